@@ -1,0 +1,29 @@
+"""Faults that a user can mend, as opposed to bugs of ours."""
+
+from __future__ import annotations
+
+
+class FddError(Exception):
+    """Stops the work in hand. Its text says what is wrong, where, and the fix."""
+
+
+class FileError(FddError):
+    """A fault at one line of one file."""
+
+    def __init__(self, path: str, line: int, message: str) -> None:
+        super().__init__(f'{path}:{line}: {message}')
+        self.path = path
+        self.line = line
+        self.message = message
+
+
+class UsageError(FddError):
+    """Flags that make no sense together; the verb exits 2."""
+
+
+def did_you_mean(word: str, choices: list[str] | tuple[str, ...]) -> str:
+    """The likely fix for a misspelt word, or else the values to choose from."""
+    import difflib
+
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f'did you mean `{close[0]}`?' if close else f'choose from: {", ".join(choices)}'

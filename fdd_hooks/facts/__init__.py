@@ -1,0 +1,1 @@
+"""What git says changed, and what a shell line runs and writes."""

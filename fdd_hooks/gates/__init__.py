@@ -1,0 +1,1 @@
+"""Gates turn their input into facts and hand those to the engine."""

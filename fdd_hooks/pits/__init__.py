@@ -1,0 +1,1 @@
+"""Pit files, the config and acks: loading, checking, caching and writing."""

@@ -1,0 +1,1 @@
+"""Setting a repository up: init, the generator and doctor."""
