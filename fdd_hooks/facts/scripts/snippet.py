@@ -1,0 +1,95 @@
+"""Shell source cut out of a file, with the way back to the file's lines."""
+
+from __future__ import annotations
+
+Pieces = list[tuple[str, int]]  # bits of text, each with the line of the file that spells it
+
+# Stands for what the file's own tool fills in. To a shell it is a variable that nothing sets.
+UNKNOWN_WORD = '${UNKNOWN}'
+
+
+class Snippet:
+    """Source that one shell runs. `lines[i]` is the file's line, from 1, of its line i."""
+
+    __slots__ = ('lines', 'text')
+
+    def __init__(self, text: str, lines: list[int]) -> None:
+        self.text = text
+        self.lines = lines
+
+    def __repr__(self) -> str:
+        return f'Snippet({self.text!r}, {self.lines!r})'
+
+
+def joined(pieces: Pieces) -> str:
+    return ''.join(text for text, _ in pieces)
+
+
+def after(pieces: Pieces, skipped: int) -> Pieces:
+    """The pieces without their first `skipped` characters."""
+    for index, (text, line) in enumerate(pieces):
+        if skipped < len(text):
+            return [(text[skipped:], line), *pieces[index + 1 :]]
+        skipped -= len(text)
+    return []
+
+
+def assemble(pieces: Pieces) -> Snippet:
+    """Join pieces into a snippet that means what their plain concatenation means.
+
+    Where a format folds several lines into one, a backslash and a newline go between them.
+    The shell drops that pair, and each command keeps the line that it is written on.
+    """
+    parts: list[str] = []
+    lines: list[int] = []
+    quoting = _Quoting()
+    at_line_start = True
+    for text, line in pieces:
+        if not text:
+            continue
+        if at_line_start:
+            lines.append(line)
+        elif line != lines[-1] and text[0] != '\n' and (splice := quoting.splice()):
+            parts.append(splice)
+            lines.append(line)
+        parts.append(text)
+        quoting.feed(text)
+        at_line_start = text.endswith('\n')
+        lines += [line] * (text.count('\n') - at_line_start)
+    if at_line_start:
+        lines.append(lines[-1] if lines else 1)
+    return Snippet(''.join(parts), lines)
+
+
+class _Quoting:
+    """Just enough of the shell's state to tell where a line can be broken unnoticed."""
+
+    def __init__(self) -> None:
+        self.inside = ''  # a quote, or `#` in a comment
+        self.previous = '\n'
+        self.escaped = False
+        self.lost = False  # a here-document or `$'…'` has its own rules
+
+    def feed(self, text: str) -> None:
+        for char in text:
+            if self.escaped:
+                self.escaped = False
+                char = self.previous if char == '\n' else 'x'
+            elif self.inside in ("'", '#'):
+                if char == ("'" if self.inside == "'" else '\n'):
+                    self.inside = ''
+            elif char == '\\':
+                self.escaped = True
+                continue
+            elif self.inside:
+                self.inside = '' if char == '"' else '"'
+            elif self.previous + char in ('<<', "$'"):
+                self.lost = True
+            elif char in '\'"' or (char == '#' and self.previous in ' \t\n;&|('):
+                self.inside = char
+            self.previous = char
+
+    def splice(self) -> str:
+        if self.lost or self.escaped or self.inside == '#':
+            return ''
+        return "'\\\n'" if self.inside == "'" else '\\\n'
