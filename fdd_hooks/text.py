@@ -92,3 +92,9 @@ def shell_word(text: str) -> str:
     if text.isascii() and text and all(c.isalnum() or c in '@%+=:,./-_' for c in text):
         return text
     return "'" + text.replace("'", "'\"'\"'") + "'"
+
+
+def inert(line: str) -> str:
+    """As `printable`, and no CI service takes the line for a command to itself."""
+    line = printable(line).replace('##[', '## [').replace('##vso[', '## vso[')
+    return line.replace('::', '\\::', 1) if line.lstrip().startswith('::') else line

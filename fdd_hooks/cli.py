@@ -1,0 +1,108 @@
+"""The command line: pick a verb, and keep every fault behind one boundary."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from fdd_hooks import __version__, text
+from fdd_hooks.errors import FddError, UsageError, did_you_mean
+
+VERBS = (
+    'init',
+    'add',
+    'list',
+    'validate',
+    'check',
+    'guard',
+    'ack',
+    'archive',
+    'generate',
+    'test',
+    'explain',
+    'backtest',
+    'suggest',
+    'doctor',
+    'install-hook',
+)
+# Started by pre-commit and by the launcher. Each reads its own arguments with `main(argv)`.
+ENTRIES = ('hook', 'intercept')
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding='utf-8', errors='backslashreplace')
+    try:
+        code = _dispatch(arguments)
+        sys.stdout.flush()
+    except FddError as error:
+        _complain(str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        _complain(f'{error.filename or "a system call failed"}: {error.strerror or error}')
+        return 1
+    except Exception as error:
+        from fdd_hooks import crash
+
+        _complain(crash.report(error))
+        return 1
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    verb = arguments[0] if arguments else ''
+    if verb in ENTRIES:
+        return int(importlib.import_module(f'fdd_hooks.commands.{verb}').main(arguments[1:]))
+    if verb == 'ui':
+        raise UsageError("`ui`, fdd-cli's viewer for spec documents, is not part of fdd-hooks.")
+    if verb and not verb.startswith('-') and verb not in VERBS:
+        raise UsageError(f'there is no verb `{verb}`; {did_you_mean(verb, VERBS)}')
+    parser = _parser((verb,) if verb in VERBS else VERBS)
+    try:
+        args = parser.parse_args(arguments or ['--help'])
+    except SystemExit as stop:
+        return int(stop.code or 0) if arguments else 2
+    from fdd_hooks import pointer
+
+    pointer.refresh_here()
+    return int(args.run(args))
+
+
+def _parser(verbs: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog='fdd',
+        description='Write a lesson down once; enforce it in coding agents, at commit and in CI.',
+        epilog='example:\n  fdd init\n  fdd add "Migrations are frozen" --protect "migrations/**"',
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument('-V', '--version', action='version', version=f'fdd-hooks {__version__}')
+    choices = parser.add_subparsers(metavar='VERB', required=True)
+    for verb in verbs:
+        module = importlib.import_module(f'fdd_hooks.commands.{verb.replace("-", "_")}')
+        about = module.__doc__ or ''
+        verb_parser = choices.add_parser(
+            verb,
+            help=about.partition('\n')[0],
+            description=about,
+            epilog='example:\n  ' + module.EXAMPLE.replace('\n', '\n  '),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        module.configure(verb_parser)
+        verb_parser.set_defaults(run=module.run)
+    return parser
+
+
+def _complain(message: str) -> None:
+    shown = '\n'.join(map(text.inert, message.split('\n')))
+    print(f'fdd: {shown}', file=sys.stderr)

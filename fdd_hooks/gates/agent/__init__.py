@@ -1,0 +1,1 @@
+"""The agent gate: one interceptor for every client."""

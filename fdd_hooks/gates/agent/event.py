@@ -1,0 +1,116 @@
+"""The unified event that a client's payload becomes, and the decision that goes back."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Payload = dict[str, Any]
+
+SESSION_START = 'session.start'
+SESSION_END = 'session.end'
+TURN_START = 'agent.start'
+TURN_END = 'agent.complete'
+BEFORE_TOOL = 'tool.call.before'
+AFTER_TOOL = 'tool.call.after'
+COMPACTION = 'compaction'  # ours alone: scripts do not see it
+
+_STRENGTH = {'allow': 0, 'ask': 1, 'deny': 2}
+
+
+class Edit:
+    """What an edit tool is about to do to one file."""
+
+    __slots__ = ('content', 'deletes', 'hunks', 'moved_from', 'path', 'swaps_all')
+
+    def __init__(self, path: str, content: str | None = None, *, deletes: bool = False) -> None:
+        self.path = path
+        self.content = content  # the whole new text, or else the hunks say
+        self.deletes = deletes
+        self.hunks: list[tuple[str, str]] = []  # old text and what replaces it, top to bottom
+        self.swaps_all = False
+        self.moved_from: str | None = None
+
+
+class Event:
+    """One moment in an agent's session."""
+
+    def __init__(self, name: str, payload: Payload) -> None:
+        self.name = name
+        self.payload = payload
+        self.session = text_at(payload, 'session_id')
+        self.sub_agent = text_at(payload, 'agent_id')
+        self.cwd = text_at(payload, 'cwd')
+        self.tool = text_at(payload, 'tool_name')  # adapters rename the tools that they know
+        self.command: str | None = None
+        self.edits: list[Edit] = []
+        self.paths: list[str] = []  # what a tool reads, or where it searches
+        self.search: str | None = None  # the pattern of a search that shows the files' lines
+        self.search_glob = ''
+        self.found: list[str] = []  # the files in a search's result
+        self.succeeded = False  # after a tool: it ran to its end without an error
+        self.after_send_back = payload.get('stop_hook_active') is True
+        self.forgets = False  # the model no longer has what it was told
+        self.starts_sub_agent = False  # for a client that does not mark a sub-agent's calls
+        self.can_ask = False
+        self.carries_context = name in (SESSION_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
+
+    def arguments(self) -> Payload:
+        return object_at(self.payload, 'tool_input')
+
+    def add_write(self, path: str, content: str) -> None:
+        self.tool = 'write'
+        self.edits.append(Edit(path, content))
+
+    def add_replacement(self, path: str, old: str, new: str, everywhere: bool) -> None:
+        self.tool = 'edit'
+        if not self.edits:
+            self.edits.append(Edit(path))
+        self.edits[0].hunks.append((old, new))
+        self.edits[0].swaps_all |= everywhere
+
+
+class Decision:
+    """The sum of what the pits and the scripts said. Deny beats ask beats allow."""
+
+    __slots__ = ('context', 'messages', 'reasons', 'verdict')
+
+    def __init__(self) -> None:
+        self.verdict = 'allow'
+        self.reasons: list[str] = []
+        self.messages: list[str] = []  # for the person
+        self.context: list[str] = []  # for the model
+
+    def object(self, verdict: str, reason: str) -> None:
+        self.verdict = max(self.verdict, verdict, key=_STRENGTH.__getitem__)
+        self.reasons.append(reason)
+
+    def warn(self, text: str) -> None:
+        self.messages.append(text)
+        self.context.append(text)
+
+
+def text_at(payload: Payload, key: str) -> str:
+    value = payload.get(key)
+    return value if isinstance(value, str) else ''
+
+
+def object_at(payload: Payload, key: str) -> Payload:
+    value = payload.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def list_at(payload: Payload, key: str) -> list[Any]:
+    value = payload.get(key)
+    return value if isinstance(value, list) else []
+
+
+def required_text(arguments: Payload, key: str) -> str:
+    """An argument without which a known tool cannot be judged."""
+    value = arguments.get(key)
+    if not isinstance(value, str):
+        from fdd_hooks.errors import FddError
+
+        raise FddError(f"the client's payload has no text at `tool_input.{key}`")
+    return value

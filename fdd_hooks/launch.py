@@ -1,0 +1,16 @@
+"""What the launcher runs: `python -I -S launch.py IMPORT_FOLDERS CLIENT`.
+
+Committed launchers rely on this file's name and arguments. It is compiled at every start, so it
+stays short.
+"""
+
+import os
+import sys
+
+if __name__ == '__main__':
+    sys.path += sys.argv[1].split(os.pathsep)
+
+    from fdd_hooks.gates.agent import interceptor
+
+    interceptor.serve(sys.argv[2])
+    os._exit(0)  # tearing the interpreter down would add a tenth to the hook's time

@@ -1,0 +1,37 @@
+import os
+import sys
+
+import pytest
+
+from testing.repo import IDENTITY, Repo
+
+# What git, pre-commit, the CI services and the agents would tell the product about the outer run.
+LEAKS = (
+    *('GIT_', 'PRE_COMMIT', 'PREK_', 'FDD_BASE', 'SKIP', 'NO_COLOR', 'FORCE_COLOR', 'XDG_'),
+    *('GITHUB_', 'GITLAB_', 'CI_', 'BITBUCKET_', 'TF_BUILD', 'SYSTEM_', 'BUILD_', 'JENKINS_'),
+    *('CHANGE_', 'BRANCH_NAME', 'CLAUDE', 'GEMINI_', 'CODEX_', 'HUSKY'),
+)
+
+
+@pytest.fixture(scope='session', autouse=True)
+def _isolated(tmp_path_factory):
+    """HOME stays, since pip's settings live there; git's and pre-commit's do not."""
+    scratch = tmp_path_factory.mktemp('settings')
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(LEAKS) or name == 'CI':
+                patch.delenv(name)
+        for name, value in IDENTITY.items():
+            patch.setenv(name, value)
+        patch.setenv('GIT_CONFIG_GLOBAL', str(scratch / 'gitconfig'))
+        patch.setenv('GIT_CONFIG_NOSYSTEM', '1')
+        patch.setenv('PRE_COMMIT_HOME', str(scratch / 'pre-commit'))
+        patch.setenv('PREK_HOME', str(scratch / 'prek'))
+        patch.setenv('PATH', os.path.dirname(sys.executable), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A repository on `main` with no commit yet, in a path with a space."""
+    return Repo.create(tmp_path / 'my repo')
