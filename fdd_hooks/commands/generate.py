@@ -1,0 +1,64 @@
+"""Write the hook config that makes coding agents obey the pits.
+
+Our entries are merged into each agent's settings file, and all else in it stays. They are the same
+whatever the pits say, so editing a pit needs no new run. Commit the files that this writes.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fdd_hooks import pointer
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.gates.agent import clients
+from fdd_hooks.setup import generator, plan
+
+EXAMPLE = 'fdd generate --agent claude --agent codex'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        '--agent',
+        action='append',
+        choices=clients.NAMES,
+        help='may be repeated (default: the agents already set up, or else claude)',
+    )
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument('--check', action='store_true', help='write nothing; exit 1 on a stale file')
+    mode.add_argument('--remove', action='store_true', help='take our entries out again')
+
+
+def run(args: argparse.Namespace) -> int:
+    checkout = checkouts.here()
+    if args.remove:
+        return _remove(checkout, args.agent or clients.NAMES)
+    agents = generator.choose_agents(checkout, args.agent)
+    stale = generator.changes(checkout, agents)
+    if not stale:
+        print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
+        return 0
+    if args.check:
+        for path in stale:
+            print(f'{path} is missing or stale')
+        print(f'Run `fdd generate{"".join(f" --agent {name}" for name in args.agent or ())}`.')
+        return 1
+    plan.apply(checkout, stale)
+    pointer.refresh(checkout)
+    for path in stale:
+        print(f'wrote {path}')
+    print()
+    for client in map(clients.get, agents):
+        if client.CONFIG in stale:
+            print(f'{client.TITLE}: {client.TRUST}')
+    print('Commit these files, so that your team gets them too.')
+    return 0
+
+
+def _remove(checkout: checkouts.Checkout, agents: tuple[str, ...]) -> int:
+    gone = generator.removal(checkout, agents)
+    plan.apply(checkout, gone)
+    for path, rest in gone.items():
+        print(f'deleted {path}' if rest is None else f'took our entries out of {path}')
+    if not gone:
+        print('Nothing to remove.')
+    return 0

@@ -1,0 +1,122 @@
+"""Edit JSON as text, so that every byte outside the edit stays. `remove` undoes `append`."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from fdd_hooks import jsonc
+from fdd_hooks.errors import FileError
+from fdd_hooks.setup import plan
+
+_BLANKS = ' \t\r\n'
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_UP_TO_COMMA = re.compile(r'(?:\s|//[^\r\n]*\r?\n|/\*(?:[^*]|\*(?!/))*\*/)*,')
+_INDENT = re.compile(r'[ \t]*')
+
+
+class Document:
+    """A JSON text. Every edit parses it again, so nodes from before an edit are out of date."""
+
+    def __init__(self, source: str, path: str, *, comments: bool) -> None:
+        self.path = path
+        self.comments = comments
+        self.source = source
+        self.root = jsonc.parse(source, path, comments=comments)
+        if comments:
+            self._refuse_trailing_commas(self.root)
+
+    def append(self, container: jsonc.Node, value: object, key: str | None = None) -> None:
+        """Add a last item to an array or, with a key, a last member to an object."""
+        source, spans = self.source, _spans(container)
+        end = plan.line_end(source)
+        at = len(source[: container.end - 1].rstrip(_BLANKS))  # after any closing comments
+        closes_on_new_line = '\n' in source[at : container.end]
+        label = '' if key is None else f'{json.dumps(key)}: '
+        outer = self._indent_at(container.start)
+        if spans:
+            on_own_line = self._starts_line(spans[-1][0])
+            indent = self._indent_at(spans[-1][0]) if on_own_line else outer + self._step()
+            is_inline = not on_own_line and not closes_on_new_line
+        else:
+            indent = outer + self._step()
+            is_inline = container is not self.root and '\n' not in source.strip()
+        if is_inline:
+            added = (' ' if spans else '') + label + json.dumps(value)
+        else:
+            spread = f'\n{label}{json.dumps(value, indent=self._step())}'
+            added = spread.replace('\n', end + indent)
+            if not spans and not closes_on_new_line:
+                added += end + outer
+        if spans:
+            self._splice(spans[-1][1], at, f',{source[spans[-1][1] : at]}{added}')
+        else:
+            self._splice(at, at, added)
+
+    def remove(self, container: jsonc.Node, value: jsonc.Node) -> None:
+        """Take an item or a member out with its comma; the comments round it stay."""
+        source, spans = self.source, _spans(container)
+        index = [end for _, end in spans].index(value.end)
+        start, end = spans[index]
+        blank = len(source[:start].rstrip(_BLANKS))
+        if '//' in _STRING.sub('', source[:blank].rpartition('\n')[2]) and not re.match(
+            r'[ \t]*,?[ \t]*\r?\n', source[end:]
+        ):
+            blank = start  # the line break ends a comment, which would swallow what follows
+        if index > 0:
+            comma = self._comma_after(spans[index - 1][1])
+            self._splice(comma, end, source[comma + 1 : blank])
+        elif len(spans) > 1:
+            comma = self._comma_after(end)
+            self._splice(blank, comma + 1, source[end:comma])
+        elif (source[container.start + 1 : start] + source[end : container.end - 1]).strip():
+            self._splice(blank, end, '')
+        else:
+            self._splice(container.start + 1, container.end - 1, '')
+
+    def set(self, container: jsonc.Node, key: str, value: str | int) -> None:
+        present = container.get(key)
+        if present is None:
+            self.append(container, value, key)
+        else:
+            self._splice(present.start, present.end, json.dumps(value))
+
+    def holds_comment(self, node: jsonc.Node) -> bool:
+        return '/' in _STRING.sub('', self.source[node.start : node.end])
+
+    def _splice(self, start: int, end: int, new: str) -> None:
+        self.source = self.source[:start] + new + self.source[end:]
+        self.root = jsonc.parse(self.source, self.path, comments=self.comments)
+
+    def _comma_after(self, at: int) -> int:
+        found = _UP_TO_COMMA.match(self.source, at)
+        assert found
+        return found.end() - 1
+
+    def _indent_at(self, at: int) -> str:
+        found = _INDENT.match(self.source, self.source.rfind('\n', 0, at) + 1)
+        assert found
+        return found[0]
+
+    def _starts_line(self, at: int) -> bool:
+        return self.source[:at].rstrip(' \t').endswith('\n')
+
+    def _step(self) -> str:
+        """One level of the file's own indentation."""
+        starts = (start for start, _ in _spans(self.root) if self._starts_line(start))
+        return next(map(self._indent_at, starts), '') or '  '
+
+    def _refuse_trailing_commas(self, node: jsonc.Node) -> None:
+        """A client that allows comments strips them and reads what is left as plain JSON."""
+        children = node.items or [value for _, value in node.members]
+        for child in children:
+            self._refuse_trailing_commas(child)
+        if children and (comma := _UP_TO_COMMA.match(self.source, children[-1].end)):
+            line = self.source.count('\n', 0, comma.end()) + 1
+            closer = self.source[node.end - 1]
+            raise FileError(self.path, line, f'a comma comes before `{closer}`; remove it')
+
+
+def _spans(container: jsonc.Node) -> list[tuple[int, int]]:
+    members = [(key.start, value.end) for key, value in container.members]
+    return members or [(item.start, item.end) for item in container.items]

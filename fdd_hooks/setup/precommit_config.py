@@ -1,0 +1,51 @@
+"""Read which of our hook ids a repository's pre-commit config lists."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks import files, kinds, text
+from fdd_hooks.facts.checkout import Checkout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NAMES = ('.pre-commit-config.yaml', '.pre-commit-config.yml')
+ALL = 'fdd-all'
+SPLIT_IDS = (*map(kinds.hook_id, kinds.NAMES), 'fdd-validate', 'fdd-generate')
+
+
+def name(checkout: Checkout) -> str:
+    return next((each for each in NAMES if os.path.exists(checkout.path(each))), NAMES[0])
+
+
+def read(checkout: Checkout) -> dict[str, Any] | None:
+    """The config with every scalar left as text; None when there is none that can be read."""
+    data = files.read(checkout.path(name(checkout)))
+    if data is None:
+        return None
+    import yaml
+
+    try:
+        config = yaml.load(text.decode(data), getattr(yaml, 'CBaseLoader', yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError):
+        return None
+    return config if isinstance(config, dict) else None
+
+
+def hook_ids(config: dict[str, Any]) -> list[str]:
+    """Every hook's id, ours or not."""
+    hooks = [hook for repo in _mappings(config, 'repos') for hook in _mappings(repo, 'hooks')]
+    return [hook['id'] for hook in hooks if isinstance(hook.get('id'), str)]
+
+
+def listed_ids(checkout: Checkout) -> set[str] | None:
+    """Our ids in the config, local or remote; None when there is no config that can be read."""
+    config = read(checkout)
+    return None if config is None else {ALL, *SPLIT_IDS}.intersection(hook_ids(config))
+
+
+def _mappings(parent: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    items = parent.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
