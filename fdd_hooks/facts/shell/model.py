@@ -38,15 +38,40 @@ class Command:
 class Phrase:
     """One spelling of a command, or of a pipeline from that command on, to try patterns on."""
 
-    __slots__ = ('command', 'text')
+    __slots__ = ('_open', '_piped_words_only', 'command', 'own', 'text', 'words')
 
-    def __init__(self, command: Command, text: str) -> None:
+    def __init__(
+        self,
+        command: Command,
+        text: str,
+        words: list[str] | None = None,
+        own: int | None = None,
+        piped_words_only: bool = False,
+    ) -> None:
         self.command = command
         self.text = text
+        self.words = words or command.words  # those that the text starts with
+        self.own = own  # for a wrapper, how many words come before the command that it runs
+        self._piped_words_only = piped_words_only
+        self._open: list[tuple[int, int]] | None = None
 
     def found_by(self, search: Search) -> bool:
         """Whether a match starts in this phrase's own command, outside mere text."""
-        return search(self.text, 0) is not None
+        match = search(self.text, 0)
+        if match is None:
+            return False
+        if self._open is None:
+            from fdd_hooks.facts.shell.mere_text import open_spans
+
+            self._open = open_spans(self.words, self.own, self._piped_words_only)
+        for start, end in self._open:
+            if match.start() < start:
+                match = search(self.text, start)
+                if match is None:
+                    return False
+            if match.start() < end:
+                return True
+        return False
 
 
 class Write:

@@ -1,0 +1,66 @@
+"""Assign to variables and arrays."""
+
+from __future__ import annotations
+
+from fdd_hooks.facts.shell.model import UNKNOWN
+from fdd_hooks.facts.shell.syntax import Array
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.facts.shell.expansion import Expander
+    from fdd_hooks.facts.shell.scope import Scope
+    from fdd_hooks.facts.shell.syntax import Word
+
+
+def assign_all(expander: Expander, words: list[Word], lasting: bool) -> dict[str, str]:
+    """Make the assignments; unless `lasting`, they are just for one command, and are returned."""
+    scope = expander.scope
+    mark = scope.mark()
+    names = [_assign(expander, word) for word in words]
+    if lasting:
+        return {}
+    prefix = {name: scope.text(name) for name in names}
+    scope.undo(mark)
+    return prefix
+
+
+def declare(expander: Expander, word: Word, before: list[str]) -> str:
+    """Assign an argument of `export` or its kin, and return it as a word of that command."""
+    if before[0] in ('local', 'declare', 'typeset') and '-g' not in before[:3]:
+        shadow(expander.scope, _name(word))
+    name = _assign(expander, word)
+    return f'{name}={" ".join(expander.scope.get(name) or [])}'
+
+
+def shadow(scope: Scope, name: str) -> None:
+    """Make a variable local to the running function."""
+    if scope.locals is not None:
+        scope.locals.setdefault(name, scope.variables.get(name, ()))
+
+
+def _name(word: Word) -> str:
+    return str(word[0]).partition('=')[0].partition('[')[0].removesuffix('+')
+
+
+def _assign(expander: Expander, word: Word) -> str:
+    scope = expander.scope
+    name = _name(word)
+    target, _, head = str(word[0]).partition('=')
+    appends = target.endswith('+')
+    if '[' in target:
+        index, _, text = expander.text(word).partition('[')[2].partition(']=')
+        value = list(scope.get(name) or [])
+        if index.isdecimal() and len(index) < 9 and int(index) <= len(value):
+            value[int(index) : int(index) + 1] = [text]
+        else:
+            value.append(text or UNKNOWN)
+    elif isinstance(word[-1], Array):
+        value = expander.array(word[-1])
+        if appends:
+            value = (scope.get(name) or []) + value
+    else:
+        text = expander.text([head, *word[1:]] if head else word[1:])
+        value = [scope.text(name, '') + text if appends else text]
+    expander.walker.budget.spend_text(len(value) + len(value[0]) if value else 0)
+    scope.assign(name, value)
+    return name

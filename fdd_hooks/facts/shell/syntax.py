@@ -1,0 +1,155 @@
+"""The tree that a shell line is parsed into."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    # A plain `str` is unquoted text, where braces and globs are live.
+    Word = list['str | Quoted | Parameter | Substitution | Computed | Array']
+
+
+class ParseError(Exception):
+    """Bash would refuse the text at this point."""
+
+
+class Quoted:
+    __slots__ = ('text',)
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class Parameter:
+    """`$name`, or `${PREFIX name [index] OPERATOR operand / replacement}`."""
+
+    __slots__ = ('index', 'name', 'operand', 'operator', 'prefix', 'quoted', 'replacement')
+
+    def __init__(self, name: str, quoted: bool, prefix: str = '') -> None:
+        self.name = name
+        self.quoted = quoted
+        self.prefix = prefix
+        self.index: Word | None = None
+        self.operator = ''
+        self.operand: Word = []
+        self.replacement: Word = []
+
+
+class Substitution:
+    """`$(…)` or backticks, with kind `$`; or a process substitution, with kind `<` or `>`."""
+
+    __slots__ = ('body', 'kind', 'quoted')
+
+    def __init__(self, kind: str, body: Node, quoted: bool) -> None:
+        self.kind = kind
+        self.body = body
+        self.quoted = quoted
+
+
+class Computed:
+    """Arithmetic. Its value is unknown, but the substitutions in it run."""
+
+    __slots__ = ('word',)
+
+    def __init__(self, word: Word) -> None:
+        self.word = word
+
+
+class Array:
+    """The `(a b)` of `name=(a b)`."""
+
+    __slots__ = ('words',)
+
+    def __init__(self, words: list[Word]) -> None:
+        self.words = words
+
+
+class Origin:
+    """Where the text of a nested script lies in the script around it."""
+
+    __slots__ = ('first', 'folds', 'last')
+
+    def __init__(self, first: int, last: int, folds: tuple[int, ...] = ()) -> None:
+        self.first = first
+        self.last = last
+        self.folds = folds  # the nested lines from which a continuation was taken out
+
+
+class Redirect:
+    __slots__ = ('descriptor', 'operator', 'origin', 'target')
+
+    def __init__(self, descriptor: str, operator: str, target: Word) -> None:
+        self.descriptor = descriptor
+        self.operator = operator
+        self.target = target  # for a heredoc, its body
+        self.origin: Origin | None = None
+
+
+class Node:
+    """A command of any shape."""
+
+    __slots__ = ()
+
+
+class Simple(Node):
+    __slots__ = ('assignments', 'end_line', 'line', 'redirects', 'words')
+
+    def __init__(self, line: int) -> None:
+        self.line = self.end_line = line
+        self.assignments: list[Word] = []
+        self.words: list[Word] = []
+        self.redirects: list[Redirect] = []
+
+
+class Series(Node):
+    """Commands joined by one of `;`, `|` and `&&`; or one command under `(`, `&` or `!`.
+
+    In a series of kind `&&`, `operators` says whether `&&` or `||` precedes each later command.
+    """
+
+    __slots__ = ('kind', 'nodes', 'operators')
+
+    def __init__(self, kind: str, nodes: list[Node], operators: tuple[str, ...] = ()) -> None:
+        self.kind = kind
+        self.nodes = nodes
+        self.operators = operators
+
+
+class Compound(Node):
+    """A command that starts with a keyword, which is its kind.
+
+    if            nodes are condition, body, condition, body…, and last any `else` body
+    while, until  nodes are the condition and the body
+    for           `name` takes each of the words; the one node is the body
+    case          words are the subject and the patterns; nodes are the arms
+    function      `name` is defined as the one node
+    [[            words are expanded, and nothing else happens; arithmetic too
+    >             the one node, with `redirects` around it
+    """
+
+    __slots__ = ('kind', 'name', 'nodes', 'redirects', 'words')
+
+    def __init__(
+        self, kind: str, nodes: list[Node], words: list[Word] | None = None, name: str = ''
+    ) -> None:
+        self.kind = kind
+        self.nodes = nodes
+        self.words = words or []
+        self.name = name
+        self.redirects: list[Redirect] = []
+
+
+def is_name(text: str) -> bool:
+    return text.isidentifier() and text.isascii()
+
+
+def is_assignment(word: Word) -> bool:
+    """Whether the word starts `name=`, `name+=` or `name[index]=`."""
+    head = word[0] if word else None
+    if not isinstance(head, str):
+        return False
+    name, equals, _ = head.partition('=')
+    name, bracket, _ = name.partition('[')
+    if bracket:
+        closed = any(isinstance(part, str) and (']=' in part or ']+=' in part) for part in word)
+        return closed and is_name(name)
+    return bool(equals) and is_name(name.removesuffix('+'))
