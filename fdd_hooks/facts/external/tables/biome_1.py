@@ -1,0 +1,296 @@
+"""Rule facts, written by testing/rule_tables.py."""
+
+VERSION = '1.9.4'
+RULES = """\
+a11y noAccessKey javascript recommended
+a11y noAriaHiddenOnFocusable - recommended
+a11y noAriaUnsupportedElements javascript recommended
+a11y noAutofocus javascript recommended
+a11y noBlankTarget javascript recommended
+a11y noDistractingElements javascript recommended
+a11y noHeaderScope javascript recommended
+a11y noInteractiveElementToNoninteractiveRole javascript recommended
+a11y noLabelWithoutControl javascript recommended
+a11y noNoninteractiveElementToInteractiveRole javascript recommended
+a11y noNoninteractiveTabindex javascript recommended
+a11y noPositiveTabindex javascript recommended
+a11y noRedundantAlt javascript recommended
+a11y noRedundantRoles javascript recommended
+a11y noSvgWithoutTitle javascript recommended
+a11y useAltText javascript recommended
+a11y useAnchorContent javascript recommended
+a11y useAriaActivedescendantWithTabindex javascript recommended
+a11y useAriaPropsForRole javascript recommended
+a11y useButtonType javascript recommended
+a11y useFocusableInteractive javascript recommended
+a11y useGenericFontNames css recommended
+a11y useHeadingContent javascript recommended
+a11y useHtmlLang javascript recommended
+a11y useIframeTitle javascript recommended
+a11y useKeyWithClickEvents javascript recommended
+a11y useKeyWithMouseEvents javascript recommended
+a11y useMediaCaption javascript recommended
+a11y useSemanticElements javascript recommended
+a11y useValidAnchor javascript recommended
+a11y useValidAriaProps javascript recommended
+a11y useValidAriaRole javascript recommended
+a11y useValidAriaValues javascript recommended
+a11y useValidLang javascript recommended
+complexity noBannedTypes javascript recommended
+complexity noEmptyTypeParameters javascript recommended
+complexity noExcessiveCognitiveComplexity javascript
+complexity noExcessiveNestedTestSuites javascript recommended
+complexity noExtraBooleanCast javascript recommended
+complexity noForEach javascript recommended
+complexity noMultipleSpacesInRegularExpressionLiterals javascript recommended
+complexity noStaticOnlyClass javascript recommended
+complexity noThisInStatic - recommended
+complexity noUselessCatch javascript recommended
+complexity noUselessConstructor javascript recommended
+complexity noUselessEmptyExport javascript recommended
+complexity noUselessFragments javascript recommended
+complexity noUselessLabel javascript recommended
+complexity noUselessLoneBlockStatements javascript recommended
+complexity noUselessRename javascript recommended
+complexity noUselessStringConcat javascript
+complexity noUselessSwitchCase javascript recommended
+complexity noUselessTernary javascript recommended
+complexity noUselessThisAlias javascript recommended
+complexity noUselessTypeConstraint javascript recommended
+complexity noUselessUndefinedInitialization javascript
+complexity noVoid javascript
+complexity noWith javascript recommended
+complexity useArrowFunction javascript recommended
+complexity useDateNow javascript
+complexity useFlatMap javascript recommended
+complexity useLiteralKeys javascript recommended
+complexity useOptionalChain javascript recommended
+complexity useRegexLiterals javascript recommended
+complexity useSimpleNumberKeys javascript recommended
+complexity useSimplifiedLogicExpression javascript
+correctness noChildrenProp javascript recommended
+correctness noConstAssign javascript recommended
+correctness noConstantCondition javascript recommended
+correctness noConstantMathMinMaxClamp javascript
+correctness noConstructorReturn javascript recommended
+correctness noEmptyCharacterClassInRegex javascript recommended
+correctness noEmptyPattern javascript recommended
+correctness noFlatMapIdentity javascript recommended
+correctness noGlobalObjectCalls javascript recommended
+correctness noInnerDeclarations javascript recommended
+correctness noInvalidBuiltinInstantiation javascript recommended
+correctness noInvalidConstructorSuper javascript recommended
+correctness noInvalidDirectionInLinearGradient css recommended
+correctness noInvalidGridAreas css recommended
+correctness noInvalidNewBuiltin javascript
+correctness noInvalidPositionAtImportRule css recommended
+correctness noInvalidUseBeforeDeclaration javascript recommended
+correctness noNewSymbol javascript
+correctness noNodejsModules javascript
+correctness noNonoctalDecimalEscape javascript recommended
+correctness noPrecisionLoss javascript recommended
+correctness noRenderReturnValue javascript recommended
+correctness noSelfAssign javascript recommended
+correctness noSetterReturn javascript recommended
+correctness noStringCaseMismatch javascript recommended
+correctness noSwitchDeclarations javascript recommended
+correctness noUndeclaredDependencies javascript
+correctness noUndeclaredVariables javascript
+correctness noUnknownFunction css recommended
+correctness noUnknownMediaFeatureName css recommended
+correctness noUnknownProperty css recommended
+correctness noUnknownUnit css recommended
+correctness noUnmatchableAnbSelector css recommended
+correctness noUnnecessaryContinue javascript recommended
+correctness noUnreachable javascript recommended
+correctness noUnreachableSuper javascript recommended
+correctness noUnsafeFinally javascript recommended
+correctness noUnsafeOptionalChaining javascript recommended
+correctness noUnusedFunctionParameters javascript
+correctness noUnusedImports javascript
+correctness noUnusedLabels javascript recommended
+correctness noUnusedPrivateClassMembers javascript
+correctness noUnusedVariables javascript
+correctness noVoidElementsWithChildren javascript recommended
+correctness noVoidTypeReturn javascript recommended
+correctness useArrayLiterals javascript
+correctness useExhaustiveDependencies javascript recommended
+correctness useHookAtTopLevel javascript
+correctness useImportExtensions javascript
+correctness useIsNan javascript recommended
+correctness useJsxKeyInIterable javascript recommended
+correctness useValidForDirection javascript recommended
+correctness useYield javascript recommended
+nursery noCommonJs javascript
+nursery noDescendingSpecificity css recommended
+nursery noDocumentCookie javascript
+nursery noDocumentImportInPage javascript
+nursery noDuplicateCustomProperties css recommended
+nursery noDuplicateElseIf javascript recommended
+nursery noDuplicateProperties css recommended
+nursery noDuplicatedFields graphql recommended
+nursery noDynamicNamespaceImportAccess javascript
+nursery noEnum javascript
+nursery noExportedImports javascript
+nursery noHeadElement javascript
+nursery noHeadImportInDocument javascript
+nursery noImgElement javascript
+nursery noIrregularWhitespace javascript
+nursery noMissingVarFunction css recommended
+nursery noNestedTernary javascript
+nursery noOctalEscape javascript
+nursery noProcessEnv javascript
+nursery noRestrictedImports -
+nursery noRestrictedTypes -
+nursery noSecrets javascript
+nursery noStaticElementInteractions javascript
+nursery noSubstr javascript
+nursery noTemplateCurlyInString javascript
+nursery noUnknownPseudoClass css recommended
+nursery noUnknownPseudoElement css recommended
+nursery noUnknownTypeSelector css recommended
+nursery noUselessEscapeInRegex javascript recommended
+nursery noUselessStringRaw javascript
+nursery noValueAtRule css
+nursery useAdjacentOverloadSignatures javascript
+nursery useAriaPropsSupportedByRole javascript recommended
+nursery useAtIndex javascript
+nursery useCollapsedIf javascript
+nursery useComponentExportOnlyModules javascript
+nursery useConsistentCurlyBraces javascript
+nursery useConsistentMemberAccessibility javascript recommended
+nursery useDeprecatedReason graphql recommended
+nursery useExplicitType javascript
+nursery useGoogleFontDisplay javascript
+nursery useGuardForIn javascript
+nursery useImportRestrictions javascript
+nursery useSortedClasses javascript
+nursery useStrictMode javascript recommended
+nursery useTrimStartEnd javascript
+nursery useValidAutocomplete javascript
+performance noAccumulatingSpread javascript recommended
+performance noBarrelFile javascript
+performance noDelete javascript recommended
+performance noReExportAll javascript
+performance useTopLevelRegex javascript
+security noDangerouslySetInnerHtml javascript recommended
+security noDangerouslySetInnerHtmlWithChildren javascript recommended
+security noGlobalEval javascript recommended
+style noArguments javascript recommended
+style noCommaOperator javascript recommended
+style noDefaultExport javascript
+style noDoneCallback javascript
+style noImplicitBoolean javascript
+style noInferrableTypes javascript recommended
+style noNamespace javascript
+style noNamespaceImport javascript
+style noNegationElse javascript
+style noNonNullAssertion javascript recommended
+style noParameterAssign javascript recommended
+style noParameterProperties javascript
+style noRestrictedGlobals javascript
+style noShoutyConstants javascript
+style noUnusedTemplateLiteral javascript recommended
+style noUselessElse javascript recommended
+style noVar javascript recommended
+style noYodaExpression javascript
+style useAsConstAssertion javascript recommended
+style useBlockStatements javascript
+style useCollapsedElseIf javascript
+style useConsistentArrayType -
+style useConsistentBuiltinInstantiation javascript
+style useConst javascript recommended
+style useDefaultParameterLast javascript recommended
+style useDefaultSwitchClause javascript
+style useEnumInitializers javascript recommended
+style useExplicitLengthCheck -
+style useExponentiationOperator javascript recommended
+style useExportType javascript recommended
+style useFilenamingConvention -
+style useForOf javascript
+style useFragmentSyntax javascript
+style useImportType javascript recommended
+style useLiteralEnumMembers javascript recommended
+style useNamingConvention javascript
+style useNodeAssertStrict javascript
+style useNodejsImportProtocol javascript recommended
+style useNumberNamespace javascript recommended
+style useNumericLiterals javascript recommended
+style useSelfClosingElements javascript recommended
+style useShorthandArrayType javascript
+style useShorthandAssign javascript
+style useShorthandFunctionType javascript recommended
+style useSingleCaseStatement javascript
+style useSingleVarDeclarator javascript recommended
+style useTemplate javascript recommended
+style useThrowNewError javascript
+style useThrowOnlyError javascript
+style useWhile javascript recommended
+suspicious noApproximativeNumericConstant javascript recommended
+suspicious noArrayIndexKey javascript recommended
+suspicious noAssignInExpressions javascript recommended
+suspicious noAsyncPromiseExecutor javascript recommended
+suspicious noCatchAssign javascript recommended
+suspicious noClassAssign javascript recommended
+suspicious noCommentText javascript recommended
+suspicious noCompareNegZero javascript recommended
+suspicious noConfusingLabels javascript recommended
+suspicious noConfusingVoidType javascript recommended
+suspicious noConsole javascript
+suspicious noConsoleLog javascript
+suspicious noConstEnum javascript recommended
+suspicious noControlCharactersInRegex javascript recommended
+suspicious noDebugger javascript recommended
+suspicious noDoubleEquals javascript recommended
+suspicious noDuplicateAtImportRules css recommended
+suspicious noDuplicateCase javascript recommended
+suspicious noDuplicateClassMembers javascript recommended
+suspicious noDuplicateFontNames css recommended
+suspicious noDuplicateJsxProps javascript recommended
+suspicious noDuplicateObjectKeys javascript recommended
+suspicious noDuplicateParameters javascript recommended
+suspicious noDuplicateSelectorsKeyframeBlock css recommended
+suspicious noDuplicateTestHooks javascript recommended
+suspicious noEmptyBlock css recommended
+suspicious noEmptyBlockStatements javascript
+suspicious noEmptyInterface javascript recommended
+suspicious noEvolvingTypes javascript
+suspicious noExplicitAny javascript recommended
+suspicious noExportsInTest javascript recommended
+suspicious noExtraNonNullAssertion javascript recommended
+suspicious noFallthroughSwitchClause javascript recommended
+suspicious noFocusedTests javascript recommended
+suspicious noFunctionAssign javascript recommended
+suspicious noGlobalAssign javascript recommended
+suspicious noGlobalIsFinite javascript recommended
+suspicious noGlobalIsNan javascript recommended
+suspicious noImplicitAnyLet javascript recommended
+suspicious noImportAssign javascript recommended
+suspicious noImportantInKeyframe css recommended
+suspicious noLabelVar javascript recommended
+suspicious noMisleadingCharacterClass javascript recommended
+suspicious noMisleadingInstantiator javascript recommended
+suspicious noMisplacedAssertion javascript
+suspicious noMisrefactoredShorthandAssign javascript recommended
+suspicious noPrototypeBuiltins javascript recommended
+suspicious noReactSpecificProps javascript
+suspicious noRedeclare javascript recommended
+suspicious noRedundantUseStrict javascript recommended
+suspicious noSelfCompare javascript recommended
+suspicious noShadowRestrictedNames javascript recommended
+suspicious noShorthandPropertyOverrides css recommended
+suspicious noSkippedTests javascript
+suspicious noSparseArray javascript recommended
+suspicious noSuspiciousSemicolonInJsx javascript recommended
+suspicious noThenProperty javascript recommended
+suspicious noUnsafeDeclarationMerging javascript recommended
+suspicious noUnsafeNegation javascript recommended
+suspicious useAwait javascript
+suspicious useDefaultSwitchClauseLast javascript recommended
+suspicious useErrorMessage javascript
+suspicious useGetterReturn javascript recommended
+suspicious useIsArray javascript recommended
+suspicious useNamespaceKeyword javascript recommended
+suspicious useNumberToFixedDigitsArgument javascript
+suspicious useValidTypeof javascript recommended
+"""
