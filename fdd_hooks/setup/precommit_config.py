@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 NAMES = ('.pre-commit-config.yaml', '.pre-commit-config.yml')
+PREK_ONLY_REPO = 'builtin'
 ALL = 'fdd-all'
+MESSAGE_IDS = (ALL, kinds.hook_id('commit-message'))
 SPLIT_IDS = (*map(kinds.hook_id, kinds.NAMES), 'fdd-validate', 'fdd-generate')
 
 

@@ -3,10 +3,11 @@
 # It finds this machine's copy of fdd-hooks, which need not be on PATH: every run of the product
 # notes where it is in the git directory.
 #
-#   sh .fdd/launch.sh CLIENT [EVENT]    judge an agent's payload; EVENT is one that takes context
-#   sh .fdd/launch.sh fdd ARGUMENT...   run the fdd command
-#   sh .fdd/launch.sh pre-commit STAGE  run pre-commit from another tool's git hook
-#   sh .fdd/launch.sh commit-msg FILE   check a commit message
+#   sh .fdd/launch.sh fdd ARGUMENT...              run the fdd command
+#   sh .fdd/launch.sh CLIENT [EVENT]               judge an agent's payload; EVENT takes context
+#   sh .fdd/launch.sh pre-commit [COMMAND...]      as a git hook: run COMMAND, then pre-commit
+#   sh .fdd/launch.sh pre-merge-commit [COMMAND...]
+#   sh .fdd/launch.sh commit-msg FILE [COMMAND...] as a git hook: run COMMAND, then check FILE
 #
 # An agent's hook sets fdd_root and sources this file, which saves it a process.
 
@@ -69,18 +70,30 @@ run_fdd() {
     exit 1
 }
 
+# A team's git hook hands itself over as COMMAND, so that it may exit, exec or cd as it likes.
+# FDD_HOOKED tells it not to hand itself over again. `fdd doctor` leaves it out.
+run_own_hook() {
+    [ $# = 0 ] || [ -n "${FDD_PROBE-}" ] || FDD_HOOKED=$PWD "$@" || exit
+}
+
 run_pre_commit() {
+    stage=$1
+    shift
+    run_own_hook "$@"
     config=.pre-commit-config.yaml
     [ -f "$config" ] || config=.pre-commit-config.yml
-    set -- run --config "$config" --hook-stage "$1"
+    set -- run --config "$config" --hook-stage "$stage"
     command -v pre-commit >/dev/null && exec pre-commit "$@"
     command -v prek >/dev/null && exec prek "$@"
     follow_pointer && run_module pre_commit "$@"
-    printf 'fdd: pre-commit was not found. Install it, or install fdd-hooks and run `fdd init`.\n' >&2
+    echo 'fdd: pre-commit was not found. Install it, or install fdd-hooks and run `fdd init`.' >&2
     exit 1
 }
 
 check_message() {
+    message=$1
+    shift
+    run_own_hook "$@"
     # Called as the hook that pre-commit's own has replaced: that one checks the message next.
     [ -z "${PRE_COMMIT_RUNNING_LEGACY-}${PREK_RUNNING_LEGACY-}" ] || exit 0
     IFS=', '
@@ -88,13 +101,13 @@ check_message() {
     for skipped in ${SKIP-}; do
         case $skipped in fdd-all | fdd-commit-message) exit 0 ;; esac
     done
-    run_fdd hook fdd-commit-message "$1"
+    run_fdd hook fdd-commit-message "$message"
 }
 
 case ${1-} in
     fdd) shift && run_fdd "$@" ;;
-    pre-commit) run_pre_commit "$2" ;;
-    commit-msg) check_message "$2" ;;
+    pre-commit | pre-merge-commit) run_pre_commit "$@" ;;
+    commit-msg) shift && check_message "$@" ;;
     '') run_fdd --help ;;
     *) intercept "$@" ;;
 esac

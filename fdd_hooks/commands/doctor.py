@@ -1,0 +1,50 @@
+"""Prove that each gate is live, and say how to mend one that is not.
+
+Sends a probe through the installed git hooks, through `pre-commit run --all-files` and through
+each agent's hook command. It commits nothing and leaves your files and the index alone. Exits 1 on
+a failure; a warning or a hint is none.
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+
+from fdd_hooks import text
+from fdd_hooks.errors import FddError
+from fdd_hooks.facts import checkout as checkouts
+
+EXAMPLE = 'fdd doctor'
+
+_SUBJECT_WIDTH = 11
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """It has no options."""
+
+
+def run(args: argparse.Namespace) -> int:
+    from fdd_hooks.pits import rulebook
+    from fdd_hooks.setup.doctor import agent_gate, git_gates, pits
+
+    checkout = checkouts.here()
+    if not checkout.uses_fdd():
+        raise FddError('this repository has no .fdd folder. Run `fdd init`.')
+    book = rulebook.load(checkout)
+    has_message_pits = 'commit-message' in pits.kinds_beyond_agents(checkout, book)
+    failures = 0
+    for verdict in itertools.chain(
+        pits.examine(checkout, book),
+        git_gates.examine(checkout, has_message_pits=has_message_pits),
+        agent_gate.examine(checkout),
+    ):
+        failures += verdict.level == 'FAIL'
+        head = f'{verdict.level:<6}{verdict.subject:<{_SUBJECT_WIDTH}}'
+        print(head + text.inert(verdict.finding), flush=True)
+        for line in verdict.advice.splitlines():
+            print(' ' * len(head) + text.inert(line), flush=True)
+    if failures:
+        print(f'\n{text.counted(failures, "failure")}. Follow the advice, then run this again.')
+        return 1
+    print('\nNo gate failed.')
+    return 0

@@ -1,0 +1,64 @@
+"""Set this repository up: the folder of pits, the git hooks and the agent's hooks.
+
+Adds to .pre-commit-config.yaml and to the agent's settings without changing their other lines.
+Safe to repeat.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fdd_hooks import text
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.gates.agent import clients
+
+EXAMPLE = 'fdd init --agent claude --agent codex'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        '--agent',
+        action='append',
+        choices=clients.NAMES,
+        help='may be repeated (default: the agents already set up, or else claude)',
+    )
+    parser.add_argument('--split', action='store_true', help='list one id per kind, not fdd-all')
+    parser.add_argument(
+        '--repo',
+        metavar='URL',
+        help='where pre-commit gets fdd-hooks, or `local` (default: the git URL that this copy '
+        'came from, or else local)',
+    )
+    parser.add_argument('--rev', help="the tag or commit to pin (default: the repository's newest)")
+    parser.add_argument(
+        '-f', '--force', action='store_true', help='for fdd-cli; your files are never overwritten'
+    )
+    parser.add_argument(
+        '--skip-hook', action='store_true', help='for fdd-cli; your shell profile is never edited'
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from fdd_hooks.setup import init
+
+    report = init.set_up(
+        checkouts.here(), split=args.split, repo=args.repo, rev=args.rev, named_agents=args.agent
+    )
+    done = [f'wrote {path}' for path in report.written]
+    done += [f'installed {path}' for path in report.hooks]
+    if report.has_pits:
+        step = 'run `fdd doctor` to see that each gate is live'
+    else:
+        step = (
+            'record a rule with `fdd suggest`, or by hand:\n'
+            '  fdd add "Migrations are frozen" --protect "migrations/**"'
+        )
+    sections = (
+        done or ['Already set up; nothing changed.'],
+        report.notes,
+        [f'Still to do: {each}' for each in report.left_to_do],
+    )
+    for lines in filter(None, sections):
+        print('\n'.join(map(text.printable, lines)), end='\n\n')
+    print(f'Next: {"commit these files, and " if report.written else ""}{step}')
+    return 1 if report.left_to_do else 0

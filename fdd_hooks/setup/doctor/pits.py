@@ -1,0 +1,47 @@
+"""Doctor: the pits load, and a listed hook id enforces each of their kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from fdd_hooks import kinds, text
+from fdd_hooks.facts.checkout import Checkout
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.setup import precommit_config
+from fdd_hooks.setup.doctor.verdict import Verdict
+
+_MOST_SHOWN = 5
+
+
+def examine(checkout: Checkout, book: Rulebook) -> Iterator[Verdict]:
+    faults = [problem for problem in book.problems if problem.level != 'warning']
+    if faults:
+        shown = ''.join(f'{f.path}:{f.line}: {f.message}\n' for f in faults[:_MOST_SHOWN])
+        advice = f'{shown}Mend them until `fdd validate` passes.'
+        yield Verdict('FAIL', 'pits', f'{text.counted(len(faults), "fault")} in .fdd', advice)
+    elif book.pits:
+        in_force = len(book.in_force(checkout.branch()))
+        yield Verdict('ok', 'pits', f'{text.counted(in_force, "pit")} in force')
+    else:
+        yield Verdict('hint', 'pits', 'none yet', 'Record one with `fdd suggest` or `fdd add`.')
+
+    listed = precommit_config.listed_ids(checkout)
+    if listed and precommit_config.ALL not in listed:
+        for kind, pit_id in kinds_beyond_agents(checkout, book).items():
+            if kinds.hook_id(kind) not in listed:
+                yield Verdict(
+                    'FAIL',
+                    'hook ids',
+                    f'{kinds.hook_id(kind)} is not listed, so {pit_id} binds no commit',
+                    f'Add it to {precommit_config.name(checkout)}, or run `fdd init --split`.',
+                )
+
+
+def kinds_beyond_agents(checkout: Checkout, book: Rulebook) -> dict[str, str]:
+    """The kinds that need a hook id, each with one pit that has it."""
+    return {
+        trigger.kind: pit.id
+        for pit in book.in_force(checkout.branch())
+        for trigger in pit.triggers
+        if set(trigger.gates) - {'agent'}
+    }

@@ -1,0 +1,78 @@
+"""Send a probe through a gate. The product answers one with its token, and judges nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import signal
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from fdd_hooks.facts import git
+from fdd_hooks.facts.checkout import Checkout
+
+# pre-commit may have to build an environment first.
+TIMEOUT_SECONDS = 600
+
+
+class Answer(NamedTuple):
+    code: int
+    out: str
+    err: str
+    mark: str
+
+    def arrived(self) -> bool:
+        return self.mark in self.out + self.err
+
+    def hook_ids(self) -> set[str]:
+        return set(re.findall(rf'{self.mark} ([\w-]+)', self.out + self.err))
+
+    def last_words(self) -> str:
+        lines = [line for line in (self.out + self.err).splitlines() if line.strip()]
+        return ''.join(f'> {line}\n' for line in lines[-6:])
+
+
+def send(
+    checkout: Checkout, argv: Sequence[str], settings: Mapping[str, str], payload: bytes = b''
+) -> Answer:
+    token = secrets.token_hex(8)
+    mark = f'fdd-probe {token}'
+    pipe = subprocess.PIPE
+    with tempfile.TemporaryDirectory() as scratch:
+        # With an empty index nothing is unstaged: pre-commit neither stashes the person's edits
+        # nor refuses a config that is not yet added, and the real index is never opened.
+        index = os.path.join(scratch, 'index')
+        env = {**git.neutral_environment(), **settings, 'FDD_PROBE': token, 'GIT_INDEX_FILE': index}
+        try:
+            process = subprocess.Popen(
+                argv,
+                cwd=checkout.root,
+                env=env,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+        except OSError as error:
+            return Answer(127, '', f'cannot start {argv[0]}: {error.strerror}', mark)
+        with process:
+            try:
+                out, err = process.communicate(payload, TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired:
+                _end(process)
+                out, err = b'', f'no answer in {TIMEOUT_SECONDS} seconds'.encode()
+            except KeyboardInterrupt:
+                _end(process)
+                raise
+    said, complained = (data.decode(errors='replace') for data in (out, err))
+    return Answer(process.returncode, said, complained, mark)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, 'killpg'):
+        os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()

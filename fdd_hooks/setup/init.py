@@ -1,0 +1,150 @@
+"""Set a repository up, from the folder of pits to the git hooks and the agents' configs."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from fdd_hooks import files, pointer, text
+from fdd_hooks.facts import git
+from fdd_hooks.facts.checkout import Checkout
+from fdd_hooks.gates.agent import clients
+from fdd_hooks.setup import (
+    generator,
+    git_hooks,
+    hook_install,
+    launcher,
+    plan,
+    precommit_config,
+    source,
+)
+from fdd_hooks.setup.precommit_edit import Config
+
+
+@dataclass
+class Report:
+    written: list[str] = field(default_factory=list)  # the team's files, from the root
+    hooks: list[str] = field(default_factory=list)  # this clone's own git hooks
+    notes: list[str] = field(default_factory=list)
+    left_to_do: list[str] = field(default_factory=list)  # a gate is not live until these are done
+    has_pits: bool = False
+
+
+def set_up(
+    checkout: Checkout,
+    *,
+    split: bool,
+    repo: str | None,
+    rev: str | None,
+    named_agents: Sequence[str] | None,
+) -> Report:
+    from fdd_hooks.pits import rulebook
+
+    pits = rulebook.load(checkout).pits
+    report = Report(has_pits=bool(pits))
+    config = Config(checkout)
+    chosen = source.choose(checkout, repo, rev, config.source())
+    _list_ids(config, chosen, split, report)
+    if any(trigger.kind == 'commit-message' for pit in pits for trigger in pit.triggers):
+        config.install_by_default(git_hooks.NAMES)
+    agents = generator.choose_agents(checkout, named_agents)
+    changes = _starter_files(checkout) | generator.changes(checkout, agents) | config.changes()
+
+    plan.apply(checkout, changes)
+    pointer.refresh(checkout)
+    hooks = hook_install.install(checkout)
+
+    report.written = [*changes, *_in_working_tree(checkout, hooks.written)]
+    shown_hooks = (git_hooks.shown(checkout, path) for path in hooks.written)
+    report.hooks = [path for path in shown_hooks if path not in report.written]
+    report.left_to_do = hooks.left_to_do
+    for client in map(clients.get, agents):
+        if client.CONFIG in changes:
+            report.notes.append(f'{client.TITLE}: {client.TRUST}')
+    report.notes += fdd_cli_leftovers(checkout) + ignored_files(checkout, agents)
+    return report
+
+
+def enable_message_stage(checkout: Checkout) -> list[str]:
+    """Have commit messages checked here and for teammates; name the team's files that changed.
+
+    Does nothing in a repository whose config lists no id that checks messages.
+    """
+    if (precommit_config.listed_ids(checkout) or set()).isdisjoint(precommit_config.MESSAGE_IDS):
+        return []
+    config = Config(checkout)
+    config.install_by_default(git_hooks.NAMES)
+    needs_hook = not git_hooks.checks_messages(checkout)
+    changes = (launcher.changes(checkout) if needs_hook else {}) | config.changes()
+    plan.apply(checkout, changes)
+    hooks = hook_install.install(checkout, (git_hooks.MESSAGE,)).written if needs_hook else []
+    return [*changes, *_in_working_tree(checkout, hooks)]
+
+
+def fdd_cli_leftovers(checkout: Checkout) -> list[str]:
+    scripts = sorted(glob.glob('.claude/hooks/fdd-*.cjs', root_dir=checkout.root))
+    settings = [
+        path
+        for path in ('.claude/settings.json', '.claude/settings.local.json')
+        if b'.claude/hooks/fdd-' in (files.read(checkout.path(path)) or b'')
+    ]
+    steps = [f'delete the entries that run .claude/hooks/fdd-* from {path}' for path in settings]
+    if scripts:
+        steps.append(f'run `rm {" ".join(map(text.shell_word, scripts))}`')
+    if not steps:
+        return []
+    return [
+        "fdd-cli's hooks are still here. They repeat ours and skip Claude Code's permission "
+        f'prompts. To remove them, {", then ".join(steps)}.'
+    ]
+
+
+def ignored_files(checkout: Checkout, agents: Sequence[str]) -> list[str]:
+    shared = [launcher.PATH, precommit_config.name(checkout)]
+    shared += [clients.get(name).CONFIG for name in agents]
+    answer = git.ask(checkout.root, 'check-ignore', '--', *shared) or b''
+    return [
+        f'git ignores {path}, so your team will not get it. Run `git add -f {path}`.'
+        for path in os.fsdecode(answer).splitlines()
+    ]
+
+
+def _list_ids(config: Config, chosen: source.Source, split: bool, report: Report) -> None:
+    listed, before = config.ids(), config.source()
+    if before not in (None, chosen):
+        config.move_to(chosen)
+    if split and precommit_config.ALL in listed:
+        report.notes.append(
+            f'{config.path} lists fdd-all, which does the work of every id. '
+            'To split it, delete that entry and run this again.'
+        )
+    elif split:
+        if missing := [each for each in precommit_config.SPLIT_IDS if each not in listed]:
+            config.add_ids(missing, chosen)
+    elif not listed:
+        config.add_ids([precommit_config.ALL], chosen)
+    if before is None and chosen == source.LOCAL:
+        report.notes.append(
+            'The hook is a local one, so teammates and CI must install fdd-hooks too. '
+            'With --repo URL, pre-commit would fetch it for them.'
+        )
+    elif before != chosen and chosen.repo.startswith(('file:', '/', '.')):
+        report.notes.append(
+            f'Only this machine has {chosen.repo}. For a team, run `fdd init --repo URL`.'
+        )
+
+
+def _starter_files(checkout: Checkout) -> plan.Plan:
+    starters: plan.Plan = {}
+    if not glob.glob('.fdd/config.y*ml', root_dir=checkout.root):
+        starters['.fdd/config.yaml'] = plan.template('config.yaml').encode()
+    if not glob.glob('.fdd/pits/*', root_dir=checkout.root):
+        starters['.fdd/pits/README.md'] = plan.template('pits-readme.md').encode()
+    return starters
+
+
+def _in_working_tree(checkout: Checkout, paths: list[str]) -> list[str]:
+    private = os.path.join(checkout.common_dir, '')
+    return [git_hooks.shown(checkout, path) for path in paths if not path.startswith(private)]

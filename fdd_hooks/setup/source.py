@@ -1,0 +1,106 @@
+"""Where a pre-commit config gets fdd-hooks from: a git repository, or a local hook."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from importlib import metadata
+from typing import Any, NamedTuple
+
+from fdd_hooks.errors import FddError, UsageError
+from fdd_hooks.facts import git
+from fdd_hooks.facts.checkout import Checkout
+from fdd_hooks.setup import launcher
+
+# What .pre-commit-hooks.yaml says of each id. That file is not part of an installed package.
+_NAMES = {
+    'fdd-all': 'fdd',
+    'fdd-protect': 'fdd protected files',
+    'fdd-change': 'fdd duties of a change',
+    'fdd-command': 'fdd ruled-out commands',
+    'fdd-ai-context': 'fdd notes on changed files',
+    'fdd-external': "fdd other tools' checks",
+    'fdd-content': 'fdd forbidden and required text',
+    'fdd-branch': 'fdd branch rules',
+    'fdd-commit-message': 'fdd commit messages',
+    'fdd-validate': 'fdd pits and config',
+    'fdd-generate': 'fdd agent configs',
+}
+_TAKE_FILES = ('fdd-all', 'fdd-command', 'fdd-content', 'fdd-commit-message')
+_STAGES = ('pre-commit', 'pre-merge-commit', 'commit-msg', 'pre-push', 'manual')
+_SKIPPED_STAGES = {
+    'fdd-all': (),
+    'fdd-commit-message': (),
+    'fdd-branch': ('commit-msg', 'pre-push'),
+}
+
+
+class Source(NamedTuple):
+    repo: str
+    rev: str = ''
+
+    def entry(self, ids: list[str]) -> dict[str, Any]:
+        """An item for the config's `repos`."""
+        pin = {} if self == LOCAL else {'rev': self.rev}
+        return {'repo': self.repo, **pin, 'hooks': [self.hook(hook_id) for hook_id in ids]}
+
+    def hook(self, hook_id: str) -> dict[str, Any]:
+        if self != LOCAL:
+            return {'id': hook_id}
+        skipped = _SKIPPED_STAGES.get(hook_id, ('commit-msg',))
+        return {
+            'id': hook_id,
+            'name': _NAMES[hook_id],
+            'entry': f'sh {launcher.PATH} fdd hook {hook_id}',  # needs no `fdd` on PATH
+            'language': 'system',
+            'always_run': True,
+            'verbose': True,
+            **({'require_serial': True} if hook_id in _TAKE_FILES else {'pass_filenames': False}),
+            'stages': [stage for stage in _STAGES if stage not in skipped],
+            'minimum_pre_commit_version': '3.2.0',
+        }
+
+
+LOCAL = Source('local')
+
+
+def choose(checkout: Checkout, repo: str | None, rev: str | None, listed: Source | None) -> Source:
+    """What the flags name; what they leave out comes from the config, or else from this copy."""
+    default = listed or installed_from()
+    if repo and repo != LOCAL.repo:
+        if os.path.isdir(repo) and not os.path.isabs(repo):
+            repo = os.path.relpath(repo, checkout.root)  # pre-commit runs in the root
+        shown = without_credentials(repo)
+        known = default.rev if shown == default.repo else None
+        return Source(shown, rev or known or _newest_commit(checkout, repo))
+    if rev and (repo or default == LOCAL):
+        raise UsageError('--rev needs a repository to name a revision of; add --repo URL.')
+    return LOCAL if repo else Source(default.repo, rev or default.rev)
+
+
+def installed_from() -> Source:
+    try:
+        origin = json.loads(metadata.distribution('fdd-hooks').read_text('direct_url.json') or '{}')
+    except (metadata.PackageNotFoundError, ValueError):
+        return LOCAL
+    control = origin.get('vcs_info', {})
+    if control.get('vcs') != 'git' or origin.get('subdirectory'):
+        return LOCAL
+    return Source(without_credentials(origin['url']), control['commit_id'])
+
+
+def without_credentials(url: str) -> str:
+    """The config is committed. SSH needs its user name; over HTTP that too can be a token."""
+    url = re.sub(r'(?i)^(https?://)[^/]*@', r'\1', url)
+    return re.sub(r'^(\w+://[^/:@]*):[^/]*@', r'\1@', url)
+
+
+def _newest_commit(checkout: Checkout, repo: str) -> str:
+    head = git.line(checkout.root, 'ls-remote', '--', repo, 'HEAD')
+    if head is None:
+        raise FddError(
+            f'git finds no commit at {without_credentials(repo)}. '
+            'Check the URL, or name a tag or commit with --rev.'
+        )
+    return head.split()[0]
