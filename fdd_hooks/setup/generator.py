@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from fdd_hooks.facts.checkout import Checkout
 from fdd_hooks.gates.agent import clients
-from fdd_hooks.setup import agent_config, launcher, plan
+from fdd_hooks.setup import agent_config, launcher, plan, skill
 
 
 def set_up_agents(checkout: Checkout) -> list[str]:
@@ -22,7 +22,7 @@ def changes(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
     """The launcher comes first, so that a failed write leaves no hook without it."""
     stale = launcher.changes(checkout) if agents else {}
     for client in map(clients.get, agents):
-        stale |= agent_config.changes(checkout, client)
+        stale |= agent_config.changes(checkout, client) | skill.changes(checkout, client)
     return stale
 
 
@@ -38,7 +38,7 @@ def removal(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
 
     gone: plan.Plan = {}
     for client in map(clients.get, agents):
-        gone |= agent_config.removal(checkout, client)
+        gone |= agent_config.removal(checkout, client) | skill.removal(checkout, client)
     others = (clients.get(name) for name in clients.NAMES if name not in agents)
     is_shared = any(agent_config.is_set_up(checkout, client) for client in others)
     if not is_shared and not precommit_config.listed_ids(checkout):  # the git hooks use it too

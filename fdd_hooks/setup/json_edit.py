@@ -40,7 +40,8 @@ class Document:
             is_inline = not on_own_line and not closes_on_new_line
         else:
             indent = outer + self._step()
-            is_inline = container is not self.root and '\n' not in source.strip()
+            is_one_line = container is not self.root and '\n' not in source.strip()
+            is_inline = not closes_on_new_line and (is_one_line or self.holds_comment(container))
         if is_inline:
             added = (' ' if spans else '') + label + json.dumps(value)
         else:

@@ -49,7 +49,8 @@ def apply(checkout: Checkout, plan: Plan) -> None:
         if data is not None:
             files.write(checkout.path(path), data)
             continue
-        os.unlink(checkout.path(path))
+        if os.path.lexists(checkout.path(path)):  # two agents' folders may be one, through a link
+            os.unlink(checkout.path(path))
         folder = os.path.dirname(path)
         while folder and _remove_if_empty(checkout.path(folder)):
             folder = os.path.dirname(folder)

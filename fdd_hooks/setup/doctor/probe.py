@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from fdd_hooks import text
 from fdd_hooks.facts import git
 from fdd_hooks.facts.checkout import Checkout
 
@@ -32,7 +33,7 @@ class Answer(NamedTuple):
 
     def last_words(self) -> str:
         lines = [line for line in (self.out + self.err).splitlines() if line.strip()]
-        return ''.join(f'> {line}\n' for line in lines[-6:])
+        return ''.join(f'> {text.shorten(line, 200)}\n' for line in lines[-6:])
 
 
 def send(
