@@ -116,7 +116,7 @@ class Disk:
         while waiting:
             prefix = waiting.pop()
             path = child(folder, prefix[:-1]) if prefix else folder
-            if not whole and self._walked > _CHEAP_ENTRIES and not self.matters(path):
+            if not whole and self.is_skimmed(path):
                 continue
             below = []
             for name, kind in self.listing(path).items():
@@ -126,6 +126,10 @@ class Disk:
                     if kind == FOLDER:
                         below.append(f'{prefix}{name}/')
             waiting += reversed(below)
+
+    def is_skimmed(self, folder: str) -> bool:
+        """Whether the line has listed so much that a folder of no interest gets no more care."""
+        return self._walked > _CHEAP_ENTRIES and not self.matters(folder)
 
     def original(self, path: str | None) -> str | None:
         """The real file whose content is at this path, if there is one."""

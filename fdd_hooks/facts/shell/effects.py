@@ -93,6 +93,9 @@ class Files:
 
         if output.spelled and UNKNOWN not in output.text():
             write.text = output.text().replace(NUL, '\0')
+        writes = self._reading.writes
+        if write.text == '' and write.appends and write.op == 'update' and writes[-1] is write:
+            writes.pop()  # `: >> file`
         entry = self.disk.entries.get(write.path)
         if entry and write.appends:
             entry.content = joined([entry.content or Stream(), output], self.disk.budget)
@@ -176,8 +179,16 @@ class Files:
         target = self._target(destination, follow=not replaces)
         if target is None or target == origin or self.disk.kind(target) in (FOLDER, SPECIAL):
             return
+        if self._are_alike(origin, target):
+            return
         entry = self.disk.entries.get(origin or '')
         self._put(target, Entry(FILE, entry.content if entry else None, self.disk.original(origin)))
+
+    def _are_alike(self, origin: str | None, target: str) -> bool:
+        if origin in self.disk.entries or target in self.disk.entries:
+            return False
+        data = self.disk.data(target)
+        return data is not None and data == self.disk.data(origin)
 
     def _target(self, path: str, follow: bool) -> str | None:
         """Where a write lands. `logs/$(date).txt` has no known name, but surely lies in `logs`."""

@@ -20,7 +20,7 @@ NUL = '\ud800'
 class Stream:
     """A command's input or output. Its text holds UNKNOWN for each part that is not known."""
 
-    __slots__ = ('_consumed', '_source', 'origin', 'spelled')
+    __slots__ = ('_consumed', '_source', 'is_piped', 'origin', 'spelled')
 
     def __init__(
         self,
@@ -30,6 +30,7 @@ class Stream:
     ) -> None:
         self._source = source
         self._consumed = 0
+        self.is_piped = source != UNKNOWN  # a command or a redirect of the line feeds it
         self.spelled = spelled  # the line itself holds the text
         self.origin = origin
 

@@ -19,7 +19,7 @@ def _by_name(table: dict[str, str]) -> dict[str, str]:
 
 
 _SHELLS = 'sh bash zsh dash ksh ash mksh'
-_GREPS = 'grep egrep fgrep ggrep zgrep'
+_SEARCHES = 'grep egrep fgrep ggrep zgrep rg ag ack git-grep'
 SHELLS = _SHELLS.split()
 
 # These run the command that follows their options. `wrappers.py` describes each.
@@ -53,6 +53,10 @@ RUNNERS = _by_name(
         'xargs.xargs': 'xargs gxargs',
         'xargs.parallel': 'parallel',
         'find.find': 'find gfind',
+        'awk.awk': 'awk gawk mawk nawk',
+        'interpreters.python': 'python py pypy3',
+        'interpreters.node': 'node nodejs bun deno tsx ts-node',
+        'interpreters.perl': 'perl ruby',
     }
 )
 
@@ -76,6 +80,39 @@ EFFECTS = _by_name(
         'copying.ln': 'ln link',
         'copying.install': 'install',
         'sed.sed': 'sed gsed',
+        'editors.ed': 'ed red',
+        'editors.vim': 'ex vi vim nvim view nano emacs',
+        'editors.convert_line_ends': 'dos2unix unix2dos',
+        'editors.replace_text': 'sd',
+        'readers.read_operands': (
+            'cat tac nl head tail less more bat batcat sort shuf uniq cut paste join comm column '
+            'fold fmt pr expand unexpand rev od xxd hexdump strings base64 base32 iconv zcat '
+            'bzcat xzcat diff sdiff diff3 cmp wc cksum md5sum sha1sum sha256sum sha512sum shasum'
+        ),
+        'readers.jq': 'jq yq gojq',
+        'readers.openssl': 'openssl',
+        'searching.search': _SEARCHES,
+        'archives.tar': 'tar gtar bsdtar',
+        'archives.zip_files': 'zip',
+        'archives.unzip': 'unzip',
+        'compressors.compress': (
+            'gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd brotli'
+        ),
+        'transfers.curl': 'curl',
+        'transfers.wget': 'wget',
+        'transfers.scp': 'scp',
+        'rsync.rsync': 'rsync',
+        'patches.patch': 'patch',
+        'patches.apply': 'git-apply git-am',
+        'git_writes.rm': 'git-rm',
+        'git_writes.mv': 'git-mv',
+        'git_writes.checkout': 'git-checkout',
+        'git_writes.restore': 'git-restore',
+        'git_writes.reset': 'git-reset',
+        'git_writes.clean': 'git-clean',
+        'git_writes.config': 'git-config',
+        'git_writes.export': 'git-archive git-bundle git-format-patch git-merge-file',
+        'git_reads.show': 'git-show git-diff git-log git-blame git-cat-file',
     }
 )
 
@@ -93,6 +130,17 @@ OUTPUTS = _by_name(
         'printers.seq': 'seq',
         'printers.mktemp': 'mktemp',
         'printers.ls': 'ls',
+        'filters.head_or_tail': 'head tail',
+        'filters.sort': 'sort',
+        'filters.uniq': 'uniq',
+        'filters.tac': 'tac',
+        'filters.cut': 'cut',
+        'filters.tr': 'tr',
+        'search_output.printed': _SEARCHES,
+        'archives.tar_output': 'tar gtar bsdtar',
+        'git_queries.rev_parse': 'git-rev-parse',
+        'git_queries.ls_files': 'git-ls-files',
+        'git_queries.diff': 'git-diff',
     }
 )
 SILENT = names(

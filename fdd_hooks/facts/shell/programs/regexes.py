@@ -54,14 +54,14 @@ def _token(token: str, dialect: str) -> str:
 
 def searcher(source: str | None) -> Callable[[str], bool | None]:
     """A search that answers None, for "may be", where `re` could take too long to tell."""
-    regex = _compiled(source) if source is not None and _is_tame(source) else None
+    regex = _compiled(source) if source is not None and is_tame(source) else None
     if regex is None:
         return lambda _: None
     repeats = any(char in regex.pattern for char in '*+{')
     return lambda text: None if repeats and len(text) > _MAX_SUBJECT else bool(regex.search(text))
 
 
-def _is_tame(source: str) -> bool:
+def is_tame(source: str) -> bool:
     """Backtracking grows with the number of choices, and explodes in a repeated group."""
     tokens = ''.join(token if len(token) == 1 else '_' for token in _TOKEN.findall(source))
     tokens = tokens.replace('(?', '(')
