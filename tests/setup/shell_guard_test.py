@@ -118,8 +118,8 @@ Start = Callable[..., Terminal]
 def shell(request: pytest.FixtureRequest) -> str:
     if not shutil.which(request.param):
         pytest.skip(f'needs {request.param}')
-    if request.param == 'bash' and subprocess.call(['bash', '-c', '[[ $BASH_VERSION > 4.4 ]]']):
-        pytest.skip('needs bash 4.4')
+    if request.param == 'bash' and subprocess.call(['bash', '-c', '[[ $BASH_VERSION > 5.1 ]]']):
+        pytest.skip('an older bash holds a blocked continuation line instead of dropping it')
     return request.param
 
 

@@ -1,0 +1,49 @@
+"""Check the commands that you type in bash or zsh against the pits."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from fdd_hooks.setup import shell_profile
+from fdd_hooks.text import printable
+
+EXAMPLE = 'fdd install-hook --shell zsh'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        '--shell',
+        choices=shell_profile.SHELLS,
+        help='whose profile to edit (default: bash if $SHELL names it, else zsh)',
+    )
+    parser.add_argument(
+        '--uninstall',
+        action='store_true',
+        help='take the guard out; without --shell, from both profiles',
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.uninstall:
+        _uninstall((args.shell,) if args.shell else shell_profile.SHELLS)
+    else:
+        login_shell = os.path.basename(os.environ.get('SHELL', ''))
+        _install(args.shell or ('bash' if login_shell.startswith('bash') else 'zsh'))
+    return 0
+
+
+def _install(shell: str) -> None:
+    path = shell_profile.path_for(shell)
+    if shell_profile.install(path, shell):
+        print(f'Installed the {shell} guard in {printable(path)}. Open a new terminal to use it.')
+    else:
+        print(f'The {shell} guard in {printable(path)} is up to date.')
+
+
+def _uninstall(shells: tuple[str, ...]) -> None:
+    for path in map(shell_profile.path_for, shells):
+        if shell_profile.uninstall(path):
+            print(f'Removed the guard from {printable(path)}. Open terminals keep it until closed.')
+        else:
+            print(f'There is no guard in {printable(path)}.')
