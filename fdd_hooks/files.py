@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _imp
 import os
 import stat
 
@@ -54,6 +55,21 @@ def remove(path: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def oldest_first(folder: str) -> list[str]:
+    """The paths in a folder that others may be pruning at the same time."""
+    try:
+        with os.scandir(folder) as entries:
+            return [path for _, path in sorted((e.stat().st_mtime_ns, e.path) for e in entries)]
+    except OSError:
+        return []
+
+
+def digest(data: bytes | str) -> str:
+    """A short fingerprint, from the hash behind .pyc files: `hashlib` is slow to import."""
+    raw = data.encode('utf-8', 'surrogatepass') if isinstance(data, str) else data
+    return _imp.source_hash(0, raw).hex()
 
 
 def _replace(path: str, data: bytes, *, executable: bool, durable: bool) -> None:

@@ -31,7 +31,7 @@ def run(folder: str, *args: str, stdin: bytes = b'', ok: tuple[int, ...] = (0,))
     import subprocess
 
     try:
-        done = subprocess.run(_argv(folder, args), input=stdin, capture_output=True)
+        done = subprocess.run(argv(folder, args), input=stdin, capture_output=True)
     except OSError as error:
         raise GitError(f'cannot run git ({error.strerror}). Put it on PATH.') from error
     if done.returncode not in ok:
@@ -55,7 +55,7 @@ def ask(folder: str, *args: str) -> bytes | None:
     ]
     with open(reader, 'rb') as output:
         try:
-            pid = os.posix_spawnp('git', _argv(folder, args), os.environ, file_actions=streams)
+            pid = os.posix_spawnp('git', argv(folder, args), os.environ, file_actions=streams)
         except ValueError:  # a NUL in an argument
             return None
         except OSError as error:
@@ -102,5 +102,5 @@ def forget_repository_variables() -> None:
         os.environ.pop(name, None)
 
 
-def _argv(folder: str, args: tuple[str, ...]) -> list[str]:
+def argv(folder: str, args: tuple[str, ...]) -> list[str]:
     return ['git', '-C', folder, '--no-optional-locks', '-c', 'log.showSignature=false', *args]

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
     class Kind(Protocol):
         FIELDS: dict[str, str]  # each field's shape, as named in pits/shapes.py
-        ONE_OF: tuple[str, ...]  # a trigger needs at least one of these fields
+        REQUIRED: tuple[tuple[str, ...], ...]  # a trigger needs one field of each group
+        SCANS_FILES: bool  # it is then given `facts.files` a batch at a time
 
         def faults(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
             """The field and the fix, for each fault that no single field shows."""

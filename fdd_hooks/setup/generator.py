@@ -21,6 +21,9 @@ def choose_agents(checkout: Checkout, named: Sequence[str] | None) -> list[str]:
 def changes(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
     """The launcher comes first, so that a failed write leaves no hook without it."""
     stale = launcher.changes(checkout) if agents else {}
+    if agents and launcher.is_newer(checkout):
+        # Undoing a teammate's later release would have the two of them take turns for ever.
+        agents = [name for name in agents if name not in set_up_agents(checkout)]
     for client in map(clients.get, agents):
         stale |= agent_config.changes(checkout, client) | skill.changes(checkout, client)
     return stale

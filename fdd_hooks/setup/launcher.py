@@ -58,12 +58,16 @@ def changes(checkout: Checkout) -> plan.Plan:
         end = plan.line_end(attributes)
         gap = end if attributes and not attributes.endswith('\n') else ''
         stale[ATTRIBUTES] = plan.encode(attributes + gap + _KEEP_LF + end)
-    present, wanted = plan.read(checkout, PATH) or b'', plan.template('launch.sh').encode()
-    # A teammate's newer release wrote it: undoing that would have the two take turns for ever.
-    is_newer = _format(present) > _format(wanted) and b'\r' not in present
-    if present != wanted and not is_newer:
+    wanted = plan.template('launch.sh').encode()
+    if plan.read(checkout, PATH) != wanted and not is_newer(checkout):
         stale[PATH] = wanted
     return stale
+
+
+def is_newer(checkout: Checkout) -> bool:
+    """Whether a later release wrote it. Any change to what `generate` writes raises the format."""
+    present = plan.read(checkout, PATH) or b''
+    return b'\r' not in present and _format(present) > _format(plan.template('launch.sh').encode())
 
 
 def removal(checkout: Checkout) -> plan.Plan:

@@ -71,8 +71,9 @@ def test_refresh_mends_only_the_agents_that_are_set_up(repo):
     assert tree(repo) == fresh
 
 
-def test_a_launcher_of_a_newer_format_is_left_alone(repo):
+def test_what_a_later_release_wrote_is_left_alone(repo):
     repo.fdd('generate')
+    repo.write(SETTINGS, repo.read(SETTINGS).replace('120', '5'))
     repo.write(launcher.PATH, '# fdd-hooks launcher, format 99.\n')
     assert refresh(repo) == []
 

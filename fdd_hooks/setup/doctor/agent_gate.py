@@ -56,11 +56,13 @@ def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
 
 
 def _send_probe(checkout: Checkout, client: Client) -> Verdict:
-    entry = next(
-        entry
-        for entry in agent_config.ours(agent_config.load(checkout, client))
-        if (event := launcher.unified_event(client, entry.event)) and event.name == BEFORE_TOOL
-    )
+    for entry in agent_config.ours(agent_config.load(checkout, client)):
+        event = launcher.unified_event(client, entry.event)
+        if event and event.name == BEFORE_TOOL:
+            break
+    else:
+        finding = f'{client.CONFIG} has no hook of ours before a tool call'
+        return Verdict('FAIL', client.NAME, finding, 'Upgrade fdd-hooks, then run `fdd generate`.')
     if entry.handler.value.get('async') is True:
         finding = f'{client.CONFIG}:{entry.handler.line}: an `async` hook cannot deny a call'
         return Verdict('FAIL', client.NAME, finding, 'Remove that setting.')

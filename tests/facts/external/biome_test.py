@@ -34,7 +34,7 @@ DOMAIN_RULES = 'useHookAtTopLevel noFocusedTests'
 
 @pytest.fixture(scope='module')
 def biome() -> str:
-    return os.path.join(os.environ['FDD_TEST_BIN'], 'biome')
+    return os.path.abspath(os.path.join(os.environ['FDD_TEST_BIN'], 'biome'))
 
 
 @pytest.fixture(scope='module')

@@ -1,0 +1,45 @@
+"""Read many of git's objects through one process."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import weakref
+
+from fdd_hooks.facts import git
+from fdd_hooks.facts.change import Version
+
+
+class Objects:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def version(self, mode: str, oid: str) -> Version:
+        """Links and submodules have no text."""
+        return Version(lambda: self.read(oid) if mode.startswith('100') else None)
+
+    def read(self, oid: str) -> bytes:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                git.argv(self._root, ('cat-file', '--batch')),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+            weakref.finalize(self, _stop, self._process)
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        requests.write(os.fsencode(oid) + b'\n')
+        requests.flush()
+        header = replies.readline().split()
+        if len(header) != 3:
+            raise git.GitError(f'git cannot read the object {oid}. Run `git fetch` or `git fsck`.')
+        data = replies.read(int(header[2]))
+        replies.read(1)
+        return data
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with process:
+        process.kill()

@@ -1,0 +1,202 @@
+"""The one glob matcher. It is written out by hand, because `re` is slow to import."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    Token = tuple[str, str]
+    Captures = dict[str, str]
+
+MAX_ALTERNATIVES = 4096
+
+_TEXT, _CAPTURE = 'text', '<>'
+_STAR, _FOLDERS, _ANYTHING, _ONE, _CLASS = '*', '**/', '**', '?', '[]'
+_compiled: dict[str, list[_Alternative]] = {}
+
+
+def match(globs: Iterable[str], path: str, bound: Captures | None = None) -> bool:
+    return captures(globs, path, bound) is not None
+
+
+def captures(globs: Iterable[str], path: str, bound: Captures | None = None) -> Captures | None:
+    """What each `<name>` stands for in the first glob that fits. Names in `bound` are fixed."""
+    for glob in globs:
+        for alternative in _compiled.get(glob) or _compile(glob):
+            found = alternative.captures(path, bound or {})
+            if found is not None:
+                return found
+    return None
+
+
+def names(glob: str) -> set[str]:
+    """The `<name>` parts of a glob."""
+    tokens = (token for alternative in _compile(glob) for token in alternative.tokens)
+    return {text for kind, text in tokens if kind == _CAPTURE}
+
+
+def needles(globs: Iterable[str]) -> tuple[str, ...]:
+    """Every path that fits holds one of these, once a line break is put before it."""
+    found = set()
+    for glob in globs:
+        for alternative in _compile(glob):
+            texts = [f'\n{alternative.prefix}'] if alternative.prefix else ['\n']
+            found.add(max(texts + alternative.texts, key=len))
+    return tuple(sorted(found))
+
+
+def prefixes(globs: Iterable[str]) -> set[str]:
+    """Every path that fits starts with one of these."""
+    return {alternative.prefix for glob in globs for alternative in _compile(glob)}
+
+
+def normalise(glob: str) -> str:
+    if '/' in glob:  # then a backslash before a bracket is an escape, not Windows' separator
+        for bracket in '[](){}':
+            glob = glob.replace(f'\\{bracket}', bracket)
+    parts = [part for part in glob.replace('\\', '/').split('/') if part not in ('', '.')]
+    return '/'.join([*parts, '**'] if glob.endswith(('/', '\\')) or not parts else parts)
+
+
+def expand_braces(glob: str) -> list[str]:
+    """Raises ValueError past MAX_ALTERNATIVES."""
+    done: list[str] = []
+    pending = [glob]
+    while pending:
+        if len(done) + len(pending) > MAX_ALTERNATIVES:
+            raise ValueError(f'its braces give more than {MAX_ALTERNATIVES} alternatives')
+        text = pending.pop()
+        cuts = _first_brace_group(text) if '{' in text else []
+        if not cuts:
+            done.append(text)
+        for index in reversed(range(len(cuts) - 1)):
+            choice = text[cuts[index] + 1 : cuts[index + 1]].strip(' ')
+            pending.append(text[: cuts[0]] + choice + text[cuts[-1] + 1 :])
+    return done
+
+
+def _first_brace_group(text: str) -> list[int]:
+    """Where a group's braces and commas are. Braces without a comma are plain text."""
+    opened: list[list[int]] = []
+    for index, char in enumerate(text):
+        if char == '{':
+            opened.append([index])
+        elif char == ',' and opened:
+            opened[-1].append(index)
+        elif char == '}' and opened and len(cuts := opened.pop()) > 1:
+            return [*cuts, index]
+    return []
+
+
+def _compile(glob: str) -> list[_Alternative]:
+    if glob not in _compiled:
+        spellings = dict.fromkeys(map(normalise, [*expand_braces(normalise(glob)), glob]))
+        _compiled[glob] = [_Alternative(spelling) for spelling in spellings]
+    return _compiled[glob]
+
+
+class _Alternative:
+    """A glob with no braces left to expand."""
+
+    __slots__ = ('covers_folder', 'prefix', 'texts', 'tokens')
+
+    def __init__(self, glob: str) -> None:
+        self.tokens = _tokenise(glob)
+        self.texts = [text for kind, text in self.tokens if kind == _TEXT]
+        self.prefix = self.tokens[0][1] if self.tokens[0][0] == _TEXT else ''
+        # `docs/*` means the files in that folder; any other last part may name a folder.
+        self.covers_folder = glob.rpartition('/')[2] != '*'
+
+    def captures(self, path: str, bound: Captures) -> Captures | None:
+        if not path.startswith(self.prefix):
+            return None
+        for text in self.texts:
+            if text not in path:
+                return None
+        pending = [(1, len(self.prefix), bound) if self.prefix else (0, 0, bound)]
+        tried = set()  # keeps `*a*a*a*b` from taking exponential time
+        while pending:
+            index, at, found = pending.pop()
+            if index == len(self.tokens):
+                if at == len(path) or (self.covers_folder and path[at] == '/'):
+                    return found
+            elif (state := (index, at, *found.values())) not in tried:
+                tried.add(state)
+                kind, text = self.tokens[index]
+                if kind == _CAPTURE and text in found:
+                    kind, text = _TEXT, found[text]
+                for end in self._ends(index, kind, text, path, at):
+                    taken = {**found, text: path[at:end]} if kind == _CAPTURE else found
+                    pending.append((index + 1, end, taken))
+        return None
+
+    def _ends(self, index: int, kind: str, text: str, path: str, at: int) -> list[int]:
+        """Where a token that starts at `at` may end; the last is tried first."""
+        if kind == _TEXT:
+            return [at + len(text)] if path.startswith(text, at) else []
+        if kind == _FOLDERS:
+            return [at, *_places(path, '/', at, len(path), shift=1)]
+        if kind in (_ONE, _CLASS):
+            char = path[at : at + 1]
+            fits = char not in ('', '/') and (kind == _ONE or _in_class(text, char))
+            is_itself = kind == _CLASS and path.startswith(text, at)  # as in app/[id]/page.tsx
+            return [at + 1] * fits + [at + len(text)] * is_itself
+        slash = -1 if kind == _ANYTHING else path.find('/', at)
+        first, last = at + (kind == _CAPTURE), slash if slash >= 0 else len(path)
+        if index + 1 == len(self.tokens):
+            return [last] if first <= last else []
+        next_kind, next_text = self.tokens[index + 1]
+        if next_kind == _TEXT:
+            return _places(path, next_text, first, last)[::-1]
+        return list(range(last, first - 1, -1))
+
+
+def _places(path: str, text: str, first: int, last: int, shift: int = 0) -> list[int]:
+    places = []
+    while 0 <= (first := path.find(text, first)) <= last:
+        places.append(first + shift)
+        first += 1
+    return places
+
+
+def _in_class(spelling: str, char: str) -> bool:
+    negated = spelling[1] in '!^'
+    members = spelling[1 + negated : -1]
+    while members:
+        is_range = members[1:2] == '-' and len(members) > 2
+        if members[0] <= char <= members[2 if is_range else 0]:
+            return not negated
+        members = members[3 if is_range else 1 :]
+    return negated
+
+
+def _tokenise(glob: str) -> list[Token]:
+    tokens: list[Token] = []
+    at = 0
+    while at < len(glob):
+        kind, text, at = _next_token(glob, at)
+        if kind == _TEXT and tokens and tokens[-1][0] == _TEXT:
+            text = tokens.pop()[1] + text
+        tokens.append((kind, text))
+    return tokens
+
+
+def _next_token(glob: str, at: int) -> tuple[str, str, int]:
+    char = glob[at]
+    if char == '*':
+        end = len(glob) - len(glob[at:].lstrip('*'))
+        if end - at == 1:
+            return _STAR, '', end
+        if glob[end : end + 1] == '/' and (at == 0 or glob[at - 1] == '/'):
+            return _FOLDERS, '', end + 1
+        return _ANYTHING, '', end
+    if char == '?':
+        return _ONE, '', at + 1
+    if char == '[' and (end := glob.find(']', at + 2)) > 0 and '/' not in glob[at:end]:
+        return _CLASS, glob[at : end + 1], end + 1
+    if char == '<' and (end := glob.find('>', at)) > 0:
+        name = glob[at + 1 : end]
+        if name.replace('-', '_').isidentifier():
+            return _CAPTURE, name, end + 1
+    return _TEXT, char, at + 1

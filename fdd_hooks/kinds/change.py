@@ -1,0 +1,77 @@
+"""change: remind of a duty that a change brings, or demand a companion change or a command."""
+
+from __future__ import annotations
+
+from fdd_hooks import globs
+from fdd_hooks.kinds import shared
+from fdd_hooks.model import OPERATIONS, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fdd_hooks.model import Facts, Trigger
+
+FIELDS = {
+    'when_changed': 'globs',
+    'must_change': 'globs',
+    'must_run': 'commands',
+    'operations': 'operations',
+    **shared.LINE_FIELDS,
+}
+REQUIRED: tuple[tuple[str, ...], ...] = (('when_changed',),)
+SCANS_FILES = False
+
+clues = shared.no_clues  # duties fall due at the end of the turn, not at a tool call
+
+
+def faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
+    return shared.unbound_names(trigger, 'when_changed', 'must_change')
+
+
+def describe(trigger: Trigger) -> str:
+    duties = [f'run `{command}`' for command in trigger.get('must_run', ())]
+    if trigger.get('must_change'):
+        duties.insert(0, f'change {shared.listed(trigger.get("must_change"), " or ")}')
+    watched = shared.listed(trigger.get('when_changed'))
+    return f'after changing {watched}, {" and ".join(duties) or "mind its reminder"}'
+
+
+def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    if facts.is_foreseen:
+        return
+    companion_changed = shared.companion_test(trigger, 'must_change', facts)
+    for change in facts.changes:
+        if change.op not in trigger.get('operations', OPERATIONS) or trigger.excludes(change.path):
+            continue
+        bound = globs.captures(trigger.get('when_changed'), change.path)
+        told = None if bound is None else shared.telling_line(trigger, 'when_changed', change)
+        if bound is None or told is None:
+            continue
+        line, detail = told
+        ack = shared.ack_command(trigger)
+        if trigger.get('must_change') and not companion_changed(bound):
+            owed = [shared.filled(glob, bound) for glob in trigger.get('must_change')]
+            way = f'Change {shared.listed(owed, " or ")} too, or record an exception: {ack}'
+            yield Finding(trigger, change.path, detail, line=line, way=way)
+        for template in trigger.get('must_run', ()):
+            yield _run_duty(trigger, change.path, detail, template, bound)
+        if not trigger.get('must_change') and not trigger.get('must_run'):
+            action = trigger.get('action', 'warn')
+            way = f'When that is done, say so: {ack}' if action == 'block' else ''
+            yield Finding(trigger, change.path, detail, line=line, action=action, way=way)
+
+
+def _run_duty(
+    trigger: Trigger, path: str, detail: str, template: str, bound: dict[str, str]
+) -> Finding:
+    from fdd_hooks import command_template
+
+    command = command_template.fill(template, bound)
+    if command is not None:
+        return Finding(trigger, path, detail, run=command)
+    way = (
+        f'`{template}` hands the path to a second shell, where its special characters cannot be '
+        'kept as text. Rename the path, or pass it as an argument of its own.'
+    )
+    return Finding(trigger, path, detail, way=way)

@@ -1,0 +1,103 @@
+"""content: object to forbidden text, and to a file that lacks required text."""
+
+from __future__ import annotations
+
+from fdd_hooks.facts import hits
+from fdd_hooks.kinds import scanning, shared
+from fdd_hooks.model import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fdd_hooks.facts.change import Version
+    from fdd_hooks.facts.hits import Span
+    from fdd_hooks.model import Clue, Facts, Trigger
+    from fdd_hooks.patterns import Pattern
+
+FIELDS = {
+    'pattern': 'line pattern',
+    'must_match': 'line pattern',
+    'multiline': 'flag',
+    'operations': 'operations',
+    **scanning.FIELDS,
+}
+REQUIRED: tuple[tuple[str, ...], ...] = (('pattern', 'must_match'),)
+SCANS_FILES = True
+
+
+def faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
+    pattern = trigger.pattern('pattern')
+    groups = pattern.needles if pattern and not trigger.get('multiline') else ()
+    if any(all('\n' in needle for needle in group) for group in groups):
+        yield 'pattern', 'it needs a line break, but sees one line at a time. Add `multiline: true`.'
+
+
+def clues(trigger: Trigger) -> list[Clue]:
+    in_scope = shared.path_clue(trigger, 'scope', 'written')
+    pattern = trigger.pattern('pattern')
+    # Such a pattern may match in a legacy encoding, where its needles do not show.
+    if pattern is None or trigger.get('must_match') or not pattern.typed.isascii():
+        return [(in_scope,)]
+    return [(in_scope, *(('text', group) for group in pattern.needles))]
+
+
+def describe(trigger: Trigger) -> str:
+    parts = (('no', trigger.pattern('pattern')), ('always', trigger.pattern('must_match')))
+    rules = ' and '.join(f'{word} /{pattern.typed}/' for word, pattern in parts if pattern)
+    return f'{rules} in {shared.listed(trigger.get("scope", ["any file"]))}'
+
+
+def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    forbidden, required = trigger.pattern('pattern'), trigger.pattern('must_match')
+
+    def find(version: Version) -> list[Span]:
+        assert forbidden
+        return _spans(forbidden, version, trigger.get('multiline', False))
+
+    for path, version in scanning.files_in_scope(trigger, facts):
+        if not _is_text(path, version):
+            continue
+        if forbidden and (forbidden.may_match(version.folded) or not forbidden.typed.isascii()):
+            yield from scanning.findings(trigger, facts, path, version, find)
+        if required and not _satisfies(trigger, required, version):
+            yield from _lacking(trigger, facts, path, required)
+
+
+def _is_text(path: str, version: Version) -> bool:
+    if 'is text' not in version.notes:
+        version.notes['is text'] = version.is_text(path)
+    return bool(version.notes['is text'])
+
+
+def _readings(pattern: Pattern, version: Version) -> Iterator[Version]:
+    yield version
+    if not pattern.typed.isascii():
+        yield from version.in_legacy_encodings()
+
+
+def _spans(pattern: Pattern, version: Version, multiline: bool) -> list[Span]:
+    for reading in _readings(pattern, version):
+        if not multiline:
+            spans = hits.on_lines(pattern, reading)
+        else:
+            spans = pattern.matching_spans(reading.text) if reading.text else []
+        if spans:
+            return list(dict.fromkeys(spans))
+    return []
+
+
+def _satisfies(trigger: Trigger, required: Pattern, version: Version) -> bool:
+    if any(required.is_in(reading.text) for reading in _readings(required, version)):
+        return True
+    return 'fdd:' in version.folded and any(
+        scanning.is_exempt(trigger, line) for line in version.lines
+    )
+
+
+def _lacking(trigger: Trigger, facts: Facts, path: str, required: Pattern) -> Iterator[Finding]:
+    change = scanning.counted_change(trigger, facts, path)
+    is_new = change and all(_satisfies(trigger, required, v) for v in change.earlier_versions())
+    if is_new or scanning.judges_old_text(trigger, facts):
+        way = 'Add the missing text.' if is_new else scanning.OLD_TEXT
+        yield Finding(trigger, path, f'lacks /{required.typed}/', way=way)

@@ -1,0 +1,84 @@
+"""How `content` and `command` go through files: which files, which lines, and the exemptions."""
+
+from __future__ import annotations
+
+from fdd_hooks import text
+from fdd_hooks.errors import FddError
+from fdd_hooks.facts import hits
+from fdd_hooks.model import OPERATIONS, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fdd_hooks.facts.change import Change, Version
+    from fdd_hooks.facts.hits import Finder, Span
+    from fdd_hooks.model import Facts, Trigger
+
+FIELDS = {'scope': 'globs', 'only_new': 'flag'}
+MARKER = 'fdd: ignore'
+OLD_TEXT = (
+    'This is older than the change. Mend it, or give the trigger `only_new: true` to judge only '
+    'new lines, or `gates: [agent, commit]` to leave CI out.'
+)
+
+
+def files_in_scope(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, Version]]:
+    for path, version in facts.files.items():
+        if not path.startswith('.fdd/') and trigger.covers('scope', path):
+            yield path, version
+
+
+def judges_old_text(trigger: Trigger, facts: Facts) -> bool:
+    return facts.is_whole and not trigger.get('only_new') and not trigger.get('operations')
+
+
+def counted_change(trigger: Trigger, facts: Facts, path: str) -> Change | None:
+    try:
+        change = facts.change_of(path)
+    except FddError:
+        if judges_old_text(trigger, facts):  # then the base only words the advice
+            return None
+        raise
+    return change if change and change.op in trigger.get('operations', OPERATIONS) else None
+
+
+def findings(
+    trigger: Trigger, facts: Facts, path: str, version: Version, find: Finder
+) -> Iterator[Finding]:
+    def unexempt(some: Version) -> list[Span]:
+        return [
+            (first, last)
+            for first, last in find(some)
+            if not any(is_exempt(trigger, line) for line in some.lines[first - 1 : last])
+        ]
+
+    spans = unexempt(version)
+    if not spans:
+        return
+    change = counted_change(trigger, facts, path)
+    earlier = change.earlier_versions() if change else [version]
+    new = set(hits.absent_from(earlier, version, spans, unexempt))
+    marker = f'`{MARKER} {trigger.pit.id}`'
+    way = f'Rewrite it, or exempt the line with a comment that holds {marker}.'
+    if facts.gate == 'agent':
+        way = f'Write it another way. Only a person can exempt a line, with {marker}.'
+    for span in spans:
+        if span in new or judges_old_text(trigger, facts):
+            shown = text.shorten(''.join(version.lines[span[0] - 1 : span[0]]).strip(), 120)
+            yield Finding(trigger, path, shown, line=span[0], way=way if span in new else OLD_TEXT)
+
+
+def is_exempt(trigger: Trigger, line: str) -> bool:
+    _, marker, rest = line.casefold().replace('fdd:ignore', MARKER).partition(MARKER)
+    if not marker:
+        return False
+    pieces = f'{rest} '.replace('-->', ' ').split(trigger.pit.id.casefold())
+    return any(
+        _is_edge(pieces[index][-1:]) and _is_edge(pieces[index + 1][:1])
+        for index in range(len(pieces) - 1)
+    )
+
+
+def _is_edge(char: str) -> bool:
+    return not char.isalnum() and char not in '-_'

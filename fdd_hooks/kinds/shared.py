@@ -1,0 +1,101 @@
+"""What several kinds need: defaults to assign, and the refinements that narrow a change."""
+
+from __future__ import annotations
+
+from fdd_hooks import globs, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+
+    from fdd_hooks.facts.change import Change, Version
+    from fdd_hooks.model import Clue, Facts, Trigger
+    from fdd_hooks.patterns import Pattern
+
+LINE_FIELDS = {'added': 'line pattern', 'removed': 'line pattern'}
+DONE = {'create': 'created', 'update': 'updated', 'delete': 'deleted'}
+
+
+def no_faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
+    return iter(())
+
+
+def no_clues(trigger: Trigger) -> list[Clue]:
+    return []
+
+
+def path_clue(trigger: Trigger, field: str, channel: str) -> tuple[str, tuple[str, ...]]:
+    return channel, globs.needles(trigger.get(field, ['**']))
+
+
+def listed(items: list[str], joint: str = ', ') -> str:
+    return joint.join(items[:4]) + (f' and {len(items) - 4} more' if len(items) > 4 else '')
+
+
+def ack_command(trigger: Trigger, path: str | None = None) -> str:
+    option = f' --path {text.shell_word(path)}' if path else ''
+    return f'fdd ack {text.shell_word(trigger.pit.id)}{option} --reason "..."'
+
+
+def filled(template: str, bound: dict[str, str]) -> str:
+    for name, value in bound.items():
+        template = template.replace(f'<{name}>', value)
+    return template
+
+
+def unbound_names(trigger: Trigger, source: str, target: str) -> Iterator[tuple[str, str]]:
+    """A `<name>` in the target field must get its value from the source field."""
+    known = {name for glob in trigger.get(source, ()) for name in globs.names(glob)}
+    for glob in trigger.get(target, ()):
+        for name in sorted(globs.names(glob) - known):
+            yield target, f'`<{name}>` has no value. Put it in `{source}` too, or write `*`.'
+
+
+def companion_test(
+    trigger: Trigger, field: str, facts: Facts, eligible: Callable[[str], bool] = bool
+) -> Callable[[dict[str, str]], bool]:
+    """Whether a file that fits the field's globs has changed, here or anywhere since the base."""
+    answers: dict[tuple[str, ...], bool] = {}
+    wanted = trigger.get(field, ())
+
+    def changed(bound: dict[str, str]) -> bool:
+        def fits(path: str) -> bool:
+            return globs.match(wanted, path, bound) and eligible(path)
+
+        key = tuple(filled(glob, bound) for glob in wanted)
+        if key not in answers:
+            answers[key] = any(fits(change.path) for change in facts.changes) or any(
+                map(fits, facts.history.changed_paths())
+            )
+        return answers[key]
+
+    return changed
+
+
+def telling_line(trigger: Trigger, field: str, change: Change) -> tuple[int | None, str] | None:
+    """Why a change counts, as a line number and words; None if `added` and `removed` say no."""
+    added, removed = trigger.pattern('added'), trigger.pattern('removed')
+    if not added and not removed:
+        return None, DONE[change.op]
+    before, after = change.before, change.after
+    if after and after.data is None:  # a shell write whose text shows only once it has run
+        return None
+    other_end = change.other_end()
+    if other_end and trigger.covers(field, other_end.path):
+        before, after = before or other_end.before, after or other_end.after
+    if added and after and change.after and (lines := _only_in(added, after, before)):
+        return lines[0], f'adds `{text.shorten(after.lines[lines[0] - 1].strip(), 100)}`'
+    if removed and change.before:
+        gone = [_only_in(removed, old, [after] if after else []) for old in before]
+        if all(gone):
+            return None, f'removes `{text.shorten(before[0].lines[gone[0][0] - 1].strip(), 100)}`'
+    return None
+
+
+def _only_in(pattern: Pattern, version: Version, others: Sequence[Version]) -> list[int]:
+    from fdd_hooks.facts import hits
+
+    spans = hits.on_lines(pattern, version)
+    if spans:
+        spans = hits.absent_from(others, version, spans, lambda v: hits.on_lines(pattern, v))
+    return [first for first, _ in spans]

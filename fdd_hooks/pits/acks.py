@@ -1,0 +1,67 @@
+"""Exceptions on the record: the small files in `.fdd/acks/`."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks import files, globs
+from fdd_hooks.errors import FileError
+from fdd_hooks.model import Problem
+from fdd_hooks.pits import layout
+
+FORMAT_VERSION = 1
+EVERYTHING = '**'  # also covers findings that have no path
+
+
+class Ack:
+    def __init__(self, path: str, pit_id: str, paths: list[str], reason: str) -> None:
+        self.path = path
+        self.pit_id = pit_id
+        self.paths = set(paths)
+        self.reason = reason
+        self._globs = [glob for glob in paths if not glob.startswith('/')]
+
+    def covers(self, path: str | None) -> bool:
+        if path is None:
+            return EVERYTHING in self.paths
+        return exact(path) in self.paths or globs.match(self._globs, path)
+
+
+def exact(path: str) -> str:
+    """How an ack names one file and no other: a leading slash turns the wildcards off."""
+    return f'/{path}' if any(char in path for char in '*?[{<\\') else path
+
+
+def load(root: str) -> tuple[list[Ack], list[Problem]]:
+    try:
+        names = sorted(os.listdir(os.path.join(root, layout.ACKS)))
+    except OSError:
+        return [], []
+    acks, problems = [], []
+    for name in names:
+        path = f'{layout.ACKS}/{name}'
+        if name.endswith(('.yaml', '.yml')) and not name.startswith('.'):
+            try:
+                acks.append(parse(files.read(os.path.join(root, path)) or b'', path))
+            except FileError as error:
+                problems.append(Problem(path, error.line, error.message))
+    return acks, problems
+
+
+def parse(data: bytes, path: str) -> Ack:
+    from fdd_hooks import yamldoc
+    from fdd_hooks.pits.shapes import Reader
+
+    reader = Reader(path)
+    fields = reader.fields(yamldoc.parse(reader.decode(data), path), 'an ack')
+    version = reader.number(fields.get('version'), 'version', 1, 10**6) or FORMAT_VERSION
+    pit_id, reason = (reader.text(fields.get(key), key) for key in ('pit', 'reason'))
+    paths = [item.text for item in reader.items(fields.get('paths')) if item.text]
+    if version > FORMAT_VERSION:
+        raise FileError(path, fields.lines['version'], 'a newer fdd-hooks wrote this. Upgrade.')
+    for problem in reader.problems:
+        if problem.level == 'error':
+            raise FileError(path, problem.line, problem.message)
+    if not pit_id or not reason or not paths:
+        raise FileError(path, 1, 'an ack needs `pit`, `paths` and `reason`. Redo it with `fdd ack`.')
+    return Ack(path, pit_id, paths, reason)

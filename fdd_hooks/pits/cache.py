@@ -1,0 +1,84 @@
+"""Keep the parsed rule files in the git directory: a summary, then one entry for each file.
+
+Every part carries a checksum, so a damaged cache reads as no cache.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+from fdd_hooks import __version__, files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from fdd_hooks.facts.checkout import Checkout
+
+_KEPT_COPIES = 4  # one each for the copies of the product that take turns in a repository
+_CHECKSUM = 16
+_LENGTH = 4
+
+
+class Cache:
+    def __init__(self, checkout: Checkout) -> None:
+        self.path = checkout.state(f'cache/{files.digest(_product())}')
+        self.summary: dict[str, Any] | None = None
+        try:
+            # Held open, so that the entries match the summary even if another hook replaces it.
+            self._file = os.open(self.path, os.O_RDONLY | getattr(os, 'O_BINARY', 0))
+        except OSError:
+            self._file = -1
+            return
+        length = int.from_bytes(self._read(0, _LENGTH), 'big')
+        self._entries_start = _LENGTH + length
+        if length <= os.fstat(self._file).st_size:
+            self.summary = _unpack(self._read(_LENGTH, length))
+
+    def __del__(self) -> None:
+        if self._file >= 0:
+            os.close(self._file)
+
+    def entry(self, number: int) -> dict[str, Any] | None:
+        assert self.summary
+        start, end = self.summary['offsets'][number : number + 2]
+        return _unpack(self._read(self._entries_start + start, end - start))
+
+    def save(self, summary: dict[str, Any], entries: list[dict[str, Any]]) -> None:
+        packed = [_pack(entry) for entry in entries]
+        offsets = [0]
+        for entry in packed:
+            offsets.append(offsets[-1] + len(entry))
+        head = _pack({**summary, 'offsets': offsets})
+        files.write_state(self.path, b''.join([len(head).to_bytes(_LENGTH, 'big'), head, *packed]))
+        for old in files.oldest_first(os.path.dirname(self.path))[:-_KEPT_COPIES]:
+            files.remove(old)
+
+    def _read(self, offset: int, size: int) -> bytes:
+        try:
+            os.lseek(self._file, offset, os.SEEK_SET)
+            return os.read(self._file, size)
+        except OSError:
+            return b''
+
+
+def _product() -> str:
+    """Tells this copy from any other, even an upgrade in place that kept the version."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    parts = (__file__, package, f'{package}/pits', f'{package}/kinds')
+    return f'{__version__} {sys.version} {package} {[os.stat(p).st_ctime_ns for p in parts]}'
+
+
+def _pack(value: dict[str, Any]) -> bytes:
+    data = marshal.dumps(value)
+    return files.digest(data).encode() + data
+
+
+def _unpack(packed: bytes) -> dict[str, Any] | None:
+    data = packed[_CHECKSUM:]
+    if files.digest(data).encode() != packed[:_CHECKSUM]:
+        return None
+    value: dict[str, Any] = marshal.loads(data)
+    return value

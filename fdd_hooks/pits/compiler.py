@@ -1,0 +1,92 @@
+"""Parse rule files into cache entries, and sum the entries up for the agent hook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from fdd_hooks import globs, kinds
+from fdd_hooks.model import Pit, Problem
+from fdd_hooks.pits import layout
+
+Entry = dict[str, Any]
+_UNREADABLE = 'cannot read it. Check its permissions, or mend the link that it is.'
+
+
+def entry(path: str, data: bytes | None) -> Entry:
+    from fdd_hooks.pits import config_file, pit_file
+
+    found: Entry = {}
+    problems = []
+    if data is None:
+        problems = [Problem(path, 1, _UNREADABLE)]
+    elif path == layout.CONFIG:
+        found['config'], problems = config_file.parse(data, path)
+    elif path == layout.MISNAMED_CONFIG:
+        problems = [Problem(path, 1, f'this file is not read. Rename it to {layout.CONFIG}.')]
+    elif layout.is_markdown(path):
+        record, problems = pit_file.parse(data, path)
+        found = _pit_entry(record) if record else {}
+    elif b'kind:' in data.replace(b'\0', b'').lower() and not path.endswith('~'):
+        fix = 'Rename it, or start its name with `_` if it is no pit'
+        problems = [Problem(path, 1, f'only .md files are enforced. {fix}.', 'warning')]
+    found['problems'] = [(p.path, p.line, p.message, p.level) for p in problems]
+    return found
+
+
+def _pit_entry(record: dict[str, Any]) -> Entry:
+    pit = Pit(record)
+    live = [] if pit.archived else pit.triggers
+    for_agents = [trigger for trigger in live if 'agent' in trigger.gates]
+    return {
+        'pit': record,
+        'clues': [clue for t in for_agents for clue in kinds.get(t.kind).clues(t)],
+        'kinds': sorted({trigger.kind for trigger in live}),
+        'recalls_runs': any(t.get('unless_ran') or t.get('must_run') for t in for_agents),
+        'guarded': sorted(
+            globs.prefixes(
+                glob
+                for trigger in for_agents
+                if trigger.kind in ('protect', 'branch')
+                for glob in trigger.get('paths', ['**'])
+            )
+        ),
+        'hides': any(t.get('permissions', {}).get('read') == 'deny' for t in for_agents),
+    }
+
+
+def summary(entries: list[Entry]) -> dict[str, Any]:
+    config: dict[str, Any] = next((e['config'] for e in entries if 'config' in e), {})
+    index: dict[str, list[tuple[Any, ...]]] = {}
+    by_kind: dict[str, list[int]] = {}
+    for number, item in enumerate(entries):
+        for (channel, needles), *rest in item.get('clues', ()):
+            index.setdefault(channel, []).extend((n, number, tuple(rest)) for n in needles)
+        for kind in item.get('kinds', ()):
+            by_kind.setdefault(kind, []).append(number)
+    guarded = {prefix for item in entries for prefix in item.get('guarded', ())}
+    for hook in config.get('hooks', ()):
+        guarded |= globs.prefixes(hook['when_paths'])
+    problems = [problem for item in entries for problem in item['problems']]
+    errors = [problem for problem in problems if problem[3] == 'error']
+    return {
+        'config': config,
+        'index': index,
+        'by_kind': by_kind,
+        'guarded': '\0'.join(f'/{prefix}' for prefix in sorted(guarded)),
+        'recalling': [number for number, e in enumerate(entries) if e.get('recalls_runs')],
+        'hiding': [number for number, e in enumerate(entries) if e.get('hides')],
+        'errors': sorted(errors + _duplicate_ids(e['pit'] for e in entries if 'pit' in e)),
+    }
+
+
+def _duplicate_ids(records: Iterable[dict[str, Any]]) -> list[tuple[str, int, str, str]]:
+    errors = []
+    first_with: dict[str, dict[str, Any]] = {}
+    for record in sorted(records, key=lambda record: str(record['path'])):
+        first = first_with.setdefault(record['id'].casefold(), record)
+        if first is not record:
+            other = f'{first["path"]}:{first["id_line"]}'
+            message = f'the id `{record["id"]}` is taken by {other}. Give one of them another `id`.'
+            errors.append((record['path'], record['id_line'], message, 'error'))
+    return errors

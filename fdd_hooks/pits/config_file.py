@@ -1,0 +1,107 @@
+"""Read `.fdd/config.yaml`. Keys that only fdd-cli used are accepted and ignored."""
+
+from __future__ import annotations
+
+import difflib
+import shlex
+from typing import Any
+
+from fdd_hooks import yamldoc
+from fdd_hooks.errors import FileError
+from fdd_hooks.model import Problem
+from fdd_hooks.pits.shapes import Fields, Reader
+
+KEYS = ('version', 'guard_self', 'limits', 'hooks', 'defaults', 'waiver')
+HOOK_KEYS = ('name', 'events', 'when', 'command', 'args', 'priority', 'timeout', 'on_error')
+WHEN_KEYS = ('command', 'tool', 'paths')
+EVENTS = {
+    'session.start': 'session-start',
+    'session.end': 'session-end',
+    'agent.start': 'before-agent',
+    'agent.complete': 'after-agent',
+    'tool.call.before': 'before-tool',
+    'tool.call.after': 'after-tool',
+}
+MAX_TIMEOUT = 100  # seconds; the clients allow the whole hook 120
+
+
+def parse(data: bytes, path: str) -> tuple[dict[str, Any], list[Problem]]:
+    """The settings that are given and sound."""
+    reader = Reader(path)
+    settings: dict[str, Any] = {}
+    try:
+        settings = _read(reader, yamldoc.parse(reader.decode(data), path))
+    except FileError as error:
+        reader.fault(error.line, error.message)
+    given = {key: value for key, value in settings.items() if value is not None}
+    return given, sorted(reader.problems, key=lambda problem: problem.line)
+
+
+def _read(reader: Reader, root: yamldoc.Node) -> dict[str, Any]:
+    top = reader.fields(root, 'the config')
+    limits = reader.fields(top.get('limits'), '`limits`')
+    limit = 'max_pitfalls_in_context'
+    _reject_near_misses(reader, top, KEYS)
+    _reject_near_misses(reader, limits, (limit,))
+    count = reader.number(limits.get(limit), limit, 1, 1000)
+    hooks = [hook for node in reader.items(top.get('hooks')) if (hook := _hook(reader, node))]
+    return {
+        'guard_self': reader.flag(top.get('guard_self'), 'guard_self'),
+        limit: None if count is None else int(count),
+        'hooks': sorted(hooks, key=lambda hook: -hook['priority']),
+    }
+
+
+def _reject_near_misses(reader: Reader, fields: Fields, known: tuple[str, ...]) -> None:
+    for key in fields.keys() - set(known):
+        if near := difflib.get_close_matches(key, known, n=1, cutoff=0.75):
+            reader.fault(fields.lines[key], f'there is no key `{key}`; did you mean `{near[0]}`?')
+
+
+def _hook(reader: Reader, node: yamldoc.Node) -> dict[str, Any] | None:
+    errors = reader.errors
+    fields = reader.fields(node, 'a hook')
+    reader.reject_unknown(fields, HOOK_KEYS, 'a hook')
+    has_shape = reader.errors == errors
+    when = reader.fields(fields.get('when'), '`when`')
+    reader.reject_unknown(when, WHEN_KEYS, '`when`')
+    command = reader.text(fields.get('command'), 'command')
+    for key in ('command', 'events') if has_shape else ():
+        if not reader.items(fields.get(key)):
+            reader.fault(node.line, f'this hook has no `{key}`. Add it.')
+    hook = {
+        'name': reader.text(fields.get('name'), 'name') or command,
+        'line': node.line,
+        'events': _events(reader, fields),
+        'command': command,
+        'words': _words(command or ''),
+        'args': [_argument(reader, item) for item in reader.items(fields.get('args'))],
+        'priority': reader.number(fields.get('priority'), 'priority', -(10**9), 10**9) or 0,
+        'timeout': reader.number(fields.get('timeout'), 'timeout', 0.01, MAX_TIMEOUT) or 10,
+        'on_error': reader.choice(fields.get('on_error'), 'on_error', ('warn', 'deny')) or 'warn',
+        'when_command': reader.pattern(when['command'], 'command') if 'command' in when else None,
+        'when_tools': [tool.lower() for tool in reader.texts(when.get('tool'), 'tool')],
+        'when_paths': reader.globs(when.get('paths'), 'paths'),
+    }
+    return hook if reader.errors == errors else None
+
+
+def _events(reader: Reader, fields: Fields) -> list[str]:
+    by_alias = {alias: name for name, alias in EVENTS.items()}
+    items = reader.items(fields.get('events'))
+    names = (reader.choice(item, 'events', (*EVENTS, *by_alias)) for item in items)
+    return [by_alias.get(name, name) for name in names if name]
+
+
+def _words(command: str) -> list[str]:
+    """For a command such as `node check.js`, which names no one file."""
+    try:
+        return shlex.split(command) or [command]
+    except ValueError:
+        return [command]
+
+
+def _argument(reader: Reader, node: yamldoc.Node) -> str:
+    if node.kind != 'text':
+        reader.text(node, 'args')
+    return node.text

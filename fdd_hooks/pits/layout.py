@@ -1,0 +1,29 @@
+"""Where things are in `.fdd/`, and which of its files are pits."""
+
+from __future__ import annotations
+
+CONFIG = '.fdd/config.yaml'
+MISNAMED_CONFIG = '.fdd/config.yml'
+ACKS = '.fdd/acks'
+PITS = '.fdd/pits'
+PIT_FOLDERS = (PITS, '.fdd/pitfalls')  # older releases of fdd-cli used the second
+
+
+def is_skipped(name: str) -> bool:
+    return name[0] in '._' or (name[0] in 'Rr' and name.lower() == 'readme.md')
+
+
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(('.md', '.markdown'))
+
+
+def is_in_pits(path: str) -> bool:
+    """Whether the loader looks at this file."""
+    parts = path.split('/')
+    return len(parts) > 2 and '/'.join(parts[:2]) in PIT_FOLDERS and not any(
+        map(is_skipped, parts[2:])
+    )
+
+
+def is_pit(path: str) -> bool:
+    return is_in_pits(path) and is_markdown(path)

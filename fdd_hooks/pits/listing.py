@@ -1,0 +1,94 @@
+"""List the rule files, each with a signature that changes whenever the file does."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+
+from fdd_hooks import files
+from fdd_hooks.pits import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.facts.checkout import Checkout
+
+UNSURE = 0  # the signature of a file that could change again without its times changing
+
+_SECOND = 1_000_000_000
+_CLOCK_TICK = _SECOND // 20
+_COARSE_CLOCK_TICK = 2 * _SECOND  # of file systems that keep whole seconds
+_STATS_BY_FOLDER = os.stat in os.supports_dir_fd
+
+
+class Listing:
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        self.paths: list[str] = []
+        self.signatures: list[int] = []
+        self._in_git_only: dict[str, str] = {}
+        self._now = time.time_ns()
+        self._seen_folders: set[tuple[int, int]] = set()
+        for path in (layout.CONFIG, layout.MISNAMED_CONFIG, *layout.PIT_FOLDERS):
+            if os.path.lexists(checkout.path(path)):
+                self._add('', [path], None)
+        self._add_sparse()
+
+    def read(self, path: str) -> bytes | None:
+        if path in self._in_git_only:
+            from fdd_hooks.facts import git
+
+            return git.ask(self.checkout.root, 'cat-file', 'blob', self._in_git_only[path])
+        return files.read(self.checkout.path(path))
+
+    def _add(self, prefix: str, names: list[str], folder: int | None) -> None:
+        """This loop runs once per pit before every tool call, hence the inlining."""
+        start = '' if folder is not None else self.checkout.path(prefix)
+        settled = self._now - _COARSE_CLOCK_TICK
+        for name in names:
+            signature = UNSURE
+            try:
+                info = os.stat(start + name, dir_fd=folder)
+            except OSError:
+                pass
+            else:
+                if stat.S_ISDIR(info.st_mode) and self._add_folder(prefix + name, info):
+                    continue
+                changed = info.st_ctime_ns if _STATS_BY_FOLDER else info.st_mtime_ns
+                if changed < settled or (changed % _SECOND and changed < self._now - _CLOCK_TICK):
+                    signature = hash((changed, info.st_mtime_ns, info.st_size, info.st_ino))
+            self.paths.append(prefix + name)
+            self.signatures.append(signature)
+
+    def _add_folder(self, path: str, info: os.stat_result) -> bool:
+        """False for a folder that cannot be listed, which the loader then reports."""
+        if (info.st_dev, info.st_ino) in self._seen_folders:  # links may form a loop
+            return True
+        self._seen_folders.add((info.st_dev, info.st_ino))
+        try:
+            names = os.listdir(self.checkout.path(path))
+            folder = os.open(self.checkout.path(path), os.O_RDONLY) if _STATS_BY_FOLDER else None
+        except OSError:
+            return False
+        try:
+            self._add(f'{path}/', [name for name in names if not layout.is_skipped(name)], folder)
+        finally:
+            if folder is not None:
+                os.close(folder)
+        return True
+
+    def _add_sparse(self) -> None:
+        """A sparse checkout may leave the rules off the disk. They hold all the same."""
+        patterns = files.read(f'{self.checkout.git_dir}/info/sparse-checkout')
+        if patterns is None or (b'/.fdd/\n' in patterns and b'!/.fdd' not in patterns):
+            return
+        from fdd_hooks.facts import git
+
+        entries = git.fields(git.ask(self.checkout.root, 'ls-files', '-z', '-t', '-s', '.fdd'))
+        on_disk = set(self.paths)
+        for header, _, path in (entry.partition('\t') for entry in entries):
+            is_rule_file = path == layout.CONFIG or layout.is_pit(path)
+            if header.startswith('S ') and is_rule_file and path not in on_disk:
+                self._in_git_only[path] = header.split(' ')[2]
+                self.paths.append(path)
+                self.signatures.append(int(self._in_git_only[path][:15], 16))

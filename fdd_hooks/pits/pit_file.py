@@ -1,0 +1,149 @@
+"""Read one pit file into a plain record, and every problem that it has."""
+
+from __future__ import annotations
+
+import datetime
+import difflib
+import re
+from typing import Any
+
+from fdd_hooks import yamldoc
+from fdd_hooks.errors import FileError
+from fdd_hooks.model import SEVERITIES, Pit, Problem
+from fdd_hooks.pits import full_record, triggers
+from fdd_hooks.pits.shapes import Fields, Reader
+
+MAX_BYTES = 1024 * 1024
+
+_OPENING = re.compile(r'[\s\ufeff]*---[ \t]*(?:ya?ml)?\n')
+_CLOSING = re.compile(r'^(?:---|\.\.\.)[ \t]*$', re.MULTILINE)
+_DATE = re.compile(r'(\d{4})[-/](\d\d?)[-/](\d\d?)')
+# At the top level these are ignored, which whoever wrote them there cannot have meant.
+_TRIGGER_KEYS = ('exclude', 'gates', 'permissions', 'only_new', 'except_authors', 'message')
+
+
+def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]:
+    """The record holds every trigger that is sound, even where others are not."""
+    reader = Reader(path)
+    record = None
+    try:
+        if len(data) > MAX_BYTES:
+            raise FileError(path, 1, 'a pit may hold 1 MB at most. Move the rest elsewhere.')
+        source = reader.decode(data)
+        start, end, body_start = front_matter(source, path)
+        root = yamldoc.parse(source[start:end], path, source.count('\n', 0, start) + 1)
+        record = _read(reader, root, source[body_start:].strip())
+    except FileError as error:
+        reader.fault(error.line, error.message)
+    return record, sorted(reader.problems, key=lambda problem: problem.line)
+
+
+def is_sound(data: bytes, path: str) -> bool:
+    return all(problem.level == 'warning' for problem in parse(data, path)[1])
+
+
+def front_matter(source: str, path: str) -> tuple[int, int, int]:
+    """Where the YAML starts and ends, and where the body starts."""
+    opening = _OPENING.match(source)
+    if not opening:
+        raise FileError(
+            path,
+            1,
+            'a pit starts with a `---` line, then its YAML, then `---` again. '
+            'If this file is no pit, start its name with `_`.',
+        )
+    closing = _CLOSING.search(source, opening.end())
+    if not closing:
+        line = source.count('\n', 0, opening.end())
+        raise FileError(path, line, 'the front matter never ends. Add a `---` line after it.')
+    return opening.end(), closing.start(), closing.end()
+
+
+def _read(reader: Reader, root: yamldoc.Node, body: str) -> dict[str, Any]:
+    top = reader.fields(root, 'the front matter')
+    stem = reader.path.rpartition('/')[2].rpartition('.')[0]
+    record: dict[str, Any] = {
+        'id': reader.text(top.get('id'), 'id') or stem,
+        'id_line': top.lines.get('id', 1),
+        'title': reader.text(top.get('title'), 'title'),
+        'path': reader.path,
+        'body': body,
+        'severity': reader.choice(top.get('severity'), 'severity', SEVERITIES) or 'medium',
+        'tags': reader.texts(top.get('tags'), 'tags'),
+        'archived': reader.flag(top.get('archived'), 'archived') or False,
+        'examples': _examples(reader, top),
+        **_scope(reader, top),
+        **full_record.read(reader, top),
+    }
+    record['triggers'] = _triggers(reader, top, root.line, Pit(record))
+    for key in _TRIGGER_KEYS:
+        if key in top and record['triggers']:
+            message = f'`{key}` has no effect here. Indent it under its trigger.'
+            reader.fault(top.lines[key], message, 'warning')
+    return record
+
+
+def _triggers(reader: Reader, top: Fields, line: int, pit: Pit) -> list[dict[str, Any]]:
+    nodes = reader.items(top.get('trigger')) + reader.items(top.get('detect'))
+    if not nodes:
+        near = difflib.get_close_matches('trigger', top.keys() - {'trigger'}, n=1)
+        fix = f'Did you mean `trigger` for `{near[0]}`?' if near else 'Add one, with a `kind`.'
+        line = top.lines.get(near[0] if near else 'trigger', line)
+        reader.fault(line, f'this pit has no `trigger`. {fix}')
+    is_full = full_record.is_full(top)
+    read = (triggers.read(reader, node, index, pit, is_full) for index, node in enumerate(nodes))
+    records = [record for record in read if record]
+    for record in records:
+        if is_full and record['fields'].get('strength') == 'weak':
+            message = 'this trigger is marked weak. Sharpen it when you can.'
+            reader.fault(record['lines']['strength'], message, 'warning')
+    return records
+
+
+def _scope(reader: Reader, top: Fields) -> dict[str, Any]:
+    node = top.get('scope')
+    types = ('permanent', 'temporary')
+    if node and node.text.lower() in types:
+        return {'temporary': node.text.lower() == 'temporary'}
+    if node and node.kind != 'map' and not node.is_blank:
+        fix = 'Globs go in the `scope` of a trigger: indent it under one'
+        reader.fault(node.line, f"a pit's `scope` holds `type`, `expires` and `branch`. {fix}.")
+        return {}
+    scope = reader.fields(node, '`scope`')
+    reader.reject_unknown(scope, ('type', 'reason', 'expires', 'branch', 'milestone'), '`scope`')
+    kind = reader.choice(scope.get('type'), 'type', types)
+    expires = _moment(reader, scope.get('expires'))
+    if expires is not None and kind == 'permanent':
+        message = 'a permanent pit never expires. Write `type: temporary`, or remove `expires`.'
+        reader.fault(scope.lines['expires'], message, 'warning')
+        expires = None
+    branch = reader.text(scope.get('branch'), 'branch')
+    return {'temporary': kind == 'temporary' or bool(expires), 'expires': expires, 'branch': branch}
+
+
+def _moment(reader: Reader, node: yamldoc.Node | None) -> float | None:
+    """A date lasts to its end in UTC, so that every machine agrees."""
+    written = reader.text(node, 'expires')
+    if node is None or written is None:
+        return None
+    utc = datetime.timezone.utc
+    try:
+        if date := _DATE.fullmatch(written):
+            year, month, day = map(int, date.groups())
+            return datetime.datetime(year, month, day, tzinfo=utc).timestamp() + 24 * 3600
+        moment = datetime.datetime.fromisoformat(written.upper().replace('Z', '+00:00'))
+        return moment.replace(tzinfo=moment.tzinfo or utc).timestamp()
+    except ValueError:
+        reader.fault(node.line, f'`expires` cannot be `{written}`. Write a date as 2030-12-31.')
+        return None
+
+
+def _examples(reader: Reader, top: Fields) -> list[tuple[str, str, int]]:
+    lists = reader.fields(top.get('examples'), '`examples`, with `fires` and `passes`,')
+    reader.reject_unknown(lists, ('fires', 'passes'), '`examples`')
+    return [
+        (name, item.text.removesuffix('\n'), item.line)
+        for name in ('fires', 'passes')
+        for item in reader.items(lists.get(name))
+        if reader.text(item, name)
+    ]
