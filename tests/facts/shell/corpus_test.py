@@ -1,0 +1,22 @@
+"""The reader against lines whose labels come from running them in bash."""
+
+import pytest
+
+from fdd_hooks.facts.shell import read_line
+from testing.corpus import label, score
+
+ROWS = [
+    pytest.param(row, id=f'{path.stem}:{number}')
+    for path in score.CORPORA
+    for number, row in enumerate(label.load(path), 1)
+]
+
+
+@pytest.mark.parametrize('row', ROWS)
+def test_the_reader_agrees_with_bash(row, shop):
+    flagged = score.is_flagged(row, shop)
+    if score.is_decidable(row):
+        assert flagged == score.offends(row), row['line']
+    if score.is_decidable(row) and row.get('ops'):
+        foreseen = score.protected_writes(read_line(row['line'], str(shop)), shop)
+        assert {path for _, path in row['ops']} <= {path for _, path in foreseen}, row['line']
