@@ -17,6 +17,10 @@ def test_the_reader_agrees_with_bash(row, shop):
     flagged = score.is_flagged(row, shop)
     if score.is_decidable(row):
         assert flagged == score.offends(row), row['line']
-    if score.is_decidable(row) and row.get('ops'):
-        foreseen = score.protected_writes(read_line(row['line'], str(shop)), shop)
-        assert {path for _, path in row['ops']} <= {path for _, path in foreseen}, row['line']
+
+
+@pytest.mark.parametrize('row', [row for row in ROWS if row.id.startswith('writes:')])
+def test_each_file_and_its_operation_is_foreseen(row, shop):
+    foreseen = score.protected_writes(read_line(row['line'], str(shop)), shop)
+    if score.is_decidable(row):
+        assert [op for op in row['ops'] if op not in foreseen] == [], row['line']
