@@ -70,7 +70,9 @@ def _collect(trigger: Trigger, facts: Facts, findings: list[Finding]) -> bool:
         way = 'Rewrite it without nested repeats such as `(a+)+`, or `exclude` very long lines.'
         action = trigger.get('action', 'block')
         action = 'ask' if action == 'block' and facts.is_foreseen else action
-        stuck = Finding(trigger, trigger.pit.path, detail, line=trigger.line, action=action, way=way)
+        stuck = Finding(
+            trigger, trigger.pit.path, detail, line=trigger.line, action=action, way=way
+        )
         stuck.error = True
         findings.append(stuck)
         return False

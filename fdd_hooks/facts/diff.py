@@ -56,6 +56,11 @@ class Differ:
             ]
         )
 
+    def changes_in(self, folder: str, start: str | None) -> list[Change]:
+        """As `changes`, at the cost of one folder."""
+        found = self._compare(start, git.literal(folder)) if start else {}
+        return [self._change(path, [e]) for path, e in found.items() if path.startswith(folder)]
+
     def _change(self, path: str, entries: list[Entry]) -> Change:
         before = [self.objects.version(e.old_mode, e.old_oid) for e in entries if _existed(e)]
         entry = entries[0]
@@ -67,10 +72,10 @@ class Differ:
             after = self.objects.version(entry.new_mode, entry.new_oid)
         return Change('update' if before else 'create', path, before, after)
 
-    def _compare(self, start: str) -> dict[str, Entry]:
+    def _compare(self, start: str, *pathspecs: str) -> dict[str, Entry]:
         ends = {INDEX: ['--cached', start], TRACKED: [start], EVERYTHING: [start]}
-        output = git.read(self.root, *_OPTIONS, *ends.get(self.end, [start, self.end]), '--')
-        fields = git.fields(output)
+        commits = ends.get(self.end, [start, self.end])
+        fields = git.fields(git.read(self.root, *_OPTIONS, *commits, '--', *pathspecs))
         entries = {
             path: Entry(*header[1:].split(' ')[:4])
             for header, path in zip(fields[::2], fields[1::2], strict=True)

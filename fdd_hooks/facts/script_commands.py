@@ -22,7 +22,9 @@ class Script:
                 first, last = (snippet.lines[min(end, len(snippet.lines)) - 1] for end in ends)
                 self.phrases[phrase] = (first, max(first, last))
             typed = map(_without_comment, snippet.text.split('\n'))
-            self.typed_lines += [pair for pair in zip(typed, snippet.lines, strict=False) if pair[0]]
+            self.typed_lines += [
+                pair for pair in zip(typed, snippet.lines, strict=False) if pair[0]
+            ]
 
     def phrases_on(self, line: int) -> list[Phrase]:
         return [phrase for phrase, (first, last) in self.phrases.items() if first <= line <= last]

@@ -20,7 +20,7 @@ faults = shared.no_faults
 
 
 def clues(trigger: Trigger) -> list[Clue]:
-    on_branch = ('branch', ('\n',))
+    on_branch: tuple[str, tuple[str, ...]] = ('branch', ('\n',))
     if not trigger.get('must_match'):
         on_branch = shared.path_clue(trigger, 'branches', 'branch')
     return [

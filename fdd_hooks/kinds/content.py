@@ -30,7 +30,10 @@ def faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
     pattern = trigger.pattern('pattern')
     groups = pattern.needles if pattern and not trigger.get('multiline') else ()
     if any(all('\n' in needle for needle in group) for group in groups):
-        yield 'pattern', 'it needs a line break, but sees one line at a time. Add `multiline: true`.'
+        yield (
+            'pattern',
+            'it needs a line break, but sees one line at a time. Add `multiline: true`.',
+        )
 
 
 def clues(trigger: Trigger) -> list[Clue]:

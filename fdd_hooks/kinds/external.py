@@ -28,6 +28,8 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
     if facts.gate == 'agent':
         return
     if reason := external.why_dead(trigger.get('tool'), trigger.get('ref'), facts.root):
-        way = f'Bring the check back, or retire the pit: fdd archive {trigger.pit.id} --reason "..."'
+        way = (
+            f'Bring the check back, or retire the pit: fdd archive {trigger.pit.id} --reason "..."'
+        )
         detail = f'{trigger.get("ref")} is dead. {reason}'
         yield Finding(trigger, trigger.pit.path, detail, line=trigger.lines.get('ref'), way=way)

@@ -63,5 +63,7 @@ def parse(data: bytes, path: str) -> Ack:
         if problem.level == 'error':
             raise FileError(path, problem.line, problem.message)
     if not pit_id or not reason or not paths:
-        raise FileError(path, 1, 'an ack needs `pit`, `paths` and `reason`. Redo it with `fdd ack`.')
+        raise FileError(
+            path, 1, 'an ack needs `pit`, `paths` and `reason`. Redo it with `fdd ack`.'
+        )
     return Ack(path, pit_id, paths, reason)

@@ -43,14 +43,12 @@ def _pit_entry(record: dict[str, Any]) -> Entry:
         'clues': [clue for t in for_agents for clue in kinds.get(t.kind).clues(t)],
         'kinds': sorted({trigger.kind for trigger in live}),
         'recalls_runs': any(t.get('unless_ran') or t.get('must_run') for t in for_agents),
-        'guarded': sorted(
-            globs.prefixes(
-                glob
-                for trigger in for_agents
-                if trigger.kind in ('protect', 'branch')
-                for glob in trigger.get('paths', ['**'])
-            )
-        ),
+        'guarded': [
+            glob
+            for trigger in for_agents
+            if trigger.kind in ('protect', 'branch')
+            for glob in trigger.get('paths', ['**'])
+        ],
         'hides': any(t.get('permissions', {}).get('read') == 'deny' for t in for_agents),
     }
 
@@ -64,16 +62,16 @@ def summary(entries: list[Entry]) -> dict[str, Any]:
             index.setdefault(channel, []).extend((n, number, tuple(rest)) for n in needles)
         for kind in item.get('kinds', ()):
             by_kind.setdefault(kind, []).append(number)
-    guarded = {prefix for item in entries for prefix in item.get('guarded', ())}
-    for hook in config.get('hooks', ()):
-        guarded |= globs.prefixes(hook['when_paths'])
+    guarded = {glob for item in entries for glob in item.get('guarded', ())}
+    guarded.update(glob for hook in config.get('hooks', ()) for glob in hook['when_paths'])
     problems = [problem for item in entries for problem in item['problems']]
     errors = [problem for problem in problems if problem[3] == 'error']
     return {
         'config': config,
         'index': index,
         'by_kind': by_kind,
-        'guarded': '\0'.join(f'/{prefix}' for prefix in sorted(guarded)),
+        'guarded': '\0'.join(sorted(globs.prefixes(guarded) - {''})),
+        'guarded_anywhere': '\0'.join(sorted(g for g in guarded if '' in globs.prefixes([g]))),
         'recalling': [number for number, e in enumerate(entries) if e.get('recalls_runs')],
         'hiding': [number for number, e in enumerate(entries) if e.get('hides')],
         'errors': sorted(errors + _duplicate_ids(e['pit'] for e in entries if 'pit' in e)),

@@ -42,12 +42,13 @@ def _read(reader: Reader, root: yamldoc.Node) -> dict[str, Any]:
     limits = reader.fields(top.get('limits'), '`limits`')
     limit = 'max_pitfalls_in_context'
     _reject_near_misses(reader, top, KEYS)
-    _reject_near_misses(reader, limits, (limit,))
+    _reject_near_misses(reader, limits, (limit, 'command_timeout'))
     count = reader.number(limits.get(limit), limit, 1, 1000)
     hooks = [hook for node in reader.items(top.get('hooks')) if (hook := _hook(reader, node))]
     return {
         'guard_self': reader.flag(top.get('guard_self'), 'guard_self'),
         limit: None if count is None else int(count),
+        'command_timeout': reader.number(limits.get('command_timeout'), 'command_timeout', 1, 86400),
         'hooks': sorted(hooks, key=lambda hook: -hook['priority']),
     }
 

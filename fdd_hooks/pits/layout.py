@@ -20,8 +20,10 @@ def is_markdown(name: str) -> bool:
 def is_in_pits(path: str) -> bool:
     """Whether the loader looks at this file."""
     parts = path.split('/')
-    return len(parts) > 2 and '/'.join(parts[:2]) in PIT_FOLDERS and not any(
-        map(is_skipped, parts[2:])
+    return (
+        len(parts) > 2
+        and '/'.join(parts[:2]) in PIT_FOLDERS
+        and not any(map(is_skipped, parts[2:]))
     )
 
 

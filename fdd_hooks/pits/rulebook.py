@@ -37,8 +37,11 @@ class Rulebook:
         config = summary['config']
         self.guard_self: bool = config.get('guard_self', True)
         self.max_pits_in_context: int = config.get('max_pitfalls_in_context', 5)
+        self.command_timeout: float = config.get('command_timeout', 300)
         self.script_hooks: list[dict[str, Any]] = config.get('hooks', [])  # in running order
         self.kinds: list[str] = list(summary['by_kind'])  # of the pits that are not archived
+        self.recalls_runs = bool(summary['recalling'])
+        self.hides_files = bool(summary['hiding'])
         self.has_errors = bool(summary['errors'])
 
     @property
@@ -97,8 +100,12 @@ class Rulebook:
         return [t for t in triggers if t.get('permissions', {}).get('read') == 'deny']
 
     def guarded_prefixes(self) -> list[str]:
-        """How the paths start whose writing some rule minds; '' for a glob that starts wild."""
-        return [prefix[1:] for prefix in self._summary['guarded'].split('\0') if prefix]
+        """How the paths start whose writing some rule minds."""
+        return [prefix for prefix in self._summary['guarded'].split('\0') if prefix]
+
+    def guarded_anywhere(self) -> list[str]:
+        """The globs of such paths that have no fixed start, such as `**/*.lock`."""
+        return [glob for glob in self._summary['guarded_anywhere'].split('\0') if glob]
 
     def _triggers(self, numbers: Iterable[int], branch: str | None) -> list[Trigger]:
         return [t for pit in self._numbered(numbers) if pit.holds_on(branch) for t in pit.triggers]

@@ -53,7 +53,9 @@ class Reader:
     def decode(self, data: bytes) -> str:
         if line := text.undecodable_line(data):
             self.guessed_encoding = True
-            self.fault(line, 'this is not UTF-8, so it may read wrong. Save it as UTF-8.', 'warning')
+            self.fault(
+                line, 'this is not UTF-8, so it may read wrong. Save it as UTF-8.', 'warning'
+            )
         return text.decode(data)
 
     def fields(self, node: Node | None, name: str) -> Fields:
@@ -113,7 +115,9 @@ class Reader:
     def choice(self, node: Node | None, name: str, choices: Sequence[str]) -> str | None:
         word = self.text(node, name)
         if node and word and word.lower() not in choices:
-            self.fault(node.line, f'`{name}` cannot be `{word}`; {did_you_mean(word, tuple(choices))}')
+            self.fault(
+                node.line, f'`{name}` cannot be `{word}`; {did_you_mean(word, tuple(choices))}'
+            )
             return None
         return word.lower() if word else None
 

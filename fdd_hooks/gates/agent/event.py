@@ -59,6 +59,11 @@ class Event:
     def arguments(self) -> Payload:
         return object_at(self.payload, 'tool_input')
 
+    def add_shell_output(self, output: str) -> None:
+        """A search through the shell starts each line with the file that it is from."""
+        if self.command and ('grep' in self.command or 'rg ' in self.command):
+            self.found = [line.partition(':')[0] for line in output[:100_000].split('\n')[:500]]
+
     def add_write(self, path: str, content: str) -> None:
         self.tool = 'write'
         self.edits.append(Edit(path, content))

@@ -4,9 +4,9 @@ version: 1
 # Ask the person before an agent skips the git hooks or changes a pit or a hook config.
 # guard_self: true
 
-# How many pits' notes one reply to an agent may hold; the rest come with the next.
 # limits:
-#   max_pitfalls_in_context: 5
+#   max_pitfalls_in_context: 5   # notes in one reply to an agent; the rest come with the next
+#   command_timeout: 300         # seconds for each `must_run` command
 
 # Your own programs, run on an agent's events. Each gets the event as JSON on standard input.
 # hooks:

@@ -69,7 +69,10 @@ def common_reply(event: Event, decision: Decision) -> Payload:
     if decision.context:
         specific['additionalContext'] = '\n\n'.join(decision.context)
     if specific:
-        reply['hookSpecificOutput'] = {'hookEventName': event.payload['hook_event_name'], **specific}
+        reply['hookSpecificOutput'] = {
+            'hookEventName': event.payload['hook_event_name'],
+            **specific,
+        }
     if decision.messages:
         reply['systemMessage'] = '\n'.join(decision.messages)
     return reply

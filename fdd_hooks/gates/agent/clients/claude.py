@@ -104,6 +104,7 @@ def _read_result(event: Event, result: Payload) -> None:
     )
     failed = event.payload['hook_event_name'] == 'PostToolUseFailure' or result.get('interrupted')
     event.succeeded = not (failed or still_running)
+    event.add_shell_output(text_at(result, 'stdout'))
     if event.tool == 'search':
         shown = [line.partition(':')[0] for line in text_at(result, 'content').split('\n')[:500]]
         event.found = [n for n in (*list_at(result, 'filenames'), *shown) if isinstance(n, str)]

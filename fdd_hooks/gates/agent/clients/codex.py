@@ -62,6 +62,7 @@ def translate(payload: Payload) -> Event | None:
     elif event.tool == 'view_image':
         event.tool, event.paths = 'read', [required_text(event.arguments(), 'path')]
     event.succeeded = name == AFTER_TOOL and _succeeded(payload)
+    event.add_shell_output(text_at(payload, 'tool_response'))
     return event
 
 

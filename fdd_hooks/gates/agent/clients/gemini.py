@@ -113,6 +113,7 @@ def _read_result(event: Event, result: Payload) -> None:
     event.succeeded = event.carries_context = not result.get('error')
     if event.tool == 'shell':
         event.carries_context = True
+        event.add_shell_output(text_at(result, 'llmContent').replace('Output: ', '\n', 1))
         marks = [line for line in lines[:2] + lines[-6:] if line.startswith(_FAILURE_MARKS)]
         if set(marks) - {'Exit Code: 0'} or event.arguments().get('is_background'):
             event.succeeded = False

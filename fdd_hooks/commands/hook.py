@@ -1,0 +1,107 @@
+"""The pre-commit hook ids: `fdd hook ID [--base REF] [--format NAME] [--verify] [FILE...]`."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks import kinds, pointer, reports
+from fdd_hooks.errors import FddError, did_you_mean
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.gates.git import invocation, review
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import Report
+
+_ALL = 'fdd-all'
+_KINDS = {kinds.hook_id(name): name for name in kinds.NAMES}
+_PARTS = (*_KINDS, 'fdd-validate', 'fdd-generate')
+_FLAGS = ('--base', '--format', '--verify')
+
+
+class _Arguments:
+    """Read by hand: pre-commit appends file names, which may start with a dash."""
+
+    def __init__(self, argv: list[str]) -> None:
+        self.id, *rest = argv or ['']
+        if self.id not in (_ALL, *_PARTS):
+            raise FddError(f'there is no hook id `{self.id}`; {did_you_mean(self.id, (_ALL, *_PARTS))}')
+        self.options: dict[str, str] = {}
+        while rest and rest[0].startswith('--') and not os.path.lexists(rest[0]):
+            flag, has_value, value = rest.pop(0).partition('=')
+            if flag == '--':
+                break
+            if flag not in _FLAGS:
+                raise FddError(f'{self.id} has no flag `{flag}`; {did_you_mean(flag, _FLAGS)}')
+            if flag != '--verify' and not has_value:
+                if not rest:
+                    raise FddError(f'`{flag}` needs a value. Add it to the `args` of {self.id}.')
+                value = rest.pop(0)
+            self.options[flag] = value
+        self.names = rest
+        self.format = self.options.get('--format')
+        if self.format not in (None, *reports.FORMATS):
+            fix = did_you_mean(self.format or '', reports.FORMATS)
+            raise FddError(f'`--format` cannot be `{self.format}`; {fix}')
+
+
+def main(argv: list[str]) -> int:
+    if {'-h', '--help'} & set(argv[:2]) and not os.environ.get('PRE_COMMIT'):
+        print(f'{__doc__}\n\nids: {", ".join((_ALL, *_PARTS))}')
+        return 0
+    args = _Arguments(argv)
+    checkout = checkouts.here()
+    pointer.refresh(checkout)
+    book = rulebook.load(checkout)
+    if token := os.environ.get('FDD_PROBE'):
+        print(f'fdd-probe {token} {args.id}')
+        return 1
+    skipped = {name.strip() for name in os.environ.get('SKIP', '').split(',')}
+    parts = [p for p in _PARTS if p == args.id or (args.id == _ALL and p not in skipped)]
+    report = Report()
+    if message := invocation.message_file(checkout, args.names, args.id):
+        if 'fdd-commit-message' in parts:
+            report = review.review_message(book, message)
+    else:
+        report = _review_change(book, args, parts)
+    reports.show(report, args.format)
+    return int(report.fails())
+
+
+def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) -> Report:
+    checkout = book.checkout
+    names = [_from_root(checkout, name) for name in args.names]
+    scope = invocation.scope(checkout, names, args.options.get('--base'))
+    if not names and not os.environ.get('PRE_COMMIT'):
+        scope.names = review.all_files(checkout) if scope.is_whole else None
+    scope.kinds = [_KINDS[part] for part in parts if part in _KINDS]
+    scope.verifies = '--verify' in args.options
+    if invocation.is_later_part(checkout, args.id, names):
+        scope.kinds = [kind for kind in scope.kinds if kinds.get(kind).SCANS_FILES]
+        report = review.review(book, scope)
+        report.problems = []
+        return report
+    report = review.review(book, scope) if scope.kinds else Report()
+    if 'fdd-validate' in parts:
+        from fdd_hooks.advice import validation
+
+        # Advice on globs at every commit would be noise, unless the commit could have caused it.
+        is_thorough = args.id != _ALL or scope.gate == 'ci' or validation.is_due(scope.span)
+        report.problems = validation.problems(book, is_thorough=is_thorough)
+    if 'fdd-generate' in parts:
+        _refresh_agents(checkout, report)
+    return report
+
+
+def _from_root(checkout: checkouts.Checkout, name: str) -> str:
+    if os.environ.get('PRE_COMMIT') and os.getcwd() == checkout.root and name[:1] not in './':
+        return name
+    return checkout.relative(os.path.abspath(name)) or name
+
+
+def _refresh_agents(checkout: checkouts.Checkout, report: Report) -> None:
+    from fdd_hooks.setup import generator
+
+    try:
+        if stale := generator.refresh(checkout):
+            report.faults.append(f'rewrote the stale {", ".join(stale)}. Stage that, and try again.')
+    except FddError as error:
+        report.faults.append(str(error))

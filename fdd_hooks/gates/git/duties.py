@@ -1,0 +1,90 @@
+"""Run the commands that `must_run` demands, and keep the findings of those that fail."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from fdd_hooks import files, processes, text
+from fdd_hooks.facts import git
+from fdd_hooks.kinds import shared
+from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.reports import Report
+
+_RUNNING = 'FDD_RUNNING_DUTIES'
+_COLOUR = re.compile(r'\x1b\[[0-9;]*[mK]')
+
+
+def with_checks(triggers: list[Trigger]) -> list[Trigger]:
+    """For `--verify`: a pit's checks fall due whenever one of its `change` triggers does."""
+    checks = []
+    for trigger in triggers:
+        if trigger.kind == 'change' and trigger.pit.checks:
+            fields = {**trigger.fields, 'must_run': trigger.pit.checks, 'action': 'block'}
+            fields.pop('must_change', None)
+            record = {'kind': 'change', 'index': trigger.index, 'line': trigger.line}
+            checks.append(Trigger(trigger.pit, {**record, 'fields': fields}))
+    return triggers + checks
+
+
+def settle(book: Rulebook, report: Report) -> None:
+    root = book.checkout.root
+    owed = [finding for finding in report.findings if finding.run]
+    met = set()
+    # A duty such as `pre-commit run` starts us again.
+    if book.checkout.is_rebasing() or os.environ.get(_RUNNING) == root:
+        met = set(owed)
+        if book.checkout.is_rebasing():
+            report.remarks.append('`must_run` commands are left out during a rebase.')
+    failures: dict[str, tuple[str, str] | None] = {}
+    for finding in owed:
+        assert finding.run
+        if finding in met:
+            continue
+        if finding.pit.former and not _is_still_demanded(finding, report.triggers):
+            ack = shared.ack_command(finding.trigger)
+            finding.way = f'Run `{finding.run}` yourself, then record that: {ack}'
+            continue
+        if finding.run not in failures:
+            failures[finding.run] = _failure(root, finding.run, book.command_timeout)
+        if failure := failures[finding.run]:
+            finding.way, finding.output = failure
+        else:
+            met.add(finding)
+    report.findings = [finding for finding in report.findings if finding not in met]
+
+
+def _is_still_demanded(finding: Finding, current: list[Trigger]) -> bool:
+    """Only a command that a current pit names is ever run."""
+    templates = {command for trigger in current for command in trigger.get('must_run', ())}
+    return templates.issuperset(finding.trigger.get('must_run'))
+
+
+def _failure(root: str, command: str, timeout: float) -> tuple[str, str] | None:
+    """The way forward and the command's output, or None if all went well."""
+    env = {**git.neutral_environment(), _RUNNING: root}
+    before = _dirty_files(root)
+    try:
+        done = processes.run(['sh', '-c', command], root, env, timeout, one_stream=True)
+    except OSError as error:
+        return f'`{command}` could not be started ({error.strerror}). Put `sh` on PATH.', ''
+    output = _COLOUR.sub('', text.decode(done.out)).strip('\n')
+    if done.code is None:
+        fix = 'Make it quicker, or raise `limits.command_timeout` in .fdd/config.yaml'
+        return f'`{command}` timed out after {timeout:g} seconds. {fix}.', output
+    if done.code:
+        return f'`{command}` failed with exit code {done.code}. Make it pass.', output
+    after = _dirty_files(root)
+    if changed := sorted(p for p in {*before, *after} if before.get(p) != after.get(p)):
+        return f'`{command}` changed {shared.listed(changed)}. Review that and stage it.', output
+    return None
+
+
+def _dirty_files(root: str) -> dict[str, str]:
+    """A fingerprint of each file that differs from the index, or is untracked."""
+    listing = git.read(root, 'ls-files', '-z', '--modified', '--others', '--exclude-standard')
+    return {
+        path: files.digest(files.read(os.path.join(root, path)) or b'\0')
+        for path in git.fields(listing)
+    }

@@ -1,0 +1,37 @@
+"""Render findings for their reader. Each format is a module with `render(report)`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.model import Finding, Problem, Trigger
+
+FORMATS = ('text', 'json', 'github', 'sarif')
+
+
+class Report:
+    """All that one run of a gate has to say."""
+
+    def __init__(self) -> None:
+        self.triggers: list[Trigger] = []  # those that were judged
+        self.findings: list[Finding] = []
+        self.problems: list[Problem] = []
+        self.faults: list[str] = []  # failures that belong to no pit and no line
+        self.remarks: list[str] = []
+
+    def fails(self) -> bool:
+        return (
+            bool(self.faults)
+            or any(finding.action == 'block' for finding in self.findings)
+            or any(problem.level != 'warning' for problem in self.problems)
+        )
+
+
+def show(report: Report, name: str | None) -> None:
+    """Print a report. With no format named, GitHub Actions gets annotations."""
+    import importlib
+    import os
+
+    name = name or ('github' if os.environ.get('GITHUB_ACTIONS') == 'true' else 'text')
+    if rendered := importlib.import_module(f'{__name__}.{name}').render(report):
+        print(rendered)

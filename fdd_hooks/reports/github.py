@@ -1,0 +1,33 @@
+"""The text report, and workflow commands that GitHub Actions shows as annotations."""
+
+from __future__ import annotations
+
+from fdd_hooks import text
+from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import text as text_report
+
+_LEVELS = {'block': 'error', 'ask': 'warning', 'warn': 'warning', 'note': 'notice'}
+_IN_DATA = str.maketrans({'%': '%25', '\r': '%0D', '\n': '%0A'})
+_IN_PROPERTY = {**_IN_DATA, **str.maketrans({':': '%3A', ',': '%2C'})}
+
+
+def render(report: Report) -> str:
+    lines = [text_report.render(report)]
+    for problem in report.problems:
+        level = 'warning' if problem.level == 'warning' else 'error'
+        lines.append(_command(level, problem.path, problem.line, 'fdd', [problem.message]))
+    for finding in report.findings:
+        said = [finding.detail, *wording.advice([finding])]
+        title = wording.name(finding.pit)
+        lines.append(_command(_LEVELS[finding.action], finding.path, finding.line, title, said))
+    lines += [_command('error', None, None, 'fdd', [fault]) for fault in report.faults]
+    return '\n'.join(filter(None, lines))
+
+
+def _command(level: str, path: str | None, line: int | None, title: str, said: list[str]) -> str:
+    # A line break in a name is encoded, so that the annotation still finds its file.
+    file = path and '\n'.join(map(text.printable, path.split('\n')))
+    given = {'file': file, 'line': line, 'title': text.inert(title)}
+    properties = (f'{key}={str(v).translate(_IN_PROPERTY)}' for key, v in given.items() if v)
+    message = '\n'.join(text.inert(part) for part in said if part) or text.inert(title)
+    return f'::{level} {",".join(properties)}::{message.translate(_IN_DATA)}'

@@ -1,0 +1,74 @@
+"""fdd-cli's TriggerResult: one for each trigger that was judged, and one for each fault."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from fdd_hooks.model import Finding, Problem, Trigger
+from fdd_hooks.reports import Report
+
+
+def render(report: Report) -> str:
+    by_trigger: dict[Trigger, list[Finding]] = {trigger: [] for trigger in report.triggers}
+    for finding in report.findings:
+        by_trigger.setdefault(finding.trigger, []).append(finding)
+    results = [_result(trigger, findings) for trigger, findings in by_trigger.items()]
+    results += [_fault(str(p), p) for p in report.problems if p.level != 'warning']
+    results += [_fault(fault, None) for fault in report.faults]
+    return json.dumps(results, indent=2)
+
+
+def _result(trigger: Trigger, findings: list[Finding]) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        'pitfallId': trigger.pit.id,
+        'pitfallTitle': trigger.pit.title,
+        'triggerIndex': trigger.index,
+        'kind': trigger.kind,
+        'triggered': bool(findings),
+    }
+    if not findings:
+        return result
+    paths = list(dict.fromkeys(finding.path for finding in findings if finding.path))
+    result |= {
+        'matches': list(dict.fromkeys(map(_match, findings))),
+        'changedFiles': paths,
+        'blocked': any(finding.action == 'block' for finding in findings),
+        'message': trigger.message,
+        'findings': [_finding(finding) for finding in findings],
+    }
+    if findings[0].action != 'note':
+        result['action'] = findings[0].action
+    if errors := [finding.detail for finding in findings if finding.error]:
+        result['error'] = errors[0]
+    return result
+
+
+def _match(finding: Finding) -> str:
+    if finding.path and finding.line:
+        return f'{finding.path}:{finding.line}: {finding.detail}'
+    return finding.path or finding.detail
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    fields = {
+        'path': finding.path,
+        'line': finding.line,
+        'commit': finding.commit,
+        'detail': finding.detail,
+        'output': finding.output,
+        'next': finding.way,
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _fault(message: str, problem: Problem | None) -> dict[str, Any]:
+    return {
+        'pitfallId': problem.path if problem else '',
+        'pitfallTitle': '',
+        'triggerIndex': -1,
+        'kind': 'error',
+        'triggered': False,
+        'blocked': True,
+        'error': message,
+    }

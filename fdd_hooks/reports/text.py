@@ -1,0 +1,34 @@
+"""The report for a person at a terminal, or in a CI log."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from fdd_hooks import text
+from fdd_hooks.model import Problem
+from fdd_hooks.reports import Report, wording
+
+_COLOURS = {'block': '1;31', 'ask': '1;33', 'warn': '1;33', 'note': '1;36'}
+
+
+def render(report: Report, *, folds: bool = True) -> str:
+    sections = ['\n'.join(map(_problem, report.problems))]
+    for group in wording.grouped(report.findings):
+        body = wording.body(group) if folds else wording.body(group, None)
+        sections.append('\n  '.join((_coloured(wording.heading(group), group[0].action), *body)))
+    faults = [f'{_coloured("error", "block")}: {text.inert(fault)}' for fault in report.faults]
+    sections.append('\n'.join((*faults, *map(text.inert, report.remarks))))
+    return '\n\n'.join(filter(None, sections))
+
+
+def _problem(problem: Problem) -> str:
+    label = ('warning', 'warn') if problem.level == 'warning' else ('error', 'block')
+    where = text.inert(f'{problem.path}:{problem.line}')
+    return f'{where}: {_coloured(*label)}: {text.inert(problem.message)}'
+
+
+def _coloured(words: str, action: str) -> str:
+    if os.environ.get('NO_COLOR') or os.environ.get('TERM') == 'dumb' or not sys.stdout.isatty():
+        return words
+    return f'\x1b[{_COLOURS[action]}m{words}\x1b[m'

@@ -1,0 +1,78 @@
+"""The words for findings, which every format and the agent gate share."""
+
+from __future__ import annotations
+
+from fdd_hooks import text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from fdd_hooks.model import Finding, Pit
+
+_MOST_PLACES = 8
+_MOST_STEPS = 6
+_MOST_MESSAGE_LINES = 12
+_MOST_OUTPUT_LINES = 40
+_LONGEST_LINE = 600
+_LABELS = {'block': 'blocked', 'ask': 'needs approval', 'warn': 'warning', 'note': 'note'}
+
+
+def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """One group for each trigger and action, in the order given."""
+    groups: dict[tuple[int, str, str | None], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((id(finding.trigger), finding.action, finding.run), []).append(finding)
+    return list(groups.values())
+
+
+def label(finding: Finding) -> str:
+    is_reminder = finding.action == 'warn' and finding.trigger.kind == 'change' and not finding.way
+    return 'reminder' if is_reminder else _LABELS[finding.action]
+
+
+def name(pit: Pit) -> str:
+    return pit.id if pit.title == pit.id else f'{pit.title} [{pit.id}]'
+
+
+def place(finding: Finding) -> str:
+    where = f'{finding.path}:{finding.line}' if finding.line else finding.path
+    return ': '.join(filter(None, (where, finding.detail)))
+
+
+def advice(group: list[Finding]) -> list[str]:
+    """The message, the root cause, the steps and the way forward."""
+    first, pit = group[0], group[0].pit
+    lines = [line for line in text.lines(first.trigger.message) if line.strip()]
+    if len(lines) > _MOST_MESSAGE_LINES and first.action != 'note':
+        lines[_MOST_MESSAGE_LINES:] = [f'(more in {pit.path})']
+    if pit.root_cause:
+        lines.append(f'Cause: {" ".join(pit.root_cause.split())}')
+    lines += [f'- {" ".join(step.split())}' for step in pit.steps[:_MOST_STEPS]]
+    if pit.former:
+        lines.append('This change removes or loosens that rule, so it still applies to it.')
+    ways = list(dict.fromkeys(finding.way for finding in group if finding.way))
+    return lines + [f'Next: {way}' for way in ways[:_MOST_PLACES]]
+
+
+def body(group: list[Finding], most: int | None = _MOST_PLACES) -> list[str]:
+    places = list(dict.fromkeys(map(place, group)))
+    if most and len(places) > most + 1:
+        places[most:] = [f'and {len(places) - most} more']
+    output = text.lines(group[0].output)
+    if len(output) > _MOST_OUTPUT_LINES:
+        half = _MOST_OUTPUT_LINES // 2
+        output[half:-half] = [f'({len(output) - 2 * half} lines left out)']
+    quoted = [f'| {text.shorten(line.expandtabs(4), _LONGEST_LINE)}' for line in output]
+    return [text.inert(line) for line in (*places, *quoted, *advice(group))]
+
+
+def heading(group: list[Finding]) -> str:
+    return text.inert(f'{label(group[0])}: {name(group[0].pit)}')
+
+
+def paragraphs(findings: Iterable[Finding]) -> str:
+    """For an agent, and for the person who watches it."""
+    return '\n\n'.join(
+        '\n  '.join((f'fdd {heading(group)}', *body(group))) for group in grouped(findings)
+    )
