@@ -46,6 +46,30 @@ def parse(source: str, path: str, first_line: int = 1) -> Node:
         raise FileError(path, first_line + index, message) from None
 
 
+def dump(value: object) -> str:
+    """YAML in which every text reads back unchanged, here and in other tools."""
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10**9)
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_text(self, data: str) -> yaml.ScalarNode:
+        data = data.encode('utf-8', 'replace').decode()
+        # Escapes keep a line of the text from being taken for the end of the front matter.
+        style = '"' if not data.isprintable() else "'" if '\\' in data else None
+        if data.lower() in ('null', '~'):
+            style = "'"
+        return self.represent_scalar('tag:yaml.org,2002:str', data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_text)
+
+
 def _explain(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
     problem, context = error.problem or '', error.context or ''
     never_closed = 'flow' in context or 'simple key' in context or 'end of stream' in problem

@@ -23,7 +23,9 @@ class _Arguments:
     def __init__(self, argv: list[str]) -> None:
         self.id, *rest = argv or ['']
         if self.id not in (_ALL, *_PARTS):
-            raise FddError(f'there is no hook id `{self.id}`; {did_you_mean(self.id, (_ALL, *_PARTS))}')
+            raise FddError(
+                f'there is no hook id `{self.id}`; {did_you_mean(self.id, (_ALL, *_PARTS))}'
+            )
         self.options: dict[str, str] = {}
         while rest and rest[0].startswith('--') and not os.path.lexists(rest[0]):
             flag, has_value, value = rest.pop(0).partition('=')
@@ -102,6 +104,8 @@ def _refresh_agents(checkout: checkouts.Checkout, report: Report) -> None:
 
     try:
         if stale := generator.refresh(checkout):
-            report.faults.append(f'rewrote the stale {", ".join(stale)}. Stage that, and try again.')
+            report.faults.append(
+                f'rewrote the stale {", ".join(stale)}. Stage that, and try again.'
+            )
     except FddError as error:
         report.faults.append(str(error))

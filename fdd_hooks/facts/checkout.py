@@ -42,6 +42,10 @@ class Checkout:
     def uses_fdd(self) -> bool:
         return os.path.isdir(self.path('.fdd'))
 
+    def is_sparse(self) -> bool:
+        """Then the pits may be in git without being on disk."""
+        return os.path.exists(f'{self.git_dir}/info/sparse-checkout')
+
     def branch(self) -> str | None:
         """The branch that is checked out or being rebased."""
         head = _first_line(f'{self.git_dir}/HEAD').removeprefix('ref: ')

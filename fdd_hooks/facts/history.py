@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from fdd_hooks.facts.base import Base
+    from fdd_hooks.facts.checkout import Checkout
     from fdd_hooks.facts.diff import Differ
 
     Author = tuple[str, str]  # the name and the address
@@ -62,6 +63,19 @@ class GitHistory(History):
         self._listings: dict[tuple[str, str], set[str]] = {}
         self._authors: dict[str | None, set[Author]] | None = None
         self._own_author: Author | None = None
+
+    @classmethod
+    def of_checkout(cls, checkout: Checkout) -> GitHistory:
+        """For work that is not committed yet."""
+
+        def find_base() -> Base:
+            from fdd_hooks.facts import base
+
+            return base.find(checkout)
+
+        history = cls(checkout.root, find_base)
+        history.has_uncommitted = lambda path: True
+        return history
 
     @property
     def base(self) -> Base:

@@ -10,7 +10,8 @@ from fdd_hooks.model import Problem
 from fdd_hooks.pits import layout
 
 FORMAT_VERSION = 1
-EVERYTHING = '**'  # also covers findings that have no path
+EVERYTHING = '**'
+PATHLESS = '/'  # covers only the findings that have no path, such as a commit's message
 
 
 class Ack:
@@ -23,13 +24,28 @@ class Ack:
 
     def covers(self, path: str | None) -> bool:
         if path is None:
-            return EVERYTHING in self.paths
+            return EVERYTHING in self.paths or PATHLESS in self.paths
         return exact(path) in self.paths or globs.match(self._globs, path)
 
 
 def exact(path: str) -> str:
     """How an ack names one file and no other: a leading slash turns the wildcards off."""
-    return f'/{path}' if any(char in path for char in '*?[{<\\') else path
+    # YAML cannot hold the bytes of a name that is not UTF-8.
+    name = os.fsencode(path).decode('utf-8', 'backslashreplace')
+    return f'/{name}' if any(char in name for char in '*?[{<\\') else name
+
+
+def new_path(pit_id: str) -> str:
+    """Random, so that two branches never clash and a spent ack's name is never reused."""
+    stem = ''.join(c if c.isascii() and c.isalnum() else '-' for c in pit_id.lower()).strip('-')
+    return f'{layout.ACKS}/{stem[:50] or "pit"}-{os.urandom(4).hex()}.yaml'
+
+
+def render(pit_id: str, paths: list[str], reason: str) -> bytes:
+    from fdd_hooks import yamldoc
+
+    fields = {'version': FORMAT_VERSION, 'pit': pit_id, 'paths': paths, 'reason': reason}
+    return yamldoc.dump(fields).encode()
 
 
 def load(root: str) -> tuple[list[Ack], list[Problem]]:

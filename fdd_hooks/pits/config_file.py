@@ -48,7 +48,9 @@ def _read(reader: Reader, root: yamldoc.Node) -> dict[str, Any]:
     return {
         'guard_self': reader.flag(top.get('guard_self'), 'guard_self'),
         limit: None if count is None else int(count),
-        'command_timeout': reader.number(limits.get('command_timeout'), 'command_timeout', 1, 86400),
+        'command_timeout': reader.number(
+            limits.get('command_timeout'), 'command_timeout', 1, 86400
+        ),
         'hooks': sorted(hooks, key=lambda hook: -hook['priority']),
     }
 

@@ -18,6 +18,16 @@ def load(checkout: Checkout) -> Rulebook:
     return Rulebook(checkout)
 
 
+def load_existing(checkout: Checkout) -> Rulebook:
+    """For a verb that would only mislead where nothing is set up."""
+    book = Rulebook(checkout)
+    if not checkout.uses_fdd() and not book.kinds:
+        from fdd_hooks.errors import FddError
+
+        raise FddError(f'{checkout.root} has no .fdd folder. Run `fdd init` first.')
+    return book
+
+
 class Rulebook:
     def __init__(self, checkout: Checkout) -> None:
         self.checkout = checkout

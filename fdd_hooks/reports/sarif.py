@@ -28,7 +28,9 @@ def render(report: Report) -> str:
     notifications = [{'level': 'error', 'message': _message([f])} for f in report.faults]
     notifications += [{'level': 'note', 'message': _message([r])} for r in report.remarks]
     run = {
-        'tool': {'driver': {'name': 'fdd-hooks', 'version': __version__, 'rules': [*rules.values()]}},
+        'tool': {
+            'driver': {'name': 'fdd-hooks', 'version': __version__, 'rules': [*rules.values()]}
+        },
         'invocations': [
             {'executionSuccessful': not report.faults, 'toolExecutionNotifications': notifications}
         ],
@@ -44,7 +46,9 @@ def _rule(pit: Pit) -> dict[str, Any]:
 def _of_finding(finding: Finding) -> dict[str, Any]:
     said = [finding.pit.title, finding.detail, *wording.advice([finding])]
     # Code scanning drops a result with no place, so one about a commit points at its pit.
-    place = (finding.path, finding.line) if finding.path else (finding.pit.path, finding.trigger.line)
+    place = (
+        (finding.path, finding.line) if finding.path else (finding.pit.path, finding.trigger.line)
+    )
     return _result(finding.pit.id, _LEVELS[finding.action], said, *place)
 
 

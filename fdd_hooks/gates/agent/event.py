@@ -32,6 +32,9 @@ class Edit:
         self.swaps_all = False
         self.moved_from: str | None = None
 
+    def new_texts(self) -> list[str]:
+        return [self.content or '', *(new for _, new in self.hunks)]
+
 
 class Event:
     """One moment in an agent's session."""

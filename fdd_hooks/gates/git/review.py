@@ -112,7 +112,9 @@ def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
 def _has_had_pits(book: Rulebook) -> bool:
     """A repository with no trace of `.fdd` is spared the search for a base."""
     checkout = book.checkout
-    return checkout.uses_fdd() or bool(git.line(checkout.root, 'rev-list', '-1', 'HEAD', '--', '.fdd'))
+    return checkout.uses_fdd() or bool(
+        git.line(checkout.root, 'rev-list', '-1', 'HEAD', '--', '.fdd')
+    )
 
 
 def _former_triggers(book: Rulebook, scope: Scope, branch: str | None) -> list[Trigger]:
@@ -167,7 +169,10 @@ def _say_what_was_judged(scope: Scope, report: Report, judged: set[str]) -> None
     if note := span.history.base_note():
         report.remarks.append(note)
     needs_base = {'protect', 'change', 'commit-message'}
-    if any(f.action == 'block' and (f.trigger.kind in needs_base or not scope.is_whole) for f in report.findings):
+    if any(
+        f.action == 'block' and (f.trigger.kind in needs_base or not scope.is_whole)
+        for f in report.findings
+    ):
         report.remarks.append(f'Judged: {span.describe()}.')
     elif judged & needs_base and span.history.base.name == 'HEAD' and not span.changes:
         report.remarks.append(

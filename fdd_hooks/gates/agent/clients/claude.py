@@ -36,6 +36,7 @@ HOOKS: dict[str, str | None] = {
     'SessionEnd': None,
 }
 TRUST = "Start it in the repository's root, and trust the folder when it asks."
+PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_500
 
 _EVENTS = {**clients.COMMON_EVENTS, 'PostToolUseFailure': AFTER_TOOL}

@@ -36,6 +36,7 @@ TRUST = (
     'Trust the project, then approve each hook with /hooks. Until then `codex exec` skips them '
     'in silence.'
 )
+PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_000
 
 reply = clients.common_reply

@@ -32,6 +32,7 @@ TRUST = (
     "Start it in the repository's root, and trust the folder when it asks, or set "
     'GEMINI_CLI_TRUST_WORKSPACE=true. With --skip-trust it loads no hooks.'
 )
+PROMPTS_AFTER_SEND_BACK = True
 CONTEXT_LIMIT = 9_500
 
 _EVENTS = {

@@ -1,0 +1,65 @@
+"""Record an exception to a pit, for the paths that it now objects to.
+
+Writes and stages a small file in .fdd/acks/. It holds at every gate until the base contains it, so
+reviewers see it and the merge spends it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from fdd_hooks import text
+from fdd_hooks.errors import FddError, UsageError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.gates.git import exceptions
+from fdd_hooks.kinds import shared
+from fdd_hooks.pits import acks, rulebook
+
+EXAMPLE = 'fdd ack frozen-migrations --reason "0042 never reached production"'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('id', metavar='PIT-ID')
+    parser.add_argument('--reason', required=True, help='why, for whoever reviews the change')
+    parser.add_argument(
+        '--path',
+        action='extend',
+        nargs='+',
+        help='a file, folder or glob to allow in advance; may be repeated',
+    )
+    parser.add_argument('--base', metavar='REF', help='the branch that the work will go into')
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.reason.strip():
+        raise UsageError('`--reason` is empty. Say why the exception is needed.')
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    objections = exceptions.objections(book, args.id, args.base)
+    pit_id = objections[0].pit.id if objections else exceptions.known_id(book, args.id, args.base)
+    paths = [_from_root(checkout, path) for path in args.path or ()] or [
+        acks.exact(finding.path) if finding.path else acks.PATHLESS for finding in objections
+    ]
+    for spent in exceptions.prune(checkout, args.base):
+        print(text.printable(f'removed {spent}, which the base already holds'))
+    if not paths:
+        raise FddError(
+            f'{pit_id} objects to nothing now. To allow a change in advance, name it with --path.'
+        )
+    paths = sorted(set(paths))
+    written = exceptions.record(checkout, pit_id, paths, args.reason.strip())
+    print(text.printable(f'wrote and staged {written}'))
+    print(text.printable(f'{pit_id} lets {shared.listed(paths)} through until this is merged.'))
+    return 0
+
+
+def _from_root(checkout: checkouts.Checkout, path: str) -> str:
+    """From the current folder, unless the path exists only from the root, as findings spell it."""
+    is_from_root = not os.path.lexists(path) and os.path.lexists(checkout.path(path))
+    absolute = checkout.path(path) if is_from_root else os.path.abspath(path)
+    folder, name = os.path.split(os.path.normpath(absolute))
+    relative = checkout.relative(os.path.join(os.path.realpath(folder), name))
+    if relative is None:
+        raise UsageError(f'`--path {path}` is outside the repository.')
+    return acks.exact(relative) if os.path.isfile(absolute) else relative or acks.EVERYTHING

@@ -1,0 +1,85 @@
+"""Judge the uncommitted changes, untracked files included, by every pit.
+
+Exits 1 when a trigger fires, a reminder included. With --all it is the CI gate without pre-commit:
+it judges the change since the base and every tracked file, and exits 1 only on what blocks.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fdd_hooks import kinds, reports, text
+from fdd_hooks.advice import validation
+from fdd_hooks.errors import FddError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.facts import diff
+from fdd_hooks.facts.span import Span, Uncommitted
+from fdd_hooks.gates.git import review
+from fdd_hooks.model import Trigger
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import Report
+from fdd_hooks.reports import text as text_report
+
+EXAMPLE = 'fdd check\nfdd check --all --format sarif > fdd.sarif'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('-i', '--id', help='judge by this pit alone')
+    parser.add_argument('-v', '--verbose', action='store_true', help='fold no list of paths')
+    parser.add_argument('--all', action='store_true', help='be the CI gate')
+    parser.add_argument('--base', metavar='REF', help='the branch that the work will go into')
+    parser.add_argument('--verify', action='store_true', help="also run the pits' `verify.checks`")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument('--format', choices=reports.FORMATS, help='default: text')
+    formats.add_argument(
+        '--json', action='store_const', const='json', dest='format', help='as --format json'
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    if args.all:
+        span = Span(checkout, diff.TRACKED, args.base, may_fetch=True)
+        scope = review.Scope('ci', span, review.all_files(checkout), is_whole=True)
+    else:
+        scope = review.Scope('commit', Uncommitted(checkout, diff.EVERYTHING, args.base), None)
+        scope.kinds = [kind for kind in kinds.NAMES if kind != 'external']
+    scope.pit_id = args.id and book.find(args.id).id
+    scope.verifies = args.verify
+    report = review.review(book, scope)
+    if args.all and not args.id:
+        report.problems = validation.problems(book)
+        report.faults += _stale_configs(checkout)
+    fired = not args.all and any(finding.action != 'note' for finding in report.findings)
+    if not args.all:
+        report.triggers += _skipped(book, scope.pit_id)
+    failed = report.fails() or fired
+    if not failed and args.format in (None, 'text'):
+        count = len({trigger.pit.path for trigger in report.triggers})
+        report.remarks.append(f'Passed {text.counted(count, "pit")}.')
+    _show(report, args)
+    return int(failed)
+
+
+def _skipped(book: rulebook.Rulebook, pit_id: str | None) -> list[Trigger]:
+    """They still get their TriggerResult."""
+    external = book.triggers(book.checkout.branch(), ['external'])
+    return [trigger for trigger in external if pit_id in (None, trigger.pit.id)]
+
+
+def _stale_configs(checkout: checkouts.Checkout) -> list[str]:
+    from fdd_hooks.setup import generator
+
+    try:
+        stale = generator.changes(checkout, generator.set_up_agents(checkout))
+    except FddError as error:
+        return [str(error)]
+    return [f'{path} is missing or stale. Run `fdd generate`.' for path in stale]
+
+
+def _show(report: Report, args: argparse.Namespace) -> None:
+    if args.verbose and args.format in (None, 'text'):
+        print(text_report.render(report, folds=False))
+    else:
+        reports.show(report, args.format)

@@ -1,0 +1,57 @@
+"""Judge a shell line as the agent gate would, without running it.
+
+Exits 0 if it is allowed, 1 if it is blocked and 2 if it earns a warning.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from fdd_hooks import reports, text
+from fdd_hooks.errors import UsageError
+from fdd_hooks.gates.agent.tool_call import ToolCall
+from fdd_hooks.model import Finding
+from fdd_hooks.reports import Report, wording
+
+EXAMPLE = "fdd guard 'cd web && npm install'"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('command', nargs='+', metavar='COMMAND', help='the line, as one word')
+    parser.add_argument('-q', '--quiet', action='store_true', help='say nothing')
+    parser.add_argument('--json', action='store_true', help='print the TriggerResults that fired')
+    parser.add_argument(
+        '--person', action='store_true', help='leave out the pits that bind only agents'
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json and args.quiet:
+        raise UsageError('`--json` and `--quiet` do not go together. Drop one.')
+    call = ToolCall.of_line(' '.join(args.command), os.getcwd())
+    report = Report()
+    report.findings = [finding for finding in call.findings() if finding.action != 'note']
+    if args.person:
+        report.findings = [f for f in report.findings if _binds_people(f)]
+    warnings = [f'this line cannot be judged: {call.gave_up}.'] if call.gave_up else []
+    books = call.places.books.values()
+    broken = [f'not enforced until it is mended: {p}' for book in books for p in book.errors]
+    if args.json:
+        report.problems = [problem for book in books for problem in book.errors]
+        reports.show(report, 'json')
+    elif not args.quiet:
+        notices = [text.printable(f'fdd: {notice}') for notice in warnings + broken]
+        for said in filter(None, (wording.paragraphs(report.findings), *notices)):
+            print(said, file=sys.stderr)
+    if any(finding.action == 'block' for finding in report.findings):
+        return 1
+    return 2 if report.findings or warnings else 0
+
+
+def _binds_people(finding: Finding) -> bool:
+    """Files are judged when a person commits them, and no record is kept of what they ran."""
+    trigger = finding.trigger
+    is_for_agents = trigger.gates == ['agent'] or trigger.get('unless_ran')
+    return trigger.kind == 'command' and not is_for_agents

@@ -1,0 +1,13 @@
+"""The agent hook, for a launcher that found us on PATH: `fdd intercept [CLIENT]`."""
+
+from __future__ import annotations
+
+from fdd_hooks import pointer
+from fdd_hooks.gates.agent import interceptor
+
+
+def main(argv: list[str]) -> int:
+    """Always 0: clients take some other exit codes for a denial."""
+    interceptor.serve(argv[0] if argv else None)
+    pointer.refresh_here()
+    return 0

@@ -1,0 +1,73 @@
+"""Show the pits, the most severe first."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from fdd_hooks import kinds, text
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.model import SEVERITIES, Pit
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import wording
+
+EXAMPLE = 'fdd list --severity high --tag database'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('-s', '--severity', type=str.lower, choices=SEVERITIES)
+    parser.add_argument('-t', '--tag')
+    parser.add_argument('-o', '--origin', type=str.lower, choices=('deductive', 'inductive'))
+    parser.add_argument('--scope', type=str.lower, choices=('permanent', 'temporary'))
+    parser.add_argument('--archived', action='store_true', help='show the archived pits instead')
+    parser.add_argument('--json', action='store_true', help='print one object for each pit')
+
+
+def run(args: argparse.Namespace) -> int:
+    book = rulebook.load_existing(checkouts.here())
+    pits = [pit for pit in book.pits if _is_wanted(pit, args)]
+    pits.sort(key=lambda pit: SEVERITIES.index(pit.severity))
+    if args.json:
+        print(json.dumps(list(map(_described, pits)), indent=2))
+    elif not pits:
+        print('No pit fits.' if book.pits else 'No pits yet. Try `fdd suggest` or `fdd add`.')
+    for pit in () if args.json else pits:
+        marks = [pit.severity, *pit.tags, *['expired'] * pit.has_expired()]
+        marks += [f'only on {pit.branch}'] if pit.branch else []
+        print(text.inert(f'{wording.name(pit)}  ({", ".join(marks)})'))
+        for trigger in pit.triggers:
+            print(text.inert(f'  {trigger.kind}: {kinds.get(trigger.kind).describe(trigger)}'))
+    for problem in book.errors:
+        print(text.inert(f'fdd: not enforced until it is mended: {problem}'), file=sys.stderr)
+    return 0
+
+
+def _is_wanted(pit: Pit, args: argparse.Namespace) -> bool:
+    return (
+        pit.archived == args.archived
+        and args.severity in (None, pit.severity)
+        and args.origin in (None, pit.origin)
+        and args.scope in (None, _scope(pit))
+        and (args.tag is None or args.tag.casefold() in map(str.casefold, pit.tags))
+    )
+
+
+def _scope(pit: Pit) -> str:
+    return 'temporary' if pit.temporary else 'permanent'
+
+
+def _described(pit: Pit) -> dict[str, Any]:
+    return {
+        'id': pit.id,
+        'title': pit.title,
+        'path': pit.path,
+        'severity': pit.severity,
+        'tags': pit.tags,
+        'origin': pit.origin,
+        'scope': _scope(pit),
+        'archived': pit.archived,
+        'expired': pit.has_expired(),
+        'kinds': [trigger.kind for trigger in pit.triggers],
+    }

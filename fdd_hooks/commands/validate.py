@@ -1,0 +1,57 @@
+"""Check every pit, its examples and the config. Exits 1 when one fails."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import Any
+
+from fdd_hooks import reports, text
+from fdd_hooks.advice import validation
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.model import Pit, Problem
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import Report
+
+EXAMPLE = 'fdd validate --id PIT-3FA9C2'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('-i', '--id', help='check this pit alone')
+    parser.add_argument('--json', action='store_true', help='print one object for each file')
+
+
+def run(args: argparse.Namespace) -> int:
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    report = Report()
+    live = [pit for pit in book.pits if not pit.archived and not pit.has_expired()]
+    report.problems = [*validation.problems(book), *validation.dead_references(checkout.root, live)]
+    pits = book.pits
+    if args.id:
+        unreadable = [p for p in book.errors if args.id.casefold() in p.path.casefold()]
+        is_loaded = any(pit.has_id(args.id) for pit in pits)
+        pits = [] if unreadable and not is_loaded else [book.find(args.id)]
+        own = [problem for problem in report.problems if pits and problem.path == pits[0].path]
+        report.problems = own if pits else unreadable
+    if args.json:
+        print(json.dumps(_by_file(pits, report.problems), indent=2))
+    else:
+        failed = {problem.path for problem in report.problems if problem.level != 'warning'}
+        summary = f'{text.counted(len(pits), "pit")} checked: no errors.'
+        report.remarks.append(f'{text.counted(len(failed), "file")} failed.' if failed else summary)
+        reports.show(report, 'text')
+    return int(report.fails())
+
+
+def _by_file(pits: list[Pit], problems: list[Problem]) -> list[dict[str, Any]]:
+    ids: dict[str, str | None] = {pit.path: pit.id for pit in pits}
+    rows = {
+        path: {'id': ids.get(path), 'path': path, 'valid': True, 'errors': [], 'warnings': []}
+        for path in sorted({*ids, *(problem.path for problem in problems)})
+    }
+    for problem in problems:
+        row: dict[str, Any] = rows[problem.path]
+        row['warnings' if problem.level == 'warning' else 'errors'].append(str(problem))
+        row['valid'] = not row['errors']
+    return list(rows.values())

@@ -1,0 +1,75 @@
+"""Get text to the model: each note once, within the reply's limits, and the rest with the next."""
+
+from __future__ import annotations
+
+from fdd_hooks import text
+from fdd_hooks.gates.agent import event as events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.lifecycle import Moment
+    from fdd_hooks.model import Finding
+
+    # The rank, the reader, the pit's id if it is a note, and the text.
+    Item = tuple[int, str, str, str]
+
+_GAP = len('\n\n')
+
+
+def deliver(moment: Moment) -> None:
+    event, decision, session = moment.event, moment.decision, moment.session
+    reader = event.sub_agent or session.read('state', 'sub-agent') or ''
+    if event.starts_sub_agent and event.name == events.AFTER_TOOL:
+        reader = ''
+    room = moment.client.CONTEXT_LIMIT
+    fresh: list[Item] = [(-1, reader, '', text.shorten(said, room)) for said in decision.context]
+    fresh += [i for i in _notes(moment.notes, reader, room) if not session.has('told', _key(i))]
+    decision.context = []
+    if decision.verdict == 'deny':
+        # The call does not happen, so its notes are still due when one does.
+        decision.reasons += [said for _, _, pit, said in fresh if not pit]
+        return
+    if not event.carries_context or decision.verdict == 'ask':
+        for item in fresh if decision.verdict == 'allow' else (i for i in fresh if i[2]):
+            session.write('held', _key(item), item)
+        decision.context = [i[3] for i in fresh if not i[2] and event.carries_context]
+        return
+    held = [item for item in session.values('held') if item[1] == reader]
+    home = moment.places.home
+    pits_left = moment.places.book(home).max_pits_in_context if home else 5
+    for item in sorted(dict.fromkeys(held + fresh), key=lambda item: item[0]):
+        _, _, pit, said = item
+        if len(said) > room or (pit and not pits_left):
+            session.write('held', _key(item), item)
+            continue
+        is_ours = session.remove('held', _key(item)) or item in fresh
+        if is_ours and (not pit or session.mark('told', _key(item))):
+            decision.context.append(said)
+            room -= len(said) + _GAP
+            pits_left -= bool(pit)
+
+
+def _key(item: Item) -> str:
+    return f'{item[1]} {item[2] or item[3]}'
+
+
+def _notes(findings: list[Finding], reader: str, room: int) -> list[Item]:
+    by_pit: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_pit.setdefault(finding.pit.id, []).append(finding)
+    return [_note(group, reader, room) for group in by_pit.values()]
+
+
+def _note(group: list[Finding], reader: str, room: int) -> Item:
+    from fdd_hooks.model import SEVERITIES
+    from fdd_hooks.reports import wording
+
+    pit = group[0].pit
+    lines = [text.printable(f'fdd note on {group[0].path}: {wording.name(pit)}')]
+    for findings in wording.grouped(group):
+        lines += wording.advice(findings)
+    said = '\n'.join(dict.fromkeys(lines) if len(wording.grouped(group)) > 1 else lines)
+    if len(said) > room:
+        rest = f'\n(cut short; the rest is in {pit.path})'
+        said = said[: room - len(rest)] + rest
+    return SEVERITIES.index(pit.severity), reader, pit.id, said

@@ -1,0 +1,78 @@
+"""One hook call: read the payload, decide in time, and reply. No fault wedges the agent."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from fdd_hooks import watchdog
+from fdd_hooks.errors import FddError
+from fdd_hooks.gates.agent import clients, lifecycle, wire
+from fdd_hooks.gates.agent import event as events
+from fdd_hooks.gates.agent.event import Decision, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.clients import Client
+    from fdd_hooks.gates.agent.event import Payload
+
+# The clients allow 120 seconds, which the pits share with the script hooks.
+TOOL_SECONDS = 10
+TURN_SECONDS = 60
+
+
+def serve(client_name: str | None) -> None:
+    client = clients.get(client_name) if client_name in clients.NAMES else None
+    try:
+        reply = answer(wire.loads(wire.receive()), client)
+    except wire.TooLarge as error:
+        reply = {'systemMessage': f'fdd: {error}.', 'decision': 'block', 'reason': f'fdd: {error}.'}
+    except Exception as error:
+        reply = {'systemMessage': _notice(error)}
+    if reply:
+        sys.stdout.write(wire.dumps(reply) + '\n')
+        sys.stdout.flush()
+
+
+def answer(payload: Payload, client: Client | None) -> Payload:
+    client = client or clients.detect(payload)
+    if not isinstance(payload.get('hook_event_name'), str):
+        raise FddError("the client's payload names no event")
+    event = client.translate(payload)
+    if event is None:
+        return {}
+    decision = Decision()
+    if token := os.environ.get('FDD_PROBE'):
+        lifecycle.Moment(event, client, decision).load_rules()
+        decision.object('deny', f'fdd-probe {token}')
+    else:
+        _decide(event, client, decision)
+    return client.reply(event, decision)
+
+
+def _decide(event: Event, client: Client, decision: Decision) -> None:
+    moment = lifecycle.Moment(event, client, decision)
+    is_tool = event.name in (events.BEFORE_TOOL, events.AFTER_TOOL)
+    seconds = TOOL_SECONDS if is_tool else TURN_SECONDS
+    try:
+        watchdog.within(seconds, moment.judge)
+    except watchdog.Overdue:
+        late = f'fdd: the pits could not be judged within {seconds} seconds.'
+        if event.name == events.BEFORE_TOOL:
+            decision.object('ask', late)
+        else:
+            decision.messages.append(late)
+    except Exception as error:
+        decision.messages.append(_notice(error))
+    for step in (moment.run_scripts, moment.conclude):
+        try:
+            step()
+        except Exception as error:  # what was decided so far stands
+            decision.messages.append(_notice(error))
+
+
+def _notice(error: Exception) -> str:
+    from fdd_hooks import crash, text
+
+    said = str(error) if isinstance(error, FddError) else crash.report(error)
+    return f'fdd could not check this step, so it goes ahead: {text.printable(said)}'

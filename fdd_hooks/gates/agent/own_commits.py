@@ -1,0 +1,48 @@
+"""Tell the commits that were made in a checkout from those that a pull or a switch brought."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from fdd_hooks import files
+from fdd_hooks.facts import git
+from fdd_hooks.facts.checkout import Checkout
+
+_MAKES_A_COMMIT = ('commit', 'cherry-pick', 'revert', 'am:')
+
+
+class Commit(NamedTuple):
+    id: str
+    starts: list[str | None]  # its work is what differs from each of these
+
+
+def reflog_size(checkout: Checkout) -> int:
+    try:
+        return os.path.getsize(f'{checkout.git_dir}/logs/HEAD')
+    except OSError:
+        return 0
+
+
+def since(checkout: Checkout, head: str | None, offset: int) -> list[Commit]:
+    """Oldest first."""
+    log = (files.read(f'{checkout.git_dir}/logs/HEAD') or b'')[offset:]
+    if not log:
+        return _without_reflog(checkout, head)
+    commits = []
+    for line in os.fsdecode(log).split('\n'):
+        ids, _, action = line.partition('\t')
+        if action.startswith(_MAKES_A_COMMIT) and ids.count(' ') > 2:
+            old, new = ids.split(' ')[:2]
+            starts: list[str | None] = [old if old.strip('0') else None]
+            if action.startswith('commit (merge)'):
+                starts += (git.line(checkout.root, 'rev-parse', f'{new}^@') or '').split()
+            commits.append(Commit(new, starts))
+    return commits
+
+
+def _without_reflog(checkout: Checkout, head: str | None) -> list[Commit]:
+    options = ('--reverse', '--first-parent', '--no-merges', '--parents', '--max-count=200')
+    span = ('HEAD', *([f'^{head}'] if head else []), '--not', '--remotes')
+    rows = (git.line(checkout.root, 'rev-list', *options, *span, '--') or '').split('\n')
+    return [Commit(row.split()[0], [*row.split()[1:]] or [None]) for row in rows if row]

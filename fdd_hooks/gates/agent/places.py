@@ -1,0 +1,93 @@
+"""Tell which checkout a path belongs to, and so which pits and which branch hold for it."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.pits import rulebook
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.facts.checkout import Checkout
+    from fdd_hooks.pits.rulebook import Rulebook
+
+
+def native(path: str) -> str:
+    """Git Bash spells `D:\\r` as `/d/r`, and one payload may hold both."""
+    if os.name == 'nt':
+        is_bash = path[:1] == '/' and path[1:2].isalpha() and path[2:3] in ('', '/')
+        path = f'{path[1]}:/{path[3:]}' if is_bash else path
+        return path[0].upper() + path[1:] if path[1:2] == ':' else path
+    if path[1:3] in (':\\', ':/') and path[0].isalpha():
+        return f'/{path[0].lower()}' + path[2:].replace('\\', '/')
+    return path
+
+
+class Places:
+    def __init__(self, cwd: str, start: str | None = None) -> None:
+        self.books: dict[str, Rulebook] = {}  # by root
+        self._checkouts: dict[str, Checkout | None] = {}  # by folder
+        self._by_root: dict[str, Checkout] = {}
+        try:
+            own = os.getcwd()
+        except OSError:
+            own = os.sep
+        self._has_backslashes = native(cwd) != cwd
+        self.cwd = os.path.join(own, native(cwd))
+        # The checkout whose hook config started us.
+        self.home: Checkout | None = None
+        for folder in (native(start or ''), own, self.cwd):
+            if folder and not self.home:
+                self.home = self.owner(os.path.join(own, folder))
+
+    def book(self, checkout: Checkout) -> Rulebook:
+        if checkout.root not in self.books:
+            self.books[checkout.root] = rulebook.load(checkout)
+        return self.books[checkout.root]
+
+    def books_in_use(self) -> list[Rulebook]:
+        """Of the checkout that the session started in, and the one that the agent is in now."""
+        return list(dict.fromkeys(self.book(c) for c in (self.home, self.owner(self.cwd)) if c))
+
+    def absolute(self, path: str) -> str:
+        path = native(path).partition('\0')[0]
+        if self._has_backslashes:
+            path = path.replace('\\', '/')
+        return os.path.join(self.cwd, os.path.expanduser(path))
+
+    def nearest(self, folder: str) -> Checkout | None:
+        if folder not in self._checkouts:
+            found = checkouts.find(os.path.realpath(folder))
+            self._checkouts[folder] = found and self._by_root.setdefault(found.root, found)
+        return self._checkouts[folder]
+
+    def owner(self, folder: str) -> Checkout | None:
+        """The checkout whose pits hold in a folder. A submodule with none is under its parent's."""
+        checkout = self.nearest(folder)
+        while checkout and not checkout.uses_fdd() and not checkout.is_sparse():
+            parent = os.path.dirname(checkout.root)
+            is_linked = checkout.git_dir != checkout.common_dir
+            checkout = None if is_linked or parent == checkout.root else self.nearest(parent)
+        return checkout
+
+    def locate(self, path: str) -> tuple[Checkout, str] | None:
+        """The owner of a real, absolute path, and the path as git would spell it there."""
+        checkout = self.owner(os.path.dirname(path))
+        relative = checkout.relative(path) if checkout else None
+        return (checkout, relative) if checkout and relative else None
+
+    def spellings(self, path: str) -> list[tuple[Checkout, str]]:
+        """Where a path that a tool names leads, and the link that it may go through."""
+        absolute = self.absolute(path)
+        real = os.path.realpath(absolute)
+        if real == absolute:
+            return list(filter(None, [self.locate(real)]))
+        found = [self.locate(real)]
+        written = os.path.normpath(absolute)
+        if '..' not in absolute.split(os.sep) and (outer := checkouts.find(written)):
+            inside = outer.relative(written) or ''
+            owner = self.owner(outer.root)
+            relative = owner and owner.relative(os.path.join(os.path.realpath(outer.root), inside))
+            found.append((owner, relative) if owner and relative else None)
+        return list(dict.fromkeys(filter(None, found)))

@@ -1,0 +1,158 @@
+"""Run one script hook: hand it the event, and fold its answer into the decision."""
+
+from __future__ import annotations
+
+import datetime
+import json
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+from fdd_hooks import processes, text
+from fdd_hooks.facts import git
+from fdd_hooks.facts.checkout import Checkout
+from fdd_hooks.gates.agent import event as events
+from fdd_hooks.gates.agent import scripts
+
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.lifecycle import Moment
+
+EVENT_VERSION = 1
+_LONGEST_TEXT = 4000  # of a script's message or reason
+_LARGEST_FIELD = 4000  # in FDD_EVENT
+_LARGEST_VARIABLE = 30_000
+_VERDICTS = {'allow': 'allow', 'deny': 'deny', 'block': 'deny', 'ask': 'ask'}
+_CAN_BE_STOPPED = (events.BEFORE_TOOL, events.TURN_START)
+
+
+def run(moment: Moment, checkout: Checkout, hook: dict[str, Any], seconds: float) -> bool:
+    """Whether the chain goes on."""
+    described = _describe(moment, checkout)
+    env = {**git.neutral_environment(), 'FDD_EVENT': _for_environment(described)}
+    try:
+        argv = _argv(checkout, hook)
+        done = processes.run(argv, checkout.root, env, seconds, json.dumps(described).encode())
+    except (OSError, ValueError) as error:
+        cause = getattr(error, 'strerror', None) or error
+        fix = f'Check `command` at .fdd/config.yaml:{hook["line"]}, and that it is executable'
+        return _fail(moment, hook, f'cannot be started ({cause}). {fix}')
+    out, err = (text.decode(stream).strip() for stream in (done.out, done.err))
+    answer = _as_decision(out)
+    said = '\n'.join(filter(None, (out if answer is None else '', err)))
+    if done.code is None:
+        return _fail(moment, hook, f'timed out after {seconds:g} seconds', said)
+    word = (answer or {}).get('decision') or 'allow'
+    verdict = _VERDICTS.get(str(word).lower())
+    if verdict is None:
+        return _fail(moment, hook, f'gave the decision `{word}`; use allow, deny or ask', said)
+    if done.code and verdict != 'deny':
+        return _fail(moment, hook, f'failed with exit code {done.code}', said or out)
+    return _apply(moment, hook, verdict, answer or {}, said)
+
+
+def _apply(
+    moment: Moment, hook: dict[str, Any], verdict: str, answer: dict[str, Any], said: str
+) -> bool:
+    decision = moment.decision
+    message = '\n'.join(filter(None, (events.text_at(answer, 'message'), said)))
+    if message:
+        decision.messages.append(f'{hook["name"]}: {_shown(message)}')
+    if context := events.text_at(events.object_at(answer, 'metadata'), 'additionalContext'):
+        decision.context.append(context)
+    if verdict != 'allow':
+        reason = events.text_at(answer, 'reason') or message or 'it gave no reason'
+        _object(moment, verdict, f'{hook["name"]}: {_shown(reason)}')
+    return verdict != 'deny' and answer.get('continue') is not False
+
+
+def _fail(moment: Moment, hook: dict[str, Any], what: str, output: str = '') -> bool:
+    report = _shown(f'fdd: the script hook `{hook["name"]}` {what}.\n{output}'.strip())
+    moment.decision.messages.append(report)
+    if hook['on_error'] == 'deny':
+        _object(moment, 'deny', report)
+    return hook['on_error'] != 'deny'
+
+
+def _object(moment: Moment, verdict: str, reason: str) -> None:
+    """Only some events have anything to stop. At the others, both sides are told."""
+    name = moment.event.name
+    if name in _CAN_BE_STOPPED:
+        moment.decision.object(verdict if name == events.BEFORE_TOOL else 'deny', reason)
+        return
+    if name == events.TURN_END:
+        from fdd_hooks.gates.agent import turn
+
+        is_new = moment.session.mark('said', f'{moment.session.read("state", "turn")} {reason}')
+        if is_new and turn.may_send_back(moment):
+            moment.decision.object('deny', reason)
+        else:
+            moment.decision.messages.append(reason)
+    else:  # after a tool, a block would replace its result in two of the clients
+        moment.decision.warn(reason)
+
+
+def _shown(said: str) -> str:
+    return '\n'.join(
+        map(text.printable, text.shorten(said, _LONGEST_TEXT).expandtabs(4).split('\n'))
+    )
+
+
+def _as_decision(output: str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(output)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _argv(checkout: Checkout, hook: dict[str, Any]) -> list[str]:
+    is_one_file = os.path.isfile(checkout.path(hook['command']))
+    program, *words = [hook['command']] if is_one_file else hook['words']
+    if is_one_file or '/' in program:
+        program = checkout.path(program)
+    # Windows does not read `#!` lines, but Git Bash's `sh` does.
+    through_sh = ['sh', '-c', '"$0" "$@"'] if sys.platform == 'win32' else []
+    return [*through_sh, program, *words, *hook['args']]
+
+
+def _describe(moment: Moment, checkout: Checkout) -> dict[str, Any]:
+    event = moment.event
+    given: dict[str, Any] = {}
+    if event.command is not None:
+        given['command'] = event.command
+    if event.tool and (paths := scripts.paths_in(moment, checkout.root)):
+        given['paths'] = paths
+    elif named := [*event.paths, *(edit.path for edit in event.edits)]:
+        given['paths'] = named
+    if event.name == events.TURN_START:
+        given['prompt'] = events.text_at(event.payload, 'prompt')
+    return {
+        'version': EVENT_VERSION,
+        'event': event.name,
+        'timestamp': datetime.datetime.now(datetime.timezone.utc).isoformat(
+            timespec='milliseconds'
+        ),
+        'agent': moment.client.NAME,
+        'session_id': event.session,
+        'cwd': os.path.normpath(moment.places.cwd),
+        'tool': event.tool or None,
+        'input': given,
+        'env': {'branch': checkout.branch(), 'root': checkout.root},
+        'metadata': event.payload,
+    }
+
+
+def _for_environment(described: dict[str, Any]) -> str:
+    """The system refuses to start a program with a large variable."""
+    small = json.dumps(_without_large_fields(described))
+    if len(small) > _LARGEST_VARIABLE:
+        small = json.dumps(_without_large_fields({**described, 'metadata': {}}))
+    return small
+
+
+def _without_large_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _without_large_fields(value) if isinstance(value, dict) else value
+        for key, value in fields.items()
+        if isinstance(value, dict) or len(json.dumps(value)) <= _LARGEST_FIELD
+    }

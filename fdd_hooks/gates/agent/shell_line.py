@@ -1,0 +1,124 @@
+"""Share out what a shell line runs, writes and reads among the checkouts that it acts on."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks.facts import shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.facts.shell.model import Command, Write
+    from fdd_hooks.gates.agent.acts import Acts, Content
+    from fdd_hooks.gates.agent.guarded import Guarded
+    from fdd_hooks.gates.agent.tool_call import ToolCall
+
+_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch'}
+
+
+def foresee(call: ToolCall, line: str) -> None:
+    places = call.places
+    interest = _Interest(call)
+    reading = call.reading = shell.read_line(line, places.cwd, matters=interest.matters)
+    if start := places.owner(places.cwd) or places.home:
+        call.acts_in(start).runs_here = not reading.commands
+    acts_of: dict[int, Acts] = {}
+    writes = list(reversed(reading.writes))
+    for position, command in enumerate(reading.commands):
+        while writes and writes[-1].position <= position:
+            _add_write(call, writes.pop(), line, interest)
+        if acts := _add_command(call, command):
+            acts_of[id(command)] = acts
+    for write in reversed(writes):
+        _add_write(call, write, line, interest)
+    for phrase in reading.phrases:
+        if id(phrase.command) in acts_of:
+            acts_of[id(phrase.command)].phrases.append(phrase)
+    for path in reading.reads:
+        call.add_read(path)
+    for sweep in reading.sweeps:
+        call.add_sweep(sweep)
+
+
+def _add_command(call: ToolCall, command: Command) -> Acts | None:
+    """Outside every repository, the rules of the session's own checkout hold."""
+    places = call.places
+    folder = command.cwd or places.cwd
+    nearest = places.nearest(folder)
+    checkout = places.owner(folder) if nearest else places.home
+    if checkout is None:
+        return None
+    acts = call.acts_in(checkout)
+    acts.runs_here = True
+    acts.commands.append(command)
+    if checkout is nearest and command.cwd and not _GIT_VERBS.isdisjoint(command.words):
+        from fdd_hooks.gates.agent import git_calls
+
+        git_call = git_calls.parse(command)
+        if git_call:
+            acts.commits |= git_call.commits()
+            call.branches[checkout.root] = git_call.branch_after(checkout, acts.branch)
+    return acts
+
+
+def _add_write(call: ToolCall, write: Write, line: str, interest: _Interest) -> None:
+    place = call.places.locate(write.path)
+    if place is None:
+        return
+    checkout, path = place
+    folder, name = os.path.split(write.path)
+    is_swept_along = write.op == 'delete' and name not in line
+    if is_swept_along and interest.of(folder).is_unminded_junk(path):
+        return
+    if write.restores and _undoes_own_work(call, checkout.root, path):
+        return
+    acts = call.acts_in(checkout)
+    acts.mentions_us |= 'fdd:' in line.lower()
+    earlier = acts.writes.get(path)
+    acts.add_write(path, write.path, None if write.op == 'delete' else _content(write, earlier))
+
+
+def _content(write: Write, earlier: tuple[str, Content | None] | None) -> Content:
+    def content() -> bytes | None:
+        from fdd_hooks import files, text
+
+        if write.text is None:
+            return None
+        before: bytes | None = b''
+        if write.appends:
+            before = files.read(write.path) if earlier is None else earlier[1] and earlier[1]()
+        return text.encode(text.decode(before or b'') + write.text)
+
+    return content
+
+
+def _undoes_own_work(call: ToolCall, root: str, path: str) -> bool:
+    """`git restore` may take back what the agent did, but not what the person has not committed."""
+    snapshot = call.session.read('snapshot', root)
+    was_clean = snapshot is not None and path not in snapshot['files']
+    return was_clean or call.session.has('blamed', f'{root} {path}')
+
+
+class _Interest:
+    """Spares the reader a walk through folders that no rule minds."""
+
+    def __init__(self, call: ToolCall) -> None:
+        self.places = call.places
+        self._guarded: dict[str, Guarded] = {}
+
+    def matters(self, folder: str) -> bool:
+        home = self.places.home
+        if home and os.path.join(home.root, '').startswith(os.path.join(folder, '')):
+            return True
+        checkout = self.places.owner(folder)
+        relative = checkout and checkout.relative(os.path.realpath(folder))
+        return relative is not None and self.of(folder).matters(relative)
+
+    def of(self, folder: str) -> Guarded:
+        from fdd_hooks.gates.agent.guarded import Guarded
+
+        checkout = self.places.owner(folder)
+        assert checkout
+        if checkout.root not in self._guarded:
+            self._guarded[checkout.root] = Guarded(self.places.book(checkout))
+        return self._guarded[checkout.root]
