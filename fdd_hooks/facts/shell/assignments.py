@@ -49,13 +49,14 @@ def _assign(expander: Expander, word: Word) -> str:
     appends = target.endswith('+')
     if '[' in target:
         index, _, text = expander.text(word).partition('[')[2].partition(']=')
+        scope.assign(f'{name}[{index}]', [text])
         value = list(scope.get(name) or [])
         if index.isdecimal() and len(index) < 9 and int(index) <= len(value):
             value[int(index) : int(index) + 1] = [text]
         else:
             value.append(text or UNKNOWN)
     elif isinstance(word[-1], Array):
-        value = expander.array(word[-1])
+        value = [_element(scope, name, item) for item in expander.array(word[-1])]
         if appends:
             value = (scope.get(name) or []) + value
     else:
@@ -64,3 +65,12 @@ def _assign(expander: Expander, word: Word) -> str:
     expander.walker.budget.spend_text(len(value) + len(value[0]) if value else 0)
     scope.assign(name, value)
     return name
+
+
+def _element(scope: Scope, name: str, item: str) -> str:
+    """An item of `name=(…)`. One with a key, `[key]=value`, is also kept under `name[key]`."""
+    key, keyed, value = item.partition(']=')
+    if not (keyed and key.startswith('[')):
+        return item
+    scope.assign(f'{name}{key}]', [value])
+    return value

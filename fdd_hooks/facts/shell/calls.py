@@ -59,6 +59,10 @@ class Call:
         return self.stdin.text() if path in ('-', '/dev/stdin') else self.files.text(path)
 
     def run(self) -> Outcome:
+        if self.words[0] in self.scope.aliases and 'expand_aliases' in self.scope.options:
+            from fdd_hooks.facts.shell.programs.shells import run_alias
+
+            return run_alias(self)
         if programs.may_wrap(self.name, self.args) and self.words[0] not in self.scope.functions:
             from fdd_hooks.facts.shell.programs.wrappers import peel
 
@@ -140,6 +144,10 @@ class Call:
         if self.walker.sees_disk and (effect := programs.handler(programs.EFFECTS, self.name)):
             effect(self)
         runner = programs.handler(programs.RUNNERS, self.name)
+        if runner is None and '/' in self.words[0] and self.walker.reading.writes:
+            from fdd_hooks.facts.shell.programs.shells import run_written_script
+
+            return run_written_script(self)
         outcome: Outcome | None = runner(self) if runner else None
         return outcome
 
@@ -155,4 +163,7 @@ class Call:
             self.walker.budget.spend_text(len(printed))
             return printed
 
-        return Stream(text, spelled=self.name in ('echo', 'printf'))
+        output = Stream(text, spelled=self.name in ('echo', 'printf'))
+        if self.name in programs.PASS_FILE_ON and self.args:
+            output.path = self.files.resolve(self.args[-1])
+        return output

@@ -101,7 +101,12 @@ def _test(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> Outcom
 
 def _for(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> Outcome:
     expander = Expander(walker, scope, stdin)
-    items = [field for word in node.words for field in expander.fields(word)]
+    if node.kind == 'for':
+        items = [field for word in node.words for field in expander.fields(word)]
+    else:
+        from fdd_hooks.facts.shell.arithmetic import counted
+
+        items = counted(expander.text(node.words[0]), scope)
     sure = scope.sure
     outputs = []
     for item in items or [UNKNOWN]:
@@ -196,6 +201,7 @@ _RUNNERS = {
     '[[': _test,
     'case': _case,
     'for': _for,
+    'for ((': _for,
     'function': _define,
     'if': _if,
     'until': _while,

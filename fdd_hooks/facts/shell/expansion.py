@@ -62,8 +62,9 @@ class Expander:
             elif isinstance(part, Substitution):
                 pieces.append((self._substitute(part), QUOTED if part.quoted else LOOSE))
             elif isinstance(part, Computed):
-                self.pieces(part.word)
-                pieces.append((UNKNOWN, QUOTED))
+                from fdd_hooks.facts.shell import arithmetic
+
+                pieces.append((arithmetic.value(self.text(part.word), self.scope), QUOTED))
             else:
                 pieces.append((f'({" ".join(self.array(part))})', QUOTED))
         self.walker.budget.spend_text(sum(len(text) + 8 for text, _ in pieces))

@@ -57,13 +57,13 @@ def _loop(parser: Parser, kind: str) -> Node:
 
 def _for(parser: Parser) -> Node:
     parser.skip_blanks()
-    name = parser.take_name()
+    kind, name = 'for', parser.take_name()
     words: list[Word] = [[Parameter('@', quoted=True)]]
     if not name:
         computed = parser.arithmetic() if parser.text.startswith('((', parser.pos) else None
         if computed is None:
             raise ParseError
-        words = [[computed]]
+        kind, words = 'for ((', [computed.word]
         name = parser.nested(_counter(computed.word), 1).take_name()
     elif parser.skip_newlines() and parser.take_keyword('in'):
         words = []
@@ -74,7 +74,7 @@ def _for(parser: Parser) -> Node:
     parser.skip_newlines()
     for opener, closer in ('do', 'done'), ('{', '}'):
         if parser.take_keyword(opener):
-            return Compound('for', [_block_until(parser, closer)], words, name)
+            return Compound(kind, [_block_until(parser, closer)], words, name)
     raise ParseError
 
 

@@ -60,7 +60,8 @@ def expand(expander: Expander, part: Parameter) -> list[Piece]:
     value = expander.lookup(part.name)
     if value is not None and not spread:
         place = _integer(expander, index)
-        value = [UNKNOWN] if place is None else value[place:][:1]
+        keyed = None if index.isdecimal() else expander.scope.get(f'{part.name}[{index}]')
+        value = keyed or ([UNKNOWN] if place is None else value[place:][:1])
     if part.prefix == '!':
         value = expander.lookup(value[0]) if value and not spread else None
     elif part.prefix and value is not None:

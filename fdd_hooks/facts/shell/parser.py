@@ -222,7 +222,8 @@ class Parser(Scanner):
                 nodes = []
             elif keyword == '[[':  # its `>` compares
                 while self.skip_blanks() not in ('', '\n', ';') and not self.take(']]'):
-                    self.pos += not self.word()
+                    if not self.word():
+                        self.pos += 1
             elif keyword in (*CLOSERS, 'if', 'while', 'until', '{', '!'):
                 self.pos += len(keyword)
             else:

@@ -65,6 +65,7 @@ class Redirection:
                 write = files.touch if redirect.descriptor in ('', '0') else files.write
                 write(path)
             stream = Stream(lambda: files.text(path))
+            stream.path = files.resolve(path)
         if redirect.descriptor in ('', '0'):
             self.stdin = stream
         else:

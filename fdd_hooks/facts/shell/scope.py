@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _MAX_VALUES = 8
 _MAX_SURE = 100
+# What a shell starts with. Of a shell's path, only the name matters.
+_PRESET = {'IFS': [' \t\n'], 'SHELL': [f'{UNKNOWN}/sh'], 'BASH': [f'{UNKNOWN}/bash']}
 
 
 class Scope:
@@ -27,6 +29,7 @@ class Scope:
         self.variables: Changes = {}  # the arguments are under `@`
         self.exported: frozenset[str] = frozenset()
         self.functions: dict[str, tuple[Node, Origins]] = {}
+        self.aliases: dict[str, str] = {}
         self.options: frozenset[str] = frozenset()  # from `set -o` and `shopt`
         self.sure: tuple[Command, ...] = ()  # the shell gets here only if these succeeded
         self.locals: Changes | None = None  # what the running function has shadowed
@@ -41,10 +44,10 @@ class Scope:
         return child
 
     def get(self, name: str) -> list[str] | None:
-        """The value that the line gave a variable, or None if it gave none."""
+        """A variable's value, or None if neither the line nor the shell gave it one."""
         values = self.variables.get(name)
         if not values:
-            return [self.cwd or UNKNOWN] if name == 'PWD' else None
+            return [self.cwd or UNKNOWN] if name == 'PWD' else _PRESET.get(name)
         if len(values) > 1:
             self.doubts.add(name)
         return values[0]

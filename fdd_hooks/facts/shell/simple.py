@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks.facts.shell.calls import Call
 from fdd_hooks.facts.shell.expansion import Expander
+from fdd_hooks.facts.shell.model import UNKNOWN
 from fdd_hooks.facts.shell.streams import Outcome
 from fdd_hooks.facts.shell.syntax import Parameter, is_assignment
 
@@ -47,6 +48,8 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> Outcome:
             words.append(declare(expander, word, words))
         else:
             words += expander.fields(word)
+    if len(words) > 1 and words[0] == UNKNOWN and _is_optional_sudo(node):
+        del words[0]
     prefix = {}
     if node.assignments:
         from fdd_hooks.facts.shell.assignments import assign_all
@@ -64,6 +67,12 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> Outcome:
         reads_file = len(node.redirects) == 1 and node.redirects[0].operator == '<'  # `$(<file)`
         outcome = Outcome(stdin if reads_file else None, expander.proven)
     return redirection.finish(outcome) if redirection else outcome
+
+
+def _is_optional_sudo(node: Simple) -> bool:
+    """`$SUDO make install` runs `make` whether the variable is set or not."""
+    head = node.words[0][0]
+    return isinstance(head, Parameter) and 'sudo' in head.name.lower()
 
 
 def _place(walker: Walker, node: Simple) -> tuple[int, int]:

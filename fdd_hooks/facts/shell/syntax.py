@@ -46,7 +46,7 @@ class Substitution:
 
 
 class Computed:
-    """Arithmetic. Its value is unknown, but the substitutions in it run."""
+    """Arithmetic, as text with substitutions in it."""
 
     __slots__ = ('word',)
 
@@ -120,6 +120,7 @@ class Compound(Node):
     if            nodes are condition, body, condition, body…, and last any `else` body
     while, until  nodes are the condition and the body
     for           `name` takes each of the words; the one node is the body
+    for ((        the same, but the one word is the header that counts `name`
     case          words are the subject and the patterns; nodes are the arms
     function      `name` is defined as the one node
     [[            words are expanded, and nothing else happens; arithmetic too

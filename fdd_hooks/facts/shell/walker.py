@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.facts.shell import phrases
-from fdd_hooks.facts.shell.model import Reading
+from fdd_hooks.facts.shell.model import UNKNOWN, Reading
 from fdd_hooks.facts.shell.parser import Parser
 from fdd_hooks.facts.shell.scope import combined
 from fdd_hooks.facts.shell.simple import run_simple
@@ -140,7 +140,7 @@ class Walker:
             ends_on_failure = outcome.leaves
             if not outcome.leaves:
                 proven = ()
-                outputs.append(outcome.output)
+                outputs = [_first_to_print(joined(outputs, self.budget), outcome.output)]
         scope.sure = combined(sure, proven) if ends_on_failure else sure
         if scope.mark() > mark:
             scope.merge([scope.undo(mark), {}])
@@ -172,3 +172,13 @@ class Walker:
                 calls.append(outcome.call)
         phrases.add_pipeline(self, calls)
         return outcome
+
+
+def _first_to_print(first: Stream, fallback: Stream) -> Stream:
+    """What `a || b` prints, as in `$(git rev-parse --show-toplevel || pwd)`."""
+
+    def text() -> str:
+        printed = first.text()
+        return printed if printed.strip(f'{UNKNOWN}\n') else printed + fallback.text()
+
+    return Stream(text)

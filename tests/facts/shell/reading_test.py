@@ -61,7 +61,8 @@ def test_the_body_of_an_issue_is_mere_text(read):
     [
         'Write-Host "a`tb"',
         'echo "npm install',
-        'Get-ChildItem | ForEach-Object { Write-Host "npm install: $($_.Name)" }',
+        '[[ a > .env',
+        'Get-ChildItem | ForEach-Object { Write-Host "in $($_.Name)" }',
         'echo "rm .env; npm install" )',
     ],
 )

@@ -28,7 +28,8 @@ WRAPPERS = names(
     'exec chronic unbuffer caffeinate taskset chrt strace ltrace busybox watch su runuser script '
     'fakeroot xvfb-run noglob nocorrect uv uvx poetry pipenv pdm hatch rye pixi pipx conda mamba '
     'micromamba mise rtx asdf direnv bundle rbenv pyenv nodenv volta fnm nvm corepack dotenv '
-    'dotenvx cross-env doppler op npx bunx pnpx npm pnpm yarn nix nix-shell devbox'
+    'dotenvx cross-env doppler op npx bunx pnpx npm pnpm yarn nix nix-shell devbox '
+    'prlimit setpriv setarch unshare'
 )
 
 # These change the shell's state or run other commands: `function(call) -> Outcome | None`.
@@ -50,6 +51,10 @@ RUNNERS = _by_name(
         'shells.evaluate': 'eval',
         'shells.source': 'source .',
         'shells.trap': 'trap',
+        'shells.alias': 'alias',
+        'git_runs.rebase': 'git-rebase',
+        'git_runs.bisect': 'git-bisect',
+        'git_runs.submodule': 'git-submodule',
         'xargs.xargs': 'xargs gxargs',
         'xargs.parallel': 'parallel',
         'find.find': 'find gfind',
@@ -70,6 +75,7 @@ EFFECTS = _by_name(
         'coreutils.rmdir': 'rmdir',
         'coreutils.touch': 'touch',
         'coreutils.truncate': 'truncate',
+        'coreutils.fallocate': 'fallocate',
         'coreutils.tee': 'tee sponge',
         'coreutils.dd': 'dd',
         'coreutils.chmod': 'chmod',
@@ -112,6 +118,8 @@ EFFECTS = _by_name(
         'git_writes.clean': 'git-clean',
         'git_writes.config': 'git-config',
         'git_writes.export': 'git-archive git-bundle git-format-patch git-merge-file',
+        'git_writes.new_checkout': 'git-clone git-worktree',
+        'git_writes.checkout_index': 'git-checkout-index',
         'git_reads.show': 'git-show git-diff git-log git-blame git-cat-file',
     }
 )
@@ -136,13 +144,19 @@ OUTPUTS = _by_name(
         'filters.tac': 'tac',
         'filters.cut': 'cut',
         'filters.tr': 'tr',
+        'sed_output.printed': 'sed gsed',
+        'awk_output.printed': 'awk gawk mawk nawk',
         'search_output.printed': _SEARCHES,
         'archives.tar_output': 'tar gtar bsdtar',
         'git_queries.rev_parse': 'git-rev-parse',
         'git_queries.ls_files': 'git-ls-files',
+        'git_queries.ls_tree': 'git-ls-tree',
         'git_queries.diff': 'git-diff',
+        'archives.git_archive': 'git-archive',
     }
 )
+# These print the file that they name last, unpacked if need be, and so can feed it to `tar`.
+PASS_FILE_ON = names('cat zcat bzcat xzcat gzip gunzip bzip2 xz')
 SILENT = names(
     ': true false cd export local declare typeset readonly unset set shopt shift read test [ '
     'mkdir touch sleep trap'

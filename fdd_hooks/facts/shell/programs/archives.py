@@ -95,6 +95,16 @@ def tar_output(call: Call) -> str:
     return _MADE_HERE + NUL.join(name for name in members if not excluded(name))
 
 
+def git_archive(call: Call) -> str:
+    from fdd_hooks.facts.shell.programs.git_queries import tree_names
+
+    options = Options(call.args, 'format= prefix= o|output= remote=')
+    members = None if options.has('o', 'remote') else tree_names(call, ['-r'], options.operands)
+    if members is None:
+        return UNKNOWN
+    return _MADE_HERE + NUL.join((options.value('prefix') or '') + name for name in members)
+
+
 def _extract_tar(call: Call, options: Options, archive: str) -> None:
     files = call.files
     for folder in options.values('C'):
@@ -106,11 +116,20 @@ def _extract_tar(call: Call, options: Options, archive: str) -> None:
     excluded = _any_part(call, options.values('exclude'))
     chosen = [Wildcard(name.rstrip('/') + '?(/*)', call.walker.budget) for name in options.operands]
     for member in _tar_members(call, archive):
-        if member == UNKNOWN or options.has('transform'):
+        renamed = _transformed(call, options, member)
+        if UNKNOWN in renamed:
             for name in options.operands or ['?']:
                 files.write('/'.join(name.split('/')[count:]) or '?')
         elif not excluded(member) and (not chosen or any(c.matches(member) for c in chosen)):
-            _unpack(files, '/'.join(member.split('/')[count:]), keeps=options.has('k'))
+            _unpack(files, '/'.join(renamed.split('/')[count:]), keeps=options.has('k'))
+
+
+def _transformed(call: Call, options: Options, member: str) -> str:
+    if not options.has('transform'):
+        return member
+    from fdd_hooks.facts.shell.programs.sed_output import edited
+
+    return ''.join(edited(call, '\n'.join(options.values('transform')), [member]))
 
 
 def _unpack(files: Files, name: str, keeps: bool) -> None:
@@ -130,7 +149,7 @@ def _any_part(call: Call, patterns: list[str]) -> Callable[[str], bool]:
 def _tar_members(call: Call, archive: str) -> Iterator[str]:
     """The names in an archive, with UNKNOWN for those that cannot be had."""
     files = call.files
-    real = None if archive == '-' else files.disk.original(files.resolve(archive))
+    real = files.disk.original(call.stdin.path if archive == '-' else files.resolve(archive))
     if real is None:
         text = call.input_text(archive)
         made_here = text.startswith(_MADE_HERE)
@@ -186,6 +205,19 @@ def unzip(call: Call) -> None:
         is_chosen = not chosen or member == '?' or any(each.matches(member) for each in chosen)
         if is_chosen and (files.kind(name) or not options.has('f')):
             _unpack(files, name, keeps=options.has('n'))
+
+
+def python_module(call: Call, module: str, args: list[str]) -> None:
+    """`python -m tarfile` and `python -m zipfile`, which share their options."""
+    options = Options(args, 'e|extract c|create filter=')
+    archive, *rest = options.operands or ['']
+    if options.has('c'):
+        call.files.write(archive)
+    elif options.has('e'):
+        is_tar = module == 'tarfile'
+        files = call.files.within(rest[0] if rest else '.')
+        for member in _tar_members(call, archive) if is_tar else _zip_members(call.files, archive):
+            _unpack(files, member.replace(UNKNOWN, '?'), keeps=False)
 
 
 def _zip_members(files: Files, archive: str) -> list[str]:

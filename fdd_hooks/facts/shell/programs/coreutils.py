@@ -75,6 +75,11 @@ def truncate(call: Call) -> None:
         write(path)
 
 
+def fallocate(call: Call) -> None:
+    for path in gnu_options(call, 'l|length= o|offset=').operands:
+        call.files.write(path)
+
+
 def tee(call: Call) -> None:
     options = gnu_options(call, 'a|append output-error?')
     files, appends = call.files, options.has('a')

@@ -109,10 +109,36 @@ class Expression:
         words: list[str] = []
         while self._waiting:
             word = self._next()
+            if word == ';' and words[:1] == ['grep'] and words[-1] == '{}':
+                return self._grep(self._action(name, words), words[1:])
             if word == ';' or (word == '+' and words[-1:] == ['{}']):
                 return self._action(name, words, batched=word == '+')
             words.append(word)
         return self._action(name, words)
+
+    def _grep(self, action: Test, args: list[str]) -> Test:
+        """`-exec grep -q PATTERN {} ;` chooses files by their content."""
+        from fdd_hooks.facts.shell.options import Options
+        from fdd_hooks.facts.shell.programs import regexes, specs
+
+        options = Options(args, specs.GREP)
+        given = {name for name, _, _ in options.given}
+        if len(options.operands) != 2 or given - {'q', 'l', 's', 'E', 'F'}:
+            return action
+        dialect = 'fixed' if 'F' in given else 'extended' if 'E' in given else 'basic'
+        search = regexes.searcher(regexes.translate(options.operands[0], dialect))
+
+        def holds(found: Found) -> bool | None:
+            action(found)
+            if found.kind != FILE or self._files.disk.is_skimmed(os.path.dirname(found.real)):
+                return None
+            results = set()
+            for line in self._files.disk.text(found.real).split('\n'):
+                self._budget.check_time()
+                results.add(None if UNKNOWN in line else search(line))
+            return True in results or (None if None in results else False)
+
+        return holds
 
     def _action(self, name: str, args: list[str], batched: bool = False) -> Test:
         self.actions.append(Action(self, name, args, batched))

@@ -65,11 +65,42 @@ def ls_files(call: Call) -> str:
 def diff(call: Call) -> str:
     options = Options(call.args, _DIFF)
     words = list(options.operands)
-    if not options.has('name-only') or any(word.startswith('-') for word in words):
+    if any(word.startswith('-') for word in words):
         return UNKNOWN
     if options.before_dashes is not None:
         words.insert(options.before_dashes, '--')
-    return _listing(call, options, _DIFF, ['diff', '--no-ext-diff', '--no-textconv'], words)
+    verb = ['diff', '--no-ext-diff', '--no-textconv']
+    if options.has('name-only'):
+        return _listing(call, options, _DIFF, verb, words)
+    if any(name not in ('cached', 'R', 'binary') for name, _, _ in options.given):
+        return UNKNOWN
+    flags = ['--cached'] * options.has('cached') + ['-R'] * options.has('R')
+    fields = names(call.cwd, *verb, '--name-status', '--no-renames', '-z', *flags, *words)
+    if fields is None:
+        return UNKNOWN
+    return ''.join(map(_header, fields[::2], fields[1::2])) + UNKNOWN
+
+
+def _header(status: str, name: str) -> str:
+    """As much of a file's diff as tells `patch` and `git apply` what becomes of it."""
+    old = '/dev/null' if status == 'A' else f'a/{name}'
+    new = '/dev/null' if status == 'D' else f'b/{name}'
+    return f'diff --git a/{name} b/{name}\n--- {old}\n+++ {new}\n'
+
+
+def ls_tree(call: Call) -> str:
+    options = Options(call.args, 'name-only|name-status')
+    given = {name for name, _, _ in options.given}
+    if given - {'r', 'z'} != {'name-only'}:
+        return UNKNOWN
+    found = tree_names(call, ['-r'] * ('r' in given), options.operands)
+    end = NUL if 'z' in given else '\n'
+    return UNKNOWN if found is None else ''.join(name + end for name in found)
+
+
+def tree_names(call: Call, flags: list[str], operands: list[str]) -> list[str] | None:
+    """The names in a revision, which is the first operand, under the paths that follow it."""
+    return names(call.cwd, 'ls-tree', '-z', '--name-only', *flags, '--', *operands)
 
 
 def _listing(call: Call, options: Options, spec: str, verb: list[str], words: list[str]) -> str:

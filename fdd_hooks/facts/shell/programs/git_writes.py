@@ -146,3 +146,32 @@ def export(call: Call) -> None:
         files.write(options.value('o') or '')
     elif '--stdout' not in call.args:
         files.write(child(options.value('o') or '.', '0001-?.patch'))
+
+
+def new_checkout(call: Call) -> None:
+    """`git clone` and `git worktree add` fill a folder with files whose names are not known."""
+    spec = 'b|branch= B= o|origin= c|config= j|jobs= depth= filter= reference= template= reason='
+    operands = Options(call.args, spec).operands
+    if call.name == 'git-worktree':
+        folders = operands[1:2] if operands[:1] == ['add'] else []
+    else:
+        guessed = (url.rstrip('/').rpartition('/')[2].removesuffix('.git') for url in operands[:1])
+        folders = operands[1:2] or list(guessed)
+    files = call.files
+    for folder in known(folders):
+        place = files.resolve(folder)
+        if place and not files.disk.listing(place):  # git refuses any other
+            files.write(child(folder, '?'))
+
+
+def checkout_index(call: Call) -> None:
+    options = Options(call.args, 'a|all f|force prefix= temp')
+    pathspecs = ['.'] if options.has('a') else known(options.operands)
+    prefix = options.value('prefix')
+    if prefix and pathspecs:
+        files = call.files.within(top_level(call) or '.')
+        for name in names(call.cwd, 'ls-files', '-z', '--full-name', '--', *pathspecs) or ():
+            if options.has('f') or not files.kind(prefix + name):
+                files.write(prefix + name, follow=False)
+    elif options.has('f') and not options.has('temp'):
+        _put_back(call, None, pathspecs, deletes=False)

@@ -54,6 +54,10 @@ def _python_module(call: Call, module: str, args: list[str]) -> None:
         paths = Options(args, 'indent=').operands
         call.files.read(*paths[:1])
         call.files.write(''.join(paths[1:2]))
+    elif module in ('tarfile', 'zipfile'):
+        from fdd_hooks.facts.shell.programs.archives import python_module
+
+        python_module(call, module, args)
 
 
 def node(call: Call) -> None:

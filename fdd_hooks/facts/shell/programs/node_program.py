@@ -63,6 +63,7 @@ class _Program:
         self.tokens = tokens
         self.argv = argv
         self.names: dict[str, list[str]] = {'__dirname': ['.']}
+        self.renamed: dict[str, str] = {}  # by `{rm: remove}` or `import {rm as remove}`
         self.pos = 0
 
     def at(self, place: int) -> str:
@@ -82,7 +83,10 @@ class _Program:
             elif token == '[' or (token == 'readdirSync' and following == '('):
                 self.pos = place
                 latest = self._term()
+            elif following in (':', 'as') and token.removesuffix('Sync') in _ACTIONS:
+                self.renamed[self.at(place + 2)] = token
             elif following == '(':
+                token = self.renamed.get(token, token)
                 self._call(token.removesuffix('Sync'), self.at(place - 2), token.endswith('Sync'))
 
     def _call(self, name: str, owner: str, is_sync: bool) -> None:

@@ -54,11 +54,16 @@ def _token(token: str, dialect: str) -> str:
 
 def searcher(source: str | None) -> Callable[[str], bool | None]:
     """A search that answers None, for "may be", where `re` could take too long to tell."""
-    regex = _compiled(source) if source is not None and is_tame(source) else None
+    regex = tame(source)
     if regex is None:
         return lambda _: None
     repeats = any(char in regex.pattern for char in '*+{')
     return lambda text: None if repeats and len(text) > _MAX_SUBJECT else bool(regex.search(text))
+
+
+def tame(source: str | None) -> re.Pattern[str] | None:
+    """The compiled pattern, if it is quick on any short text."""
+    return _compiled(source) if source is not None and is_tame(source) else None
 
 
 def is_tame(source: str) -> bool:

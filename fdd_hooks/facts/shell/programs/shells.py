@@ -58,6 +58,34 @@ def script_in_line(call: Call, path: str) -> Stream:
     return Stream(entry.content.text if entry and entry.content else '')
 
 
+def run_written_script(call: Call) -> Outcome | None:
+    """Run `./x.sh` if the line itself wrote it, by the interpreter that its first line names."""
+    files = call.files
+    entry = files.disk.entries.get(files.resolve(call.words[0]) or '')
+    if not (entry and entry.content):
+        return None
+    first = entry.content.text().partition('\n')[0]
+    interpreter = first[2:].split() if first.startswith('#!') else []
+    return call.run_program([*(interpreter or ['sh']), *call.words], call.cwd)
+
+
+def alias(call: Call) -> None:
+    defined = dict(arg.partition('=')[::2] for arg in call.args if '=' in arg)
+    call.scope.aliases = {**call.scope.aliases, **defined}
+
+
+def run_alias(call: Call) -> Outcome:
+    from fdd_hooks.text import shell_word
+
+    scope, name = call.scope, call.words[0]
+    text = scope.aliases[name]
+    # An alias is not expanded again within itself.
+    scope.aliases = {other: value for other, value in scope.aliases.items() if other != name}
+    outcome = _in_this_shell(call, Stream(' '.join([text, *map(shell_word, call.args)])))
+    scope.aliases = {name: text, **scope.aliases}
+    return outcome
+
+
 def evaluate(call: Call) -> Outcome:
     args = call.args[1:] if call.args[:1] == ['--'] else call.args
     return _in_this_shell(call, Stream(' '.join(args)))

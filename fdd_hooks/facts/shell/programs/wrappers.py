@@ -31,6 +31,10 @@ SPECS = {
     'time': 'f|format= output|o=',
     'timeout': 's|signal= k|kill-after=',
     'gtimeout': 's|signal= k|kill-after=',
+    'prlimit': 'inert|p|pid o= n? u? v? c? s? t? f? m? l? d?',
+    'setpriv': 'reuid= regid= ruid= euid= rgid= egid= groups= inh-caps= pdeathsig= inert|d|dump',
+    'setarch': 'inert|list',
+    'unshare': 'chdir|w|wd= S|setuid= G|setgid= propagation= map-user= map-group= setgroups=',
     'nice': 'n|adjustment=',
     'ionice': 'c|class= n|classdata= inert|p|pid|P|u',
     'stdbuf': 'i|input= o= e|error=',
@@ -93,6 +97,7 @@ _WITH_OPERAND = ('timeout', 'gtimeout', 'flock', 'taskset', 'chrt', 'direnv', 'n
 # Their own operands, however many, end at one of these.
 _COMMAND_MARKS = {'mise': ('--',), 'rtx': ('--',), 'nix': ('-c', '--command')}
 _SCRIPT_ONLY = ('su', 'script', 'nix-shell')
+_ABBREVIATE = ('timeout', 'gtimeout', 'nice', 'env', 'stdbuf')
 _TAKE_ASSIGNMENTS = ('env', 'sudo', 'time', 'cross-env')
 _IN_SHELL = ('command', 'builtin', 'time', 'noglob', 'nocorrect')
 
@@ -119,7 +124,10 @@ def _inner(call: Call) -> tuple[list[str], bool]:
     """The command that is run, and whether it is simply the last of the wrapper's words."""
     name = call.name
     spec = SPECS[name]
-    options = Options(call.args, spec, stop=name not in _SCRIPT_ONLY)
+    args = call.args
+    if name == 'setarch' and args and not args[0].startswith('-'):  # the architecture
+        args = args[1:]
+    options = Options(args, spec, stop=name not in _SCRIPT_ONLY, abbreviates=name in _ABBREVIATE)
     rest = options.operands
     has_verb = name in _VERBS or (name == 'dotenv' and rest[:1] == ['run'])
     if name == 'uv' and rest[:2] == ['tool', 'run']:
