@@ -52,7 +52,7 @@ class Result:
 
 
 @contextlib.contextmanager
-def _process_state(folder: Path, env: dict[str, str]):
+def process_state(folder: Path, env: dict[str, str]):
     before, environment = os.getcwd(), dict(os.environ)
     os.chdir(folder)
     os.environ.update(env)
@@ -99,7 +99,7 @@ class Repo:
         """Run a verb in this process, which is many times quicker than starting one."""
         out, err = io.StringIO(), io.StringIO()
         with (
-            _process_state(self.path / cwd, env or {}),
+            process_state(self.path / cwd, env or {}),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):

@@ -32,7 +32,7 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
 
 
 def is_due(span: Span) -> bool:
-    """Whether a change may have made a warning true: it moves or drops files, or edits the rules."""
+    """Whether a change may have made a warning true: it drops files, or edits the rules."""
     return any(
         change.op == 'delete' or change.path.startswith(('.fdd/', '.pre-commit-config.'))
         for change in span.changes
@@ -125,10 +125,13 @@ def _unenforced(book: Rulebook, pits: list[Pit]) -> Iterator[Problem]:
         if listed and listed.isdisjoint((precommit_config.ALL, kinds.hook_id(kind))):
             fix = f'Add `{kinds.hook_id(kind)}` or `fdd-all` to {precommit_config.name(checkout)}'
             yield _at(trigger, 'kind', f'no listed hook enforces `{kind}`. {fix}.', 'warning')
-        elif kind == 'commit-message' and not git_hooks.checks_messages(checkout):
-            if git_hooks.Hook(git_hooks.folder(checkout), git_hooks.COMMIT).is_live():
-                message = 'no commit-msg hook is installed, so only CI checks this. Run `fdd init`.'
-                yield _at(trigger, 'kind', message, 'warning')
+        elif (
+            kind == 'commit-message'
+            and git_hooks.Hook(git_hooks.folder(checkout), git_hooks.COMMIT).is_live()
+            and not git_hooks.checks_messages(checkout)
+        ):
+            message = 'no commit-msg hook is installed, so only CI checks this. Run `fdd init`.'
+            yield _at(trigger, 'kind', message, 'warning')
 
 
 def _at(trigger: Trigger, field: str, message: str, level: str) -> Problem:

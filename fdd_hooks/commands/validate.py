@@ -46,12 +46,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _by_file(pits: list[Pit], problems: list[Problem]) -> list[dict[str, Any]]:
     ids: dict[str, str | None] = {pit.path: pit.id for pit in pits}
-    rows = {
+    rows: dict[str, dict[str, Any]] = {
         path: {'id': ids.get(path), 'path': path, 'valid': True, 'errors': [], 'warnings': []}
         for path in sorted({*ids, *(problem.path for problem in problems)})
     }
     for problem in problems:
-        row: dict[str, Any] = rows[problem.path]
+        row = rows[problem.path]
         row['warnings' if problem.level == 'warning' else 'errors'].append(str(problem))
         row['valid'] = not row['errors']
     return list(rows.values())

@@ -70,7 +70,7 @@ def _fail(moment: Moment, hook: dict[str, Any], what: str, output: str = '') -> 
     moment.decision.messages.append(report)
     if hook['on_error'] == 'deny':
         _object(moment, 'deny', report)
-    return hook['on_error'] != 'deny'
+    return bool(hook['on_error'] != 'deny')
 
 
 def _object(moment: Moment, verdict: str, reason: str) -> None:

@@ -111,7 +111,7 @@ class _Interest:
         if home and os.path.join(home.root, '').startswith(os.path.join(folder, '')):
             return True
         checkout = self.places.owner(folder)
-        relative = checkout and checkout.relative(os.path.realpath(folder))
+        relative = checkout.relative(os.path.realpath(folder)) if checkout else None
         return relative is not None and self.of(folder).matters(relative)
 
     def of(self, folder: str) -> Guarded:

@@ -1,4 +1,4 @@
-"""Tell whether a search through a folder would show the content of a file that is not to be read."""
+"""Tell whether a search through a folder would show a file that is not to be read."""
 
 from __future__ import annotations
 

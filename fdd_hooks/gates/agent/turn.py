@@ -46,9 +46,9 @@ def end(moment: Moment) -> None:
     session.remove('state', 'resumes')
     findings = [f for book in moment.places.books_in_use() for f in _findings(moment, book)]
     owed = [f for f in findings if f.action != 'warn' or f.trigger.kind == 'change']
-    if warnings := [f for f in findings if f not in owed]:
-        if session.mark('said', _key(moment, warnings)):
-            decision.warn(wording.paragraphs(warnings))
+    warnings = [f for f in findings if f.action == 'warn' and f.trigger.kind != 'change']
+    if warnings and session.mark('said', _key(moment, warnings)):
+        decision.warn(wording.paragraphs(warnings))
     if not owed:
         return
     said, key = wording.paragraphs(owed), _key(moment, owed)

@@ -64,6 +64,6 @@ def dumps(value: dict[str, Any] | str) -> str:
     try:
         from _json import encode_basestring_ascii
     except ImportError:
-        from json.encoder import encode_basestring_ascii  # type: ignore[assignment]
+        from json.encoder import encode_basestring_ascii
 
     return encode_basestring_ascii(value.encode('utf-8', 'replace').decode())

@@ -1,0 +1,136 @@
+"""Play an agent's session against the generated hook command, with no client."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import dataclass
+
+from fdd_hooks.gates.agent import clients, interceptor
+from testing.repo import Repo, process_state
+
+_EVENTS = {
+    'start': ('SessionStart', 'SessionStart'),
+    'prompt': ('UserPromptSubmit', 'BeforeAgent'),
+    'before': ('PreToolUse', 'BeforeTool'),
+    'after': ('PostToolUse', 'AfterTool'),
+    'stop': ('Stop', 'AfterAgent'),
+    'end': ('SessionEnd', 'SessionEnd'),
+}
+
+
+@dataclass
+class Reply:
+    raw: dict
+
+    @property
+    def verdict(self) -> str:
+        word = self._specific.get('permissionDecision') or self.raw.get('decision', 'allow')
+        return 'deny' if word == 'block' else word
+
+    @property
+    def reason(self) -> str:
+        return self._specific.get('permissionDecisionReason') or self.raw.get('reason', '')
+
+    @property
+    def context(self) -> str:
+        return self._specific.get('additionalContext', '')
+
+    @property
+    def message(self) -> str:
+        return self.raw.get('systemMessage', '')
+
+    @property
+    def _specific(self) -> dict:
+        return self.raw.get('hookSpecificOutput', {})
+
+
+class Agent:
+    """Sends a client's payloads: in this process, or with `real=True` through the config."""
+
+    def __init__(self, repo: Repo, client='claude', session='s1', *, real=False) -> None:
+        self.repo = repo
+        self.client = clients.get(client)
+        self.session = session
+        self.real = real
+        self.cwd = str(repo.path)
+        self.extra: dict = {}
+        self.last_call: dict = {}
+
+    def payload(self, event: str, **fields) -> dict:
+        name = _EVENTS.get(event, (event, event))[self.client.NAME == 'gemini']
+        common = {'session_id': self.session, 'cwd': self.cwd, 'hook_event_name': name}
+        return {**common, **self.extra, **fields}
+
+    def send(self, event: str, **fields) -> Reply:
+        payload = self.payload(event, **fields)
+        if self.real:
+            return self.send_bytes(json.dumps(payload).encode(), payload['hook_event_name'])
+        with process_state(self.repo.path, self._root_variable()):
+            return Reply(interceptor.answer(payload, self.client))
+
+    def send_bytes(self, data: bytes, event: str | None = None, env=None) -> Reply:
+        hooks = json.loads(self.repo.read(self.client.CONFIG))['hooks']
+        event = event or self.payload('before')['hook_event_name']
+        command = hooks[event][-1]['hooks'][0]['command']
+        env = {**self._root_variable(), **(env or {})}
+        result = self.repo.run('/bin/sh', '-c', command, stdin=data, env=env)
+        assert (result.code, result.err) == (0, '')
+        return Reply(json.loads(result.out or '{}'))
+
+    def call(self, tool: str, **arguments) -> Reply:
+        self.last_call = {'tool_name': tool, 'tool_input': arguments}
+        return self.send('before', **self.last_call)
+
+    def finish(self, *, succeeds=True, output='') -> Reply:
+        """The event after the last call."""
+        event, response = 'after', {'stdout': output}
+        if self.client.NAME == 'gemini':
+            response = {'llmContent': f'Output: {output}' + '\nExit Code: 1' * (not succeeds)}
+        elif self.client.NAME == 'codex':
+            response = output if succeeds else f'Exit code: 1\n{output}'
+        elif not succeeds:
+            event = 'PostToolUseFailure'
+        return self.send(event, **self.last_call, tool_response=response)
+
+    def shell(self, line: str) -> Reply:
+        return self.call(self._pick('Bash', 'run_shell_command'), command=line)
+
+    def write(self, path: str, content='text\n') -> Reply:
+        if self.client.NAME == 'codex':
+            return self._patch(f'*** Add File: {path}\n{_marked("+", content)}')
+        tool = self._pick('Write', 'write_file')
+        return self.call(tool, file_path=self._spelt(path), content=content)
+
+    def edit(self, path: str, old='text', new='new text') -> Reply:
+        if self.client.NAME == 'codex':
+            hunk = _marked('-', old) + _marked('+', new)
+            return self._patch(f'*** Update File: {path}\n@@\n{hunk}')
+        tool = self._pick('Edit', 'replace')
+        return self.call(tool, file_path=self._spelt(path), old_string=old, new_string=new)
+
+    def read(self, path: str) -> Reply:
+        if self.client.NAME == 'codex':
+            return self.shell(f'cat {path}')
+        return self.call(self._pick('Read', 'read_file'), file_path=self._spelt(path))
+
+    def context_of(self, reply: Reply) -> str:
+        """All that reaches the model with a call's result."""
+        return reply.context + self.finish().context
+
+    def _patch(self, body: str) -> Reply:
+        return self.call('apply_patch', command=f'*** Begin Patch\n{body}*** End Patch\n')
+
+    def _pick(self, usual: str, for_gemini: str) -> str:
+        return for_gemini if self.client.NAME == 'gemini' else usual
+
+    def _spelt(self, path: str) -> str:
+        return os.path.join(self.cwd, path) if self.client.NAME == 'claude' else path
+
+    def _root_variable(self) -> dict[str, str]:
+        variable = self.client.ROOT_VARIABLE
+        return {variable: str(self.repo.path)} if variable else {}
+
+
+def _marked(sign: str, content: str) -> str:
+    return ''.join(f'{sign}{line}\n' for line in content.splitlines())
