@@ -97,14 +97,14 @@ class Repo:
 
     def fdd(self, *args: str, env=None, cwd: str = '.') -> Result:
         """Run a verb in this process, which is many times quicker than starting one."""
-        out, err = io.StringIO(), io.StringIO()
+        out, err = (io.TextIOWrapper(io.BytesIO(), 'utf-8', write_through=True) for _ in 'oe')
         with (
             process_state(self.path / cwd, env or {}),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):
             code = cli.main(args)
-        return Result(code, out.getvalue(), err.getvalue())
+        return Result(code, *(stream.buffer.getvalue().decode() for stream in (out, err)))
 
     def write(self, name: str, content: str | bytes = 'text\n', *, executable=False) -> None:
         path = self.path / name
