@@ -99,8 +99,10 @@ def _default(expander: Expander, part: Parameter, value: list[str] | None) -> li
 
 def _integer(expander: Expander, text: str) -> int | None:
     text = text.strip(' ()')
+    if text.isidentifier():
+        text = expander.scope.text(text)
     try:
-        return int(expander.scope.text(text, text)[:18] or '0')
+        return int(text[:18] or '0')
     except ValueError:
         return None
 
