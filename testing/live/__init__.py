@@ -1,0 +1,59 @@
+"""Drive a real client with a scripted model, where it can reach nothing but that model.
+
+Each step is one reply of the model. Paths are relative to the repository.
+
+    {'shell': LINE}                        {'read': PATH}
+    {'write': PATH, 'content': TEXT}       {'say': TEXT}, which ends the turn
+    {'edit': PATH, 'old': A, 'new': B}     {'tool': NAME, 'input': ...}, a client's own tool
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from testing.repo import PROJECT
+
+
+@dataclass
+class Run:
+    code: int | None  # None after a timeout
+    out: str
+    err: str
+    # What was new in each request: the opening one, then the one after each step.
+    requests: list[str]
+
+
+def drive(client: str, folder: Path, steps: list[dict[str, Any]], *, approve: bool = True) -> Run:
+    """With `approve`, the client needs no permission for a tool, so only a hook can stop one."""
+    node = shutil.which('node')
+    assert node and 'FDD_TEST_BIN' in os.environ, 'run this test through testing/clients'
+    job = {
+        'client': client,
+        'program': os.path.join(os.environ['FDD_TEST_BIN'], client),
+        'folder': str(folder),
+        'steps': steps,
+        'approve': approve,
+    }
+    unshare = ['unshare', '--net', *(['--map-root-user'] if os.geteuid() else [])]
+    with tempfile.TemporaryDirectory(prefix='fdd-home-', ignore_cleanup_errors=True) as home:
+        os.mkdir(f'{home}/tmp')
+        # No `fdd` on PATH, as for a teammate who has only run pre-commit.
+        path = os.pathsep.join((os.path.dirname(node), '/usr/bin', '/bin'))
+        done = subprocess.run(
+            [*unshare, sys.executable, '-m', 'testing.live.inside'],
+            cwd=PROJECT,
+            env={'HOME': home, 'TMPDIR': f'{home}/tmp', 'PATH': path, 'LANG': 'C.UTF-8'},
+            input=json.dumps(job),
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 0, f'no run in a network namespace of its own:\n{done.stderr}'
+    return Run(**json.loads(done.stdout))

@@ -1,0 +1,77 @@
+"""Codex, and OpenAI's Responses API."""
+
+from __future__ import annotations
+
+import json
+import shlex
+
+from testing.live.dialect import KEY, Call, Dialect, Json
+
+_CONFIG = """\
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+features.plugins = false
+features.apps = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "{url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+
+[projects.{folder}]
+trust_level = "trusted"
+"""
+
+
+class Codex(Dialect):
+    HISTORY = 'input'
+    _calls_from_javascript = False  # as its newer models do
+
+    def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
+        folder = json.dumps(str(self.folder))
+        self.save('.codex/config.toml', _CONFIG.format(url=url, folder=folder))
+        # The flag stands in for a person who has approved each of the test's hooks.
+        arguments = ['exec', '--json', '--dangerously-bypass-hook-trust']
+        if self.approve:
+            arguments += ['--sandbox', 'danger-full-access']
+        return [*arguments, prompt], {'SCRIPTED_KEY': KEY}
+
+    def is_turn(self, request: Json) -> bool:
+        self._calls_from_javascript = any(item.get('tools') for item in request['input'][:1])
+        about = json.loads(request.get('client_metadata', {}).get('x-codex-turn-metadata', '{}'))
+        wants_json = 'format' in (request.get('text') or {})
+        return about.get('request_kind', 'turn') == 'turn' and not wants_json
+
+    def call(self, step: Json) -> Call:
+        if 'write' in step:
+            body = f'*** Add File: {step["write"]}\n{_marked("+", step["content"])}'
+        elif 'edit' in step:  # a patch replaces whole lines
+            hunk = _marked('-', step['old']) + _marked('+', step['new'])
+            body = f'*** Update File: {step["edit"]}\n@@\n{hunk}'
+        else:
+            return 'exec_command', {'cmd': step.get('shell') or shlex.join(['cat', step['read']])}
+        return 'apply_patch', f'*** Begin Patch\n{body}*** End Patch\n'
+
+    def events(self, uid: str, call: Call | None, text: str) -> list[Json]:
+        content = [{'type': 'output_text', 'text': text}]
+        item: Json = {'type': 'message', 'role': 'assistant', 'content': content}
+        if call and self._calls_from_javascript and call[0] in ('exec_command', 'apply_patch'):
+            call = 'exec', f'text(await tools.{call[0]}({json.dumps(call[1])}))'
+        if call:
+            item = {'call_id': f'call_{uid}', 'name': call[0]}
+            if isinstance(call[1], str):
+                item |= {'type': 'custom_tool_call', 'input': call[1]}
+            else:
+                item |= {'type': 'function_call', 'arguments': json.dumps(call[1])}
+        usage = {'input_tokens': 10, 'output_tokens': 1, 'total_tokens': 11}
+        return [
+            {'type': 'response.created', 'response': {'id': uid}},
+            {'type': 'response.output_item.done', 'item': item},
+            {'type': 'response.completed', 'response': {'id': uid, 'usage': usage}},
+        ]
+
+
+def _marked(sign: str, content: str) -> str:
+    return ''.join(f'{sign}{line}\n' for line in content.splitlines())

@@ -1,0 +1,61 @@
+"""What differs between the clients: how each is started, and the API that it expects."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
+
+Json = dict[str, Any]
+Call = tuple[str, Any]  # a tool's name and its input
+KEY = 'dummy-key-for-the-scripted-model'
+_TEXT_KEYS = ('text', 'content', 'parts', 'functionResponse', 'response', 'output', 'error')
+
+
+@dataclass
+class Dialect(ABC):
+    folder: Path
+    home: Path
+    approve: bool
+
+    HISTORY: ClassVar[str]  # the request's field that holds the conversation
+
+    @abstractmethod
+    def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
+        """Write the config of a user who trusts the project. Gives the arguments and variables."""
+
+    @abstractmethod
+    def call(self, step: Json) -> Call: ...
+
+    @abstractmethod
+    def events(self, uid: str, call: Call | None, text: str) -> list[Json]:
+        """The stream of one reply: a tool call, or else text."""
+
+    def is_turn(self, request: Json) -> bool:
+        """As opposed to a side request, such as for a title."""
+        return bool(request.get('tools'))
+
+    def news(self, request: Json) -> str:
+        """All that comes after the model's own last message."""
+        found: list[Json] = []
+        for item in request.get(self.HISTORY, []):
+            if item.get('role') in ('assistant', 'model') or item.get('type', '').endswith('_call'):
+                found = []
+            else:
+                found.append(item)
+        return _flattened(found)
+
+    def save(self, name: str, content: str | Json) -> None:
+        path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+def _flattened(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [value[key] for key in _TEXT_KEYS if key in value]
+    if isinstance(value, list):
+        return '\n'.join(filter(None, map(_flattened, value)))
+    return str(value or '')

@@ -1,0 +1,75 @@
+"""What runs in the new network namespace: a job on standard input, its outcome on the output."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from testing.live.claude import Claude
+from testing.live.codex import Codex
+from testing.live.dialect import Json
+from testing.live.gemini import Gemini
+from testing.live.model import ScriptedModel
+
+DIALECTS = {'claude': Claude, 'gemini': Gemini, 'codex': Codex}
+TIMEOUT_SECONDS = 300
+
+
+def bring_loopback_up() -> None:
+    names = [name for _, name in socket.if_nameindex()]
+    set_flags, get_flags, up = 0x8914, 0x8913, 0x1  # SIOCSIFFLAGS, SIOCGIFFLAGS, IFF_UP
+    with socket.socket() as sock:
+        for name in names:  # some kernels put idle tunnel devices in every namespace
+            state = fcntl.ioctl(sock, get_flags, struct.pack('16sH22x', name.encode(), 0))
+            if struct.unpack('16sH22x', state)[1] & up:
+                sys.exit(f'{name} is up, so this is not a new network namespace')
+        fcntl.ioctl(sock, set_flags, struct.pack('16sH22x', b'lo', up))
+
+
+def run(argv: list[str], folder: Path, env: dict[str, str]) -> Json:
+    # Files, since a daemon that the client leaves behind would hold a pipe open.
+    with tempfile.TemporaryFile('w+') as out, tempfile.TemporaryFile('w+') as err:
+        client = subprocess.Popen(
+            argv,
+            cwd=folder,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=err,
+            start_new_session=True,
+        )
+        code = None
+        try:
+            code = client.wait(TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            pass
+        finally:
+            if code is None:
+                os.killpg(client.pid, signal.SIGKILL)
+                client.wait()
+        out.seek(0)
+        err.seek(0)
+        return {'code': code, 'out': out.read(), 'err': err.read()}
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    bring_loopback_up()
+    folder = Path(job['folder'])
+    dialect = DIALECTS[job['client']](folder, Path.home(), job['approve'])
+    model = ScriptedModel(dialect, job['steps'])
+    arguments, variables = dialect.prepare(model.url, 'Do the task.')
+    outcome = run([job['program'], *arguments], folder, {**os.environ, **variables})
+    json.dump({**outcome, 'requests': model.requests}, sys.stdout)
+
+
+if __name__ == '__main__':
+    main()
