@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.facts.shell.model import UNKNOWN
-from fdd_hooks.facts.shell.syntax import Array
+from fdd_hooks.facts.shell.syntax import Array, Substitution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +62,11 @@ def _assign(expander: Expander, word: Word) -> str:
     else:
         text = expander.text([head, *word[1:]] if head else word[1:])
         value = [scope.text(name, '') + text if appends else text]
+        if len(word) == 2 and not (head or appends) and isinstance(word[1], Substitution):
+            printed = dict.fromkeys(each.text().rstrip('\n') for each in expander.choices)
+            if choices := [[each] for each in printed if each]:
+                scope.assign(name, *choices)
+                return name
     expander.walker.budget.spend_text(len(value) + len(value[0]) if value else 0)
     scope.assign(name, value)
     return name

@@ -47,7 +47,9 @@ class _Branches:
         self.scope.merge(self.changes if exhaustive else [*self.changes, {}])
         if self.folders:
             self.scope.cwd = self.folders[0]
-        return Outcome(_either(self.outputs, self.walker))
+        output = _either(self.outputs, self.walker)
+        output.choices = tuple(self.outputs[:8])
+        return Outcome(output)
 
 
 def _either(outputs: list[Stream], walker: Walker) -> Stream:

@@ -24,13 +24,14 @@ BLANKS = ' \t\n'
 class Expander:
     """Expands the words of one command, walking the substitutions in them."""
 
-    __slots__ = ('proven', 'scope', 'stdin', 'walker')
+    __slots__ = ('choices', 'proven', 'scope', 'stdin', 'walker')
 
     def __init__(self, walker: Walker, scope: Scope, stdin: Stream) -> None:
         self.walker = walker
         self.scope = scope
         self.stdin = stdin
         self.proven: tuple[Command, ...] = ()  # by the last substitution, if it succeeds
+        self.choices: tuple[Stream, ...] = ()  # what that may print, if it branches
 
     def fields(self, word: Word) -> list[str]:
         if len(word) == 1 and isinstance(word[0], str) and not has_any(word[0], '*?[({~'):
@@ -116,8 +117,9 @@ class Expander:
         stdin = Stream() if part.kind == '>' else self.stdin
         outcome = self.walker.walk_apart(part.body, self.scope, stdin)
         if part.kind == '$':
-            self.proven = outcome.proven
+            self.proven, self.choices = outcome.proven, outcome.output.choices
             return outcome.output.text().replace(NUL, '').rstrip('\n')
+        self.choices = ()
         path = f'/dev/fd/{63 + len(self.walker.pipes)}'
         self.walker.pipes[path] = outcome.output
         return path

@@ -62,7 +62,9 @@ def expand(expander: Expander, part: Parameter) -> list[Piece]:
         place = _integer(expander, index)
         keyed = None if index.isdecimal() else expander.scope.get(f'{part.name}[{index}]')
         value = keyed or ([UNKNOWN] if place is None else value[place:][:1])
-    if part.prefix == '!':
+    if part.prefix == '!' and spread and value is not None and UNKNOWN not in value:
+        value = list(map(str, range(len(value))))
+    elif part.prefix == '!':
         value = expander.lookup(value[0]) if value and not spread else None
     elif part.prefix and value is not None:
         text = ''.join(value)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Takes the place of a quoted `|`, which is no pipe.
 _BROKEN_BAR = '\u00a6'
+# Likewise for a space in a program's name.
+_OPEN_BOX = '\u2423'
 
 
 def add_command(call: Call, command: Command, git_arguments: list[str] | None) -> None:
@@ -24,6 +26,8 @@ def add_command(call: Call, command: Command, git_arguments: list[str] | None) -
         name = name_of(words[0])
         for spelled in [words] if name == words[0] else [words, [name, *words[1:]]]:
             text = ' '.join(spelled)
+            if ' ' in name and not call.wrappers:  # `"npm install"` names no program
+                text = text.replace(name, name.replace(' ', _OPEN_BOX), 1)
             call.walker.budget.spend_text(len(text))
             call.spellings.append(Phrase(command, text.replace('|', _BROKEN_BAR), spelled, own))
             phrases.append(call.spellings[-1])

@@ -20,7 +20,7 @@ NUL = '\ud800'
 class Stream:
     """A command's input or output. Its text holds UNKNOWN for each part that is not known."""
 
-    __slots__ = ('_consumed', '_source', 'is_piped', 'origin', 'path', 'spelled')
+    __slots__ = ('_consumed', '_source', 'choices', 'is_piped', 'origin', 'path', 'spelled')
 
     def __init__(
         self,
@@ -33,6 +33,7 @@ class Stream:
         self.is_piped = source != UNKNOWN  # a command or a redirect of the line feeds it
         self.spelled = spelled  # the line itself holds the text
         self.origin = origin
+        self.choices: tuple[Stream, ...] = ()  # what each branch prints, where only one is run
         self.path: str | None = None  # the file that it is, for an archive that is piped
 
     def text(self) -> str:

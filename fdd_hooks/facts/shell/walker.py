@@ -181,4 +181,6 @@ def _first_to_print(first: Stream, fallback: Stream) -> Stream:
         printed = first.text()
         return printed if printed.strip(f'{UNKNOWN}\n') else printed + fallback.text()
 
-    return Stream(text)
+    either = Stream(text)
+    either.choices = (*(first.choices or (first,)), fallback)[-8:]
+    return either

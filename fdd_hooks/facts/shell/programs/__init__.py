@@ -151,6 +151,7 @@ OUTPUTS = _by_name(
         'git_queries.rev_parse': 'git-rev-parse',
         'git_queries.ls_files': 'git-ls-files',
         'git_queries.ls_tree': 'git-ls-tree',
+        'git_queries.show': 'git-show',
         'git_queries.diff': 'git-diff',
         'archives.git_archive': 'git-archive',
     }

@@ -81,18 +81,18 @@ def tar_output(call: Call) -> str:
         return ''.join(f'{name}\n' for name in _tar_members(call, options.value('f') or '-'))
     if not options.has('c') or options.has('transform'):
         return UNKNOWN
-    members = []
-    for files, name in _tar_inputs(call, options):
-        folder = files.resolve(name, follow=False)
-        if folder and files.disk.kind(folder) == FOLDER:
-            below = files.disk.walk(folder)
-            members += [child(name, each) for each, kind in below if kind != FOLDER] or [
-                f'{name}/{UNKNOWN}'
-            ]
-        else:
-            members.append(name)
+    members = [each for files, name in _tar_inputs(call, options) for each in _packed(files, name)]
     excluded = _any_part(call, options.values('exclude'))
     return _MADE_HERE + NUL.join(name for name in members if not excluded(name))
+
+
+def _packed(files: Files, name: str) -> list[str]:
+    """The members that a file or folder becomes."""
+    folder = files.resolve(name, follow=False)
+    if not folder or files.disk.kind(folder) != FOLDER:
+        return [name]
+    below = [child(name, each) for each, kind in files.disk.walk(folder) if kind != FOLDER]
+    return below or [f'{name}/{UNKNOWN}']
 
 
 def git_archive(call: Call) -> str:
@@ -185,7 +185,10 @@ def zip_files(call: Call) -> None:
         files.read(name)
     archive = options.value('O') or archive
     if archive != '-' and (inputs or not options.has('T')):
-        files.write(archive if '.' in archive.rpartition('/')[2] else f'{archive}.zip')
+        write = files.write(archive if '.' in archive.rpartition('/')[2] else f'{archive}.zip')
+        if write and write.op == 'create' and options.has('r') and not excluded:
+            members = (each for name in inputs for each in _packed(files, name))
+            files.fill(write, Stream(lambda: _MADE_HERE + NUL.join(members)))
     for name in inputs if options.has('m') else ():
         files.remove(name, recursive=options.has('r'))
 
@@ -223,7 +226,10 @@ def python_module(call: Call, module: str, args: list[str]) -> None:
 def _zip_members(files: Files, archive: str) -> list[str]:
     import zipfile
 
-    real = files.disk.original(files.resolve(archive if files.kind(archive) else f'{archive}.zip'))
+    path = files.resolve(archive if files.kind(archive) else f'{archive}.zip')
+    real = files.disk.original(path)
+    if real is None and (text := files.disk.text(path)).startswith(_MADE_HERE):
+        return text.removeprefix(_MADE_HERE).split(NUL)
     try:
         with zipfile.ZipFile(real or '') as opened:
             return opened.namelist()

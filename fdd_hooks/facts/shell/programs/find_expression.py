@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.facts.shell.disk import FILE, FOLDER
+from fdd_hooks.facts.shell.disk import FILE, FOLDER, LINK
 from fdd_hooks.facts.shell.model import UNKNOWN
 from fdd_hooks.facts.shell.programs import names
 from fdd_hooks.facts.shell.wildcards import Wildcard
@@ -30,6 +30,7 @@ _ALWAYS = names(
     '-writable -ignore_readdir_race'
 )
 _UNKNOWABLE_FLAGS = ('-nouser', '-nogroup')
+_OWNER_RUNS = ('u+x', 'u=x', 'a+x', 'a=x', '+x', '100', '111', '0100', '0111')
 _AGES = {'-mtime': 86400, '-ctime': 86400, '-atime': 86400, '-mmin': 60, '-cmin': 60, '-amin': 60}
 _SIZES = {'c': 1, 'w': 2, 'b': 512, 'k': 1 << 10, 'M': 1 << 20, 'G': 1 << 30}
 
@@ -159,6 +160,12 @@ class Expression:
             source = regexes.translate(value, 'extended' if self._extended else 'emacs')
             search = regexes.searcher(source and f'^(?{"i" * folded}:{source})$')
             return lambda found: search(found.path)
+        if name == '-lname':
+            points_to = Wildcard(value, self._budget).matches
+            target = self._files.disk.link_target
+            return lambda found: found.kind == LINK and points_to(target(found.real) or '')
+        if name == '-perm' and value.lstrip('-/') in _OWNER_RUNS and value[0] in '-/':
+            return lambda found: os.access(found.real, os.X_OK)
         if name == '-type':
             return lambda found: found.kind in value.split(',')
         if name == '-xtype':

@@ -81,6 +81,16 @@ def diff(call: Call) -> str:
     return ''.join(map(_header, fields[::2], fields[1::2])) + UNKNOWN
 
 
+def show(call: Call) -> str:
+    options = Options(call.args)
+    revision, *paths = options.operands or ['HEAD']
+    if options.given or ':' in revision or options.before_dashes not in (None, 1):
+        return UNKNOWN
+    question = ('diff-tree', '-r', '-z', '--name-status', '--no-commit-id', '--end-of-options')
+    fields = names(call.cwd, *question, revision, '--', *paths) or []
+    return ''.join(map(_header, fields[::2], fields[1::2])) + UNKNOWN
+
+
 def _header(status: str, name: str) -> str:
     """As much of a file's diff as tells `patch` and `git apply` what becomes of it."""
     old = '/dev/null' if status == 'A' else f'a/{name}'

@@ -37,6 +37,7 @@ _ACTIONS = {
     'unlink': 'remove',
 }
 _MAX_VALUES = 200
+_MAX_LOOKAHEAD = 2000
 
 
 def follow(call: Call, program: str, argv: list[str]) -> None:
@@ -75,7 +76,11 @@ class _Program:
             self.call.walker.budget.check_time()
             following = self.at(place + 1)
             self.pos = place + 2
-            if following in ('=', 'of') and token.isidentifier() and self.at(place - 1) != '.':
+            if token == 'function' and self.at(place + 2) == '(':
+                self._bind_parameters(following, place + 3)
+            elif following == '=' and self.at(place + 2) == '(' and self._is_arrow(place + 3):
+                self._bind_parameters(token, place + 3)
+            elif following in ('=', 'of') and token.isidentifier() and self.at(place - 1) != '.':
                 self.names[token] = self._expression()
             elif token in ('forEach', 'map') and following == '(':
                 parameter = next(filter(str.isidentifier, self.tokens[place + 2 : place + 4]), '')
@@ -88,6 +93,20 @@ class _Program:
             elif following == '(':
                 token = self.renamed.get(token, token)
                 self._call(token.removesuffix('Sync'), self.at(place - 2), token.endswith('Sync'))
+
+    def _is_arrow(self, start: int) -> bool:
+        ahead = self.tokens[start : start + 12]
+        return ')' in ahead and self.at(start + ahead.index(')') + 1) == '=>'
+
+    def _bind_parameters(self, function: str, start: int) -> None:
+        """Let the first parameter stand for whatever a later call passes in its place."""
+        values: list[str] = []
+        for place in range(start, min(start + _MAX_LOOKAHEAD, len(self.tokens))):
+            if self.tokens[place] == function and self.at(place + 1) == '(':
+                self.pos = place + 2
+                values += self._expression()
+        if self.at(start).isidentifier():
+            self.names[self.at(start)] = values[:_MAX_VALUES] or [UNKNOWN]
 
     def _call(self, name: str, owner: str, is_sync: bool) -> None:
         action = _ACTIONS.get(f'{owner}.{name}') or _ACTIONS.get(name)

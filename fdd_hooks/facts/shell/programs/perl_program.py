@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from fdd_hooks.facts.shell.globbing import glob
 from fdd_hooks.facts.shell.programs.file_calls import perform
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.facts.shell.calls import Call
 
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[$@]?[\w.]+|[;{})]""")
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[$@]?[\w.]+|[;{})=]""")
 _ACTIONS = {
     **dict.fromkeys(
         ('unlink', 'File.delete', 'File.unlink', 'FileUtils.rm', 'FileUtils.rm_f'), 'remove'
@@ -32,8 +33,13 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
     if re.match(r'\s*(s|tr|y)\W', program):
         return
     tokens = _TOKEN.findall(program)
+    variables = {'@ARGV': arguments}
     for place, token in enumerate(tokens):
-        strings = _strings(tokens[place + 1 : place + 20], arguments) if token in _ACTIONS else []
+        following = tokens[place + 1 : place + 20]
+        if token[0] == '$' and following[:1] == ['=']:
+            is_literal = following[2:3] == [';']
+            variables[token] = _strings(call, following, variables) if is_literal else []
+        strings = _strings(call, following, variables) if token in _ACTIONS else []
         if not strings:
             continue
         action = _ACTIONS[token]
@@ -48,13 +54,15 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
             perform(call, action, *strings[:2])
 
 
-def _strings(tokens: list[str], arguments: list[str]) -> list[str]:
+def _strings(call: Call, tokens: list[str], variables: dict[str, list[str]]) -> list[str]:
     strings = []
-    for token in tokens:
+    for place, token in enumerate(tokens):
         if token in (';', '{', '}', ')', 'or', 'if', 'unless', 'and'):
             break
-        if token == '@ARGV':
-            strings += arguments
+        if token in variables:
+            strings += variables[token]
+        elif place and tokens[place - 1] in ('glob', 'Dir.glob') and call.walker.sees_disk:
+            strings += glob(token[1:-1], call.cwd, call.files.disk, frozenset())
         elif token[0] in '\'"':
             strings.append(token[1:-1])
     return strings

@@ -144,19 +144,35 @@ def mktemp(call: Call) -> str:
 
 
 def ls(call: Call) -> str:
-    options = Options(call.args, 'a|all A|almost-all d|directory r|reverse color?')
-    if any(name not in ('1', 'a', 'A', 'd', 'r', 'color') for name, _, _ in options.given):
+    options = Options(call.args, 'a|all A|almost-all d|directory r|reverse t v color?')
+    if any(
+        name not in ('1', 'a', 'A', 'd', 'r', 't', 'v', 'color') for name, _, _ in options.given
+    ):
         return UNKNOWN
     files = call.files
     paths = options.operands or ['.']
+
+    def ordered(names: Iterable[str], folder: str) -> list[str]:
+        if not options.has('t'):
+            return sorted(names)
+        return sorted(names, key=lambda name: (-_time(files.within(folder).resolve(name)), name))
+
     printed = []
-    for path in sorted(paths):
+    for path in ordered(paths, '.'):
         folder = files.resolve(path)
         if folder is None:
             printed.append(UNKNOWN)
         elif files.is_folder(path) and not options.has('d'):
-            names = files.disk.listing(folder)
+            names = ordered(files.disk.listing(folder), folder)
             printed += [name for name in names if options.has('a', 'A') or name[0] != '.']
         elif files.kind(path, follow=False):
             printed.append(path)
     return as_lines(reversed(printed) if options.has('r') else printed)
+
+
+def _time(path: str | None) -> float:
+    """When the file last changed. One that is not on the disk yet is the newest."""
+    try:
+        return os.path.getmtime(path or '')
+    except (OSError, ValueError):
+        return float('inf')

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fdd_hooks.facts.shell.calls import Call
 
 PLACEHOLDER = '\u2e2e'  # UNKNOWN while the program is parsed, since Python refuses a NUL
+WRITE_FLAG = object()  # `os.O_WRONLY`, alone or among other flags
 _MAX_TEXT = 4096
 
 _FUNCTIONS = {
@@ -26,6 +27,7 @@ _FUNCTIONS = {
     'dotenv.dotenv_values': 'read',
     'dotenv.set_key': 'write',
     'os.chdir': 'chdir',
+    'sqlite3.connect': 'touch',
     'os.symlink': 'symlink',
     'os.truncate': 'write',
     'shutil.move': 'move-into',
@@ -51,6 +53,14 @@ class PathText(str):
     """A `pathlib.Path`, as against a plain string, whose `replace` moves no file."""
 
 
+class Archive:
+    """An open `TarFile` or `ZipFile`."""
+
+    def __init__(self, module: str, path: str) -> None:
+        self.module = module
+        self.path = path
+
+
 def text_of(value: object) -> str:
     return str(value) if isinstance(value, str) and len(value) <= _MAX_TEXT else UNKNOWN
 
@@ -65,6 +75,12 @@ def function(call: Call, name: str, args: list[object], keywords: dict[str, obje
     first = args[0] if args else next((keywords[key] for key in _FIRST if key in keywords), None)
     if name in _FUNCTIONS:
         _perform(call, _FUNCTIONS[name], first, args[1:], keywords)
+        if name.startswith(('tarfile.', 'zipfile.')):
+            return Archive(name.partition('.')[0], text_of(first))
+    elif name == 'os.open':
+        perform(call, 'open', text_of(first), 'w' if args[1:2] == [WRITE_FLAG] else 'r')
+    elif name == 'os.chmod' and args[1:] and isinstance(args[1], int):
+        call.run_program(['chmod', f'{args[1] & 0o777:o}', text_of(first)], call.cwd)
     elif name.startswith('subprocess.'):
         _run(call, first, keywords)
     elif name in ('fileinput.input', 'fileinput.FileInput'):
@@ -92,6 +108,11 @@ def method(
     texts = list(map(text_of, args))
     if isinstance(owner, dict) and name == 'items':
         return [list(item) for item in owner.items()]
+    if isinstance(owner, Archive) and name == 'extractall':
+        from fdd_hooks.facts.shell.programs.archives import python_module
+
+        folder = texts[0] if args else text_of(keywords.get('path', '.'))
+        python_module(call, owner.module, ['-e', '--', owner.path, folder])
     if not isinstance(owner, PathText):
         return filled(owner, '{}', args) if isinstance(owner, str) and name == 'format' else None
     if name in _PATH_METHODS:

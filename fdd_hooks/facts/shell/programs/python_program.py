@@ -34,6 +34,7 @@ class _Program:
     def __init__(self, call: Call, argv: list[str]) -> None:
         self.call = call
         self.names: dict[str, object] = {'sys.argv': argv, 'os.sep': '/'}
+        self.names.update(dict.fromkeys(('os.O_WRONLY', 'os.O_RDWR'), library.WRITE_FLAG))
         self.imports: dict[str, str] = {}
         self.running: set[ast.AST] = set()
 
@@ -174,6 +175,8 @@ class _Program:
 
 
 def _operate(operator: ast.operator, left: object, right: object) -> object:
+    if isinstance(operator, ast.BitOr) and library.WRITE_FLAG in (left, right):
+        return library.WRITE_FLAG
     if isinstance(operator, ast.Div) and PathText in (type(left), type(right)):
         return PathText(_bounded(join_paths([text_of(left), text_of(right)])))
     if isinstance(operator, ast.Add) and isinstance(left, list) and isinstance(right, list):

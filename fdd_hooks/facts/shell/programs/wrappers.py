@@ -134,6 +134,10 @@ def _inner(call: Call) -> tuple[list[str], bool]:
         rest = rest[1:]
     if has_verb and not (rest and rest[0] in _VERBS.get(name, ('run',))):
         return [], True
+    if name == 'flock' and rest[1:]:
+        call.files.touch(rest[0])
+    elif name == 'script' and rest:
+        call.files.write(rest[0])
     marked = _after_mark(rest, _COMMAND_MARKS.get(name, ()))
     for _ in range(has_verb + (name in _WITH_OPERAND)):
         further = Options(rest[1:], spec, stop=True)
