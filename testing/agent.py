@@ -88,7 +88,8 @@ class Agent:
         if self.client.NAME == 'gemini':
             response = {'llmContent': f'Output: {output}' + '\nExit Code: 1' * (not succeeds)}
         elif self.client.NAME == 'codex':
-            response = output if succeeds else f'Exit code: 1\n{output}'
+            fields = self._on_codex_record(0 if succeeds else 1)
+            return self.send(event, **self.last_call, **fields, tool_response=output)
         elif not succeeds:
             event = 'PostToolUseFailure'
         return self.send(event, **self.last_call, tool_response=response)
@@ -117,6 +118,14 @@ class Agent:
     def context_of(self, reply: Reply) -> str:
         """All that reaches the model with a call's result."""
         return reply.context + self.finish().context
+
+    def _on_codex_record(self, code: int) -> dict:
+        """Codex tells a command's exit code only to its transcript."""
+        transcript = self.repo.path.parent / f'rollout-{self.session}.jsonl'
+        item = {'type': 'CommandExecution', 'id': f'exec-{os.urandom(8).hex()}', 'exit_code': code}
+        with transcript.open('a') as stream:
+            print(json.dumps({'payload': {'type': 'item_completed', 'item': item}}), file=stream)
+        return {'transcript_path': str(transcript), 'tool_use_id': item['id']}
 
     def _patch(self, body: str) -> Reply:
         return self.call('apply_patch', command=f'*** Begin Patch\n{body}*** End Patch\n')

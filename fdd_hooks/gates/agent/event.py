@@ -4,6 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Payload = dict[str, Any]
@@ -52,12 +53,19 @@ class Event:
         self.search: str | None = None  # the pattern of a search that shows the files' lines
         self.search_glob = ''
         self.found: list[str] = []  # the files in a search's result
-        self.succeeded = False  # after a tool: it ran to its end without an error
+        self.success: bool | Callable[[], bool] = False  # a function where it is dear to learn
         self.after_send_back = payload.get('stop_hook_active') is True
         self.forgets = False  # the model no longer has what it was told
         self.starts_sub_agent = False  # for a client that does not mark a sub-agent's calls
         self.can_ask = False
         self.carries_context = name in (SESSION_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
+
+    @property
+    def succeeded(self) -> bool:
+        """After a tool: it is known to have run to its end without an error."""
+        if callable(self.success):
+            self.success = self.success()
+        return self.success
 
     def arguments(self) -> Payload:
         return object_at(self.payload, 'tool_input')

@@ -137,6 +137,7 @@ def _describe(moment: Moment, checkout: Checkout) -> dict[str, Any]:
         'cwd': os.path.normpath(moment.places.cwd),
         'tool': event.tool or None,
         'input': given,
+        'succeeded': event.succeeded if event.name == events.AFTER_TOOL else None,
         'env': {'branch': checkout.branch(), 'root': checkout.root},
         'metadata': event.payload,
     }

@@ -103,8 +103,12 @@ def _read_result(event: Event, result: Payload) -> None:
         or result.get('backgroundTaskId')
         or event.payload.get('tool_name') == 'Monitor'
     )
-    failed = event.payload['hook_event_name'] == 'PostToolUseFailure' or result.get('interrupted')
-    event.succeeded = not (failed or still_running)
+    failed = (
+        event.payload['hook_event_name'] == 'PostToolUseFailure'
+        or result.get('interrupted')
+        or result.get('returnCodeInterpretation')  # it excuses exit code 1 of grep, diff and test
+    )
+    event.success = not (failed or still_running)
     event.add_shell_output(text_at(result, 'stdout'))
     if event.tool == 'search':
         shown = [line.partition(':')[0] for line in text_at(result, 'content').split('\n')[:500]]

@@ -62,12 +62,18 @@ def translate(payload: Payload) -> Event | None:
         event.tool = 'write' if only_adds else 'edit'
     elif event.tool == 'view_image':
         event.tool, event.paths = 'read', [required_text(event.arguments(), 'path')]
-    event.succeeded = name == AFTER_TOOL and _succeeded(payload)
-    event.add_shell_output(text_at(payload, 'tool_response'))
+    if name == AFTER_TOOL:
+        event.success = lambda: _succeeded(payload)
+        event.add_shell_output(text_at(payload, 'tool_response'))
     return event
 
 
 def _succeeded(payload: Payload) -> bool:
+    if payload.get('tool_name') == 'Bash':
+        from fdd_hooks.gates.agent.clients import codex_transcript
+
+        transcript, call_id = text_at(payload, 'transcript_path'), text_at(payload, 'tool_use_id')
+        return codex_transcript.exit_code(transcript, call_id) == 0
     first = text_at(payload, 'tool_response')[:40].partition('\n')[0]
     return not first.startswith('Exit code: ') or first == 'Exit code: 0'
 

@@ -111,13 +111,13 @@ def _read_call(event: Event, arguments: Payload) -> None:
 
 def _read_result(event: Event, result: Payload) -> None:
     lines = text_at(result, 'llmContent').split('\n')
-    event.succeeded = event.carries_context = not result.get('error')
+    event.success = event.carries_context = not result.get('error')
     if event.tool == 'shell':
         event.carries_context = True
         event.add_shell_output(text_at(result, 'llmContent').replace('Output: ', '\n', 1))
         marks = [line for line in lines[:2] + lines[-6:] if line.startswith(_FAILURE_MARKS)]
         if set(marks) - {'Exit Code: 0'} or event.arguments().get('is_background'):
-            event.succeeded = False
+            event.success = False
     elif event.tool == 'search':
         matches = list_at(object_at(result, 'returnDisplay'), 'matches')
         event.found = [text_at(match, 'absolutePath') for match in matches[:500]]
