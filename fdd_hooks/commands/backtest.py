@@ -1,0 +1,61 @@
+"""Show the past commits that a pit would have stopped, and their share of all commits.
+
+Reads history only: the working tree is left alone, and no pit's command is run.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+
+from fdd_hooks import text
+from fdd_hooks.advice import backtest
+from fdd_hooks.advice.backtest import report
+from fdd_hooks.advice.backtest.window import Window
+from fdd_hooks.errors import UsageError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import wording
+
+EXAMPLE = 'fdd backtest\nfdd backtest frozen-migrations --commits 5000'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('id', metavar='PIT-ID', nargs='?', help='default: every pit in force')
+    parser.add_argument(
+        '-n',
+        '--commits',
+        type=int,
+        default=backtest.DEFAULT_COMMITS,
+        metavar='N',
+        help='how many of the last commits to judge; default: %(default)s',
+    )
+    parser.add_argument('--json', action='store_true', help='print every commit and finding')
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.commits < 1:
+        raise UsageError(f'`--commits {args.commits}` judges nothing. Give 1 or more.')
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    for problem in book.errors:
+        print(text.inert(f'fdd: not judged until it is mended: {problem}'), file=sys.stderr)
+    pits = book.in_force(checkout.branch()) if args.id is None else [book.find(args.id)]
+    window = Window(checkout, args.commits)
+    outcomes = backtest.run(window, pits)
+    if args.json:
+        found = [report.as_json(outcome) for outcome in outcomes]
+        whole = {'commits': window.size, 'shallow': window.is_cut_short, 'pits': found}
+        print(json.dumps(whole, indent=2))
+    elif not pits:
+        print('No pit is in force. Try `fdd suggest` or `fdd add`.')
+    else:
+        for outcome in outcomes:
+            print(text.inert(f'{wording.name(outcome.pit)}: {report.summary(outcome)}'))
+            for line in report.details(outcome, 20 if args.id else 3):
+                print(text.inert(f'  {line}'))
+        if window.is_cut_short:
+            print(report.SHALLOW)
+    paths = {pit.path for pit in pits}
+    return int(any(args.id is None or problem.path in paths for problem in book.errors))
