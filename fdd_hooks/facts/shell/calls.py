@@ -141,7 +141,8 @@ class Call:
         return options.operands
 
     def _act(self) -> Outcome | None:
-        if self.walker.sees_disk and (effect := programs.handler(programs.EFFECTS, self.name)):
+        looks = self.walker.sees_disk and programs.may_touch_files(self.name, self.args)
+        if looks and (effect := programs.handler(programs.EFFECTS, self.name)):
             effect(self)
         runner = programs.handler(programs.RUNNERS, self.name)
         if runner is None and '/' in self.words[0] and self.walker.reading.writes:

@@ -5,8 +5,9 @@ import pytest
 from fdd_hooks.facts.shell import read_line
 from testing.corpus import label, score
 
+KNOWN_GAP = pytest.mark.xfail(strict=True, reason='a known gap; drop the mark once it is closed')
 ROWS = [
-    pytest.param(row, id=f'{path.stem}:{number}')
+    pytest.param(row, id=f'{path.stem}:{number}', marks=[KNOWN_GAP] if row.get('gap') else [])
     for path in score.CORPORA
     for number, row in enumerate(label.load(path), 1)
 ]

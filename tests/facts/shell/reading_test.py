@@ -1,6 +1,9 @@
 """What patterns find in a reading, and what becomes of lines that are broken or huge."""
 
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -111,6 +114,32 @@ def test_a_thousand_levels_give_up_and_keep_what_came_before(read, opener, close
     reading = read(f'git push\n{opener * 1000}ls{closer * 1000}')
     assert 'nests more than' in reading.gave_up
     assert finds('^git push', reading)
+
+
+@pytest.mark.parametrize('line', ['touch gen/$(date +%s).ts', 'mktemp -p gen', 'mktemp gen/x.XXXX'])
+def test_a_file_of_unknown_name_is_created_in_its_folder(read, shop, line):
+    assert [(op, path[:4]) for op, path in writes(read(line), shop)] == [('create', 'gen/')]
+
+
+@pytest.mark.parametrize(
+    'line',
+    [
+        'ls -la',
+        'git status',
+        'pytest -q tests/x.py | tail',
+        'cat README.md',
+        'cd web && npm install',
+        'rm migrations/001.sql',
+    ],
+)
+def test_a_common_line_imports_nothing_slow(shop, line):
+    program = (
+        'import sys; sys.path.insert(0, sys.argv[1]); from fdd_hooks.facts.shell import read_line;'
+        'read_line(*sys.argv[2:]); print(*sys.modules)'
+    )
+    command = (sys.executable, '-I', '-S', '-c', program, Path(__file__).parents[3], line, shop)
+    loaded = set(subprocess.check_output(command, text=True).split())
+    assert not loaded & {'re', 'typing', 'enum', 'collections', 'functools', 'dataclasses'}
 
 
 def test_reads_name_the_file_behind_a_link(read, shop):

@@ -175,6 +175,12 @@ def may_wrap(name: str, args: list[str]) -> bool:
     return name in WRAPPERS
 
 
+def may_touch_files(name: str, args: list[str]) -> bool:
+    """False for a filter such as `| tail -20`, which is too common to pay for an import."""
+    is_filter = EFFECTS.get(name) == 'readers.read_operands'
+    return not (is_filter and all(arg[:1] == '-' and arg[1:].isdecimal() for arg in args))
+
+
 def handler(table: dict[str, str], name: str) -> Callable[[Call], Any] | None:
     entry = table.get('python' if name.rstrip('0123456789.') == 'python' else name)
     if entry is None:

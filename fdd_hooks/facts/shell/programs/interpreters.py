@@ -14,7 +14,17 @@ if TYPE_CHECKING:
 _NODE = 'e|eval= p|print r|require= import= input-type= env-file= loader= C|conditions= c|check'
 _RUBY = 'e= i? I= r= C= E= F? x? W? K?'
 # A Python program without any of these touches no file, and is not worth importing `ast` for.
-_PYTHON_HINTS = ('open', 'Path', 'os', 'shutil', 'subprocess', 'fileinput', 'dotenv')
+_PYTHON_HINTS = (
+    'open',
+    'Path',
+    'os',
+    'shutil',
+    'subprocess',
+    'fileinput',
+    'dotenv',
+    'sqlite3',
+    'ZipFile',
+)
 _MAX_PROGRAM = 300_000
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fdd_hooks.facts.shell.options import Options
-from fdd_hooks.facts.shell.programs.specs import JQ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +51,8 @@ def read_operands(call: Call) -> None:
 
 
 def jq(call: Call) -> None:
+    from fdd_hooks.facts.shell.programs.specs import JQ
+
     options = Options(call.args, JQ)
     paths = options.operands
     if call.name == 'yq' and paths[:1] in (['e'], ['eval'], ['ea'], ['eval-all']):
