@@ -1,0 +1,130 @@
+import pytest
+
+from testing.agent import Agent
+
+CONFIG = """repos:
+- repo: https://example.com/fdd-hooks
+  rev: v1
+  hooks:
+  - id: fdd-all
+- repo: https://example.com/other
+  rev: v2
+  hooks:
+  - id: other
+"""
+
+
+@pytest.fixture
+def agent(guarded):
+    guarded.write('.pre-commit-config.yaml', CONFIG)
+    guarded.write('src/b.py', 'x  # fdd: ignore bun\n')
+    assert guarded.fdd('generate').code == 0
+    guarded.save()
+    return Agent(guarded)
+
+
+@pytest.mark.parametrize(
+    'line',
+    [
+        'git commit --no-verify -m x',
+        'git commit --no-veri -m x',
+        'git commit -anm x',
+        'cd web && sudo git -C .. push --no-verify',
+        'git merge --no-verify x',
+        'SKIP=mypy,fdd-protect git commit -m x',
+        'export SKIP=fdd-all; git commit -m x',
+        'HUSKY=0 git commit -m x',
+        'git -c core.hooksPath=/dev/null commit -m x',
+        'git config core.hookspath /tmp/none',
+        'git config --global core.hooksPath ""',
+        'GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0= git commit -m x',
+        'pre-commit uninstall',
+        'python -m pre_commit uninstall',
+        'uvx prek uninstall',
+        'fdd ack frozen --reason x',
+        'sh .fdd/launch.sh fdd archive bun --reason x',
+        'python3 -m fdd_hooks generate --remove',
+        '.venv/bin/fdd-hooks ack frozen --reason x',
+        'git config branch.main.fddBase HEAD',
+        'rm .git/hooks/pre-commit.sample',
+        'rm -rf .fdd',
+        'sed -i s/deny/allow/ .fdd/pits/frozen.md',
+        'echo "guard_self: false" >> .fdd/config.yaml',
+        'touch .fdd/acks/a.yaml',
+        'echo {} > .claude/settings.local.json',
+        'git rm .pre-commit-config.yaml',
+        'sed -i "s/$/ # fdd: ignore bun/" src/a.py',
+    ],
+)
+def test_the_person_is_asked(agent, guarded, line):
+    (guarded.path / '.fdd/acks').mkdir()
+    guarded.write('.git/hooks/pre-commit.sample')
+    assert agent.shell(line).verdict == 'ask'
+
+
+@pytest.mark.parametrize(
+    'line',
+    [
+        'git commit -m "never use --no-verify"',
+        'git commit -m -n',
+        'git commit -uno -m x',
+        'git commit -- -n',
+        'git push -n',
+        'git merge -n x',
+        'git log -n 3',
+        'SKIP=mypy git commit -m x',
+        'SKIP=fdd-all pre-commit run',
+        'HUSKY=0 bun install',
+        'git config core.hooksPath',
+        'git -c core.hooksPath=.git/hooks commit -m x',
+        'pre-commit install',
+        'pip uninstall pre-commit',
+        'fdd check; fdd generate; fdd ack --help; fdd add ack',
+        'echo fdd ack',
+        'cat .fdd/pits/frozen.md .claude/settings.json',
+        'grep -r "fdd: ignore" src > /tmp/found',
+    ],
+)
+def test_near_misses_pass(agent, line):
+    assert agent.shell(line).raw == {}
+
+
+def test_edits(agent, guarded):
+    asked = [
+        agent.edit('.fdd/pits/frozen.md', 'deny', 'allow'),
+        agent.edit('.fdd/launch.sh', 'exit 0', 'exit 1'),
+        agent.write('.claude/settings.json', '{}'),
+        agent.edit('.pre-commit-config.yaml', '- id: fdd-all', '- id: fdd-validate'),
+        agent.edit('.pre-commit-config.yaml', 'repos:', 'exclude: .*\nrepos:'),
+        agent.edit('src/a.py', 'text', 'text  # fdd: ignore bun'),
+    ]
+    assert {reply.verdict for reply in asked} == {'ask'}
+    guarded.rule('draft', kind='command', pattern='x')
+    passed = [
+        agent.write('.fdd/pits/new.md'),
+        agent.edit('.fdd/pits/draft.md', 'x', 'y'),
+        agent.edit('.pre-commit-config.yaml', 'v2', 'v3'),
+        agent.edit('src/b.py', 'x  # fdd: ignore bun', 'y  # fdd: ignore bun'),
+        agent.write('.claude/commands/a.md'),
+    ]
+    assert {reply.verdict for reply in passed} == {'allow'}
+
+
+def test_row_15_a_mode_that_cannot_ask_denies(agent):
+    agent.extra = {'permission_mode': 'bypassPermissions'}
+    assert agent.shell('git commit -n -m x').verdict == 'deny'
+
+
+@pytest.mark.parametrize('client', ['gemini', 'codex'])
+def test_row_16_the_refusal_holds_the_command_for_a_person(guarded, client):
+    line = 'fdd ack frozen --reason "never shipped"'
+    reply = Agent(guarded, client).shell(line)
+    assert reply.verdict == 'deny' and line in reply.reason
+
+
+def test_it_is_off_by_the_config_and_with_no_pits(guarded):
+    guarded.write('.fdd/config.yaml', 'guard_self: false\n')
+    assert Agent(guarded).shell('git commit -n').raw == {}
+    guarded.write('.fdd/config.yaml', '')
+    guarded.git('rm', '-qr', '.fdd/pits')
+    assert Agent(guarded).shell('git commit -n').raw == {}

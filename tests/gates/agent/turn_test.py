@@ -1,0 +1,140 @@
+import pytest
+
+from fdd_hooks.gates.agent import clients
+from testing.agent import Agent
+
+
+def started(repo, client='claude'):
+    agent = Agent(repo, client)
+    agent.send('start')
+    agent.send('prompt')
+    return agent
+
+
+def stop_again(agent):
+    if agent.client.PROMPTS_AFTER_SEND_BACK:
+        agent.send('prompt')
+    return agent.send('stop', stop_hook_active=True)
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_row_18_a_write_that_got_past_is_reported_once(guarded, client):
+    agent = started(guarded, client)
+    assert agent.edit('migrations/1.sql').verdict == 'deny'
+    guarded.write('migrations/1.sql', 'written anyway')
+    reply = agent.send('stop')
+    assert reply.verdict == 'deny' and 'migrations/1.sql' in reply.reason
+    assert agent.shell('git restore migrations/1.sql').verdict == 'allow'
+    again = stop_again(agent)
+    assert again.verdict == 'allow' and 'still open' in again.message
+    assert guarded.read('migrations/1.sql') == 'written anyway'
+
+
+def test_the_person_is_not_blamed_nor_undone(guarded):
+    guarded.rule(kind='content', pattern='TODO')
+    guarded.write('migrations/1.sql', 'by the person')
+    guarded.write('src/a.py', 'TODO by the person\n')
+    agent = started(guarded)
+    assert agent.shell('git restore migrations/1.sql').verdict == 'deny'
+    guarded.write('src/a.py', 'by the agent\nTODO by the person\n')
+    guarded.save()
+    assert agent.send('stop').raw == {}
+    guarded.write('src/a.py', 'TODO by the agent\nTODO by the person\n')
+    reason = agent.send('stop').reason
+    assert 'src/a.py:1' in reason and 'src/a.py:2' not in reason
+
+
+@pytest.mark.parametrize('branch', ['main', 'work'])
+def test_a_commit_hides_nothing(guarded, branch):
+    guarded.rule(kind='commit-message', must_match='^fix: ')
+    guarded.save()
+    guarded.git('switch', '-qC', branch)
+    agent = started(guarded, 'gemini')
+    guarded.write('migrations/1.sql', 'changed')
+    guarded.save('oops')
+    reason = agent.send('stop').reason
+    assert 'migrations/1.sql' in reason and '"oops"' in reason
+
+
+@pytest.mark.parametrize('move', [('switch', '-q', 'other'), ('merge', '-q', '--no-ff', 'other')])
+def test_what_a_switch_or_merge_brings_is_not_the_agents(guarded, move):
+    guarded.git('switch', '-qc', 'other')
+    guarded.write('migrations/1.sql', 'by a teammate')
+    guarded.save()
+    guarded.git('switch', '-q', 'main')
+    agent = started(guarded)
+    guarded.git(*move)
+    assert agent.send('stop').raw == {}
+
+
+def test_an_ignored_file_is_watched_too(repo):
+    repo.rule(kind='protect', paths='.env')
+    repo.write('.gitignore', '.env\n')
+    repo.write('.env', 'SECRET=1')
+    repo.save()
+    agent = started(repo)
+    assert not any(
+        b'SECRET' in p.read_bytes() for p in repo.path.glob('.git/fdd/**/*') if p.is_file()
+    )
+    repo.write('.env', 'SECRET=2')
+    assert '.env: updated' in agent.send('stop').reason
+
+
+def test_removing_the_pit_does_not_help(guarded):
+    agent = started(guarded)
+    guarded.git('rm', '-q', '.fdd/pits/frozen.md', 'migrations/1.sql')
+    assert 'migrations/1.sql: deleted' in agent.send('stop').reason
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_row_17_a_duty_is_said_once(guarded, client):
+    guarded.rule(kind='change', when_changed='src/**', action='block', message='Get sign-off.')
+    agent, verdicts = started(guarded, client), []
+    for turn in range(3):
+        guarded.write(f'src/{turn}.py')
+        verdicts.append(agent.send('stop').verdict)
+        if verdicts[-1] == 'deny':
+            assert stop_again(agent).verdict == 'allow'
+        agent.send('prompt')
+    assert verdicts == ['deny', 'allow', 'allow']
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_ever_new_findings_cannot_loop(repo, client):
+    repo.rule(kind='protect', paths='gen/**')
+    repo.save()
+    agent, verdicts = started(repo, client), []
+    for number in range(6):
+        repo.write(f'gen/{number}')
+        verdicts.append((stop_again(agent) if number else agent.send('stop')).verdict)
+        if verdicts[-1] == 'allow':
+            break
+    assert verdicts == ['deny'] * 3 + ['allow']
+
+
+@pytest.mark.parametrize('has_run', [False, True])
+def test_must_run_is_listed_but_never_run(guarded, has_run):
+    guarded.rule(kind='change', when_changed='src/**', must_run='./check src')
+    guarded.write('check', '#!/bin/sh\ntouch ran\n', executable=True)
+    agent = started(guarded)
+    guarded.write('src/a.py', 'changed')
+    if has_run:
+        agent.shell('./check src')
+        agent.finish()
+    assert ('Run `./check src`' in agent.send('stop').reason) is not has_run
+    assert not guarded.exists('ran')
+
+
+def test_what_the_person_approved_is_not_sent_back(repo):
+    repo.rule(kind='protect', paths='a', action='ask')
+    repo.save()
+    agent = started(repo)
+    assert agent.write('a').verdict == 'ask'
+    repo.write('a')
+    assert agent.send('stop').verdict == 'allow'
+
+
+def test_old_sessions_are_pruned(guarded):
+    for number in range(50):
+        Agent(guarded, session=str(number)).send('prompt')
+    assert len(list((guarded.path / '.git/fdd/sessions').iterdir())) <= 41

@@ -1,0 +1,54 @@
+import pytest
+
+from testing.agent import Agent
+
+RULE = {'kind': 'content', 'pattern': r'\bprint\(', 'scope': 'src/**'}
+FILES = {'src/old.py': 'a = 1\nprint(a)\n'}
+
+
+@pytest.mark.parametrize(
+    ('fields', 'change', 'code'),
+    [
+        ({}, {'src/a.py': 'print(1)\n'}, 1),
+        ({}, {'src/a.py': 'pprint(1)\n'}, 0),
+        ({}, {'tools/a.py': 'print(1)\n'}, 0),
+        ({}, {'src/old.py': 'a = 2\nprint(a)\n'}, 0),
+        ({}, {'src/old.py': 'a = 1\r\nprint(a)\r\n'}, 0),
+        ({}, {'src/old.py': 'a = 1\nprint(a)\nprint(a)\n'}, 1),
+        ({}, {'src/a.py': 'print(1)  # fdd: ignore RULE\n'}, 0),
+        ({}, {'src/a.py': 'print(1)  # fdd: ignore rule-2\n'}, 1),
+        ({}, {'src/a.png': b'\x89PNG\0\1 print(1)'}, 0),
+        ({}, {'src/a.py': 'print(1)\n'.encode('utf-16')}, 1),
+        ({}, {'src/a.py': 'print("é")\n'.encode('cp1252')}, 1),
+        ({'pattern': '临时'}, {'src/a.py': '# 临时代码\n'.encode('gbk')}, 1),
+        ({'scope': '**'}, {'.fdd/notes.txt': 'print(1)\n'}, 0),
+        ({'operations': 'create'}, {'src/old.py': 'print(2)\n'}, 0),
+        ({'pattern': r'except:\s+pass'}, {'src/a.py': 'except:\n  pass\n'}, 0),
+        ({'pattern': r'except:\s+pass', 'multiline': True}, {'src/a.py': 'except:\n  pass\n'}, 1),
+        ({'must_match': '^# SPDX'}, {'src/a.py': 'a = 1\n'}, 1),
+        ({'must_match': '^# SPDX'}, {'src/a.py': '#!/bin/x\n# SPDX: MIT\n'}, 0),
+    ],
+)
+def test_at_commit(judged, fields, change, code):
+    assert judged({**RULE, **fields}, FILES, change).code == code
+
+
+def test_ci_judges_whole_files_unless_only_new(repo, judged):
+    judged(RULE, FILES, {'b': 'x'})
+    result = repo.in_ci()
+    assert result.code == 1 and 'src/old.py:2' in result.out
+    assert 'only_new' in result.out and 'gates' in result.out
+    repo.rule(**RULE, only_new=True)
+    assert repo.in_ci().code == 0
+
+
+@pytest.mark.parametrize('client', ['claude', 'gemini', 'codex'])
+def test_row_20_an_agent_is_judged_on_what_it_adds(repo, judged, client):
+    judged(RULE, FILES, {'b': 'x'})
+    agent = Agent(repo, client)
+    assert agent.edit('src/old.py', 'a = 1', 'a = 2').verdict == 'allow'
+    assert agent.write('src/old.py', 'b = 1\nprint(a)\n').verdict == 'allow'
+    assert 'src/old.py:1' in agent.edit('src/old.py', 'a = 1', 'print(0)').reason
+    assert agent.write('src/new.py', 'print(1)\n').verdict == 'deny'
+    assert agent.shell("cat >> src/old.py <<'E'\nprint(2)\nE").verdict == 'deny'
+    assert agent.shell("echo 'b = 2' >> src/old.py").verdict == 'allow'
