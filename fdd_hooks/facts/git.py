@@ -103,4 +103,6 @@ def forget_repository_variables() -> None:
 
 
 def argv(folder: str, args: tuple[str, ...]) -> list[str]:
-    return ['git', '-C', folder, '--no-optional-locks', '-c', 'log.showSignature=false', *args]
+    # Magit commits with --literal-pathspecs, which hooks inherit and which would disable `literal`.
+    options = ('--no-optional-locks', '--no-literal-pathspecs', '-c', 'log.showSignature=false')
+    return ['git', '-C', folder, *options, *args]
