@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 
 from fdd_hooks import files, processes, text
 from fdd_hooks.facts import git
@@ -13,6 +14,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.reports import Report
 
 _RUNNING = 'FDD_RUNNING_DUTIES'
+_HOOK_ENVIRONMENT_MARKS = ('.install_state_v1', '.install_state_v2', '.prek-hook.json')
 _COLOUR = re.compile(r'\x1b\[[0-9;]*[mK]')
 
 
@@ -63,8 +65,8 @@ def _is_still_demanded(finding: Finding, current: list[Trigger]) -> bool:
 
 def _failure(root: str, command: str, timeout: float) -> tuple[str, str] | None:
     """The way forward and the command's output, or None if all went well."""
-    env = {**git.neutral_environment(), _RUNNING: root}
-    before = _dirty_files(root)
+    env = {**_team_environment(), _RUNNING: root}
+    before = _fingerprints(root)
     try:
         done = processes.run(['sh', '-c', command], root, env, timeout, one_stream=True)
     except OSError as error:
@@ -75,16 +77,28 @@ def _failure(root: str, command: str, timeout: float) -> tuple[str, str] | None:
         return f'`{command}` timed out after {timeout:g} seconds. {fix}.', output
     if done.code:
         return f'`{command}` failed with exit code {done.code}. Make it pass.', output
-    after = _dirty_files(root)
+    after = _fingerprints(root)
     if changed := sorted(p for p in {*before, *after} if before.get(p) != after.get(p)):
         return f'`{command}` changed {shared.listed(changed)}. Review that and stage it.', output
     return None
 
 
-def _dirty_files(root: str) -> dict[str, str]:
-    """A fingerprint of each file that differs from the index, or is untracked."""
+def _team_environment() -> dict[str, str]:
+    """Without the virtualenv that pre-commit built for us, whose `python` lacks their packages."""
+    env = git.neutral_environment()
+    if any(os.path.exists(os.path.join(sys.prefix, mark)) for mark in _HOOK_ENVIRONMENT_MARKS):
+        own = os.path.realpath(os.path.dirname(sys.executable))
+        folders = env.get('PATH', os.defpath).split(os.pathsep)
+        env['PATH'] = os.pathsep.join(sorted(folders, key=lambda f: os.path.realpath(f) == own))
+        env.pop('VIRTUAL_ENV', None)
+    return env
+
+
+def _fingerprints(root: str) -> dict[str, str]:
+    """Of every file that is not ignored. The index is there for a command that stages its work."""
+    staged = (row.partition('\t') for row in git.fields(git.read(root, 'ls-files', '-z', '-s')))
+    found = {path: entry for entry, _, path in staged}
     listing = git.read(root, 'ls-files', '-z', '--modified', '--others', '--exclude-standard')
-    return {
-        path: files.digest(files.read(os.path.join(root, path)) or b'\0')
-        for path in git.fields(listing)
-    }
+    for path in git.fields(listing):
+        found[path] = files.digest(files.read(os.path.join(root, path)) or b'\0')
+    return found
