@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-import time
 
 from fdd_hooks import files
 from fdd_hooks.facts import diff
 from fdd_hooks.facts.checkout import Checkout
 from fdd_hooks.facts.span import Range, Span, Uncommitted
+from fdd_hooks.gates.git import parent
 from fdd_hooks.gates.git.review import Scope
 
-_MESSAGE_FILES = ('COMMIT_EDITMSG', 'MERGE_MSG', 'SQUASH_MSG')
 # pre-commit splits a list of names only where a command line would pass 4 kB at the least.
 _SPLITS_ABOVE = 2048
-_SPLIT_SECONDS = 600
 
 
 def scope(checkout: Checkout, names: list[str], base: str | None) -> Scope:
@@ -34,12 +32,11 @@ def message_file(checkout: Checkout, names: list[str], hook_id: str) -> str | No
         path = os.path.realpath(names[0])
         in_git = os.path.dirname(path) == os.path.realpath(checkout.git_dir)
         is_by_hand = hook_id == 'fdd-commit-message' and not os.environ.get('PRE_COMMIT')
-        is_named = _parent_option('--commit-msg-filename') if not in_git else None
-        if in_git or is_by_hand or is_named or os.path.basename(path) in _MESSAGE_FILES:
+        if in_git or is_by_hand or _parent_option('--commit-msg-filename'):
             return path
     # A top-level `files` or `exclude` in the config hides the message file from us.
     if not names and os.environ.get('GIT_INDEX_FILE') and os.environ.get('PRE_COMMIT'):
-        arguments = _parent_arguments()
+        arguments = parent.arguments()
         if '--hook-type=commit-msg' in arguments:
             return os.path.realpath(arguments[-1])
     return None
@@ -50,36 +47,15 @@ def is_later_part(checkout: Checkout, hook_id: str, names: list[str]) -> bool:
     if not os.environ.get('PRE_COMMIT') or not names:
         return False
     marker = checkout.state(f'split-{hook_id}')
-    earlier = (files.read(marker) or b'').split(b'\0')
-    run, first, last = f'{os.getppid()}'.encode(), os.fsencode(names[0]), os.fsencode(names[-1])
-    is_later = (
-        len(earlier) == 3
-        and earlier[0] == run
-        and earlier[1].isdigit()
-        and time.time() - int(earlier[1]) < _SPLIT_SECONDS
-        and earlier[2] < first
-    )
-    if sum(len(name) + 1 for name in names) > _SPLITS_ABOVE:
-        files.write_state(marker, b'\0'.join((run, b'%d' % time.time(), last)))
-    elif len(earlier) > 1:
+    run, _, last = (files.read(marker) or b'').partition(b'\0')
+    is_later = bool(run) and last < os.fsencode(names[0]) and run == parent.identity()
+    if sum(len(os.fsencode(name)) + 1 for name in names) > _SPLITS_ABOVE:
+        files.write_state(marker, parent.identity() + b'\0' + os.fsencode(names[-1]))
+    elif run:
         files.remove(marker)
     return is_later
 
 
 def _parent_option(name: str) -> bool:
     is_possible = os.environ.get('PRE_COMMIT') and not os.environ.get('GIT_INDEX_FILE')
-    return bool(is_possible) and any(word.startswith(name) for word in _parent_arguments())
-
-
-def _parent_arguments() -> list[str]:
-    listed = files.read(f'/proc/{os.getppid()}/cmdline')
-    if listed is not None:
-        return os.fsdecode(listed).rstrip('\0').split('\0')
-    import subprocess
-
-    try:
-        shown = subprocess.run(['ps', '-o', 'args=', '-p', str(os.getppid())], capture_output=True)
-    except OSError:
-        return []
-    before, dashes, last = os.fsdecode(shown.stdout).strip().partition(' -- ')
-    return [*before.split(), last] if dashes else before.split()
+    return bool(is_possible) and any(word.startswith(name) for word in parent.arguments())
