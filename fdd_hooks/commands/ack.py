@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.reason.strip():
         raise UsageError('`--reason` is empty. Say why the exception is needed.')
     checkout = checkouts.here()
-    book = rulebook.load_existing(checkout)
+    book = rulebook.load(checkout)  # the change may have removed the last pit, and .fdd with it
     objections = exceptions.objections(book, args.id, args.base)
     pit_id = objections[0].pit.id if objections else exceptions.known_id(book, args.id, args.base)
     paths = [_from_root(checkout, path) for path in args.path or ()] or [

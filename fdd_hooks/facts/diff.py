@@ -61,6 +61,11 @@ class Differ:
         found = self._compare(start, git.literal(folder)) if start else {}
         return [self._change(path, [e]) for path, e in found.items() if path.startswith(folder)]
 
+    def files_in(self, folder: str) -> dict[str, Version]:
+        """What one folder holds at the end."""
+        changes = self.changes_in(folder, self._empty_tree())
+        return {change.path: change.after for change in changes if change.after}
+
     def _change(self, path: str, entries: list[Entry]) -> Change:
         before = [self.objects.version(e.old_mode, e.old_oid) for e in entries if _existed(e)]
         entry = entries[0]

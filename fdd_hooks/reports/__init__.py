@@ -18,6 +18,7 @@ class Report:
         self.problems: list[Problem] = []
         self.faults: list[str] = []  # failures that belong to no pit and no line
         self.remarks: list[str] = []
+        self.judged = ''  # the range, once it has failed in CI
 
     def fails(self) -> bool:
         return (

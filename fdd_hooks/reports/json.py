@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
+from fdd_hooks import text
 from fdd_hooks.model import Finding, Problem, Trigger
 from fdd_hooks.reports import Report
+
+_SURROGATES = re.compile(r'[\ud800-\udfff]+')
 
 
 def render(report: Report) -> str:
@@ -14,9 +18,23 @@ def render(report: Report) -> str:
     for finding in report.findings:
         by_trigger.setdefault(finding.trigger, []).append(finding)
     results = [_result(trigger, findings) for trigger, findings in by_trigger.items()]
+    for result in results:
+        if report.judged and result.get('blocked'):
+            result['range'] = report.judged
     results += [_fault(str(p), p) for p in report.problems if p.level != 'warning']
     results += [_fault(fault, None) for fault in report.faults]
-    return json.dumps(results, indent=2)
+    return json.dumps(_unicode(results), indent=2)
+
+
+def _unicode(value: Any) -> Any:
+    """Strict parsers refuse the lone surrogates that stand for a name's stray bytes."""
+    if isinstance(value, dict):
+        return {key: _unicode(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_unicode(item) for item in value]
+    if isinstance(value, str):
+        return _SURROGATES.sub(lambda found: text.printable(found[0]), value)
+    return value
 
 
 def _result(trigger: Trigger, findings: list[Finding]) -> dict[str, Any]:

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks import files
+from fdd_hooks.errors import FddError
 from fdd_hooks.facts import diff, git
 from fdd_hooks.facts.checkout import Checkout
 from fdd_hooks.facts.span import Span, Uncommitted
 from fdd_hooks.gates.git import review
 from fdd_hooks.model import Finding
-from fdd_hooks.pits import acks, former
+from fdd_hooks.pits import acks, former, layout
 from fdd_hooks.pits.rulebook import Rulebook
 
 
 def objections(book: Rulebook, pit_id: str, base: str | None) -> list[Finding]:
     """At any gate that is still to come: the next commit, and CI on the whole branch."""
     checkout = book.checkout
-    found = []
-    for gate, span in (
-        ('commit', Uncommitted(checkout, diff.INDEX, base)),
-        ('commit', Uncommitted(checkout, diff.EVERYTHING, base)),
-        ('ci', Span(checkout, diff.EVERYTHING, base)),
-    ):
-        scope = review.Scope(gate, span, None)
+
+    def found_in(scope: review.Scope) -> list[Finding]:
         scope.pit_id, scope.runs_commands = pit_id, False
-        found += [f for f in review.review(book, scope).findings if f.action != 'note']
-    return found
+        report = review.review(book, scope)
+        if report.faults:
+            raise FddError(report.faults[0])
+        return [finding for finding in report.findings if finding.action != 'note']
+
+    branch = Span(checkout, diff.EVERYTHING, base)
+    found = [
+        *found_in(review.Scope('commit', Uncommitted(checkout, diff.INDEX, base), None)),
+        *found_in(review.Scope('commit', Uncommitted(checkout, diff.EVERYTHING, base), None)),
+        *found_in(review.Scope('ci', branch, None)),
+    ]
+    # Old lines come last, so that an ack for a new one does not take them in.
+    return found or found_in(review.Scope('ci', branch, review.all_files(checkout), is_whole=True))
 
 
 def known_id(book: Rulebook, pit_id: str, base: str | None) -> str:
@@ -41,7 +46,7 @@ def record(checkout: Checkout, pit_id: str, paths: list[str], reason: str) -> st
     path = acks.new_path(pit_id)
     files.write(checkout.path(path), acks.render(pit_id, paths, reason))
     try:
-        git.run(checkout.root, 'add', '--force', '--', git.literal(path))
+        git.run(checkout.root, 'add', '--force', *_past_the_cone(checkout), '--', git.literal(path))
     except git.GitError:
         files.remove(checkout.path(path))
         raise
@@ -49,9 +54,16 @@ def record(checkout: Checkout, pit_id: str, paths: list[str], reason: str) -> st
 
 
 def prune(checkout: Checkout, base: str | None) -> list[str]:
-    history = Span(checkout, diff.EVERYTHING, base).history
-    spent = [ack.path for ack in acks.load(checkout.root)[0] if history.base_contains(ack.path)]
+    span = Span(checkout, diff.INDEX, base)
+    recorded = [path for path in span.differ.files_in(layout.ACKS) if path.endswith('.yaml')]
+    spent = [path for path in recorded if span.history.base_contains(path)]
     if spent:
         pathspecs = map(git.literal, spent)
-        git.run(checkout.root, 'rm', '-q', '--force', '--ignore-unmatch', '--', *pathspecs)
-    return [path for path in spent if not os.path.exists(checkout.path(path))]
+        options = ('-q', '--force', '--ignore-unmatch', *_past_the_cone(checkout))
+        git.run(checkout.root, 'rm', *options, '--', *pathspecs)
+    return spent
+
+
+def _past_the_cone(checkout: Checkout) -> tuple[str, ...]:
+    """Only where it is needed, since git before 2.34 lacks the flag."""
+    return ('--sparse',) if checkout.is_sparse() else ()

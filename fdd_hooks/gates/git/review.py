@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.errors import FddError
+from fdd_hooks.errors import FddError, FileError
 from fdd_hooks.facts import base as bases
 from fdd_hooks.facts import diff, git, messages
 from fdd_hooks.facts.change import Version
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from fdd_hooks.pits.acks import Ack
 
 _ASK_GIT = {'protect', 'change', 'ai-context', 'branch'}
+_NEED_BASE = {'protect', 'change', 'commit-message'}
 
 
 class Scope:
@@ -58,8 +59,9 @@ def review(book: Rulebook, scope: Scope) -> Report:
 
 
 def review_message(book: Rulebook, path: str) -> Report:
-    """The commit-msg stage. Broken pits were reported at the stage before."""
+    """The commit-msg stage."""
     report, checkout = Report(), book.checkout
+    report.problems = book.errors
     report.triggers = book.triggers(bases.branch(checkout), ['commit-message'])
     if report.triggers:
         span = Span(checkout, diff.INDEX, None)
@@ -68,7 +70,7 @@ def review_message(book: Rulebook, path: str) -> Report:
         facts = Facts('commit', checkout.root, span.history)
         if not span.merging:
             facts.messages = [('', messages.being_written(checkout.root, path))]
-        report.findings = engine.judge(report.triggers, facts, _acks_in_git)
+        report.findings = engine.judge(report.triggers, facts, lambda _: _live_acks(span))
     return report
 
 
@@ -97,10 +99,7 @@ def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
         return
     facts = _facts(scope, {trigger.kind for trigger in judged})
     facts.branch = branch
-    sees_untracked = span.differ.end == diff.EVERYTHING
-    report.findings = engine.judge(
-        judged, facts, engine.live_acks if sees_untracked else _acks_in_git
-    )
+    report.findings = engine.judge(judged, facts, lambda _: _live_acks(span))
     if any(finding.run for finding in report.findings) and scope.runs_commands:
         from fdd_hooks.gates.git import duties
 
@@ -155,27 +154,36 @@ def _files(scope: Scope) -> dict[str, Version]:
     }
 
 
-def _acks_in_git(facts: Facts) -> list[Ack]:
-    """An ack that is not staged would excuse the commit, and then be missing in CI."""
-    live = engine.live_acks(facts)
-    if not live:
-        return []
-    known = set(git.fields(git.read(facts.root, 'ls-files', '-z', '--', layout.ACKS)))
-    return [ack for ack in live if ack.path in known]
+def _live_acks(span: Span) -> list[Ack]:
+    """Those in the change itself: one that is only on disk would be missing at the next gate."""
+    from fdd_hooks.pits import acks
+
+    live = []
+    for path, version in span.differ.files_in(layout.ACKS).items():
+        if path.endswith(('.yaml', '.yml')) and not span.history.base_contains(path):
+            try:
+                live.append(acks.parse(version.data or b'', path))
+            except FileError:
+                continue  # fdd-validate reports it
+    return live
 
 
 def _say_what_was_judged(scope: Scope, report: Report, judged: set[str]) -> None:
     span = scope.span
     if note := span.history.base_note():
         report.remarks.append(note)
-    needs_base = {'protect', 'change', 'commit-message'}
     if any(
-        f.action == 'block' and (f.trigger.kind in needs_base or not scope.is_whole)
+        f.action == 'block' and (f.trigger.kind in _NEED_BASE or not scope.is_whole)
         for f in report.findings
     ):
-        report.remarks.append(f'Judged: {span.describe()}.')
-    elif judged & needs_base and span.history.base.name == 'HEAD' and not span.changes:
-        report.remarks.append(
-            'There was nothing to compare: the tree is clean and no base branch was found. '
-            'Name one with --base or FDD_BASE.'
-        )
+        report.judged = span.describe()
+        report.remarks.append(f'Judged: {report.judged}.')
+    elif judged & _NEED_BASE and scope.is_whole and not span.changes:
+        base = span.history.base
+        if base.name == 'HEAD':
+            why = 'no base branch was found. Name one with --base or FDD_BASE'
+        elif base.fork == span.head:
+            why = f'{base.name} already holds this commit'
+        else:
+            return
+        report.remarks.append(f'There was nothing to compare: the tree is clean and {why}.')
