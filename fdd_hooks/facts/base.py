@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.errors import FddError
-from fdd_hooks.facts import git, services
+from fdd_hooks.facts import git, services, shallow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,8 +49,10 @@ class _Search:
         self.root = checkout.root
         self.heads = heads
         self.run = services.current()
-        self.is_shallow = os.path.exists(f'{checkout.common_dir}/shallow')
+        self.is_shallow = bool(shallow.boundary(checkout))
         self.may_fetch = may_fetch
+        # A runner that reuses its folder fetches only the job's branch, and the others go stale.
+        self.may_be_stale = bool(self.run) and self.is_shallow
         self.note = ''
         self.settings = self.read_settings()
         remotes = [key[7:-4] for key in self.settings if key.startswith('remote.')]
@@ -150,9 +152,10 @@ class _Search:
             for ref in refs
             if ref in rows
         }
-        is_sure = refs[0] in rows or (found and not said and not self.run and not self.is_shallow)
+        is_sure = refs[0] in rows and not self.may_be_stale
         if not is_sure and (self.run or self.is_shallow) and self.remote():
-            return self.fetched_default(found) | found
+            fetched = self.fetched_default(found)
+            return fetched | {name: tip for name, tip in found.items() if name not in fetched}
         return found
 
     def fetched_default(self, known: dict[str, str]) -> dict[str, str]:
@@ -176,21 +179,22 @@ class _Search:
 
     def resolve(self, name: str) -> str | None:
         spellings = (name, f'{self.remote_name}/{name}')
-        for spelling in spellings:
-            if commit := git.commit_id(self.root, spelling):
-                return commit
-        remote = self.remote()
-        if remote is None or not remote.fetch(name):
-            return None
-        return git.commit_id(self.root, spellings[0]) or git.commit_id(self.root, spellings[1])
+
+        def known() -> str | None:
+            return git.commit_id(self.root, spellings[0]) or git.commit_id(self.root, spellings[1])
+
+        commit = known()
+        is_doubtful = self.may_be_stale and name.startswith(f'{self.remote_name}/')
+        remote = self.remote() if commit is None or is_doubtful else None
+        return known() if remote and remote.fetch(name) else commit
 
     def fork(self, tip: str, name: str) -> str | None:
+        may_deepen = self.is_shallow and self.may_fetch
+        is_cut = may_deepen and not shallow.has_fork(self.checkout, tip, self.heads)
+        if is_cut and (remote := self.remote()):
+            remote.deepen_to_fork(tip, self.heads)
         fork = git.line(self.root, 'merge-base', tip, *self.heads)
-        if fork or not (self.is_shallow and self.may_fetch):
-            return fork
-        remote = self.remote()
-        fork = remote.deepen_to_fork(tip, self.heads) if remote else None
-        if fork is None and os.path.exists(f'{self.checkout.common_dir}/shallow'):
+        if fork is None and may_deepen and shallow.boundary(self.checkout):
             raise FddError(_too_shallow(f'the merge base with {name}'))
         return fork
 

@@ -8,8 +8,7 @@ import sys
 from git.cmd import Git
 from git.exc import GitError
 
-from fdd_hooks import files
-from fdd_hooks.facts import git
+from fdd_hooks.facts import shallow
 from fdd_hooks.facts.checkout import Checkout
 
 _STEPS = (32, 256, 2048)
@@ -34,26 +33,20 @@ class Remote:
         wanted = f'+refs/heads/{branch}:refs/remotes/{self.name}/{branch}'
         if re.fullmatch(r'[0-9a-f]{40}|[0-9a-f]{64}', name):
             wanted = name
-        depth = [f'--depth={_STEPS[0]}'] if self._boundary() else []
+        depth = [f'--depth={_STEPS[0]}'] if shallow.boundary(self.checkout) else []
         return self._git(*_FETCH, *depth, '--', self.name, wanted) is not None
 
-    def deepen_to_fork(self, tip: str, heads: tuple[str, ...]) -> str | None:
-        root = self.checkout.root
+    def deepen_to_fork(self, tip: str, heads: tuple[str, ...]) -> None:
         for step in (*_STEPS, _ALL):
-            if not self._boundary() or not self.deepen(step, [tip]):
-                break
-            if fork := git.line(root, 'merge-base', tip, *heads):
-                return fork
-        return None
+            if shallow.has_fork(self.checkout, tip, heads) or not self.deepen(step, [tip]):
+                return
 
     def deepen(self, step: int, tips: list[str]) -> bool:
         """The commits at the cut are asked for by id, since a pull request's have no branch."""
         option = '--unshallow' if step == _ALL else f'--deepen={step}'
-        by_id = self._git(*_FETCH, option, '--', self.name, *dict.fromkeys(self._boundary() + tips))
+        wanted = dict.fromkeys(shallow.boundary(self.checkout) + tips)
+        by_id = self._git(*_FETCH, option, '--', self.name, *wanted)
         return by_id is not None or self._git(*_FETCH, option, '--', self.name) is not None
-
-    def _boundary(self) -> list[str]:
-        return (files.read(f'{self.checkout.common_dir}/shallow') or b'').decode().split()
 
     def _git(self, *args: str) -> str | None:
         try:
