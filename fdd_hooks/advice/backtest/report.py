@@ -31,7 +31,7 @@ def details(outcome: Outcome, most: int | None) -> Iterator[str]:
             yield f'{word} {commit.id[:10]} {commit.date} {text.shorten(commit.subject, 70)}'
             yield f'  {_first_finding(hit)}'
         if rest := len(hits) - len(hits[:most]):
-            yield f'{word} {rest} more, which --json lists'
+            yield f'{word} {rest} more'
     for count, what in (
         (len(outcome.acknowledged), 'let through by an ack'),
         (len(outcome.settled_later), 'whose companion or ack came later on the branch'),

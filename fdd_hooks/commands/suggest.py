@@ -1,0 +1,87 @@
+"""Propose pits from the repository and its history, each with its evidence and its backtest.
+
+Looks at lock files, generated files, migrations, ignored secrets and files that change together.
+Nothing is written without --write.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fdd_hooks import kinds, text
+from fdd_hooks.advice import backtest, suggest
+from fdd_hooks.advice.backtest import report
+from fdd_hooks.advice.backtest.window import Window
+from fdd_hooks.errors import FddError, did_you_mean
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import wording
+from fdd_hooks.setup import generator
+
+EXAMPLE = 'fdd suggest\nfdd suggest --write\nfdd suggest --write frozen-migrations'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        'ids', metavar='PIT-ID', nargs='*', help='only these proposals, even if they are noisy'
+    )
+    parser.add_argument('--write', action='store_true', help='save them in .fdd/pits/')
+
+
+def run(args: argparse.Namespace) -> int:
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout) if args.write else rulebook.load(checkout)
+    if book.errors:
+        problems = ''.join(f'\n{problem}' for problem in book.errors)
+        raise FddError(f'cannot tell what the pits already cover. Mend these first:{problems}')
+    window = Window(checkout, backtest.DEFAULT_COMMITS)
+    found = suggest.find(book, window)
+    chosen = _named(found, args.ids) if args.ids else [s for s in found if not s.is_noisy]
+    for suggestion in chosen:
+        _show(suggestion)
+        if args.write:
+            print(text.inert(f'  wrote {suggestion.write(checkout)}'))
+        print()
+    for noisy in [] if args.ids else [s for s in found if s.is_noisy]:
+        name = noisy.proposal.id
+        print(f'Left out {name}: it {report.summary(noisy.outcome)}. See `fdd suggest {name}`.')
+    if window.is_cut_short:
+        print(report.SHALLOW)
+    count = text.counted(len(chosen), 'pit')
+    if not chosen:
+        print('Nothing new to propose. Record a lesson of your own with `fdd add`.')
+    elif args.write:
+        for path in generator.refresh(checkout):
+            print(text.inert(f'refreshed {path}'))
+        print(f'Wrote {count}. Review and commit .fdd/pits/.')
+    else:
+        command = ' '.join(['fdd suggest --write', *(s.proposal.id for s in chosen if args.ids)])
+        print(f'Proposed {count}. To adopt: {"fdd init && " * (not checkout.uses_fdd())}{command}')
+    return 0
+
+
+def _named(found: list[suggest.Suggestion], ids: list[str]) -> list[suggest.Suggestion]:
+    by_id = {suggestion.proposal.id: suggestion for suggestion in found}
+    for name in ids:
+        if name.lower() not in by_id:
+            fix = did_you_mean(name, list(by_id)) if by_id else 'there is nothing new to propose.'
+            raise FddError(f'no proposal has the id `{name}`; {fix}')
+    return [by_id[name] for name in dict.fromkeys(map(str.lower, ids))]
+
+
+def _show(suggestion: suggest.Suggestion) -> None:
+    pit = suggestion.outcome.pit
+    print(text.inert(wording.name(pit)))
+    for trigger in pit.triggers:
+        marks = ['agents only'] * (trigger.gates == ['agent'])
+        marks += ['warns'] * (trigger.get('action') == 'warn')
+        marks += ['a commit may, with another file'] * (
+            'commit' in trigger.gates and bool(trigger.get('unless_changed'))
+        )
+        rule = text.shorten(kinds.get(trigger.kind).describe(trigger), 200)
+        print(text.inert(f'  Rule: {rule}' + ''.join(f' ({mark})' for mark in marks)))
+    for line in suggestion.proposal.evidence:
+        print(text.inert(f'  Evidence: {line}'))
+    print(text.inert(f'  {suggestion.backtest}'))
+    for line in report.details(suggestion.outcome, 3):
+        print(text.inert(f'    {line}'))
