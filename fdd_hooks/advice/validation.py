@@ -27,7 +27,7 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     if not is_thorough:
         return [problem for problem in found if problem.level != 'warning']
     found += idle_globs(book.checkout.root, live)
-    found += _unenforced(book, live)
+    found += unenforced(book, live)
     return sorted(found, key=lambda problem: (problem.path, problem.line))
 
 
@@ -115,7 +115,7 @@ def _is_in(paths: list[str], glob: str) -> bool:
     return False
 
 
-def _unenforced(book: Rulebook, pits: list[Pit]) -> Iterator[Problem]:
+def unenforced(book: Rulebook, pits: list[Pit]) -> Iterator[Problem]:
     from fdd_hooks.setup import git_hooks, precommit_config
 
     checkout = book.checkout

@@ -1,0 +1,105 @@
+"""The situation that one of a pit's examples describes. Nothing in it comes from the disk."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from fdd_hooks import globs
+from fdd_hooks.facts.change import Change, Version
+from fdd_hooks.model import OPERATIONS, Trigger
+
+_STEP = re.compile(r'(create|update|delete|read|on|run|commit) +(\S.*)')
+_BRANCH_NAME = re.compile(r'[^\s~^:?*\[\\]+')
+_WILDCARD = re.compile(r'\*+|<[\w-]+>')
+
+
+@dataclass
+class Edit:
+    op: str
+    path: str
+    diff: list[str] = field(default_factory=list)  # each line starts with `+`, `-` or a space
+
+    def has(self, sign: str) -> bool:
+        return any(line.startswith(sign) for line in self.diff)
+
+    def change(self) -> Change:
+        before, after = (
+            Version.of(''.join(f'{line[1:]}\n' for line in self.diff if line[0] != left_out))
+            for left_out in '+-'
+        )
+        earlier = [] if self.op == 'create' else [before]
+        return Change(self.op, self.path, earlier, None if self.op == 'delete' else after)
+
+
+@dataclass
+class Scene:
+    edits: list[Edit] = field(default_factory=list)
+    reads: list[str] = field(default_factory=list)
+    branch: str | None = None
+    command: str | None = None
+    ran: list[str] = field(default_factory=list)  # before `command`, and since the last edit
+    message: str | None = None
+
+
+def of_steps(example: str) -> Scene | None:
+    """None unless every line is a step, or text under a step that writes a file."""
+    scene, edit = Scene(), None
+    lines = example.split('\n')
+    for number, line in enumerate(lines):
+        if edit and line[:1] in '+- ':
+            edit.diff.append(line or ' ')
+            continue
+        step = _STEP.fullmatch(line.rstrip())
+        if step is None:
+            return None
+        verb, rest = step.groups()
+        edit = Edit(verb, _path(rest)) if verb in OPERATIONS else None
+        if edit:
+            scene.edits.append(edit)
+            scene.ran.clear()
+            scene.command = None
+        elif verb == 'read':
+            scene.reads.append(_path(rest))
+        elif verb == 'on':
+            scene.branch = rest
+        elif verb == 'run':
+            scene.ran += [scene.command] if scene.command else []
+            scene.command = rest
+        else:
+            scene.message = '\n'.join((rest, *lines[number + 1 :]))
+            break
+    return scene
+
+
+def of_text(example: str, trigger: Trigger) -> Scene | None:
+    """Plain text is whatever the trigger looks at. None for a kind that looks at paths alone."""
+    if trigger.kind == 'command':
+        steps = of_steps(example)
+        return None if steps and (steps.edits or steps.reads) else Scene(command=example)
+    if trigger.kind == 'commit-message':
+        return Scene(message=example)
+    if trigger.kind == 'content' and (path := sample_path(trigger, 'scope')):
+        op = 'create' if 'create' in trigger.get('operations', OPERATIONS) else 'update'
+        return Scene([Edit(op, path, [f'+{line}' for line in example.split('\n')])])
+    if trigger.kind == 'branch' and _BRANCH_NAME.fullmatch(example):
+        path = sample_path(trigger, 'paths')
+        return Scene([Edit('update', path)], branch=example) if path else None
+    return None
+
+
+def sample_path(trigger: Trigger, name: str) -> str | None:
+    """A made-up path that the globs of a field take in and `exclude` does not."""
+    for glob in trigger.get(name, ['**']):
+        for spelling in globs.expand_braces(globs.normalise(glob)):
+            for folders in ('', 'folder/'):
+                path = _WILDCARD.sub('example', spelling.replace('**/', folders)).replace('?', 'x')
+                if trigger.covers(name, path):
+                    return path
+    return None
+
+
+def _path(written: str) -> str:
+    if len(written) > 2 and written[0] == written[-1] and written[0] in '\'"':
+        written = written[1:-1]
+    return '/'.join(part for part in written.replace('\\', '/').split('/') if part not in ('', '.'))

@@ -1,0 +1,119 @@
+"""Record a lesson as a pit, from flags or from JSON.
+
+The pit is checked first, examples included; one that is refused leaves nothing behind.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from typing import Any
+
+from fdd_hooks import kinds, text
+from fdd_hooks.advice import pit_json, recording
+from fdd_hooks.commands import add_flags
+from fdd_hooks.errors import FddError, UsageError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.model import SEVERITIES
+from fdd_hooks.reports import wording
+
+EXAMPLE = """\
+fdd add "Use bun" --command '^npm ' --message "Run bun." --fires 'npm install'
+fdd add "Migrations are frozen" --protect 'migrations/**' --deny update delete
+fdd add "Regenerate the client" --when-changed api.yaml --must-change 'client/**'
+fdd add "Name the ticket" --commit-message --must-match '[A-Z]+-[0-9]+'
+fdd add --json - < pit.json"""
+
+# The hooks that fdd-cli wrote, each with the kind that it needed in some pit, if any.
+_FDD_CLI_HOOKS = {'protect': 'protect', 'context': 'ai-context', 'autocheck': '', 'guard': ''}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = '%(prog)s TITLE RULE... [options]\n       %(prog)s --json DATA [options]'
+    parser.add_argument('title', nargs='?', metavar='TITLE', help='the lesson in a few words')
+    parser.add_argument('--json', metavar='DATA', help='the whole pit; `-` reads standard input')
+    parser.add_argument('--id', help='default: PIT- and six hex digits')
+    parser.add_argument('-s', '--severity', type=str.lower, choices=SEVERITIES)
+    parser.add_argument('-t', '--tags', action='append', help='with commas between them')
+    parser.add_argument('--body', metavar='TEXT', help='the text below the front matter')
+    parser.add_argument('--expires', metavar='DATE', help='the last day on which it holds')
+    parser.add_argument('--on-branch', metavar='GLOB', help='it holds on this branch alone')
+    for name, about in (('fires', 'the mistake'), ('passes', 'the fix, or a near miss')):
+        parser.add_argument(f'--{name}', action='extend', nargs='+', metavar='EXAMPLE', help=about)
+    add_flags.configure(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json is not None:
+        return _add_json(args)
+    triggers = add_flags.triggers(args)
+    if not (args.title or args.id or '').strip():
+        raise UsageError('the title is missing. Put it first: fdd add "TITLE" --protect GLOB')
+    fields = _with_options({'trigger': triggers}, args)
+    _show(recording.record(checkouts.here(), fields, args.body or ''))
+    return 0
+
+
+def _add_json(args: argparse.Namespace) -> int:
+    if add_flags.are_given(args):
+        raise UsageError('`--json` holds the triggers, so no flag may spell one. Drop either.')
+    try:
+        checkout = checkouts.here()
+        fields, body = pit_json.parse(_standard_input() if args.json == '-' else args.json)
+        recorded = recording.record(checkout, _with_options(fields, args), args.body or body)
+    except (FddError, OSError) as error:
+        print(json.dumps({'success': False, 'error': str(error)}))
+        return 1
+    in_use = recorded.agent_kinds
+    result = {
+        'success': True,
+        'id': recorded.pit.id,
+        'path': checkout.path(recorded.pit.path),
+        'warnings': recorded.warnings,
+        'hooksSynced': {
+            hook: in_use is not None and kind in ('', *in_use)
+            for hook, kind in _FDD_CLI_HOOKS.items()
+        },
+    }
+    print(json.dumps(result))
+    return 0
+
+
+def _standard_input() -> str:
+    if sys.stdin is None:
+        raise FddError('standard input is closed. Pass the JSON as the value of --json.')
+    return text.decode(sys.stdin.buffer.read())
+
+
+def _with_options(fields: dict[str, Any], args: argparse.Namespace) -> dict[str, Any]:
+    """A flag adds to a list in the JSON, and replaces any other value."""
+    tags = pit_json.as_list(fields.get('tags'))
+    tags += [tag for tag in add_flags.split_commas(args.tags or []) if tag not in tags]
+    head = {'id': args.id, 'title': args.title, 'severity': args.severity, 'tags': tags or None}
+    head = {key: value for key, value in head.items() if value is not None}
+    fields = head | fields | head
+    if args.expires is not None or args.on_branch is not None:
+        scope = {'type': 'temporary', 'expires': args.expires, 'branch': args.on_branch}
+        fields['scope'] = _part(fields, 'scope') | {k: v for k, v in scope.items() if v is not None}
+    for name in ('fires', 'passes'):
+        if given := getattr(args, name):
+            known = _part(fields, 'examples')
+            fields['examples'] = known | {name: pit_json.as_list(known.get(name)) + given}
+    return fields
+
+
+def _part(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    part = fields.get(name, {})
+    if not isinstance(part, dict):
+        raise FddError(f'`{name}` must be an object for a flag to add to it.')
+    return part
+
+
+def _show(recorded: recording.Recorded) -> None:
+    pit = recorded.pit
+    lines = [f'added {wording.name(pit)}']
+    lines += [f'  {t.kind}: {kinds.get(t.kind).describe(t)}' for t in pit.triggers]
+    lines += [f'wrote {path}' for path in dict.fromkeys((pit.path, *recorded.refreshed))]
+    lines += [f'warning: {warning}' for warning in recorded.warnings]
+    print('\n'.join(map(text.inert, lines)))

@@ -1,0 +1,74 @@
+"""Run each pit's examples through the engine. Exits 1 when one does not hold.
+
+An example is a command, a line of text, a commit message, a branch's name, or steps such as
+`update PATH`. Nothing is run or written, and the branch, the base and acks play no part.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+
+from fdd_hooks import reports, text
+from fdd_hooks.advice import examples
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.kinds import shared
+from fdd_hooks.model import Pit
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import Report
+
+EXAMPLE = 'fdd test\nfdd test use-bun --verbose'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('ids', nargs='*', metavar='PIT-ID', help='default: every pit in use')
+    parser.add_argument('-i', '--id', action='append', default=[], help='the same as PIT-ID')
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument('-v', '--verbose', action='store_true', help='show those that hold too')
+    form.add_argument('--json', action='store_true', help='print the outcomes as one object')
+
+
+def run(args: argparse.Namespace) -> int:
+    book = rulebook.load_existing(checkouts.here())
+    named = list(dict.fromkeys(map(book.find, [*args.ids, *args.id])))
+    pits = named or [pit for pit in book.pits if not pit.archived and not pit.has_expired()]
+    errors = [p for p in book.errors if not named or any(p.path == pit.path for pit in named)]
+    sound = [pit for pit in pits if all(problem.path != pit.path for problem in errors)]
+    outcomes = [outcome for pit in sound for outcome in examples.outcomes(pit)]
+    report = Report()
+    report.problems = errors + [outcome.problem() for outcome in outcomes if outcome.fault]
+    if args.json:
+        rows = list(map(_described, outcomes))
+        print(json.dumps({'examples': rows, 'errors': list(map(str, errors))}, indent=2))
+        return int(report.fails())
+    for outcome in outcomes if args.verbose else ():
+        mark, example = 'FAIL' if outcome.fault else 'ok', examples.shown(outcome.example)
+        print(text.inert(f'{mark:4}  {outcome.pit.id}  {outcome.expected:6}  {example}'))
+    report.remarks = _summary(sound, outcomes)
+    reports.show(report, 'text')
+    return int(report.fails())
+
+
+def _summary(pits: list[Pit], outcomes: list[examples.Outcome]) -> list[str]:
+    failed = sum(outcome.fault is not None for outcome in outcomes)
+    tested = text.counted(sum(bool(pit.examples) for pit in pits), 'pit')
+    verdict = f'{failed} failed' if failed else 'none failed'
+    lines = [f'{text.counted(len(outcomes), "example")} in {tested}: {verdict}.']
+    testable = (pit for pit in pits if any(t.kind != 'external' for t in pit.triggers))
+    if untested := [pit.id for pit in testable if not pit.examples]:
+        lines.append(
+            f'No examples in {shared.listed(untested)}. Add `examples` with `fires` and `passes`.'
+        )
+    return lines
+
+
+def _described(outcome: examples.Outcome) -> dict[str, object]:
+    return {
+        'id': outcome.pit.id,
+        'path': outcome.pit.path,
+        'line': outcome.line,
+        'expected': outcome.expected,
+        'example': outcome.example,
+        'holds': outcome.fault is None,
+        'error': outcome.fault and outcome.problem().message,
+    }
