@@ -1,0 +1,44 @@
+"""Retire a pit, and keep its file as a record.
+
+Stages the pit, and the acks that let this change through at commit and in CI.
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from fdd_hooks import text
+from fdd_hooks.advice import retirement
+from fdd_hooks.errors import UsageError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import wording
+
+EXAMPLE = 'fdd archive use-bun --reason "We moved to pnpm"'
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument('id', metavar='PIT-ID')
+    parser.add_argument('--reason', required=True, help='why it is no longer needed')
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.reason.strip():
+        raise UsageError('`--reason` is empty. Say why the pit is no longer needed.')
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    pit = book.find(args.id)
+    if pit.archived:
+        print(text.inert(f'{wording.name(pit)} is archived already.'))
+        return 0
+    done = retirement.archive(checkout, pit, args.reason.strip())
+    lines = [f'archived {wording.name(pit)}']
+    lines.append(f'{"changed and staged" if done.is_staged else "changed"} {pit.path}')
+    lines += [
+        f'wrote and staged {path}, so that {pit_id} lets this change through'
+        for path, pit_id in done.acks
+    ]
+    errors = rulebook.load(checkout).errors
+    lines += [f'warning: this still fails the hooks: {p}' for p in errors if p.path == pit.path]
+    print('\n'.join(map(text.inert, lines)))
+    return 0

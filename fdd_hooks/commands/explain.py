@@ -1,0 +1,134 @@
+"""Show which pits apply to a path or a command, and what each gate would do.
+
+It uses today's branch, base and acks. Nothing is run or written.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+from typing import Any
+
+from fdd_hooks import kinds, text
+from fdd_hooks.advice import explanation
+from fdd_hooks.advice.explanation import Explanation, Verdict
+from fdd_hooks.errors import UsageError
+from fdd_hooks.facts import checkout as checkouts
+from fdd_hooks.kinds import shared
+from fdd_hooks.model import GATES, Finding, Trigger
+from fdd_hooks.pits import rulebook
+from fdd_hooks.reports import wording
+
+EXAMPLE = "fdd explain migrations/0001.sql\nfdd explain --command 'cd web && npm install'"
+
+_WORDS = {
+    'block': 'blocks',
+    'ask': 'asks',
+    'run': 'runs a check',
+    'warn': 'warns',
+    'note': 'adds a note',
+    'allow': 'allows',
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    subject = parser.add_mutually_exclusive_group(required=True)
+    subject.add_argument('path', nargs='?', metavar='PATH', help='it need not exist yet')
+    subject.add_argument('--command', metavar='LINE', help='a shell line, as one word')
+    parser.add_argument('--json', action='store_true', help='print one object')
+
+
+def run(args: argparse.Namespace) -> int:
+    checkout = checkouts.here()
+    book = rulebook.load_existing(checkout)
+    if not (args.command or args.path or '').strip():
+        raise UsageError('there is nothing to explain. Name a path, or a line after --command.')
+    if args.command:
+        subject, found = args.command, explanation.of_line(book, args.command, os.getcwd())
+    else:
+        subject = _from_root(checkout, args.path)
+        is_folder = os.path.isdir(checkout.path(subject))
+        found = (explanation.of_folder if is_folder else explanation.of_path)(book, subject)
+    found.remarks += [f'Not enforced until it is mended: {problem}' for problem in book.errors]
+    if args.json:
+        print(json.dumps(_described(subject, found), indent=2))
+        return 0
+    sections = [[subject or '.', *_table(found)]]
+    sections += [_paragraph(trigger, found) for trigger in found.triggers] or [['No pit applies.']]
+    sections += [[line.removeprefix('fdd: ') for line in found.guard()], found.remarks]
+    print('\n\n'.join('\n'.join(map(text.inert, lines)) for lines in sections if lines))
+    return 0
+
+
+def _from_root(checkout: checkouts.Checkout, path: str) -> str:
+    """From the current folder, unless the path exists only from the root, as findings spell it."""
+    is_from_root = not os.path.lexists(path) and os.path.lexists(checkout.path(path))
+    relative = checkout.relative(os.path.realpath(checkout.path(path) if is_from_root else path))
+    if relative is None:
+        raise UsageError(f'{path} leads outside the repository, where its pits do not hold.')
+    return relative
+
+
+def _table(found: Explanation) -> list[str]:
+    rows = [['', *GATES]] + [
+        [what, *(_WORDS[row[gate].action] if gate in row else '-' for gate in GATES)]
+        for what, row in found.verdicts.items()
+    ]
+    lines = ['  ' + ''.join(f'{cell:14}' for cell in row).rstrip() for row in rows]
+    return lines if found.verdicts else []
+
+
+def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
+    pit = trigger.pit
+    lines = [f'{trigger.kind}: {kinds.get(trigger.kind).describe(trigger)}']
+    if trigger.kind == 'command' and trigger.get('scope'):
+        lines[0] += f' (of the scripts, only {shared.listed(trigger.get("scope"))})'
+    if why := found.triggers[trigger]:
+        lines.append(f'no verdict here: {why}')
+    effects: dict[tuple[str, str], list[str]] = {}
+    for what, row in found.verdicts.items():
+        by_action: dict[str, list[str]] = {}
+        for gate, verdict in row.items():
+            if own := _own(trigger, verdict.findings):
+                by_action.setdefault(Verdict(own).action, []).append(gate)
+        for action, gates in by_action.items():
+            effects.setdefault((action, ', '.join(gates)), []).append(what)
+    lines += [f'{_WORDS[a]} ({gates}): {", ".join(what)}' for (a, gates), what in effects.items()]
+    own = _own(trigger, found.findings())
+    places = [wording.place(f) for f in own if f.line or 'run it' in found.verdicts]
+    if places:
+        lines.append(f'matched: {shared.listed(list(dict.fromkeys(places)), "; ")}')
+    lines += wording.advice([Finding(trigger)])
+    return [f'{wording.name(pit)}  {pit.path}:{trigger.line}', *(f'  {line}' for line in lines)]
+
+
+def _own(trigger: Trigger, findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.trigger is trigger]
+
+
+def _described(subject: str, found: Explanation) -> dict[str, Any]:
+    return {
+        'subject': subject,
+        'verdicts': [
+            {
+                'operation': what,
+                'gate': gate,
+                'action': verdict.action,
+                'pits': list(dict.fromkeys(finding.pit.id for finding in verdict.findings)),
+            }
+            for what, row in found.verdicts.items()
+            for gate, verdict in row.items()
+        ],
+        'triggers': [
+            {
+                'id': trigger.pit.id,
+                'path': trigger.pit.path,
+                'line': trigger.line,
+                'kind': trigger.kind,
+                'silentBecause': why or None,
+            }
+            for trigger, why in found.triggers.items()
+        ],
+        'remarks': found.guard() + found.remarks,
+    }
