@@ -22,31 +22,46 @@ def deliver(moment: Moment) -> None:
     if event.starts_sub_agent and event.name == events.AFTER_TOOL:
         reader = ''
     room = moment.client.CONTEXT_LIMIT
-    fresh: list[Item] = [(-1, reader, '', text.shorten(said, room)) for said in decision.context]
+    fresh: list[Item] = [(-1, reader, '', _cut(said, room, '...')) for said in decision.context]
     fresh += [i for i in _notes(moment.notes, reader, room) if not session.has('told', _key(i))]
     decision.context = []
     if decision.verdict == 'deny':
         # The call does not happen, so its notes are still due when one does.
         decision.reasons += [said for _, _, pit, said in fresh if not pit]
         return
-    if not event.carries_context or decision.verdict == 'ask':
-        for item in fresh if decision.verdict == 'allow' else (i for i in fresh if i[2]):
+    if not event.carries_context:
+        for item in fresh:
             session.write('held', _key(item), item)
-        decision.context = [i[3] for i in fresh if not i[2] and event.carries_context]
         return
     held = [item for item in session.values('held') if item[1] == reader]
-    home = moment.places.home
-    pits_left = moment.places.book(home).max_pits_in_context if home else 5
+    # The person may refuse the call, so its notes wait until it has run.
+    pits_left = 0 if decision.verdict == 'ask' else _most_pits(moment)
     for item in sorted(dict.fromkeys(held + fresh), key=lambda item: item[0]):
         _, _, pit, said = item
-        if len(said) > room or (pit and not pits_left):
+        if _size(said) > room or (pit and not pits_left):
             session.write('held', _key(item), item)
             continue
         is_ours = session.remove('held', _key(item)) or item in fresh
         if is_ours and (not pit or session.mark('told', _key(item))):
             decision.context.append(said)
-            room -= len(said) + _GAP
+            room -= _size(said) + _GAP
             pits_left -= bool(pit)
+
+
+def _most_pits(moment: Moment) -> int:
+    book = next(iter(moment.places.books.values()), None)  # the session's own comes first
+    return book.max_pits_in_context if book else 5
+
+
+def _size(said: str) -> int:
+    """Codex counts bytes, and no client counts more than that."""
+    return len(text.encode(said))
+
+
+def _cut(said: str, room: int, ending: str) -> str:
+    if _size(said) <= room:
+        return said
+    return text.encode(said)[: room - _size(ending)].decode(errors='ignore') + ending
 
 
 def _key(item: Item) -> str:
@@ -69,7 +84,5 @@ def _note(group: list[Finding], reader: str, room: int) -> Item:
     for findings in wording.grouped(group):
         lines += wording.advice(findings)
     said = '\n'.join(dict.fromkeys(lines) if len(wording.grouped(group)) > 1 else lines)
-    if len(said) > room:
-        rest = f'\n(cut short; the rest is in {pit.path})'
-        said = said[: room - len(rest)] + rest
+    said = _cut(said, room, f'\n(cut short; the rest is in {pit.path})')
     return SEVERITIES.index(pit.severity), reader, pit.id, said

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
         HOOKS: dict[str, str | None]  # the events to register, each with its matcher
         TRUST: str  # what a person must do before the client runs the hooks
         PROMPTS_AFTER_SEND_BACK: bool  # it fires the prompt event after a blocked stop
-        CONTEXT_LIMIT: int  # characters that reach the model whole
+        CONTEXT_LIMIT: int  # bytes of UTF-8 that reach the model whole
 
         def recognises(self, payload: Payload) -> bool: ...
 

@@ -72,7 +72,8 @@ def reply(event: Event, decision: Decision) -> Payload:
     messages = decision.messages
     if decision.verdict != 'allow':
         answer = {'decision': 'deny', 'reason': '\n\n'.join(decision.reasons)}
-        messages = decision.reasons + messages  # the screen shows neither the call nor the reason
+        # The screen shows neither the call nor the reason.
+        messages = list(dict.fromkeys(decision.reasons + messages))
     if decision.context:
         answer['hookSpecificOutput'] = {
             'hookEventName': event.payload['hook_event_name'],
