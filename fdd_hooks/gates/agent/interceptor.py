@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from fdd_hooks import watchdog
 from fdd_hooks.errors import FddError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 # The clients allow 120 seconds, which the pits share with the script hooks.
 TOOL_SECONDS = 10
 TURN_SECONDS = 60
+CALL_SECONDS = 115
 
 
 def serve(client_name: str | None) -> None:
@@ -26,7 +28,10 @@ def serve(client_name: str | None) -> None:
     try:
         reply = answer(wire.loads(wire.receive()), client)
     except wire.TooLarge as error:
-        reply = {'systemMessage': f'fdd: {error}.', 'decision': 'block', 'reason': f'fdd: {error}.'}
+        reply = {'systemMessage': f'fdd: {error}.'}
+        # At any other event, a block would hide a result or send the agent back for ever.
+        if b'"PreToolUse"' in error.start or b'"BeforeTool"' in error.start:
+            reply |= {'decision': 'block', 'reason': f'fdd: {error}. Split it up.'}
     except Exception as error:
         reply = {'systemMessage': _notice(error)}
     if reply:
@@ -53,22 +58,24 @@ def answer(payload: Payload, client: Client | None) -> Payload:
 def _decide(event: Event, client: Client, decision: Decision) -> None:
     moment = lifecycle.Moment(event, client, decision)
     is_tool = event.name in (events.BEFORE_TOOL, events.AFTER_TOOL)
-    seconds = TOOL_SECONDS if is_tool else TURN_SECONDS
-    try:
-        watchdog.within(seconds, moment.judge)
-    except watchdog.Overdue:
-        late = f'fdd: the pits could not be judged within {seconds} seconds.'
-        if event.name == events.BEFORE_TOOL:
-            decision.object('ask', late)
-        else:
-            decision.messages.append(late)
-    except Exception as error:
-        decision.messages.append(_notice(error))
-    for step in (moment.run_scripts, moment.conclude):
+    for step, seconds, what in (
+        (moment.judge, TOOL_SECONDS if is_tool else TURN_SECONDS, 'the pits could not be judged'),
+        (moment.run_scripts, CALL_SECONDS, 'the script hooks did not end'),
+    ):
         try:
-            step()
+            watchdog.within(max(moment.started + seconds - time.monotonic(), 0.001), step)
+        except watchdog.Overdue:
+            late = f'fdd: {what} within {seconds} seconds.'
+            if event.name == events.BEFORE_TOOL:
+                decision.object('ask', late)
+            else:
+                decision.messages.append(late)
         except Exception as error:  # what was decided so far stands
             decision.messages.append(_notice(error))
+    try:
+        moment.conclude()
+    except Exception as error:
+        decision.messages.append(_notice(error))
 
 
 def _notice(error: Exception) -> str:

@@ -16,6 +16,10 @@ MAX_PAYLOAD = 64 * 1024 * 1024
 class TooLarge(FddError):
     """The payload is past the limit, so the call cannot be judged."""
 
+    def __init__(self, start: bytes) -> None:
+        super().__init__(f'the call is larger than {MAX_PAYLOAD >> 20} MB, the most that is judged')
+        self.start = start
+
 
 class _Settings:
     """What the scanner reads from a JSONDecoder."""
@@ -33,7 +37,7 @@ def receive() -> bytes:
         if size <= MAX_PAYLOAD:  # the rest is still read, or the client's write would fail
             chunks.append(chunk)
     if size > MAX_PAYLOAD:
-        raise TooLarge(f'the call is larger than {MAX_PAYLOAD >> 20} MB, the most that is judged')
+        raise TooLarge(b''.join(chunks[:16]))
     return b''.join(chunks)
 
 
