@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import json
 import os
+import re
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ EVENT_VERSION = 1
 _LONGEST_TEXT = 4000  # of a script's message or reason
 _LARGEST_FIELD = 4000  # in FDD_EVENT
 _LARGEST_VARIABLE = 30_000
+_MOST_TRIES = 100
+_DECISION_KEY = re.compile(r"""^\s*\{\s*["']?decision\b|"decision"\s*:""")
 _VERDICTS = {'allow': 'allow', 'deny': 'deny', 'block': 'deny', 'ask': 'ask'}
 _CAN_BE_STOPPED = (events.BEFORE_TOOL, events.TURN_START)
 
@@ -37,10 +40,12 @@ def run(moment: Moment, checkout: Checkout, hook: dict[str, Any], seconds: float
         fix = f'Check `command` at .fdd/config.yaml:{hook["line"]}, and that it is executable'
         return _fail(moment, hook, f'cannot be started ({cause}). {fix}')
     out, err = (text.decode(stream).strip() for stream in (done.out, done.err))
-    answer = _as_decision(out)
-    said = '\n'.join(filter(None, (out if answer is None else '', err)))
+    answer, rest = _split_decision(out)
+    said = '\n'.join(filter(None, (rest, err)))
     if done.code is None:
-        return _fail(moment, hook, f'timed out after {seconds:g} seconds', said)
+        return _fail(moment, hook, f'timed out after {seconds:.3g} seconds', said)
+    if answer is None and _DECISION_KEY.search(out):  # it may have been a deny
+        return _fail(moment, hook, 'printed a decision that is not valid JSON', said)
     word = (answer or {}).get('decision') or 'allow'
     verdict = _VERDICTS.get(str(word).lower())
     if verdict is None:
@@ -97,12 +102,18 @@ def _shown(said: str) -> str:
     )
 
 
-def _as_decision(output: str) -> dict[str, Any] | None:
-    try:
-        value = json.loads(output)
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+def _split_decision(output: str) -> tuple[dict[str, Any] | None, str]:
+    """The decision and the rest. A program that the script calls may print around it."""
+    starts = [match.start() for match in re.finditer(r'^\{', output, re.MULTILINE)]
+    for start in reversed(starts[-_MOST_TRIES:]):
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(output, start)
+        except (ValueError, RecursionError):
+            continue
+        rest = '\n'.join(filter(None, (output[:start].strip(), output[end:].strip())))
+        if not rest or value.keys() & {'decision', 'continue', 'metadata'}:
+            return value, rest
+    return None, output
 
 
 def _argv(checkout: Checkout, hook: dict[str, Any]) -> list[str]:
