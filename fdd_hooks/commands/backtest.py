@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         for outcome in outcomes:
             print(text.inert(f'{wording.name(outcome.pit)}: {report.summary(outcome)}'))
-            for line in report.details(outcome, 20 if args.id else 3):
+            for line in (*report.details(outcome, 20 if args.id else 3), *report.limits(outcome)):
                 print(text.inert(f'  {line}'))
         if window.is_cut_short:
             print(report.SHALLOW)

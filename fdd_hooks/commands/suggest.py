@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import argparse
 
-from fdd_hooks import kinds, text
+from fdd_hooks import text
 from fdd_hooks.advice import backtest, suggest
 from fdd_hooks.advice.backtest import report
 from fdd_hooks.advice.backtest.window import Window
+from fdd_hooks.advice.suggest import display
 from fdd_hooks.errors import FddError, did_you_mean
 from fdd_hooks.facts import checkout as checkouts
 from fdd_hooks.pits import rulebook
-from fdd_hooks.reports import wording
 from fdd_hooks.setup import generator
 
 EXAMPLE = 'fdd suggest\nfdd suggest --write\nfdd suggest --write frozen-migrations'
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     found = suggest.find(book, window)
     chosen = _named(found, args.ids) if args.ids else [s for s in found if not s.is_noisy]
     for suggestion in chosen:
-        _show(suggestion)
+        print('\n'.join(map(text.inert, display.lines(suggestion))))
         if args.write:
             print(text.inert(f'  wrote {suggestion.write(checkout)}'))
         print()
@@ -67,21 +67,3 @@ def _named(found: list[suggest.Suggestion], ids: list[str]) -> list[suggest.Sugg
             fix = did_you_mean(name, list(by_id)) if by_id else 'there is nothing new to propose.'
             raise FddError(f'no proposal has the id `{name}`; {fix}')
     return [by_id[name] for name in dict.fromkeys(map(str.lower, ids))]
-
-
-def _show(suggestion: suggest.Suggestion) -> None:
-    pit = suggestion.outcome.pit
-    print(text.inert(wording.name(pit)))
-    for trigger in pit.triggers:
-        marks = ['agents only'] * (trigger.gates == ['agent'])
-        marks += ['warns'] * (trigger.get('action') == 'warn')
-        marks += ['a commit may, with another file'] * (
-            'commit' in trigger.gates and bool(trigger.get('unless_changed'))
-        )
-        rule = text.shorten(kinds.get(trigger.kind).describe(trigger), 200)
-        print(text.inert(f'  Rule: {rule}' + ''.join(f' ({mark})' for mark in marks)))
-    for line in suggestion.proposal.evidence:
-        print(text.inert(f'  Evidence: {line}'))
-    print(text.inert(f'  {suggestion.backtest}'))
-    for line in report.details(suggestion.outcome, 3):
-        print(text.inert(f'    {line}'))

@@ -27,7 +27,7 @@ def blind_spot(trigger: Trigger) -> str | None:
     if trigger.get('must_run'):
         return '`must_run` is never run on past commits'
     if trigger.kind == 'command' and trigger.get('action') != 'allow':
-        return 'only committed scripts are judged; git does not record typed commands'
+        return 'typed commands, which git does not record; committed scripts were judged'
     if trigger.kind == 'protect' and 'read' in protect.denied(trigger):
-        return 'only changes are judged; git does not record who read a file'
+        return 'reads, which git does not record; changes were judged'
     return None

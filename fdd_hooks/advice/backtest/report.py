@@ -40,8 +40,11 @@ def details(outcome: Outcome, most: int | None) -> Iterator[str]:
     ):
         if count:
             yield f'Not counted: {text.counted(count, "commit")} {what}.'
+
+
+def limits(outcome: Outcome) -> Iterator[str]:
     for kind, reason in dict.fromkeys((trigger.kind, why) for trigger, why in outcome.limits):
-        yield f'Limit of the {kind} trigger: {reason}.'
+        yield f'Not judged ({kind}): {reason}.'
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:

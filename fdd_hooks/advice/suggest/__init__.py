@@ -34,6 +34,8 @@ class Suggestion:
         said = f'Backtest: {report.summary(self.outcome)}.'
         if self._is_over_limit and not self.is_noisy:
             said += f' In a history this short, one commit is already over {MOST_NOISE:.0%}.'
+        if self.outcome.commits and self.outcome.limits:
+            said += ' History cannot judge what binds agents only.'
         return said
 
     @property

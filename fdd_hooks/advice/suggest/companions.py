@@ -16,6 +16,7 @@ from fdd_hooks.pits import writer
 _LEAST_TOGETHER = 10
 _LEAST_SHARE = 0.95
 _MOST_BY_CHANCE = 0.2  # of the other changes that the companion may be in
+_LEAST_RETURN = 0.5  # of the companion's changes; a busy file changes along with everything
 _LARGEST_CHANGE = 20  # a sweep over more files ties none of them together
 _MOST_COMPANIONS = 2
 _MOST_PITS = 3
@@ -27,6 +28,8 @@ _ROUTINE = re.compile(
     r'|^\.github/',
     re.IGNORECASE,
 )
+# A test follows its code, and never obliges the code to follow it.
+_TEST = re.compile(r'(^|[/._-])(tests?|specs?|e2e)[/._-]|[a-z]Tests?\.')
 
 
 class Tie(NamedTuple):
@@ -64,10 +67,11 @@ def _ties(survey: Survey) -> Iterator[Tie]:
         steady = [
             Tie(path, other, together, changes[path])
             for other, together in counts.items()
-            if together >= least and changes[other] - together <= elsewhere * _MOST_BY_CHANCE
+            if together >= max(least, changes[other] * _LEAST_RETURN)
+            and changes[other] - together <= elsewhere * _MOST_BY_CHANCE
         ]
         is_routine = _is_routine(path) or any(_is_routine(tie.companion) for tie in steady)
-        if len(steady) <= _MOST_COMPANIONS and not is_routine:
+        if len(steady) <= _MOST_COMPANIONS and not is_routine and not _TEST.search(path):
             yield from steady
 
 
@@ -100,12 +104,12 @@ def _proposal(ties: list[Tie]) -> Proposal:
             }
             for tie in ties
         ],
-        advice='These files nearly always change together. Check that the other one is still right.',
+        advice='These files nearly always change together. Check the other one too.',
         evidence=[
             f'{tie.together} of the last {tie.changes} changes to {tie.path} '
             f'also changed {tie.companion}.'
             for tie in ties
         ],
         fires=[f'update {tie.path}' for tie in ties],
-        passes=[f'update {ties[0].companion}'] if len(ties) == 1 else [],
+        passes=[f'update {one}\nupdate {other}'],
     )

@@ -35,12 +35,12 @@ def propose(survey: Survey) -> Iterator[Proposal]:
     sample = groups[largest[0]][0]
     yield Proposal(
         id='generated-files',
-        title='Regenerate, never edit',
+        title='Leave generated files to their generator',
         triggers=[trigger for trigger in triggers if trigger['paths']],
-        advice='This file is generated, so an edit would be lost. Its header may name the generator.',
+        advice='An edit to a generated file is lost. Its header may name the generator.',
         evidence=evidence,
         fires=[f'update {sample}'],
-        passes=[f'create {sample}'],
+        passes=[f'update {sample}\nupdate the/source'],
     )
 
 

@@ -11,6 +11,7 @@ _BLOCKS = {'/*': '*/', '<!--': '-->', '"""': '"""', "'''": "'''", '(*': '*)', '{
 _PROSE = ('.md', '.mdx', '.markdown', '.rst')  # where `#` starts a heading
 
 _GENERATED = re.compile(r'generated\b', re.IGNORECASE)
+_NAMED_SO = re.compile(r'[._](gen|generated)\.\w+$')
 _HANDS_OFF = re.compile(
     r"(?<!\S)@generated\b|\b(do not|don't|never|not be) (manually |hand[ -])?(edit|modif|change)"
     r'|\binstead of editing|\bwill be (overwritten|lost)',
@@ -24,12 +25,16 @@ _NOT_THIS_FILE = re.compile(
 
 
 def notice(path: str, head: str) -> str | None:
-    """The line that says so, if the opening comments say "generated" and "do not edit"."""
+    """The line that says so, if the opening comments say "generated" and "do not edit".
+
+    "Generated" alone also heads scaffolds, which are meant to be edited, unless the name agrees.
+    """
     lines = list(_opening_comments(head, () if path.endswith(_PROSE) else _LINE_SIGNS))
     for number, line in enumerate(lines):
         if _GENERATED.search(line):
             around = ' '.join(lines[max(number - 2, 0) : number + 4])
-            if _HANDS_OFF.search(around) and not _NOT_THIS_FILE.search(around):
+            is_sure = _HANDS_OFF.search(around) or _NAMED_SO.search(path)
+            if is_sure and not _NOT_THIS_FILE.search(around):
                 return line
     return None
 

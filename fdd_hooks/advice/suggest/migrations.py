@@ -24,6 +24,7 @@ _LAYOUTS = (
         '[0-9a-z]*.py',
     ),
 )
+_RETIRED = re.compile(r'(^|[/_-])(old|archived?|legacy)[/_-]')
 _MOST_GLOBS = 3
 
 
@@ -40,7 +41,7 @@ def propose(survey: Survey) -> Iterator[Proposal]:
         triggers=[
             {'kind': 'protect', 'paths': paths, 'permissions': {'update': 'deny', 'delete': 'deny'}}
         ],
-        advice='Add a new migration instead. A database that has run this one will not run it again.',
+        advice='Add a new migration instead. Databases that ran this one will not run it again.',
         evidence=[
             f'Git tracks {text.counted(len(found), "migration file")} in {shared.listed(paths)}.'
         ],
@@ -55,7 +56,7 @@ def find(survey: Survey) -> dict[str, str]:
     for path in survey.own:
         if any(word in path.lower() for word in ('migrat', 'alembic', 'drizzle')):
             for layout, names in () if is_aside(path) else _LAYOUTS:
-                if match := layout.fullmatch(path):
+                if (match := layout.fullmatch(path)) and not _RETIRED.search(match['folder']):
                     found[path] = match['folder'] + names
                     break
     return found

@@ -34,6 +34,13 @@ _PYTHON = (
     Manager('pdm', ('pdm.lock',), 'pdm install', 'install|sync|add|remove|lock|update'),
     Manager('pipenv', ('Pipfile.lock',), 'pipenv install', 'install|sync|uninstall|lock|update'),
 )
+# Installing a tool, or the project itself, is no mistake, so pip only gets a warning.
+_PIP = {
+    'kind': 'command',
+    'pattern': r'^(pip[\d.]*|python[\d.]*\s+-m\s+pip)\s+install\b',
+    'gates': ['agent'],
+    'action': 'warn',
+}
 _NOT_GLOBAL = r'(?!.*\s(-g|--global)(\s|$))'
 
 LOCK_FILES = {
@@ -76,6 +83,12 @@ def _proposal(
             'permissions': {'create': 'deny'},
         },
     ]
+    commands = [rival.install for rival in rivals]
+    if manager in _PYTHON:
+        add = 'pipenv install' if manager.name == 'pipenv' else f'{manager.name} add'
+        message = f'pip does not update {manager.locks[0]}. For a dependency, run `{add} NAME`.'
+        triggers.append({**_PIP, 'message': message})
+        commands.append('pip install requests')
     evidence = [f'Git tracks {shared.listed(main)}, which {manager.name} writes.']
     others = {other.name: path for path, other in locks.items() if other != manager}
     evidence += [f'{name} stays allowed, for {path}.' for name, path in others.items()]
@@ -88,7 +101,7 @@ def _proposal(
             f'Another package manager would not keep {split(main[0])[1]} up to date.'
         ),
         evidence=evidence,
-        fires=[*(rival.install for rival in rivals), f'create {folders[0]}{names[0]}'],
+        fires=[*commands, f'create {folders[0]}{names[0]}'],
         passes=[manager.install, f'{rivals[0].name} --version', f'update {main[0]}'],
     )
 

@@ -27,7 +27,7 @@ def propose(survey: Survey) -> Iterator[Proposal]:
     specimens = [path for path in survey.own if _SPECIMEN.sub('', path) == paths[0]]
     yield Proposal(
         id='local-secrets',
-        title='Keep out of agents and git',
+        title='Secrets are not read or committed',
         severity='critical',
         triggers=[
             {
@@ -47,7 +47,7 @@ def propose(survey: Survey) -> Iterator[Proposal]:
         ],
         advice='This file holds secrets, and git has no copy. Ask a person to look or to edit it.',
         evidence=[f'Git ignores {path}, {found[path]}.' for path in paths],
-        fires=[f'read {paths[0]}'],
+        fires=[f'read {paths[0]}', f'update {paths[0]}'],
         passes=[f'read {next(iter(specimens), "README.md")}'],
     )
 
