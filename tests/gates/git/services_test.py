@@ -1,0 +1,270 @@
+"""The recipes of docs/ci.md, on clones made as the CI services make them."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from testing.hooked import list_hooks
+from testing.repo import FROZEN, PROJECT, Repo
+
+NO_COMMIT = '0' * 40
+
+
+def commands(heading):
+    """A recipe's commands, less the installing."""
+    page = (PROJECT / 'docs/ci.md').read_text()
+    recipe = yaml.safe_load(re.search(rf'```yaml\n# {heading}\n(.*?)```', page, re.DOTALL)[1])
+    if isinstance(recipe, dict):
+        recipe = recipe['jobs']['fdd']['steps'] if 'jobs' in recipe else recipe['fdd']['script']
+    lines = [step if isinstance(step, str) else step.get('run') for step in recipe]
+    return ' && '.join(line for line in lines if line and not line.startswith('pip install'))
+
+
+def pad(repo, branch, count):
+    """Many empty commits at once, with messages from before the team had a rule for them."""
+    commit = (
+        f'commit refs/heads/{branch}\ncommitter A <a@example.com> 1700000000 +0000\ndata 3\nold\n'
+    )
+    stream = f'{commit}from {repo.git("rev-parse", branch)}\n' + commit * (count - 1)
+    assert repo.run('git', 'fast-import', '--quiet', stdin=stream).code == 0
+
+
+class Service:
+    """The team's repository on a service, whose `main` has moved on since `feature` forked."""
+
+    def __init__(self, repo, tmp_path):
+        self.origin, self.scratch = repo, tmp_path
+        repo.pit('frozen', FROZEN)
+        repo.rule('subject', kind='commit-message', must_match='^fix: ')
+        for name in ('mine', 'theirs'):
+            repo.write(f'migrations/{name}.sql')
+        repo.fdd('generate')
+        list_hooks(repo)
+        repo.save()
+        pad(repo, 'main', 3)
+        repo.git('branch', 'feature')
+        repo.write('migrations/theirs.sql', 'changed on main\n')
+        repo.save()
+        pad(repo, 'main', 70)
+
+    def push(self, branch, is_bad):
+        """Two commits, of which the first may hold a mistake. Returns the commit before them."""
+        self.origin.git('switch', '-q', branch)
+        before = self.origin.git('rev-parse', 'HEAD')
+        self.origin.write('migrations/mine.sql' if is_bad else 'migrations/new.sql', 'edited\n')
+        self.origin.save('fix: one')
+        self.origin.save('fix: two')
+        self.origin.git('switch', '-q', 'main')
+        return before
+
+    def overwritten(self, branch):
+        """A commit that a force push dropped."""
+        return self.origin.git('commit-tree', '-p', branch, '-m', 'fix: old', f'{branch}^{{tree}}')
+
+    def merge(self, ref):
+        self.origin.git('switch', '-q', '--detach', 'main')
+        self.origin.git('merge', '-q', '--no-ff', '-m', 'Merge 1a2b into 3c4d', 'feature')
+        self.origin.git('update-ref', ref, 'HEAD')
+        self.origin.git('switch', '-q', 'main')
+        return ref
+
+    def fetch(self, ref, depth):
+        """The services make no clone: they init, add the remote, and fetch one ref."""
+        job = Repo.create(self.scratch / 'job')
+        job.git('remote', 'add', 'origin', self.origin.path.as_uri())
+        local = 'refs/remotes/' + ref.replace('refs/heads/', 'origin/').removeprefix('refs/')
+        job.git('fetch', '-q', '--no-tags', f'--depth={depth}', 'origin', f'+{ref}:{local}')
+        job.git('switch', '-q', '--detach', local)
+        return job
+
+    def github(self, name, ref, event, **variables):
+        job = self.fetch(ref, 1)
+        if ref.startswith('refs/heads/'):
+            job.git('switch', '-q', '-C', ref.removeprefix('refs/heads/'))
+        path = self.scratch / 'event.json'
+        path.write_text(json.dumps({'repository': {'default_branch': 'main'}, **event}))
+        env = {'GITHUB_EVENT_NAME': name, 'GITHUB_REF': ref, 'GITHUB_EVENT_PATH': str(path)}
+        unset = {'GITHUB_BASE_REF': '', 'GITHUB_HEAD_REF': ''}
+        return job, {'GITHUB_ACTIONS': 'true', **unset, **env, **variables}
+
+    def gitlab(self, source, ref, **variables):
+        env = {'GITLAB_CI': 'true', 'CI_DEFAULT_BRANCH': 'main', 'CI_PIPELINE_SOURCE': source}
+        return self.fetch(ref, 20), {**env, 'CI_COMMIT_BEFORE_SHA': NO_COMMIT, **variables}
+
+    def pushed(self, service, branch, before):
+        ref = f'refs/heads/{branch}'
+        if service == 'github':
+            return self.github('push', ref, {'before': before})
+        return self.gitlab('push', ref, CI_COMMIT_BRANCH=branch, CI_COMMIT_BEFORE_SHA=before)
+
+    def merge_request(self, ref, **variables):
+        said = {
+            'SOURCE_BRANCH_NAME': 'feature',
+            'TARGET_BRANCH_NAME': 'main',
+            'DIFF_BASE_SHA': self.origin.git('merge-base', 'main', 'feature'),
+            **variables,
+        }
+        variables = {f'CI_MERGE_REQUEST_{name}': value for name, value in said.items()}
+        return self.gitlab('merge_request_event', ref, **variables)
+
+
+def pull_request(site, service, is_bad):
+    site.push('feature', is_bad)
+    if service == 'gitlab':
+        site.origin.git('update-ref', 'refs/merge-requests/1/head', 'feature')
+        return site.merge_request('refs/merge-requests/1/head')
+    ref = site.merge('refs/pull/1/merge')
+    return site.github('pull_request', ref, {}, GITHUB_BASE_REF='main', GITHUB_HEAD_REF='feature')
+
+
+def merge_queue(site, service, is_bad):
+    site.push('feature', is_bad)
+    base = site.origin.git('rev-parse', 'main')
+    if service == 'gitlab':
+        return site.merge_request(site.merge('refs/merge-requests/1/train'), TARGET_BRANCH_SHA=base)
+    ref = site.merge(f'refs/heads/gh-readonly-queue/main/pr-1-{base}')
+    return site.github('merge_group', ref, {'merge_group': {'base_sha': base}})
+
+
+def push_to_main(site, service, is_bad):
+    return site.pushed(service, 'main', site.push('main', is_bad))
+
+
+def first_push(site, service, is_bad):
+    site.push('feature', is_bad)
+    return site.pushed(service, 'feature', NO_COMMIT)
+
+
+def force_push(site, service, is_bad):
+    before = site.overwritten('feature')
+    site.push('feature', is_bad)
+    return site.pushed(service, 'feature', before)
+
+
+def force_push_to_main(site, service, is_bad):
+    before = site.overwritten('main')
+    site.push('main', is_bad)
+    return site.pushed(service, 'main', before)
+
+
+@pytest.fixture
+def site(repo, tmp_path):
+    return Service(repo, tmp_path)
+
+
+def blames_only_the_mistake(result):
+    assert result.code == 1, result.said
+    assert 'migrations/mine.sql: updated' in result.said
+    assert 'Judged: ' in result.said
+    assert 'theirs.sql' not in result.said
+    assert 'subject' not in result.said
+
+
+@pytest.mark.parametrize('is_bad', [True, False], ids=['mistake', 'clean'])
+@pytest.mark.parametrize(
+    'event', [pull_request, merge_queue, push_to_main, first_push, force_push, force_push_to_main]
+)
+@pytest.mark.parametrize(
+    ('service', 'heading'), [('github', '.github/workflows/fdd.yml'), ('gitlab', '.gitlab-ci.yml')]
+)
+def test_recipe(site, service, heading, event, is_bad):
+    job, env = event(site, service, is_bad)
+    result = job.run('sh', '-c', commands(heading), env=env)
+    if is_bad:
+        blames_only_the_mistake(result)
+        assert ('\n::error file=migrations/mine.sql,' in result.out) == (service == 'github')
+    else:
+        assert result.code == 0, result.said
+
+
+def test_sarif_recipe(site):
+    job, env = pull_request(site, 'github', True)
+    assert job.run('sh', '-c', commands('SARIF steps'), env=env).code == 1
+    (run,) = json.loads(job.read('fdd.sarif'))['runs']
+    assert [result['ruleId'] for result in run['results']] == ['frozen']
+
+
+def test_a_force_push_whose_earlier_commit_is_gone(site):
+    site.origin.write('migrations/mine.sql', 'edited\n')
+    site.origin.save('fix: it')
+    job, env = site.pushed('github', 'main', 'f' * 40)
+    result = job.in_ci(env=env)
+    blames_only_the_mistake(result)
+    assert 'only the last commit was judged' in result.out
+
+
+def test_a_reused_folder_s_stale_main_is_refreshed(site):
+    stale = site.origin.git('rev-parse', 'feature')
+    site.origin.git('branch', '-f', 'feature', 'main')
+    job, env = first_push(site, 'gitlab', True)
+    job.git('fetch', '-q', '--depth=20', 'origin', f'{stale}:refs/remotes/origin/main')
+    blames_only_the_mistake(job.in_ci(env=env))
+
+
+OTHERS = {
+    'bitbucket': (
+        {'BITBUCKET_BUILD_NUMBER': '7'},
+        {'BITBUCKET_BRANCH': 'feature', 'BITBUCKET_PR_DESTINATION_BRANCH': 'release'},
+        {'BITBUCKET_BRANCH': 'main'},
+    ),
+    'azure': (
+        {'TF_BUILD': 'True'},
+        {'BUILD_REASON': 'PullRequest', 'SYSTEM_PULLREQUEST_TARGETBRANCH': 'refs/heads/release'},
+        {'BUILD_REASON': 'IndividualCI', 'BUILD_SOURCEBRANCH': 'refs/heads/main'},
+    ),
+    'jenkins': (
+        {'JENKINS_URL': 'jenkins'},
+        {'BRANCH_NAME': 'PR-1', 'CHANGE_BRANCH': 'feature', 'CHANGE_TARGET': 'release'},
+        {'GIT_BRANCH': 'origin/main'},
+    ),
+}
+
+
+@pytest.mark.parametrize('service', OTHERS)
+def test_a_pull_request_s_target_on_other_services(site, service):
+    always, said, _ = OTHERS[service]
+    site.origin.git('branch', 'release', 'feature')
+    site.push('feature', True)
+    result = site.fetch('refs/heads/feature', 1).in_ci(env={**always, **said})
+    blames_only_the_mistake(result)
+    assert 'origin/release' in result.out
+
+
+@pytest.mark.parametrize('service', OTHERS)
+def test_a_push_to_main_on_other_services(site, service):
+    always, _, said = OTHERS[service]
+    before = {'GIT_PREVIOUS_SUCCESSFUL_COMMIT': site.origin.git('rev-parse', 'main')}
+    site.origin.write('migrations/mine.sql', 'edited\n')
+    site.origin.save('fix: it')
+    job = site.fetch('refs/heads/main', 1)
+    blames_only_the_mistake(job.in_ci(env={**always, **said, **before}))
+
+
+def test_row_6_a_shallow_clone_is_deepened_then_judged(site, tmp_path):
+    site.push('feature', True)
+    site.origin.git('switch', '-q', 'feature')
+    for _ in range(3):
+        site.origin.save('fix: more')
+    site.origin.git('switch', '-q', 'main')
+    job = site.origin.clone(tmp_path / 'job', '--depth=1', '--branch=feature')
+    blames_only_the_mistake(job.in_ci())
+
+
+def test_a_shallow_clone_that_cannot_fetch_fails_and_says_how_to_mend_it(site, tmp_path):
+    job, env = pull_request(site, 'github', False)
+    job.git('remote', 'set-url', 'origin', str(tmp_path / 'gone'))
+    for variables in (env, {}):
+        result = job.in_ci(env=variables)
+        assert (result.code, 'fetch-depth: 0' in result.out) == (1, True)
+    job.write('migrations/mine.sql', 'edited\n')
+    assert 'migrations/mine.sql: updated' in job.at_commit().out
+
+
+def test_a_pit_scoped_to_a_branch_holds_on_its_detached_checkout(site):
+    site.origin.git('switch', '-q', 'feature')
+    site.origin.pit('here', 'scope: {branch: feature}\ntrigger: [{kind: protect, paths: [x]}]')
+    site.origin.write('x')
+    job, env = pull_request(site, 'github', False)
+    assert 'blocked: here' in job.in_ci(env=env).out
