@@ -116,7 +116,9 @@ def test_a_thousand_levels_give_up_and_keep_what_came_before(read, opener, close
     assert finds('^git push', reading)
 
 
-@pytest.mark.parametrize('line', ['touch gen/$(date +%s).ts', 'mktemp -p gen', 'mktemp gen/x.XXXX'])
+@pytest.mark.parametrize(
+    'line', ['touch gen/$(date +%s).ts', 'mktemp -p gen', 'mktemp gen/x.XXXX', 'git clone . gen/c']
+)
 def test_a_file_of_unknown_name_is_created_in_its_folder(read, shop, line):
     assert [(op, path[:4]) for op, path in writes(read(line), shop)] == [('create', 'gen/')]
 
