@@ -75,6 +75,7 @@ def _without_excused(trigger: Trigger, facts: Facts, changes: list[Change]) -> l
 
 def _way_forward(trigger: Trigger, facts: Facts, path: str | None) -> str:
     sources = shared.listed(trigger.get('unless_changed', []), ' or ')
+    sources = 'its source' if sources == '**' else sources
     if facts.is_foreseen:
         first = f'Change {sources} and regenerate it.' if sources else 'Leave it as it is.'
         ack = shared.ack_command(trigger, path or shared.listed(trigger.get('paths')[:1]))
