@@ -73,6 +73,8 @@ class _Replay:
             outcome.triggers.remove(stuck.trigger)
             reason = f'given up at {self.commit.id[:10]}, where {stuck.detail}. {stuck.way}'
             outcome.limits.append((stuck.trigger, reason.removesuffix('.')))
+        if not outcome.triggers:  # a count of 0 stops would pass for a clean record
+            outcome.commits = 0
         if duties := [finding for finding in found if finding.run]:
             outcome.would_run.append(Hit(self.commit, duties))
         found = [finding for finding in found if not finding.run and not finding.error]
