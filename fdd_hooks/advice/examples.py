@@ -87,7 +87,7 @@ def _rule(trigger: Trigger) -> str:
 
 
 def _trials(pit: Pit, example: str) -> list[tuple[Trigger, Scene]]:
-    """Steps that no trigger can judge may be plain text, as `delete from users` is."""
+    """Steps that no trigger can judge may be plain text, as the message `update docs` is."""
     steps = scenes.of_steps(example)
     if steps and (trials := [(t, steps) for t in pit.triggers if _can_judge(t, steps)]):
         return trials

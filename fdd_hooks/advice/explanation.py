@@ -9,11 +9,14 @@ from fdd_hooks import engine, globs, kinds
 from fdd_hooks.facts import diff, git
 from fdd_hooks.facts.change import Change, Version
 from fdd_hooks.facts.history import GitHistory, History
+from fdd_hooks.facts.shell.model import UNKNOWN
+from fdd_hooks.facts.shell.options import Options
 from fdd_hooks.facts.span import Span
-from fdd_hooks.gates.agent import self_guard
+from fdd_hooks.gates.agent import git_calls, self_guard
 from fdd_hooks.gates.agent.acts import Acts
 from fdd_hooks.gates.agent.tool_call import ToolCall
-from fdd_hooks.model import ACTIONS, OPERATIONS, Facts, Finding, Trigger
+from fdd_hooks.kinds import protect
+from fdd_hooks.model import ACTIONS, Facts, Finding, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 
 _PATH_FIELDS = {
@@ -68,6 +71,11 @@ def of_path(book: Rulebook, path: str) -> Explanation:
             acts.add_write(path, real, None if op == 'delete' else lambda: _content(real))
         guard = self_guard.reasons(acts) if book.guard_self and book.kinds else []
         found.verdicts[op] = gates.judge(acts, engine.judge(gates.triggers, acts.facts()), guard)
+    if os.path.islink(real):
+        target = os.readlink(real)
+        found.remarks.append(
+            f'This is a link. An edit through it is also judged as one of {target}.'
+        )
     if gates.history.ignored([path]):
         found.remarks.append('git ignores it, so no commit holds it and only agents are bound.')
     elif exists:
@@ -101,6 +109,7 @@ def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
     for acts in (acts for acts in call.acts() if acts.book is book):
         own.writes |= acts.writes
         own.phrases += acts.phrases
+        own.commands += acts.commands
         own.commits |= acts.commits
         own.branch = acts.branch if acts.commits or acts.writes else own.branch
     found.verdicts['run it'] = gates.judge(own, findings, guard)
@@ -162,6 +171,7 @@ class _Gates:
     def _facts(self, gate: str, changes: list[Change], acts: Acts) -> Facts:
         facts = Facts(gate, self.root, self.history)
         facts.branch, facts.commits = acts.branch, gate == 'commit'
+        facts.messages = [('', message) for message in _messages(acts)]
         facts.add_changes(changes)
         return facts
 
@@ -184,6 +194,13 @@ class _History(GitHistory):
 
     def has(self, commit: str | None, path: str) -> bool:
         return self._is_in(commit, path)
+
+
+def _messages(acts: Acts) -> list[str]:
+    """Those of the line's commits that it spells out with `-m`."""
+    commits = [call for call in map(git_calls.parse, acts.commands) if call and call.commits()]
+    typed = ('\n\n'.join(Options(call.args, 'm|message=').values('m')) for call in commits)
+    return [message for message in typed if message and UNKNOWN not in message]
 
 
 def _content(real: str) -> bytes:
@@ -219,9 +236,13 @@ def _why_silent(trigger: Trigger, path: str, gates: _Gates) -> str:
         return f'the branch is {gates.branch or "detached"}'
     if kinds.get(trigger.kind).SCANS_FILES or trigger.get('added') or trigger.get('removed'):
         return 'it depends on the lines that a change adds or removes'
-    exists = os.path.lexists(os.path.join(gates.root, path))
-    if trigger.kind == 'protect' and exists and gates.history.still_being_created([path]):
-        return 'the file is new since the base, so it is still being created'
-    if trigger.get('must_change') and trigger.get('operations', OPERATIONS) == OPERATIONS:
-        return 'a file in `must_change` has changed since the base, or the author is exempt'
+    if trigger.kind == 'protect' and 'create' not in protect.denied(trigger):
+        if not os.path.lexists(os.path.join(gates.root, path)):
+            return 'it allows creating a file'
+        if gates.history.still_being_created([path]):
+            return 'the file is new since the base, so it is still being created'
+    if trigger.get('must_change') and not (
+        trigger.get('operations') or trigger.get('except_authors')
+    ):
+        return 'a file in `must_change` has changed since the base'
     return 'it is about other operations, gates or authors'

@@ -48,7 +48,7 @@ def _spelt(value: Any, is_ascii: bool) -> str:
         return yamldoc.dump([value]).removeprefix('- ').strip()
     value = text.encode(value).decode()
     dumped = yaml.safe_dump(value, default_style='"', allow_unicode=not is_ascii, width=10**9)
-    return dumped.strip()
+    return str(dumped).strip()
 
 
 def _with_key(block: str, path: str, key: str, value: str, line_end: str) -> str:

@@ -10,6 +10,7 @@ from fdd_hooks.facts.change import Change, Version
 from fdd_hooks.model import OPERATIONS, Trigger
 
 _STEP = re.compile(r'(create|update|delete|read|on|run|commit) +(\S.*)')
+_WORDS = re.compile(r'[^./\'"]+ [^./]+')  # no path, as in `delete from users`
 _BRANCH_NAME = re.compile(r'[^\s~^:?*\[\\]+')
 _WILDCARD = re.compile(r'\*+|<[\w-]+>')
 
@@ -54,6 +55,8 @@ def of_steps(example: str) -> Scene | None:
         if step is None:
             return None
         verb, rest = step.groups()
+        if verb in (*OPERATIONS, 'read') and _WORDS.fullmatch(rest):
+            return None
         edit = Edit(verb, _path(rest)) if verb in OPERATIONS else None
         if edit:
             scene.edits.append(edit)

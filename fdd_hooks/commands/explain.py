@@ -25,7 +25,7 @@ EXAMPLE = "fdd explain migrations/0001.sql\nfdd explain --command 'cd web && npm
 _WORDS = {
     'block': 'blocks',
     'ask': 'asks',
-    'run': 'runs a check',
+    'run': 'needs a check',
     'warn': 'warns',
     'note': 'adds a note',
     'allow': 'allows',
@@ -64,9 +64,10 @@ def run(args: argparse.Namespace) -> int:
 def _from_root(checkout: checkouts.Checkout, path: str) -> str:
     """From the current folder, unless the path exists only from the root, as findings spell it."""
     is_from_root = not os.path.lexists(path) and os.path.lexists(checkout.path(path))
-    relative = checkout.relative(os.path.realpath(checkout.path(path) if is_from_root else path))
+    folder, name = os.path.split(os.path.abspath(checkout.path(path) if is_from_root else path))
+    relative = checkout.relative(os.path.join(os.path.realpath(folder), name))
     if relative is None:
-        raise UsageError(f'{path} leads outside the repository, where its pits do not hold.')
+        raise UsageError(f'{path} is outside the repository, where its pits do not hold.')
     return relative
 
 
@@ -75,7 +76,7 @@ def _table(found: Explanation) -> list[str]:
         [what, *(_WORDS[row[gate].action] if gate in row else '-' for gate in GATES)]
         for what, row in found.verdicts.items()
     ]
-    lines = ['  ' + ''.join(f'{cell:14}' for cell in row).rstrip() for row in rows]
+    lines = ['  ' + ''.join(f'{cell:15}' for cell in row).rstrip() for row in rows]
     return lines if found.verdicts else []
 
 
@@ -85,7 +86,7 @@ def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
     if trigger.kind == 'command' and trigger.get('scope'):
         lines[0] += f' (of the scripts, only {shared.listed(trigger.get("scope"))})'
     if why := found.triggers[trigger]:
-        lines.append(f'no verdict here: {why}')
+        lines.append(f'not firing: {why}')
     effects: dict[tuple[str, str], list[str]] = {}
     for what, row in found.verdicts.items():
         by_action: dict[str, list[str]] = {}
@@ -96,9 +97,9 @@ def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
             effects.setdefault((action, ', '.join(gates)), []).append(what)
     lines += [f'{_WORDS[a]} ({gates}): {", ".join(what)}' for (a, gates), what in effects.items()]
     own = _own(trigger, found.findings())
-    places = [wording.place(f) for f in own if f.line or 'run it' in found.verdicts]
-    if places:
-        lines.append(f'matched: {shared.listed(list(dict.fromkeys(places)), "; ")}')
+    telling = (finding for finding in own if finding.line or 'run it' in found.verdicts)
+    if places := {(f.path or f.detail, f.line): wording.place(f) for f in telling}:
+        lines.append(f'matched: {shared.listed(list(places.values()), "; ")}')
     lines += wording.advice([Finding(trigger)])
     return [f'{wording.name(pit)}  {pit.path}:{trigger.line}', *(f'  {line}' for line in lines)]
 
