@@ -1,0 +1,56 @@
+"""The rules that are measured, and the hook call that meets them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from testing.benchmark.measuring import Bench, Job
+
+
+def triggers(count: int) -> list[dict[str, object]]:
+    """Five kinds in equal shares. The first rule rules out `npm install`."""
+    found: list[dict[str, object]] = []
+    for n in range(count // 5):
+        program = f'tool{n}' if n else 'npm'
+        found += [
+            {'kind': 'command', 'pattern': rf'^{program}\s+install\b'},
+            {'kind': 'protect', 'paths': [f'locked{n}/**' if n % 4 else f'**/*.lock{n}']},
+            {'kind': 'content', 'pattern': rf'\blegacy_{n}\(', 'scope': [f'pkg{n}/**/*.py']},
+            {'kind': 'ai-context', 'when_touching': [f'service{n}/**']},
+            {'kind': 'change', 'when_changed': [f'api{n}/**'], 'must_change': ['docs/**']},
+        ]
+    return found
+
+
+def write_pits(folder: Path, given: list[dict[str, object]]) -> None:
+    pits = folder / '.fdd/pits'
+    pits.mkdir(parents=True, exist_ok=True)
+    for number, trigger in enumerate(given):
+        front_matter = f'title: Lesson {number}\ntrigger:\n  - {json.dumps(trigger)}\n'
+        (pits / f'lesson-{number}.md').write_text(f'---\n{front_matter}---\nDo it the other way.\n')
+
+
+def new_repository(bench: Bench, name: str) -> Path:
+    folder = bench.scratch / name
+    bench.run(bench.scratch, 'git', 'init', '--initial-branch', 'main', name)
+    bench.run(folder, 'git', 'config', 'gc.auto', '0')
+    return folder
+
+
+def payload(folder: Path, event: str, **fields: object) -> bytes:
+    common = {'session_id': 'bench', 'cwd': str(folder), 'hook_event_name': event}
+    return json.dumps(common | fields).encode()
+
+
+def hook_call(folder: Path, event: str, is_right: Callable[[str], bool], **fields: object) -> Job:
+    """The exact command of the generated config, started as Claude Code starts it."""
+    config = json.loads((folder / '.claude/settings.json').read_text())
+    return Job(
+        ['/bin/sh', '-c', config['hooks'][event][0]['hooks'][0]['command']],
+        folder,
+        payload(folder, event, **fields),
+        {'CLAUDE_PROJECT_DIR': str(folder)},
+        is_right=lambda code, output: code == 0 and is_right(output),
+    )
