@@ -215,10 +215,11 @@ def test_files_that_change_together(repo):
         ['version.py CHANGELOG.md'] * 12,
         ['a b'] * 12 + ['a', 'b'],
         ['a b c d'] * 12,
+        ['examples/a examples/b'] * 12,
         ['a_test.go a.go'] * 12 + ['a.go'] + ['other'] * 8,
         ['urls.py views.py'] * 11 + ['views.py'] * 12 + ['other'] * 50,
     ],
-    ids=['releases', 'loose', 'bundle', 'test', 'busy'],
+    ids=['releases', 'loose', 'bundle', 'example', 'test', 'busy'],
 )
 def test_coincidences(repo, changes):
     history(repo, *changes)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fdd_hooks import files, globs
 from fdd_hooks.advice.suggest import package_manager
 from fdd_hooks.advice.suggest.proposal import Proposal
-from fdd_hooks.advice.suggest.survey import Survey, split
+from fdd_hooks.advice.suggest.survey import Survey, is_aside, split
 from fdd_hooks.pits import writer
 
 _LEAST_TOGETHER = 10
@@ -28,7 +28,6 @@ _ROUTINE = re.compile(
     r'|^\.github/',
     re.IGNORECASE,
 )
-# A test follows its code, and never obliges the code to follow it.
 _TEST = re.compile(r'(^|[/._-])(tests?|specs?|e2e)[/._-]|[a-z]Tests?\.')
 
 
@@ -71,7 +70,9 @@ def _ties(survey: Survey) -> Iterator[Tie]:
             and changes[other] - together <= elsewhere * _MOST_BY_CHANCE
         ]
         is_routine = _is_routine(path) or any(_is_routine(tie.companion) for tie in steady)
-        if len(steady) <= _MOST_COMPANIONS and not is_routine and not _TEST.search(path):
+        # Tests, docs and examples follow the code, and never oblige it to follow them.
+        follows = is_aside(path) or _TEST.search(path)
+        if len(steady) <= _MOST_COMPANIONS and not is_routine and not follows:
             yield from steady
 
 
