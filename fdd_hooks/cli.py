@@ -34,6 +34,9 @@ ENTRIES = ('hook', 'intercept')
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.getfilesystemencoding() != 'utf-8' and not sys.flags.utf8_mode:
+        # File names would be decoded otherwise than the pits' globs, and silently never match.
+        os.execv(sys.executable, [sys.executable, '-X', 'utf8', *sys.orig_argv[1:]])
     arguments = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
