@@ -134,7 +134,8 @@ class GitHistory(History):
         if not (commits := self.commits()):
             return authors
         options = ('-z', '-c', '--name-only', '--no-renames', '--no-color', '--no-relative')
-        log = git.read(self.root, 'log', *options, '--format=%x01%H%x00%an%x00%ae', *commits)
+        form = ('--encoding=UTF-8', '--format=%x01%H%x00%an%x00%ae')
+        log = git.read(self.root, 'log', *options, *form, '--ignore-submodules=dirty', *commits)
         for entry in (b'\0' + log).split(b'\0\x01')[1:]:
             commit, name, address, *paths = os.fsdecode(entry).split('\0')
             paths[:1] = [path.removeprefix('\n') for path in paths[:1]]

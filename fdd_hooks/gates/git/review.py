@@ -119,7 +119,7 @@ def _has_had_pits(book: Rulebook) -> bool:
 def _former_triggers(book: Rulebook, scope: Scope, branch: str | None) -> list[Trigger]:
     span = scope.span
     changes = [change for change in span.changes if layout.is_pit(change.path)]
-    if scope.gate == 'commit':  # an earlier commit of the branch may have loosened the rule
+    if not scope.is_whole:  # an earlier commit of the branch may have loosened the rule
         changes += span.differ.changes_in('.fdd', span.history.base.fork)
     if not changes:
         return []

@@ -47,7 +47,7 @@ def test_git_settings_change_no_verdict(team, settings):
     assert team.in_ci().code == 0
     team.git('mv', 'migrations/1.sql', 'moved.sql')
     stops_at_both_gates(team, 'migrations/1.sql: deleted')
-    team.write('é.py', 'forbidden\n')
+    team.write('é.py', 'forbidden, and no copy of the other\n')
     stops_at_both_gates(team, 'é.py:1: forbidden')
 
 
