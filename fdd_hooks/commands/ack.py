@@ -17,6 +17,7 @@ from fdd_hooks.kinds import shared
 from fdd_hooks.pits import acks, rulebook
 
 EXAMPLE = 'fdd ack frozen-migrations --reason "0042 never reached production"'
+_IN_WORDS = {acks.PATHLESS: 'commits', acks.EVERYTHING: 'everything'}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.reason.strip():
         raise UsageError('`--reason` is empty. Say why the exception is needed.')
+    if '' in (args.path or ()):  # an unset shell variable must not allow everything
+        raise UsageError('`--path` is empty. Name a file, a folder or a glob.')
     checkout = checkouts.here()
     book = rulebook.load(checkout)  # the change may have removed the last pit, and .fdd with it
     objections = exceptions.objections(book, args.id, args.base)
@@ -50,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
     paths = sorted(set(paths))
     written = exceptions.record(checkout, pit_id, paths, args.reason.strip())
     print(text.printable(f'wrote and staged {written}'))
-    print(text.printable(f'{pit_id} lets {shared.listed(paths)} through until this is merged.'))
+    shown = shared.listed([_IN_WORDS.get(path, path.removeprefix('/')) for path in paths])
+    print(text.printable(f'{pit_id} lets {shown} through until this is merged.'))
     return 0
 
 

@@ -52,14 +52,23 @@ def run(args: argparse.Namespace) -> int:
         report.problems = validation.problems(book)
         report.faults += _stale_configs(checkout)
     fired = not args.all and any(finding.action != 'note' for finding in report.findings)
+    if not report.fails() and args.format in (None, 'text'):
+        mild = 'That would not stop a commit, but `fdd check` exits 1 whenever a trigger fires.'
+        report.remarks.append(mild if fired else _summary(book, scope, report))
     if not args.all:
         report.triggers += _skipped(book, scope.pit_id)
-    failed = report.fails() or fired
-    if not failed and args.format in (None, 'text'):
-        count = len({trigger.pit.path for trigger in report.triggers})
-        report.remarks.append(f'Passed {text.counted(count, "pit")}.')
     _show(report, args)
-    return int(failed)
+    return int(report.fails() or fired)
+
+
+def _summary(book: rulebook.Rulebook, scope: review.Scope, report: Report) -> str:
+    if judged := {t.pit.path for t in report.triggers if scope.gate in t.gates}:
+        return f'Passed {text.counted(len(judged), "pit")}.'
+    if not book.pits:
+        return 'There are no pits yet. Record one with `fdd add`.'
+    if scope.pit_id and not book.find(scope.pit_id).holds_on(book.checkout.branch()):
+        return f'{scope.pit_id} is not in force: it is archived, expired or for another branch.'
+    return 'There is no trigger that this check judges. `fdd list` shows the pits.'
 
 
 def _skipped(book: rulebook.Rulebook, pit_id: str | None) -> list[Trigger]:
