@@ -1,0 +1,103 @@
+"""The product installed outside this checkout. These tests need a package index."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from testing.agent import Agent
+from testing.repo import FROZEN, PROJECT, Repo
+
+TOOLS = Path(sys.executable).parent
+
+
+@pytest.fixture(scope='module')
+def upstream(tmp_path_factory):
+    """A git repository of the product as it is on disk."""
+    copy = Repo.create(tmp_path_factory.mktemp('upstream'))
+    for name in ('.pre-commit-hooks.yaml', 'LICENSE', 'README.md', 'pyproject.toml', 'setup.cfg'):
+        shutil.copy(PROJECT / name, copy.path)
+    leftovers = shutil.ignore_patterns('__pycache__')
+    shutil.copytree(PROJECT / 'fdd_hooks', copy.path / 'fdd_hooks', ignore=leftovers)
+    copy.save()
+    return copy
+
+
+@pytest.fixture
+def _no_fdd_on_path(monkeypatch):
+    folders = os.environ['PATH'].split(os.pathsep)
+    kept = [folder for folder in folders if not shutil.which('fdd-hooks', path=folder)]
+    monkeypatch.setenv('PATH', os.pathsep.join(kept))
+
+
+def succeed(repo, *argv):
+    result = repo.run(*map(str, argv))
+    assert result.code == 0, result.said
+    return result
+
+
+def stops_the_mistake(repo):
+    repo.write('migrations/1.sql', 'edited\n')
+    result = repo.commit()
+    assert (result.code, 'migrations/1.sql: updated' in result.said) == (1, True), result.said
+    repo.git('reset', '-q', '--hard')
+    repo.write('migrations/2.sql')
+    result = repo.commit()
+    assert result.code == 0, result.said
+
+
+@pytest.mark.usefixtures('_no_fdd_on_path')
+@pytest.mark.parametrize('form', ['wheel', 'git URL'])
+def test_init_add_and_commit(repo, upstream, tmp_path, form):
+    programs = tmp_path / 'venv/bin'
+    succeed(repo, sys.executable, '-m', 'venv', programs.parent)
+    package = f'git+{upstream.path.as_uri()}'
+    if form == 'wheel':
+        tree = upstream.clone(tmp_path / 'tree').path
+        succeed(repo, programs / 'pip', 'wheel', '-q', '--no-deps', '-w', tmp_path, tree)
+        (package,) = tmp_path.glob('*.whl')
+    succeed(repo, programs / 'pip', 'install', '-q', '--no-compile', package)
+    repo.write('migrations/1.sql')
+    repo.save()
+    succeed(repo, programs / 'fdd', 'init')
+    source = 'local' if form == 'wheel' else upstream.path.as_uri()
+    assert f'repo: {source}' in repo.read('.pre-commit-config.yaml')
+    succeed(repo, programs / 'fdd', 'add', 'Frozen', '--protect', 'migrations/1.sql')
+    assert repo.commit().code == 0
+    stops_the_mistake(repo)
+
+
+@pytest.mark.usefixtures('_no_fdd_on_path')
+def test_try_repo(team, upstream):
+    team.git('rm', '-q', 'migrations/1.sql')
+    result = team.run(str(TOOLS / 'pre-commit'), 'try-repo', str(upstream.path))
+    assert (result.code, result.out.count('migrations/1.sql: deleted')) == (1, 2), result.said
+
+
+@pytest.mark.usefixtures('_no_fdd_on_path')
+@pytest.mark.parametrize('runner', ['pre-commit', 'prek'])
+def test_a_teammate_who_has_only_the_runner(repo, upstream, tmp_path, monkeypatch, runner):
+    repo.pit('frozen', FROZEN)
+    repo.rule('subject', kind='commit-message', pattern='WIP')
+    repo.rule('tests', kind='change', when_changed=['migrations'], must_run=['python -m tests'])
+    repo.write('migrations/1.sql')
+    assert repo.fdd('init', '--repo', upstream.path.as_uri()).code == 0
+    repo.save()
+
+    mate = repo.clone(tmp_path / 'mate')
+    own_python = '#!/bin/sh\n[ "$2" = tests ] && echo >> .git/runs && exit\n'
+    mate.write('.git/bin/python', f'{own_python}exec "{sys.executable}" "$@"\n', executable=True)
+    monkeypatch.setenv('PATH', str(mate.path / '.git/bin'), prepend=os.pathsep)
+    agent = Agent(mate, real=True)
+    assert 'not enforced' in agent.edit('migrations/1.sql').message
+
+    succeed(mate, TOOLS / runner, 'install', '-t', 'pre-commit', '-t', 'commit-msg')
+    stops_the_mistake(mate)
+    assert mate.read('.git/runs') == '\n\n'
+    assert agent.edit('migrations/1.sql').verdict == 'deny'
+    mate.write('notes')
+    assert 'blocked: subject' in mate.commit('WIP').said
+    mate.git('rm', '-q', 'migrations/1.sql')
+    assert 'migrations/1.sql: deleted' in mate.run(str(TOOLS / runner), 'run', '--all-files').out
