@@ -209,6 +209,14 @@ def test_files_that_change_together(repo):
     assert result.code == 0 and 'types.ts' in result.said
 
 
+def test_a_source_obliges_its_generated_file_and_not_the_reverse(repo):
+    for number in range(11):
+        repo.write('parser.y', f'{number}\n')
+        track(repo, 'parser.go', content=f'{GO}// {number}\n')
+    out = adopt(repo)
+    assert 'after changing parser.y' in out and 'after changing parser.go' not in out
+
+
 @pytest.mark.parametrize(
     'changes',
     [

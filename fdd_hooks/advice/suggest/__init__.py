@@ -46,7 +46,8 @@ class Suggestion:
         return self.proposal.render(self.backtest)
 
     def write(self, checkout: Checkout) -> str:
-        path = writer.new_path(checkout, self.proposal.id, self.proposal.title)
+        # The id says it all, so its two halves make the file's name.
+        path = writer.new_path(checkout, *self.proposal.id.split('-', 1))
         files.write(checkout.path(path), self.render())
         return path
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fdd_hooks import files, globs
-from fdd_hooks.advice.suggest import package_manager
+from fdd_hooks.advice.suggest import headers, package_manager
 from fdd_hooks.advice.suggest.proposal import Proposal
 from fdd_hooks.advice.suggest.survey import Survey, is_aside, split
 from fdd_hooks.pits import writer
@@ -70,10 +70,13 @@ def _ties(survey: Survey) -> Iterator[Tie]:
             and changes[other] - together <= elsewhere * _MOST_BY_CHANCE
         ]
         is_routine = _is_routine(path) or any(_is_routine(tie.companion) for tie in steady)
-        # Tests, docs and examples follow the code, and never oblige it to follow them.
-        follows = is_aside(path) or _TEST.search(path)
-        if len(steady) <= _MOST_COMPANIONS and not is_routine and not follows:
+        if len(steady) <= _MOST_COMPANIONS and not is_routine and not _follows(survey, path):
             yield from steady
+
+
+def _follows(survey: Survey, path: str) -> bool:
+    """Tests, docs, examples and generated files follow the code, and never oblige it to change."""
+    return bool(is_aside(path) or _TEST.search(path) or headers.notice(path, survey.head_of(path)))
 
 
 def _is_routine(path: str) -> bool:
