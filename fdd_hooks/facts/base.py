@@ -86,7 +86,9 @@ class _Search:
 
     def of_service(self, run: services.Run) -> Base | None:
         if run.target_commit:
-            return self.required(run.target_commit, run.service)
+            base = self.required(run.target_commit, run.service)
+            base.name = f'the target, {run.target_commit[:10]}'
+            return base
         if run.target_branch:
             tracking = f'{self.remote_name}/{run.target_branch}'
             is_local = not self.has_remote and not git.commit_id(self.root, tracking)

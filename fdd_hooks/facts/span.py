@@ -61,8 +61,8 @@ class Span:
 
     def commits(self) -> tuple[str, ...]:
         """The commits of the change, as arguments of `git log`."""
-        tip = self.history.base.tip
-        return (self.head, f'^{tip}', '--') if tip and self.head else ()
+        base = self.history.base
+        return (self.head, *_not_in(base), '--') if base.tip and self.head else ()
 
     def has_uncommitted(self, path: str | None) -> bool:
         uncommitted = self.differ.since(self.head)
@@ -128,11 +128,15 @@ class Range(Span):
         return [start, fork]
 
     def commits(self) -> tuple[str, ...]:
-        tips = {self.start.tip, self.history.base.tip}
-        return (self.end, *(f'^{tip}' for tip in tips if tip), '--')
+        return (self.end, *_not_in(self.start), *_not_in(self.history.base), '--')
 
     def has_uncommitted(self, path: str | None) -> bool:
         return False
 
     def describe(self) -> str:
         return '...'.join(name[:10] if len(name) in (40, 64) else name for name in self.names)
+
+
+def _not_in(base: bases.Base) -> list[str]:
+    """The fork too: where commit dates are out of order, git gives up walking from the tip."""
+    return [f'^{commit}' for commit in (base.tip, base.fork) if commit]
