@@ -54,7 +54,7 @@ class Moment:
             self._before_tool()
         elif event.name == events.AFTER_TOOL:
             self._after_tool()
-        elif event.name != events.SESSION_END and event.name != events.COMPACTION:
+        elif event.name != events.SESSION_END:
             self._between_turns()
         self._tell_of_broken_pits()
 
@@ -121,7 +121,7 @@ class Moment:
         if self.event.name == events.TURN_END:
             turn.end(self)
             return
-        if self.event.name == events.SESSION_START and self.places.home:
+        if self.event.name in (events.SESSION_START, events.COMPACTION) and self.places.home:
             self.session.prune_others()
             book = self.places.book(self.places.home)
             self.decision.context += briefing.of(book)
