@@ -71,15 +71,18 @@ def _decide(event: Event, client: Client, decision: Decision) -> None:
             else:
                 decision.messages.append(late)
         except Exception as error:  # what was decided so far stands
-            decision.messages.append(_notice(error))
+            decision.messages.append(_notice(error, decision.verdict))
     try:
         moment.conclude()
     except Exception as error:
-        decision.messages.append(_notice(error))
+        if decision.verdict == 'ask' and not event.can_ask:  # Codex would run the tool
+            decision.verdict = 'deny'
+        decision.messages.append(_notice(error, decision.verdict))
 
 
-def _notice(error: Exception) -> str:
+def _notice(error: Exception, verdict: str = 'allow') -> str:
     from fdd_hooks import crash, text
 
     said = str(error) if isinstance(error, FddError) else crash.report(error)
-    return f'fdd could not check this step, so it goes ahead: {text.printable(said)}'
+    outcome = ', so it goes ahead' if verdict == 'allow' else ' in full'
+    return f'fdd could not check this step{outcome}: {text.printable(said)}'

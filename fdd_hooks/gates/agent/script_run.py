@@ -46,8 +46,8 @@ def run(moment: Moment, checkout: Checkout, hook: dict[str, Any], seconds: float
         return _fail(moment, hook, f'timed out after {seconds:.3g} seconds', said)
     if answer is None and _DECISION_KEY.search(out):  # it may have been a deny
         return _fail(moment, hook, 'printed a decision that is not valid JSON', said)
-    word = (answer or {}).get('decision') or 'allow'
-    verdict = _VERDICTS.get(str(word).lower())
+    word = (answer or {}).get('decision')
+    verdict = 'allow' if word is None else _VERDICTS.get(str(word).lower())
     if verdict is None:
         return _fail(moment, hook, f'gave the decision `{word}`; use allow, deny or ask', said)
     if done.code and verdict != 'deny':
