@@ -21,5 +21,5 @@ def has_fork(checkout: Checkout, tip: str, heads: tuple[str, ...]) -> bool:
     A merge base is not enough. A pull request's merge commit has one at once, while the base's
     older commits, cut off from its tip, would pass for the branch's own.
     """
-    own = git.line(checkout.root, 'rev-list', *heads, f'^{tip}', '--') or ''
-    return set(boundary(checkout)).isdisjoint(own.split())
+    loose_ends = ('rev-list', '--max-parents=0', *heads, f'^{tip}', '--')
+    return not boundary(checkout) or not git.line(checkout.root, *loose_ends)

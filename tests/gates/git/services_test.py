@@ -10,6 +10,7 @@ from testing.hooked import list_hooks
 from testing.repo import FROZEN, PROJECT, Repo
 
 NO_COMMIT = '0' * 40
+RECIPES = {'github': '.github/workflows/fdd.yml', 'gitlab': '.gitlab-ci.yml'}
 
 
 def commands(heading):
@@ -24,9 +25,8 @@ def commands(heading):
 
 def pad(repo, branch, count):
     """Many empty commits at once, with messages from before the team had a rule for them."""
-    commit = (
-        f'commit refs/heads/{branch}\ncommitter A <a@example.com> 1700000000 +0000\ndata 3\nold\n'
-    )
+    committer = repo.git('var', 'GIT_COMMITTER_IDENT')
+    commit = f'commit refs/heads/{branch}\ncommitter {committer}\ndata 3\nold\n'
     stream = f'{commit}from {repo.git("rev-parse", branch)}\n' + commit * (count - 1)
     assert repo.run('git', 'fast-import', '--quiet', stdin=stream).code == 0
 
@@ -166,12 +166,10 @@ def blames_only_the_mistake(result):
 @pytest.mark.parametrize(
     'event', [pull_request, merge_queue, push_to_main, first_push, force_push, force_push_to_main]
 )
-@pytest.mark.parametrize(
-    ('service', 'heading'), [('github', '.github/workflows/fdd.yml'), ('gitlab', '.gitlab-ci.yml')]
-)
-def test_recipe(site, service, heading, event, is_bad):
+@pytest.mark.parametrize('service', RECIPES)
+def test_recipe(site, service, event, is_bad):
     job, env = event(site, service, is_bad)
-    result = job.run('sh', '-c', commands(heading), env=env)
+    result = job.run('sh', '-c', commands(RECIPES[service]), env=env)
     if is_bad:
         blames_only_the_mistake(result)
         assert ('\n::error file=migrations/mine.sql,' in result.out) == (service == 'github')
