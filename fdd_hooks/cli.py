@@ -31,6 +31,7 @@ VERBS = (
 )
 # Started by pre-commit and by the launcher. Each reads its own arguments with `main(argv)`.
 ENTRIES = ('hook', 'intercept')
+_VERSION = f'fdd-hooks {__version__}'
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -67,6 +68,9 @@ def _dispatch(arguments: list[str]) -> int:
     verb = arguments[0] if arguments else ''
     if verb in ENTRIES:
         return int(importlib.import_module(f'fdd_hooks.commands.{verb}').main(arguments[1:]))
+    if verb in ('-V', '--version'):  # the launcher asks this, so no verb is loaded for it
+        print(_VERSION)
+        return 0
     if verb == 'ui':
         raise UsageError("`ui`, fdd-cli's viewer for spec documents, is not part of fdd-hooks.")
     if verb and not verb.startswith('-') and verb not in VERBS:
@@ -89,7 +93,7 @@ def _parser(verbs: Sequence[str]) -> argparse.ArgumentParser:
         epilog='example:\n  fdd init\n  fdd add "Migrations are frozen" --protect "migrations/**"',
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument('-V', '--version', action='version', version=f'fdd-hooks {__version__}')
+    parser.add_argument('-V', '--version', action='version', version=_VERSION)
     choices = parser.add_subparsers(metavar='VERB', required=True)
     for verb in verbs:
         module = importlib.import_module(f'fdd_hooks.commands.{verb.replace("-", "_")}')
