@@ -213,7 +213,7 @@ def test_a_timeout_ends_the_scripts_children_too(repo):
     for seconds in (0.5, 10):  # the second is for a machine too busy to start it in time
         repo.write('.fdd/config.yaml', 'hooks:\n')
         hook(repo, '', command=sys.executable, args=['-c', program], timeout=seconds)
-        if 'started\nstarted' in Agent(repo).shell('ls').message:
+        if Agent(repo).shell('ls').message.count('started') == 2:
             break
     with open(repo.path / '../lock') as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
