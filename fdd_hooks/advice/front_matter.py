@@ -48,7 +48,7 @@ def _spelt(value: Any, is_ascii: bool) -> str:
         return yamldoc.dump([value]).removeprefix('- ').strip()
     value = text.encode(value).decode()
     dumped = yaml.safe_dump(value, default_style='"', allow_unicode=not is_ascii, width=10**9)
-    return str(dumped).strip()
+    return dumped.strip()
 
 
 def _with_key(block: str, path: str, key: str, value: str, line_end: str) -> str:
@@ -57,7 +57,7 @@ def _with_key(block: str, path: str, key: str, value: str, line_end: str) -> str
         raise FileError(path, 2, 'the front matter has no `key: value` lines. Mend it first.')
     for name, old in root.value:
         if str(name.value).strip().lower() == key:
-            start = old.start_mark.index
+            start: int = old.start_mark.index
             end = start + len(block[start : old.end_mark.index].rstrip())
             return block[:start] + ' ' * (start == end) + value + block[end:]
     first = root.value[0][0].start_mark

@@ -10,7 +10,7 @@ from fdd_hooks import engine, files, text
 from fdd_hooks.advice import examples, validation
 from fdd_hooks.errors import FddError
 from fdd_hooks.facts import external
-from fdd_hooks.facts.change import Version
+from fdd_hooks.facts.change import Change, Version
 from fdd_hooks.facts.checkout import Checkout
 from fdd_hooks.facts.history import History
 from fdd_hooks.gates.git import review
@@ -41,8 +41,7 @@ def record(checkout: Checkout, given: dict[str, Any], body: str) -> Recorded:
     warnings += _spare_old_lines(checkout, pit, fields)
     warnings += [problem.message for problem in validation.idle_globs(checkout.root, [pit])]
     warnings += [problem.message for problem in validation.dead_references(checkout.root, [pit])]
-    if pit.has_expired():
-        warnings.append('`scope.expires` is in the past, so the pit is not enforced.')
+    warnings += _surprises(checkout, pit)
 
     files.write(checkout.path(path), writer.render(fields, body))
 
@@ -109,6 +108,17 @@ def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> li
         count = text.counted(len(old), 'place')
         notes.append(f'the tree already breaks this rule in {count} ({places}). {outcome}')
     return notes
+
+
+def _surprises(checkout: Checkout, pit: Pit) -> list[str]:
+    if pit.has_expired():
+        return ['`scope.expires` is in the past, so the pit is not enforced.']
+    facts = Facts('commit', checkout.root, History())
+    facts.branch = checkout.branch()
+    facts.add_changes([Change('create', pit.path, [], Version.of(''))])
+    bans = [t for t in pit.triggers if t.kind == 'branch' and pit.holds_on(facts.branch)]
+    stops = [f for f in engine.judge(bans, facts, lambda facts: []) if f.action == 'block']
+    return [f'it holds at once, so it cannot be committed {f.detail}. {f.way}' for f in stops[:1]]
 
 
 def _connect(book: Rulebook, recorded: Recorded) -> None:

@@ -46,6 +46,7 @@ class Scene:
 def of_steps(example: str) -> Scene | None:
     """None unless every line is a step, or text under a step that writes a file."""
     scene, edit = Scene(), None
+    since_edit: list[str] = []
     lines = example.split('\n')
     for number, line in enumerate(lines):
         if edit and line[:1] in '+- ':
@@ -60,15 +61,14 @@ def of_steps(example: str) -> Scene | None:
         edit = Edit(verb, _path(rest)) if verb in OPERATIONS else None
         if edit:
             scene.edits.append(edit)
-            scene.ran.clear()
-            scene.command = None
+            since_edit.clear()
         elif verb == 'read':
             scene.reads.append(_path(rest))
         elif verb == 'on':
             scene.branch = rest
         elif verb == 'run':
-            scene.ran += [scene.command] if scene.command else []
-            scene.command = rest
+            scene.command, scene.ran = rest, since_edit.copy()
+            since_edit.append(rest)
         else:
             scene.message = '\n'.join((rest, *lines[number + 1 :]))
             break
@@ -78,8 +78,7 @@ def of_steps(example: str) -> Scene | None:
 def of_text(example: str, trigger: Trigger) -> Scene | None:
     """Plain text is whatever the trigger looks at. None for a kind that looks at paths alone."""
     if trigger.kind == 'command':
-        steps = of_steps(example)
-        return None if steps and (steps.edits or steps.reads) else Scene(command=example)
+        return None if of_steps(example) else Scene(command=example)
     if trigger.kind == 'commit-message':
         return Scene(message=example)
     if trigger.kind == 'content' and (path := sample_path(trigger, 'scope')):

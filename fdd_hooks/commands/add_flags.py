@@ -102,6 +102,8 @@ def split_commas(values: list[str]) -> list[str]:
 
 def _value(field: str, given: Any) -> Any:
     value = split_commas(given) if field in _KEYWORD_LISTS else given
+    if value == []:
+        raise UsageError(f'`{_flag(field)}` is empty. Give it a value, or drop it.')
     return dict.fromkeys(value, 'deny') if field == 'permissions' else value
 
 
