@@ -87,7 +87,7 @@ class _Search:
     def of_service(self, run: services.Run) -> Base | None:
         if run.target_commit:
             base = self.required(run.target_commit, run.service)
-            base.name = f'the target, {run.target_commit[:10]}'
+            base.name = 'the target branch'
             return base
         if run.target_branch:
             tracking = f'{self.remote_name}/{run.target_branch}'
@@ -98,7 +98,7 @@ class _Search:
         if run.before.strip('0'):
             tip = self.resolve(run.before)
             if tip and (fork := self.fork(tip, run.before)):
-                return Base(f'the commit before the push, {tip[:10]}', tip, fork, named=True)
+                return Base('the commit before the push', tip, fork, named=True)
             self.note = (
                 f'The commit before the push, {run.before[:10]}, is gone or unrelated, as after '
                 'a force push, so only the last commit was judged. Set FDD_BASE to judge more.'

@@ -7,16 +7,20 @@ import re
 from typing import Any
 
 from fdd_hooks import text
-from fdd_hooks.model import Finding, Problem, Trigger
+from fdd_hooks.model import Finding, Pit, Problem, Trigger
 from fdd_hooks.reports import Report
 
 _SURROGATES = re.compile(r'[\ud800-\udfff]+')
 
 
 def render(report: Report) -> str:
-    by_trigger: dict[Trigger, list[Finding]] = {trigger: [] for trigger in report.triggers}
+    # The checks of `--verify` ride on a copy of their trigger, and share its result.
+    first: dict[tuple[Pit, int], Trigger] = {}
+    for trigger in (*report.triggers, *(finding.trigger for finding in report.findings)):
+        first.setdefault((trigger.pit, trigger.index), trigger)
+    by_trigger: dict[Trigger, list[Finding]] = {trigger: [] for trigger in first.values()}
     for finding in report.findings:
-        by_trigger.setdefault(finding.trigger, []).append(finding)
+        by_trigger[first[finding.pit, finding.trigger.index]].append(finding)
     results = [_result(trigger, findings) for trigger, findings in by_trigger.items()]
     for result in results:
         if report.judged and result.get('blocked'):

@@ -237,6 +237,8 @@ def test_verify_runs_the_checks_of_a_pit_that_the_change_touches(team):
     assert team.at_commit('fdd-change').code == 0
     result = team.at_commit('fdd-change', '--verify')
     assert (result.code, '| unwell' in result.out) == (1, True)
+    (only,) = team.fdd('check', '--verify', '--json', '-i', 'checked').json()
+    assert only['blocked']
 
 
 LOOSENINGS = {
