@@ -15,7 +15,7 @@ MAX_VALUES = 100_000  # counted with the aliases expanded
 
 _LOADER = getattr(yaml, 'CBaseLoader', yaml.BaseLoader)
 _UNPRINTABLE = re.compile('[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]')
-_ODD_INDENT = re.compile(r'^[ -]*[\t\xa0\u3000]|^[ -]*\w+:[\xa0\u3000]')
+_ODD_SPACE = re.compile(r'^[ -]*[\t\xa0\u3000]|^[ -]*\w+:[\xa0\u3000]')
 _QUOTE_IT = "Put the value in single quotes, as in '**/*.sql'"
 
 
@@ -79,8 +79,15 @@ def _explain(error: yaml.MarkedYAMLError, lines: list[str]) -> tuple[int, str]:
     if any(text.startswith('<<<<<<< ') for text in lines):
         index = next(i for i, text in enumerate(lines) if text.startswith('<<<<<<< '))
         return index, 'a merge conflict is not resolved. Keep one side and remove the markers.'
-    if _ODD_INDENT.search(line):
-        fix = 'Indent with plain spaces, not tabs or no-break spaces'
+    # YAML takes such a line for text, and stumbles only on the next.
+    for near in (index, max(index - 1, 0)):
+        if _ODD_SPACE.search(lines[near]):
+            return (
+                near,
+                'it has a tab or a no-break space where YAML needs plain spaces. Retype it.',
+            )
+    if line.startswith('```'):
+        fix = 'Remove the Markdown fence'
     elif 'escape' in problem or 'hexadecimal' in problem or 'hexdecimal' in problem:
         fix = 'In double quotes a backslash starts an escape; use single quotes'
     elif 'mapping values' in problem:

@@ -85,6 +85,7 @@ def test_text_stays_text(word):
         ('["migrations/**"]', '**/*.sql', 5, 'single quotes'),
         ('["migrations/**"]', '["!a"]', 5, '`exclude`'),
         ('    paths', '\tpaths', 5, 'spaces'),
+        ('title: Frozen', 'title:\xa0Frozen', 2, 'no-break space'),
         ('}\n---', '}', 1, 'never ends'),
         ('---\ntitle', 'title', 1, 'starts with a `---`'),
         ('    permissions', '    added: "\\bword"\n    permissions', 6, 'single quotes'),
