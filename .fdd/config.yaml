@@ -1,0 +1,16 @@
+# Settings for fdd-hooks. The rules themselves are in pits/. Every setting below is optional.
+version: 1
+
+# Ask the person before an agent skips the git hooks or changes a pit or a hook config.
+# guard_self: true
+
+# limits:
+#   max_pitfalls_in_context: 5   # notes in one reply to an agent; the rest come with the next
+#   command_timeout: 300         # seconds for each `must_run` command
+
+# Your own programs, run on an agent's events. Each gets the event as JSON on standard input.
+# hooks:
+#   - name: issue-sync
+#     events: [tool.call.before]
+#     when: {command: '^git commit\b'}
+#     command: scripts/check-sync

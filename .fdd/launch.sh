@@ -1,0 +1,113 @@
+# fdd-hooks launcher, format 1. `fdd generate` writes this file: commit it, and do not edit it.
+#
+# It finds this machine's copy of fdd-hooks, which need not be on PATH: every run of the product
+# notes where it is in the git directory.
+#
+#   sh .fdd/launch.sh fdd ARGUMENT...              run the fdd command
+#   sh .fdd/launch.sh CLIENT [EVENT]               judge an agent's payload; EVENT takes context
+#   sh .fdd/launch.sh pre-commit [COMMAND...]      as a git hook: run COMMAND, then pre-commit
+#   sh .fdd/launch.sh pre-merge-commit [COMMAND...]
+#   sh .fdd/launch.sh commit-msg FILE [COMMAND...] as a git hook: run COMMAND, then check FILE
+#
+# An agent's hook sets fdd_root and sources this file, which saves it a process.
+
+case $0 in *launch.sh) fdd_root=$(dirname -- "$0")/.. ;; esac
+no_copy='no copy of fdd-hooks was found on this machine'
+get_one='Run `pre-commit run` once in this repository, or install fdd-hooks and run `fdd init`.'
+
+follow_pointer() {
+    pointer=$fdd_root/.git/fdd/product
+    if [ ! -f "$pointer" ]; then
+        pointer=$(git -C "$fdd_root" rev-parse --git-common-dir 2>/dev/null)/fdd/product || return
+        case $pointer in /* | ?:*) ;; *) pointer=$fdd_root/$pointer ;; esac
+    fi
+    [ -r "$pointer" ] &&
+        { IFS= read -r python && IFS= read -r entry && IFS= read -r folders; } <"$pointer" &&
+        [ -x "$python" ] && [ -f "$entry" ]
+}
+
+search_path() {
+    program=fdd-hooks
+    command -v "$program" >/dev/null && return
+    program=fdd # fdd-cli, from npm, has this name too
+    case $(fdd --version 2>/dev/null </dev/null) in 'fdd-hooks '*) ;; *) return 1 ;; esac
+}
+
+# Always exits 0: clients take some other codes for a denial, which would wedge the agent.
+intercept() {
+    fault='fdd-hooks failed to run'
+    if follow_pointer; then
+        reply=$("$python" -I -S -X utf8 "$entry" "$folders" "$1")
+    elif search_path; then
+        reply=$("$program" intercept "$1")
+    else
+        fault=$no_copy
+        false
+    fi && case $reply in
+        '') exit 0 ;;
+        '{'*) printf '%s\n' "$reply" && exit 0 ;;
+    esac
+    [ -t 0 ] || cat >/dev/null 2>&1 # the client may still be writing its payload
+    notice="fdd: $fault, so the rules in .fdd/pits are not enforced. $get_one"
+    printf '{"systemMessage":"%s"' "$notice"
+    if [ -n "${2-}" ]; then
+        printf ',"hookSpecificOutput":{"hookEventName":"%s","additionalContext":"%s"}' "$2" "$notice"
+    fi
+    printf '}\n'
+    exit 0
+}
+
+run_module() {
+    exec "$python" -I -X utf8 -c 'import os, runpy, sys
+sys.path += sys.argv.pop(1).split(os.pathsep)
+runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$folders" "$@"
+}
+
+run_fdd() {
+    follow_pointer && run_module fdd_hooks "$@"
+    search_path && exec "$program" "$@"
+    printf 'fdd: %s. Install it, then run `fdd init`.\n' "$no_copy" >&2
+    exit 1
+}
+
+# A team's git hook hands itself over as COMMAND, so that it may exit, exec or cd as it likes.
+# FDD_HOOKED tells it not to hand itself over again. `fdd doctor` leaves it out.
+run_own_hook() {
+    [ $# = 0 ] || [ -n "${FDD_PROBE-}" ] || FDD_HOOKED=$PWD "$@" || exit
+}
+
+run_pre_commit() {
+    stage=$1
+    shift
+    run_own_hook "$@"
+    config=.pre-commit-config.yaml
+    [ -f "$config" ] || config=.pre-commit-config.yml
+    set -- run --config "$config" --hook-stage "$stage"
+    command -v pre-commit >/dev/null && exec pre-commit "$@"
+    command -v prek >/dev/null && exec prek "$@"
+    follow_pointer && run_module pre_commit "$@"
+    echo 'fdd: pre-commit was not found. Install it, or install fdd-hooks and run `fdd init`.' >&2
+    exit 1
+}
+
+check_message() {
+    message=$1
+    shift
+    run_own_hook "$@"
+    # Called as the hook that pre-commit's own has replaced: that one checks the message next.
+    [ -z "${PRE_COMMIT_RUNNING_LEGACY-}${PREK_RUNNING_LEGACY-}" ] || exit 0
+    IFS=', '
+    set -f
+    for skipped in ${SKIP-}; do
+        case $skipped in fdd-all | fdd-commit-message) exit 0 ;; esac
+    done
+    run_fdd hook fdd-commit-message "$message"
+}
+
+case ${1-} in
+    fdd) shift && run_fdd "$@" ;;
+    pre-commit | pre-merge-commit) run_pre_commit "$@" ;;
+    commit-msg) shift && check_message "$@" ;;
+    '') run_fdd --help ;;
+    *) intercept "$@" ;;
+esac
