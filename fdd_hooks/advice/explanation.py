@@ -76,7 +76,7 @@ def of_path(book: Rulebook, path: str) -> Explanation:
         found.remarks.append(
             f'This is a link. An edit through it is also judged as one of {target}.'
         )
-    if gates.history.ignored([path]):
+    if gates.unversioned([path]):
         found.remarks.append('git ignores it, so no commit holds it and only agents are bound.')
     elif exists:
         found.verdicts['keep as is'] = {'ci': gates.scan(path)}
@@ -139,7 +139,7 @@ class _Gates:
         self.history = _History(Span(book.checkout, diff.EVERYTHING, None))
 
     def judge(self, acts: Acts, foreseen: list[Finding], guard: list[str]) -> dict[str, Verdict]:
-        ignored = self.history.ignored(list(acts.writes))
+        ignored = self.unversioned(list(acts.writes))
         changes = [change for change in acts.changes() if change.path not in ignored]
         duties = [trigger for trigger in self.triggers if trigger.kind == 'change']
         at_turn_end = engine.judge(duties, self._facts('agent', changes, acts))
@@ -161,6 +161,9 @@ class _Gates:
         facts.is_whole, facts.change_of = True, self.history.span.change_of
         facts.files = {path: Version.on_disk(os.path.join(self.root, path))}
         return Verdict(engine.judge(self.triggers, facts))
+
+    def unversioned(self, paths: list[str]) -> set[str]:
+        return self.history.ignored(paths) | {path for path in paths if path.startswith('.git/')}
 
     def idle(self, trigger: Trigger) -> str:
         pit = trigger.pit

@@ -27,7 +27,7 @@ def parse(source: str) -> tuple[dict[str, Any], str]:
     if not isinstance(given, dict):
         raise FddError('the JSON must be one object, with `title` and `trigger`.')
     _check_depth(given, 0)
-    fields = {key.strip().lower(): value for key, value in given.items() if value is not None}
+    fields = _unique([(k.strip().lower(), v) for k, v in given.items() if v is not None])
     body = fields.pop('body', '')
     if not isinstance(body, str):
         raise FddError('`body` must be text.')

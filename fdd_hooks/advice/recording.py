@@ -81,8 +81,12 @@ def _checked(checkout: Checkout, data: bytes, path: str) -> tuple[Pit, list[str]
             lack = external.missing_setup(trigger.get('tool'), trigger.get('ref'), checkout.root)
             faults += [lack] if lack else []
     if faults or pit is None:
-        raise FddError('\n  '.join(('the pit was not added:', *faults)))
+        raise _refusal(faults)
     return pit, [problem.message for problem in problems]
+
+
+def _refusal(faults: list[str]) -> FddError:
+    return FddError('\n  '.join(('the pit was not added:', *faults)))
 
 
 def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> list[str]:
@@ -95,7 +99,9 @@ def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> li
     facts.is_whole = True
     facts.files = {p: Version.on_disk(checkout.path(p)) for p in review.all_files(checkout)}
     findings = engine.judge(scanners, facts, lambda facts: [])
-    notes = [f'{finding.detail}. {finding.way}' for finding in findings if finding.error]
+    if stuck := [f'{finding.detail}. {finding.way}' for finding in findings if finding.error]:
+        raise _refusal(stuck)
+    notes = []
     for trigger in scanners:
         old = [f for f in findings if f.trigger is trigger and f.way == scanning.OLD_TEXT]
         if not old:

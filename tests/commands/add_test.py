@@ -89,6 +89,7 @@ def test_short_pit_on_standard_input(repo, encoding):
         ('[' * 100_000, 'levels deep'),
         ('{"a":' * 400 + '1' + '}' * 400, 'levels deep'),
         ('{"title": 1, "title": 2}', 'twice'),
+        ('{"title": 1, "Title": 2}', 'twice'),
         ({'title': 'x'}, 'no `trigger`'),
         ({'title': ['x'], 'trigger': ['protect']}, 'must be text'),
         ({'trigger': PROTECT, 'body': 1}, '`body`'),
@@ -215,6 +216,16 @@ def test_refused_flags_write_nothing(repo, flags, code, said):
 
     assert (result.code, changed(repo)) == (code, '')
     assert said in result.err
+
+
+def test_pattern_that_gets_stuck_on_the_tree_is_refused(repo):
+    repo.write('src/long.txt', 'a' * 60 + '!b\n')
+    repo.save()
+
+    result = repo.fdd('add', 'Title', '--content', '(a+)+b')
+
+    assert (result.code, changed(repo)) == (1, '')
+    assert 'nested repeats' in result.err
 
 
 def test_id_that_is_taken(repo):

@@ -88,6 +88,7 @@ def test_ignored_file_binds_only_agents(repo):
     repo.rule(kind='protect', paths=['.env'], permissions={'read': 'deny', 'update': 'deny'})
 
     assert verdicts(repo, '.env') == {'read': 'block', 'update': 'block', 'delete': 'allow'}
+    assert verdicts(repo, '.git/config')['update'] == 'ask'
 
 
 @pytest.mark.parametrize(
