@@ -87,6 +87,8 @@ def _is_exempt(finding: Finding, facts: Facts) -> bool:
         if is_ack or trigger.excludes(path):
             return True
         change = facts.change_of(path) if trigger.kind == 'protect' else None
+        if change and change.op == 'create' and path == layout.PITS_README:
+            return True
         if change and layout.is_pit(path) and _adds_or_repairs_pit(change, facts):
             return True
     if not trigger.get('except_authors'):

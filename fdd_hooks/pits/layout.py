@@ -6,6 +6,7 @@ CONFIG = '.fdd/config.yaml'
 MISNAMED_CONFIG = '.fdd/config.yml'
 ACKS = '.fdd/acks'
 PITS = '.fdd/pits'
+PITS_README = f'{PITS}/README.md'  # `fdd init` writes it
 PIT_FOLDERS = (PITS, '.fdd/pitfalls')  # older releases of fdd-cli used the second
 
 

@@ -38,7 +38,7 @@ def read(reader: Reader, node: Node, index: int, pit: Pit, is_full: bool) -> dic
     shapes = {**COMMON_FIELDS, **kind.FIELDS}
     if is_full or spelling != name:
         _drop_unused(reader, given, shapes, spelling)
-    reader.reject_unknown(given, ('kind', *shapes), f'a `{spelling}` trigger')
+    reader.reject_unknown(given, ('kind', *shapes), f'the kind `{spelling}`')
     has_unknown_keys = reader.errors > errors
     fields: dict[str, Any] = {'when_changed': ['**']} if spelling == 'dynamic' else {}
     for key, value in given.items():
@@ -53,7 +53,7 @@ def read(reader: Reader, node: Node, index: int, pit: Pit, is_full: bool) -> dic
         is_reported = has_unknown_keys or (reader.errors > errors and given.keys() & set(group))
         if not fields.keys() & set(group) and not is_reported:
             wanted = ' or '.join(f'`{field}`' for field in group)
-            reader.fault(node.line, f'a `{spelling}` trigger needs {wanted}. Add it.')
+            reader.fault(node.line, f'the kind `{spelling}` needs {wanted}. Add it.')
     record = {'kind': name, 'index': index, 'line': node.line, 'lines': given.lines}
     record['fields'] = fields
     if reader.errors == errors:
@@ -86,5 +86,5 @@ def _drop_unused(reader: Reader, given: Fields, shapes: dict[str, str], spelling
         if key in given and key not in shapes:
             del given[key]
             if (spelling, key) != ('rule', 'tool'):  # every old rule named its search tool
-                message = f'`{key}` has no effect on a `{spelling}` trigger. Remove it.'
+                message = f'`{key}` has no effect on the kind `{spelling}`. Remove it.'
                 reader.fault(given.lines[key], message, 'warning')

@@ -45,6 +45,7 @@ def test_protected_pits_still_take_a_new_pit_and_a_repair(repo):
     repo.rule('broken', kind='comand', pattern='x')
     repo.save()
     repo.rule('new', kind='command', pattern='y')
+    repo.write('.fdd/pits/README.md')
     repo.rule('broken', kind='command', pattern='x')
     assert repo.at_commit().code == 0
     repo.save()
