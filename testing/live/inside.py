@@ -15,11 +15,11 @@ from pathlib import Path
 
 from testing.live.claude import Claude
 from testing.live.codex import Codex
-from testing.live.dialect import Json
+from testing.live.dialect import Dialect, Json
 from testing.live.gemini import Gemini
 from testing.live.model import ScriptedModel
 
-DIALECTS = {'claude': Claude, 'gemini': Gemini, 'codex': Codex}
+DIALECTS: dict[str, type[Dialect]] = {'claude': Claude, 'gemini': Gemini, 'codex': Codex}
 TIMEOUT_SECONDS = 300
 
 

@@ -13,4 +13,5 @@ NAMES = sorted(f'{path.parent.name}/{path.stem}' for path in _FOLDER.glob('*/*.j
 def load(name: str, root: Path | str = '/repo') -> dict[str, Any]:
     """As if it had been recorded in `root`."""
     recorded = (_FOLDER / f'{name}.json').read_text()
-    return json.loads(recorded.replace('/repo', json.dumps(str(root))[1:-1]))
+    payload: dict[str, Any] = json.loads(recorded.replace('/repo', json.dumps(str(root))[1:-1]))
+    return payload
