@@ -50,7 +50,8 @@ def _repository(bench: Bench, count: int) -> Path:
     bench.run(folder, 'fdd', 'generate')
     # As many rules for hookify, which has only patterns on commands and on paths.
     for number, trigger in enumerate(triggers):
-        rule = f'event: file\nconditions:\n  - field: file_path\n    operator: regex_match\n    pattern: locked{number}/'  # noqa: E501
+        condition = f'field: file_path\n    operator: regex_match\n    pattern: locked{number}/'
+        rule = f'event: file\nconditions:\n  - {condition}'
         if trigger['kind'] == 'command':
             rule = f'event: bash\npattern: {str(trigger["pattern"])[1:]}'
         text = f'---\nname: rule-{number}\nenabled: true\naction: block\n{rule}\n---\nNo.\n'

@@ -32,10 +32,8 @@ def test_scope_narrows_the_scripts(judged):
 
 
 def test_allow_exempts_one_command_from_its_own_pit(repo):
-    repo.pit(
-        'a',
-        "trigger: [{kind: command, pattern: '^npm'}, {kind: command, pattern: '^npm v', action: allow}]",
-    )  # noqa: E501
+    allow = "{kind: command, pattern: '^npm v', action: allow}"
+    repo.pit('a', f"trigger: [{{kind: command, pattern: '^npm'}}, {allow}]")
     repo.rule('b', kind='command', pattern='secret')
     lines = ('npm view x', 'npm view x && npm i', 'npm view secret')
     assert [repo.fdd('guard', line).code for line in lines] == [0, 1, 1]
