@@ -90,7 +90,8 @@ def _parser(verbs: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog='fdd',
         description='Write a lesson down once; enforce it in coding agents, at commit and in CI.',
-        epilog='example:\n  fdd init\n  fdd add "Migrations are frozen" --protect "migrations/**"',
+        epilog='example:\n  fdd init\n'
+        '  fdd add "Migrations are frozen" --protect "migrations/**" --deny update delete',
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument('-V', '--version', action='version', version=_VERSION)

@@ -113,7 +113,7 @@ def _adds_or_repairs_pit(change: Change, facts: Facts) -> bool:
 
 def _is_acknowledged(finding: Finding, acks: list[Ack]) -> bool:
     return finding.action != 'note' and any(
-        finding.pit.has_id(ack.pit_id) and ack.covers(finding.path) for ack in acks
+        finding.pit.has_id(ack.pit_id) and ack.covers(finding.path, finding.subject) for ack in acks
     )
 
 

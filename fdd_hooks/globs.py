@@ -36,13 +36,20 @@ def names(glob: str) -> set[str]:
     return {text for kind, text in tokens if kind == _CAPTURE}
 
 
-def needles(globs: Iterable[str]) -> tuple[str, ...]:
+def needles(globs: Iterable[str], bound: Captures | None = None) -> tuple[str, ...]:
     """Every path that fits holds one of these, once a line break is put before it."""
     found = set()
     for glob in globs:
         for alternative in _compile(glob):
-            texts = [f'\n{alternative.prefix}'] if alternative.prefix else ['\n']
-            found.add(max(texts + alternative.texts, key=len))
+            texts = ['\n']
+            for kind, text in alternative.tokens:
+                if kind == _CAPTURE and bound and text in bound:
+                    kind, text = _TEXT, bound[text]
+                if kind == _TEXT:
+                    texts[-1] += text
+                else:
+                    texts.append('')
+            found.add(max(texts, key=len))
     return tuple(sorted(found))
 
 
@@ -94,6 +101,23 @@ def _compile(glob: str) -> list[_Alternative]:
         spellings = dict.fromkeys(map(normalise, [*expand_braces(normalise(glob)), glob]))
         _compiled[glob] = [_Alternative(spelling) for spelling in spellings]
     return _compiled[glob]
+
+
+class Paths:
+    """Many paths, from which a text search picks those that some globs may fit."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._text = ''.join(f'\0\n{path}' for path in paths) + '\0'
+
+    def near(self, globs: Iterable[str], bound: Captures | None = None) -> list[str]:
+        """In the order given."""
+        text, found = self._text, {}
+        for needle in needles(globs, bound):
+            end = 0
+            while (at := text.find(needle, end)) >= 0:
+                start, end = text.rfind('\0', 0, at), text.find('\0', at)
+                found[start] = text[start + 2 : end]
+        return [found[start] for start in sorted(found)]
 
 
 class _Alternative:

@@ -118,6 +118,22 @@ class Facts:
         self.line: str | None = None  # the shell line as typed
         self.phrases: list[Phrase] = []
         self.has_run: Callable[[Pattern, Command | None], bool] = lambda pattern, before: False
+        self._indexed_changes: tuple[object, dict[str, Change], globs.Paths]
+        self._indexed_changes = (None, {}, globs.Paths(()))
+        self._indexed_files: tuple[object, globs.Paths] = (None, globs.Paths(()))
+
+    def changes_near(self, some_globs: list[str]) -> list[Change]:
+        """Spares each of many triggers a pass through all of many changes."""
+        if self._indexed_changes[0] is not self.changes:
+            by_path = {change.path: change for change in self.changes}
+            self._indexed_changes = (self.changes, by_path, globs.Paths(by_path))
+        _, by_path, paths = self._indexed_changes
+        return [by_path[path] for path in paths.near(some_globs)]
+
+    def files_near(self, some_globs: list[str]) -> list[str]:
+        if self._indexed_files[0] is not self.files:
+            self._indexed_files = (self.files, globs.Paths(self.files))
+        return self._indexed_files[1].near(some_globs)
 
     def add_changes(self, changes: list[Change]) -> None:
         """Take these as the change, and scan what they add."""
@@ -150,6 +166,7 @@ class Finding:
         self.run = run  # the finding stands only if this command, which the gate runs, fails
         self.output = ''  # of that command
         self.commit: str | None = None  # where a commit's message matched
+        self.subject: str | None = None  # of that message, which outlasts a rebase
         self.error = False  # the trigger could not be judged
 
 

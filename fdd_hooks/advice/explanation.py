@@ -17,6 +17,7 @@ from fdd_hooks.gates.agent.acts import Acts
 from fdd_hooks.gates.agent.tool_call import ToolCall
 from fdd_hooks.kinds import protect
 from fdd_hooks.model import ACTIONS, Facts, Finding, Trigger
+from fdd_hooks.pits import former
 from fdd_hooks.pits.rulebook import Rulebook
 
 _PATH_FIELDS = {
@@ -136,7 +137,10 @@ class _Gates:
         self.root = book.checkout.root
         self.branch = book.checkout.branch()
         self.triggers = book.triggers(self.branch, set(kinds.NAMES) - {'external'})
-        self.history = _History(Span(book.checkout, diff.EVERYTHING, None))
+        span = Span(book.checkout, diff.EVERYTHING, None)
+        self.history = _History(span)
+        changed_rules = span.differ.changes_in('.fdd', span.history.base.fork)
+        self.triggers += former.triggers(changed_rules, self.triggers, self.branch)
 
     def judge(self, acts: Acts, foreseen: list[Finding], guard: list[str]) -> dict[str, Verdict]:
         ignored = self.unversioned(list(acts.writes))

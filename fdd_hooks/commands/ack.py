@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     objections = exceptions.objections(book, args.id, args.base)
     pit_id = objections[0].pit.id if objections else exceptions.known_id(book, args.id, args.base)
     paths = [_from_root(checkout, path) for path in args.path or ()] or [
-        acks.exact(finding.path) if finding.path else acks.PATHLESS for finding in objections
+        acks.exact(f.path) if f.path else acks.pathless(f.subject) for f in objections
     ]
     for spent in exceptions.prune(checkout, args.base):
         print(text.printable(f'removed {spent}, which the base already holds'))
@@ -53,7 +53,10 @@ def run(args: argparse.Namespace) -> int:
     paths = sorted(set(paths))
     written = exceptions.record(checkout, pit_id, paths, args.reason.strip())
     print(text.printable(f'wrote and staged {written}'))
-    shown = shared.listed([_IN_WORDS.get(path, path.removeprefix('/')) for path in paths])
+    words = {
+        acks.pathless(f.subject): f'"{f.subject}"' for f in objections if f.subject
+    } | _IN_WORDS
+    shown = shared.listed([words.get(path, path.removeprefix('/')) for path in paths])
     print(text.printable(f'{pit_id} lets {shown} through until this is merged.'))
     return 0
 

@@ -16,10 +16,12 @@ from fdd_hooks.model import Finding
 from fdd_hooks.reports import Report, wording
 
 EXAMPLE = "fdd guard 'cd web && npm install'"
+_FLAGS = {'-q': 'quiet', '--quiet': 'quiet', '--json': 'json', '--person': 'person'}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument('command', nargs='+', metavar='COMMAND', help='the line, as one word')
+    parser.add_argument('command', metavar='COMMAND', help='the line, best as one quoted word')
+    parser.add_argument('rest', nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     parser.add_argument('-q', '--quiet', action='store_true', help='say nothing')
     parser.add_argument('--json', action='store_true', help='print the TriggerResults that fired')
     parser.add_argument(
@@ -28,9 +30,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if set(args.rest) <= _FLAGS.keys():  # else they belong to a line that was not quoted
+        vars(args).update({_FLAGS[flag]: True for flag in args.rest}, rest=[])
     if args.json and args.quiet:
         raise UsageError('`--json` and `--quiet` do not go together. Drop one.')
-    call = ToolCall.of_line(' '.join(args.command), os.getcwd())
+    call = ToolCall.of_line(' '.join([args.command, *map(text.shell_word, args.rest)]), os.getcwd())
     report = Report()
     report.findings = [finding for finding in call.findings() if finding.action != 'note']
     if args.person:

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         step = (
             'record a rule with `fdd suggest`, or by hand:\n'
-            '  fdd add "Migrations are frozen" --protect "migrations/**"'
+            '  fdd add "Migrations are frozen" --protect "migrations/**" --deny update delete'
         )
     sections = (
         done or ['Already set up; nothing changed.'],

@@ -95,7 +95,7 @@ class Version:
 class Change:
     """A create, update or delete. A rename is a delete and a create that know of each other."""
 
-    __slots__ = ('_partner', '_siblings', 'after', 'before', 'op', 'path')
+    __slots__ = ('_find_partner', '_partner', 'after', 'before', 'op', 'path')
 
     def __init__(
         self, op: str, path: str, before: Sequence[Version], after: Version | None
@@ -104,15 +104,13 @@ class Change:
         self.path = path
         self.before = before  # a merge has several; what any of them held is not new
         self.after = after
-        self._siblings: Sequence[Change] = ()
+        self._find_partner: Callable[[Change], Change | None] | None = None
         self._partner: Change | None = None
 
     def other_end(self) -> Change | None:
         """Where a created file was moved from, or a deleted one moved to."""
-        if self._siblings:
-            from fdd_hooks.facts import renames
-
-            self._partner, self._siblings = renames.partner(self, self._siblings), ()
+        if self._find_partner:
+            self._partner, self._find_partner = self._find_partner(self), None
         return self._partner
 
     def earlier_versions(self) -> Sequence[Version]:
@@ -124,14 +122,21 @@ def link_renames(changes: list[Change]) -> list[Change]:
     """Let each create and delete look for its other end, if it is ever asked."""
     creates = [change for change in changes if change.op == 'create']
     deletes = [change for change in changes if change.op == 'delete']
-    for change in creates:
-        change._siblings = deletes
-    for change in deletes:
-        change._siblings = creates
+    for seekers, others in ((creates, deletes), (deletes, creates)):
+        find = _partner_among(others) if others else None
+        for change in seekers:
+            change._find_partner = find
     return changes
 
 
-def link_move(delete: Change, create: Change) -> None:
-    """For a tool that says outright that it moves a file."""
-    delete._partner, create._partner = create, delete
-    delete._siblings = create._siblings = ()
+def _partner_among(others: list[Change]) -> Callable[[Change], Change | None]:
+    candidates = None
+
+    def find(change: Change) -> Change | None:
+        from fdd_hooks.facts import renames
+
+        nonlocal candidates
+        candidates = candidates or renames.Candidates(others)
+        return candidates.partner(change)
+
+    return find

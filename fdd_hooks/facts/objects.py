@@ -20,6 +20,16 @@ class Objects:
         return Version(lambda: self.read(oid) if mode.startswith('100') else None)
 
     def read(self, oid: str) -> bytes:
+        data = self._request(oid)
+        if data is None:
+            raise git.GitError(f'git cannot read the object {oid}. Run `git fetch` or `git fsck`.')
+        return data
+
+    def find(self, commit: str, path: str) -> bytes | None:
+        """A file's content in a commit, if both exist."""
+        return None if '\n' in path else self._request(f'{commit}:{path}')
+
+    def _request(self, name: str) -> bytes | None:
         if self._process is None:
             self._process = subprocess.Popen(
                 git.argv(self._root, ('cat-file', '--batch')),
@@ -30,11 +40,11 @@ class Objects:
             weakref.finalize(self, _stop, self._process)
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        requests.write(os.fsencode(oid) + b'\n')
+        requests.write(os.fsencode(name) + b'\n')
         requests.flush()
         header = replies.readline().split()
-        if len(header) != 3:
-            raise git.GitError(f'git cannot read the object {oid}. Run `git fetch` or `git fsck`.')
+        if len(header) != 3 or not header[2].isdigit():
+            return None
         data = replies.read(int(header[2]))
         replies.read(1)
         return data

@@ -8,35 +8,43 @@ from collections.abc import Sequence
 from fdd_hooks.facts.change import Change, Version
 
 _ENOUGH = 0.5
-_by_name: tuple[Sequence[Change], dict[str, list[Change]]] = ((), {})
+_MOST_COMPARED = 10
+_MOST_VOTES = 20  # for one trait; more files than this share it, and it tells little
 
 
-def partner(change: Change, candidates: Sequence[Change]) -> Change | None:
-    own = _version(change)
-    if not own.text:
-        return None
-    weights = Counter(own.lines)
-    # Most moves keep the file's name, which spares reading every other candidate.
-    for group in (_namesakes(change, candidates), candidates):
-        best, best_score = None, _ENOUGH
-        for candidate in group:
-            score = _similarity(own, weights, _version(candidate))
-            if score == 1:
-                return candidate
-            if score >= best_score:
-                best, best_score = candidate, score
-        if best:
-            return best
-    return None
+class Candidates:
+    """Indexed by their traits, so that a file is compared only with the likeliest few."""
+
+    def __init__(self, changes: Sequence[Change]) -> None:
+        self.changes = changes
+        self._with_trait: dict[int, list[int]] = {}
+        for number, change in enumerate(changes):
+            for trait in _traits(change):
+                self._with_trait.setdefault(trait, []).append(number)
+
+    def partner(self, change: Change) -> Change | None:
+        own = _version(change)
+        if not own.text:
+            return None
+        votes: dict[int, float] = {}
+        for trait in _traits(change):
+            holders = self._with_trait.get(trait, [])
+            for number in holders[:_MOST_VOTES]:
+                votes[number] = votes.get(number, 0) + 1 / len(holders)
+        likeliest = sorted(votes, key=lambda number: (-votes[number], number))[:_MOST_COMPARED]
+        twins = self._with_trait.get(hash(('text', own.text)), [])[:1]
+        weights = Counter(own.lines)
+        scores = {
+            n: _similarity(own, weights, _version(self.changes[n])) for n in likeliest + twins
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        return self.changes[best] if best is not None and scores[best] >= _ENOUGH else None
 
 
-def _namesakes(change: Change, candidates: Sequence[Change]) -> list[Change]:
-    global _by_name
-    if _by_name[0] is not candidates:
-        _by_name = (candidates, {})
-        for candidate in candidates:
-            _by_name[1].setdefault(candidate.path.rpartition('/')[2], []).append(candidate)
-    return _by_name[1].get(change.path.rpartition('/')[2], [])
+def _traits(change: Change) -> set[int]:
+    version, path = _version(change), change.path
+    names = (('name', path.rpartition('/')[2]), ('stem', path.rpartition('.')[0] or path))
+    return {*map(hash, version.lines), *map(hash, names), hash(('text', version.text))}
 
 
 def _version(change: Change) -> Version:

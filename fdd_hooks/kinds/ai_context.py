@@ -30,7 +30,8 @@ def describe(trigger: Trigger) -> str:
 
 
 def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
-    touched = (*(change.path for change in facts.changes), *facts.reads, *facts.searched)
+    changes = facts.changes_near(trigger.get('when_touching'))
+    touched = (*(change.path for change in changes), *facts.reads, *facts.searched)
     for path in dict.fromkeys(touched):
         if trigger.covers('when_touching', path):
             yield Finding(trigger, path, action='note')

@@ -26,7 +26,8 @@ clues = shared.no_clues  # duties fall due at the end of the turn, not at a tool
 
 
 def faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
-    return shared.unbound_names(trigger, 'when_changed', 'must_change')
+    yield from shared.unbound_names(trigger, 'when_changed', 'must_change')
+    yield from shared.unbound_names(trigger, 'when_changed', 'must_run')
 
 
 def describe(trigger: Trigger) -> str:
@@ -41,7 +42,7 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
     if facts.is_foreseen:
         return
     companion_changed = shared.companion_test(trigger, 'must_change', facts)
-    for change in facts.changes:
+    for change in facts.changes_near(trigger.get('when_changed')):
         if change.op not in trigger.get('operations', OPERATIONS) or trigger.excludes(change.path):
             continue
         bound = globs.captures(trigger.get('when_changed'), change.path)
@@ -50,7 +51,9 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
             continue
         line, detail = told
         ack = shared.ack_command(trigger)
-        if trigger.get('must_change') and not companion_changed(bound):
+        lacks_companion = trigger.get('must_change') and not companion_changed(bound)
+        # Undoing a change owes nothing, as CI would find.
+        if lacks_companion and not facts.history.is_as_in_base(change.path):
             owed = [shared.filled(glob, bound) for glob in trigger.get('must_change')]
             way = f'Change {shared.listed(owed, " or ")} too, or record an exception: {ack}'
             yield Finding(trigger, change.path, detail, line=line, way=way)

@@ -64,6 +64,7 @@ def _judge_line(
     way = 'Do not run it, in this or any other spelling.'
     if first:
         way = f'First run a command that matches /{first.typed}/, after your last edit.'
+        way += ' Run it alone or before `&&`: a pipe or `;` hides whether it passed.'
     elif trigger.get('action', 'block') != 'block':
         way = ''
     offenders = _offenders(trigger, allowances, facts.phrases, line)

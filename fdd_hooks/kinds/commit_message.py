@@ -39,6 +39,7 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
             place = f'commit {commit[:10]}' if commit else 'the message'
             finding = Finding(trigger, None, f'{place}: {objection}', way=way)
             finding.commit = commit or None
+            finding.subject = message.partition('\n')[0]
             yield finding
 
 

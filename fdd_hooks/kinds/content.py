@@ -27,6 +27,8 @@ SCANS_FILES = True
 
 
 def faults(trigger: Trigger) -> Iterator[tuple[str, str]]:
+    if trigger.get('operations') == ['delete']:
+        yield 'operations', 'a deleted file has no lines to judge. Use `protect` with `removed`.'
     pattern = trigger.pattern('pattern')
     groups = pattern.needles if pattern and not trigger.get('multiline') else ()
     if any(all('\n' in needle for needle in group) for group in groups):
@@ -61,10 +63,14 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
     for path, version in scanning.files_in_scope(trigger, facts):
         if not _is_text(path, version):
             continue
+        found: list[Finding] = []
         if forbidden and (forbidden.may_match(version.folded) or not forbidden.typed.isascii()):
-            yield from scanning.findings(trigger, facts, path, version, find)
+            found += scanning.findings(trigger, facts, path, version, find)
         if required and not _satisfies(trigger, required, version):
-            yield from _lacking(trigger, facts, path, required)
+            found += _lacking(trigger, facts, path, required)
+        # No commit will hold what an agent writes to an ignored file.
+        if found and not (facts.is_foreseen and facts.history.ignored([path])):
+            yield from found
 
 
 def _is_text(path: str, version: Version) -> bool:

@@ -47,7 +47,8 @@ def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:
         for path in facts.reads:
             if trigger.covers('paths', path):
                 yield Finding(trigger, path, 'would be read', way='Do without its content.')
-    changes = [c for c in facts.changes if c.op in operations and trigger.covers('paths', c.path)]
+    near = facts.changes_near(trigger.get('paths'))
+    changes = [c for c in near if c.op in operations and trigger.covers('paths', c.path)]
     if changes and 'create' not in operations:
         drafts = facts.history.still_being_created(change.path for change in changes)
         changes = [change for change in changes if change.path not in drafts]

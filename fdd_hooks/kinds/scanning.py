@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks import text
 from fdd_hooks.errors import FddError
 from fdd_hooks.facts import hits
-from fdd_hooks.model import OPERATIONS, Finding
+from fdd_hooks.model import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ OLD_TEXT = (
 
 
 def files_in_scope(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, Version]]:
-    for path, version in facts.files.items():
+    for path in facts.files_near(trigger.get('scope')) if trigger.get('scope') else facts.files:
         if not path.startswith('.fdd/') and trigger.covers('scope', path):
-            yield path, version
+            yield path, facts.files[path]
 
 
 def judges_old_text(trigger: Trigger, facts: Facts) -> bool:
@@ -40,7 +40,11 @@ def counted_change(trigger: Trigger, facts: Facts, path: str) -> Change | None:
         if judges_old_text(trigger, facts):  # then the base only words the advice
             return None
         raise
-    return change if change and change.op in trigger.get('operations', OPERATIONS) else None
+    if change is None or not trigger.get('operations'):
+        return change
+    # To CI, an update of a file that is new since the base is part of its creation.
+    is_new = change.op == 'create' or facts.history.still_being_created([path])
+    return change if ('create' if is_new else 'update') in trigger.get('operations') else None
 
 
 def findings(

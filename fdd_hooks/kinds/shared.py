@@ -46,8 +46,11 @@ def filled(template: str, bound: dict[str, str]) -> str:
 def unbound_names(trigger: Trigger, source: str, target: str) -> Iterator[tuple[str, str]]:
     """A `<name>` in the target field must get its value from the source field."""
     known = {name for glob in trigger.get(source, ()) for name in globs.names(glob)}
-    for glob in trigger.get(target, ()):
-        for name in sorted(globs.names(glob) - known):
+    for value in trigger.get(target, ()):
+        # In a command, only a name beside a slash is surely no markup or pattern.
+        words = [w for w in value.split() if '/<' in w or '>/' in w]
+        used = words if target == 'must_run' else [value]
+        for name in sorted({name for word in used for name in globs.names(word)} - known):
             yield target, f'`<{name}>` has no value. Put it in `{source}` too, or write `*`.'
 
 
@@ -57,16 +60,21 @@ def companion_test(
     """Whether a file that fits the field's globs has changed, here or anywhere since the base."""
     answers: dict[tuple[str, ...], bool] = {}
     wanted = trigger.get(field, ())
+    since_base: globs.Paths | None = None
+    here: globs.Paths | None = None
+
+    def is_among(paths: globs.Paths, bound: dict[str, str]) -> bool:
+        return any(globs.match(wanted, p, bound) and eligible(p) for p in paths.near(wanted, bound))
 
     def changed(bound: dict[str, str]) -> bool:
-        def fits(path: str) -> bool:
-            return globs.match(wanted, path, bound) and eligible(path)
-
+        nonlocal here, since_base
         key = tuple(filled(glob, bound) for glob in wanted)
         if key not in answers:
-            answers[key] = any(fits(change.path) for change in facts.changes) or any(
-                map(fits, facts.history.changed_paths())
-            )
+            here = here or globs.Paths(change.path for change in facts.changes)
+            answers[key] = is_among(here, bound)
+            if not answers[key]:
+                since_base = since_base or globs.Paths(facts.history.changed_paths())
+                answers[key] = is_among(since_base, bound)
         return answers[key]
 
     return changed

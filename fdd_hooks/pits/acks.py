@@ -11,7 +11,8 @@ from fdd_hooks.pits import layout
 
 FORMAT_VERSION = 1
 EVERYTHING = '**'
-PATHLESS = '/'  # covers only the findings that have no path, such as a commit's message
+PATHLESS = '/'  # covers only the findings that have no path, such as a commit with no files
+_SUBJECT = '//'  # starts the subject of one commit message
 
 
 class Ack:
@@ -22,9 +23,9 @@ class Ack:
         self.reason = reason
         self._globs = [glob for glob in paths if not glob.startswith('/')]
 
-    def covers(self, path: str | None) -> bool:
+    def covers(self, path: str | None, subject: str | None = None) -> bool:
         if path is None:
-            return EVERYTHING in self.paths or PATHLESS in self.paths
+            return EVERYTHING in self.paths or pathless(subject) in self.paths
         return exact(path) in self.paths or globs.match(self._globs, path)
 
 
@@ -33,6 +34,11 @@ def exact(path: str) -> str:
     # YAML cannot hold the bytes of a name that is not UTF-8.
     name = os.fsencode(path).decode('utf-8', 'backslashreplace')
     return f'/{name}' if any(char in name for char in '*?[{<\\') else name
+
+
+def pathless(subject: str | None) -> str:
+    """How an ack names a finding that is about a commit."""
+    return PATHLESS if subject is None else f'{_SUBJECT} {subject}'
 
 
 def new_path(pit_id: str) -> str:

@@ -29,3 +29,9 @@ def test_json(ruled):
 
 def test_a_person_is_not_bound_by_a_pit_for_agents(ruled):
     assert [ruled.fdd('guard', *flags, 'git push').code for flags in ([], ['--person'])] == [1, 0]
+
+
+def test_a_line_that_is_not_quoted_keeps_its_flags(ruled):
+    assert ruled.fdd('guard', 'npm', 'install', '-g', 'x').code == 1
+    quiet = ruled.fdd('guard', 'npm install', '-q')
+    assert (quiet.code, quiet.said) == (1, '')

@@ -41,6 +41,9 @@ def test_the_quick_start_ends_in_a_blocked_commit(repo):
     assert done.code == 0, done.said
     blocked = repo.run('sh', '-c', last)
     assert blocked.code == 1 and 'migrations/0001.sql: updated' in blocked.said
+    repo.git('restore', 'migrations')
+    repo.write('migrations/0002.sql')
+    assert repo.commit().code == 0
 
 
 def test_the_demo_runs(repo):

@@ -36,6 +36,8 @@ def agent(repo):
         ('mkdir build && echo x > build/a', 'allow'),
         ('git switch -c fix && echo x > a && git commit -am x', 'allow'),
         ('git checkout -b fix && git commit -am x', 'allow'),
+        ('git worktree add t -b w && cd t && echo x > a && git commit -am x', 'allow'),
+        ('gh pr checkout 12 && echo x > a', 'allow'),
         ('echo x > a && git switch -c fix', 'deny'),
         ('git checkout -- .gitignore; git commit -m x', 'deny'),
         ('git switch -c fix && git switch main && git commit -m x', 'deny'),

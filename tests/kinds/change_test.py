@@ -46,3 +46,18 @@ def test_a_capture_never_becomes_shell_syntax(repo, judged, name, spelling):
     trigger = {'kind': 'change', 'when_changed': 'l/<p>/**', 'must_run': f'test -f {spelling}'}
     assert judged(trigger, {}, {f'l/{name}/x': 'x'}).code == 0
     assert not repo.exists('hit')
+
+
+def test_undoing_a_change_owes_no_companion(repo, judged):
+    judged({'kind': 'change', 'when_changed': 'api/**', **DOCS}, FILES, {'api/a.py': 'x'})
+    repo.save()
+    repo.git('restore', '--source', 'main', 'api')
+    assert repo.at_commit().code == 0
+
+
+@pytest.mark.parametrize(
+    ('command', 'code'), [('pytest libs/<pkg>/tests', 1), ("! grep -r '<script>' src", 0)]
+)
+def test_a_capture_in_a_command_needs_its_source(repo, command, code):
+    repo.rule(kind='change', when_changed='libs/**', must_run=command)
+    assert repo.fdd('validate').code == code

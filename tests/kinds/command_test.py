@@ -82,3 +82,26 @@ def test_unless_ran_holds_until_the_next_edit(repo, client):
 def test_unless_ran_within_one_line(repo, line, verdict):
     repo.rule(kind='command', pattern='^git push', unless_ran='^pytest')
     assert Agent(repo).shell(line).verdict == verdict
+
+
+@pytest.mark.parametrize(('edits', 'verdict'), [(False, 'allow'), (True, 'deny')])
+def test_unless_ran_follows_the_content_to_a_new_branch(repo, edits, verdict):
+    repo.rule(kind='command', pattern='^git push', unless_ran='^pytest')
+    repo.save()
+    repo.write('a.py')
+    agent = Agent(repo)
+    agent.shell('pytest')
+    agent.finish()
+    repo.write('a.py', 'edited' if edits else 'text\n')
+    repo.git('switch', '-qc', 'fix')
+    repo.save()
+    assert agent.shell('git push').verdict == verdict
+
+
+def test_where_the_client_gives_no_exit_code_the_run_counts_and_the_person_is_told(repo):
+    repo.rule(kind='command', pattern='^git push', unless_ran='^pytest')
+    agent = Agent(repo, 'codex')
+    agent.shell('pytest')
+    first, second = (agent.send('after', **agent.last_call, tool_response='ok') for _ in 'ab')
+    assert 'counts every run' in first.message and not second.message
+    assert agent.shell('git push').verdict == 'allow'

@@ -33,3 +33,15 @@ def test_ci_judges_the_messages_since_the_base(repo):
     assert repo.in_ci().code == 0
     commit = repo.save('oops')
     assert f'commit {commit[:10]}: "oops"' in repo.in_ci().out
+
+
+def test_an_ack_covers_only_the_message_that_it_names(repo):
+    repo.rule(kind='commit-message', pattern='WIP')
+    repo.save()
+    repo.git('switch', '-qc', 'work')
+    repo.save('WIP: one')
+    assert '"WIP: one"' in repo.fdd('ack', 'rule', '--reason', 'Already shared').out
+    repo.save()
+    assert repo.in_ci().code == 0
+    repo.save('WIP: two')
+    assert repo.in_ci().code == 1

@@ -52,3 +52,41 @@ def test_row_20_an_agent_is_judged_on_what_it_adds(repo, judged, client):
     assert agent.write('src/new.py', 'print(1)\n').verdict == 'deny'
     assert agent.shell("cat >> src/old.py <<'E'\nprint(2)\nE").verdict == 'deny'
     assert agent.shell("echo 'b = 2' >> src/old.py").verdict == 'allow'
+
+
+def test_an_agent_may_write_anything_to_an_ignored_file(repo):
+    repo.rule(**RULE)
+    repo.write('.gitignore', 'scratch.py\n')
+    assert Agent(repo).write('src/scratch.py', 'print(1)\n').verdict == 'allow'
+
+
+def test_a_file_stays_created_until_the_base_has_it(repo, judged):
+    assert judged({**RULE, 'operations': 'create'}, {}, {'src/a.py': 'a = 1\n'}).code == 0
+    repo.save()
+    repo.write('src/a.py', 'print(1)\n')
+    assert repo.at_commit().code == repo.in_ci().code == 1
+
+
+def test_renamed_and_edited_files_keep_their_old_lines(judged):
+    texts = {n: ''.join(f'v{n}_{i} = 1\n' for i in range(9)) + 'print(x)\n' for n in range(60)}
+    before = {f'src/a{n}.py': text for n, text in texts.items()}
+    after = {f'src/b{99 - n}.py': f'{text}more\n' for n, text in texts.items()}
+    assert judged(RULE, before, dict.fromkeys(before) | after).code == 0
+
+
+def test_a_thousand_appends_in_one_line(repo):
+    repo.rule(**RULE)
+    line = 'echo a >> a.py\n' * 1000 + "echo 'print(1)' >> a.py"
+    repo.write('src/a.py', '')
+    assert 'src/a.py:1001' in Agent(repo).shell(f'cd src\n{line}').reason
+
+
+def test_a_codex_hunk_is_judged_below_its_anchor(repo):
+    repo.rule(kind='content', pattern=r'except:\s+pass', multiline=True)
+    repo.write('a.py', 'except:\n    log()\ndef g():\n    log()\n')
+    patch = '*** Begin Patch\n*** Update File: a.py\n@@ {}\n-    log()\n+    pass\n*** End Patch\n'
+    agent = Agent(repo, 'codex')
+    replies = [
+        agent.call('apply_patch', command=patch.format(at)) for at in ('def g():', 'except:')
+    ]
+    assert [reply.verdict for reply in replies] == ['allow', 'deny']

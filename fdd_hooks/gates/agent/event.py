@@ -53,7 +53,9 @@ class Event:
         self.search: str | None = None  # the pattern of a search that shows the files' lines
         self.search_glob = ''
         self.found: list[str] = []  # the files in a search's result
-        self.success: bool | Callable[[], bool] = False  # a function where it is dear to learn
+        # A function where it is dear to learn.
+        self.success: bool | None | Callable[[], bool | None] = False
+        self.is_notice = False  # a prompt from the client itself, not from the person
         self.after_send_back = payload.get('stop_hook_active') is True
         self.forgets = False  # the model no longer has what it was told
         self.starts_sub_agent = False  # for a client that does not mark a sub-agent's calls
@@ -61,8 +63,8 @@ class Event:
         self.carries_context = name in (SESSION_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
 
     @property
-    def succeeded(self) -> bool:
-        """After a tool: it is known to have run to its end without an error."""
+    def succeeded(self) -> bool | None:
+        """After a tool: it ran to its end without an error. None if the client cannot say."""
         if callable(self.success):
             self.success = self.success()
         return self.success

@@ -88,6 +88,10 @@ class GitCall:
             return '.git/hooks'
         return values[0] if values else None
 
+    def added_worktree(self) -> str | None:
+        operands = Options(self.args, 'b= B= reason=').operands if self.verb == 'worktree' else []
+        return operands[1] if operands[:1] == ['add'] and operands[1:] else None
+
     def branch_after(self, checkout: Checkout, branch: str | None) -> str | None:
         """None where it is detached or cannot be told."""
         if self.verb == 'branch':

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from fdd_hooks.facts import git
@@ -11,6 +12,9 @@ from fdd_hooks.gates.agent.acts import Acts
 from fdd_hooks.pits import layout
 
 _MARKER = 'fdd:ignore'
+_SED_WRITES_MARKER = re.compile(
+    r'(s([/|#,@]).*?(?<!\\)\2|(?<![a-z])[aic][\\ ]).*fdd: ?ignore', re.I
+)
 _OWN_FILES = (layout.CONFIG, '.fdd/launch.sh', '.git/config')
 _OWN_FOLDERS = (f'{layout.ACKS}/', '.git/hooks/', '.git/fdd/product', '.husky/_/')
 # These keys of the pre-commit config bear on every hook in it.
@@ -70,11 +74,23 @@ def _adds_marker(change: Change, acts: Acts) -> bool:
     if change.after is None:
         return False
     if change.after.data is None:  # as for `sed -i`: the line shows what it means to write
-        return _MARKER in (acts.line or '').casefold().replace(' ', '')
+        return _line_writes_marker(acts)
     old = {marker for version in change.earlier_versions() for marker in _markers(version)}
     new = _markers(change.after)
     before = sum(len(_markers(version)) for version in change.earlier_versions())
     return len(new) > before or not old.issuperset(new)
+
+
+def _line_writes_marker(acts: Acts) -> bool:
+    """Searching for markers, or deleting them, adds none."""
+    naming = [c.words for c in acts.commands if _markers(Version.of(' '.join(c.words)))]
+    if not naming:  # then it is in a heredoc, if anywhere
+        return bool(_markers(Version.of(acts.line)))
+    return any(
+        any(map(_SED_WRITES_MARKER.search, words)) if words[0] in ('sed', 'perl') else True
+        for words in naming
+        if words[0] not in ('grep', 'rg', 'git')
+    )
 
 
 def _markers(version: Version) -> list[str]:

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from fdd_hooks.pits.rulebook import Rulebook
 
 MAX_IGNORED_FILES = 20_000
+# Tools write these beside the sources, also in a protected folder. A NUL stands for the path's end.
+_CACHES = (
+    *('/__pycache__/', '.pyc\0', '/.pytest_cache/', '/.mypy_cache/', '/.ruff_cache/'),
+    *('/node_modules/', '/.DS_Store\0'),
+)
 
 
 class Guarded:
@@ -33,12 +38,12 @@ class Guarded:
             return True
         return bool(self.wild) and not self._is_in_unnamed_junk(start)
 
-    def is_unminded_junk(self, path: str) -> bool:
-        return (
-            bool(self.wild)
-            and not path.startswith(self.prefixes)
-            and self._is_in_unnamed_junk(path)
-        )
+    def is_disposable(self, path: str, *, is_named: bool) -> bool:
+        """Whether no rule means to stop its removal. `is_named` if it is not just swept along."""
+        if self._is_cache(path):
+            return self._is_ignored(path)
+        is_wild_only = bool(self.wild) and not path.startswith(self.prefixes)
+        return is_wild_only and not is_named and self._is_in_unnamed_junk(path)
 
     def ignored_files(self, wanted: Callable[[str], bool]) -> Iterator[str]:
         """The files that git ignores and that a rule may mind, such as `.env`."""
@@ -46,6 +51,8 @@ class Guarded:
         pending = sorted(self._ignored_entries(), reverse=True)
         while pending and budget > 0:
             path = pending.pop()
+            if self._is_cache(path):
+                continue
             if not path.endswith('/'):
                 budget -= 1
                 if wanted(path):
@@ -58,6 +65,15 @@ class Guarded:
                         ]
                 except OSError:
                     pass
+
+    def _is_cache(self, path: str) -> bool:
+        marks = [mark for mark in _CACHES if mark in f'/{path}\0']
+        named = (*self.prefixes, *self.wild)
+        return bool(marks) and not any(m.strip('/\0') in glob for m in marks for glob in named)
+
+    def _is_ignored(self, path: str) -> bool:
+        ends = [at + 1 for at, char in enumerate(path) if char == '/']
+        return any(path[:end] in self._ignored_entries() for end in (*ends, len(path)))
 
     def _is_in_unnamed_junk(self, path: str) -> bool:
         folder = ''

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from fdd_hooks.model import Finding
 
 _STAMP_SECONDS = 60
+_NO_EXIT_CODES = (
+    'fdd: {} does not say how commands end in this session, so `unless_ran` counts every run.'
+)
 _FOR_A_PERSON = (
     'fdd: this needs a person, and nobody can be asked here. Do not work around it. Tell the user, '
     'who can {}'
@@ -92,6 +95,17 @@ class Moment:
             self.decision.object('ask', f'fdd: this line cannot be judged: {self.call.gave_up}.')
         for reason in self.call.attempts_on_the_guard():
             self.decision.object('ask', reason)
+        for acts in self.call.acts():  # the session's own checkout is watched from the prompt on
+            root = acts.book.checkout.root
+            is_elsewhere = acts.book.checkout is not self.places.home
+            if (
+                is_elsewhere
+                and self.session.has('state', 'open')
+                and not self.session.has('snapshot', root)
+            ):
+                from fdd_hooks.gates.agent import turn
+
+                turn.watch(self.session, acts.book)
 
     def _object(self, findings: list[Finding]) -> None:
         from fdd_hooks.reports import wording
@@ -113,7 +127,9 @@ class Moment:
         if any(book.recalls_runs for book in self.places.books_in_use()):
             from fdd_hooks.gates.agent import runs
 
-            runs.record(self.call)
+            is_guess = runs.record(self.call) and self.event.succeeded is None
+            if is_guess and self.session.mark('state', 'guessed'):
+                self.decision.messages.append(_NO_EXIT_CODES.format(self.client.TITLE))
 
     def _between_turns(self) -> None:
         from fdd_hooks.gates.agent import briefing, turn

@@ -24,6 +24,19 @@ def reflog_size(checkout: Checkout) -> int:
         return 0
 
 
+def stashes(checkout: Checkout) -> list[str]:
+    """The latest few, each with the parent that holds its untracked files."""
+    entries = (files.read(f'{checkout.common_dir}/logs/refs/stash') or b'').splitlines()[-5:]
+    ids = [entry.split(b' ')[1].decode() for entry in entries if entry.count(b' ') > 2]
+    return [revision for stash in ids for revision in (stash, f'{stash}^3')]
+
+
+def being_squashed(checkout: Checkout) -> list[str]:
+    """The tip of the branch, after `git merge --squash` and before the commit."""
+    message = os.fsdecode(files.read(f'{checkout.git_dir}/SQUASH_MSG') or b'')
+    return [line[7:] for line in message.split('\n') if line.startswith('commit ')][:1]
+
+
 def since(checkout: Checkout, head: str | None, offset: int) -> list[Commit]:
     """Oldest first."""
     log = (files.read(f'{checkout.git_dir}/logs/HEAD') or b'')[offset:]

@@ -2,37 +2,42 @@
 
 from __future__ import annotations
 
-from fdd_hooks import watchdog
+import os
+from functools import partial
+
+from fdd_hooks import files, watchdog
 from fdd_hooks.facts import history, shell
 from fdd_hooks.facts.checkout import Checkout
-from fdd_hooks.facts.shell.model import Command
+from fdd_hooks.facts.shell.model import Command, Reading
 from fdd_hooks.gates.agent.tool_call import ToolCall
 from fdd_hooks.model import Trigger
 from fdd_hooks.patterns import Pattern
 
 
-def record(call: ToolCall) -> None:
-    """After a tool. An edit that no tool call shows is found by the snapshot kept with each run."""
+def record(call: ToolCall) -> bool:
+    """After a tool; tell whether a run was recorded.
+
+    An edit that no tool call shows is found later, by the snapshot that is kept with each run.
+    """
+    reading, session, has_recorded = call.reading_of_line(), call.session, False
     for acts in call.acts():
-        book, session = acts.book, call.session
-        root = book.checkout.root
-        last_edit = _last_edit(
-            call, book.checkout, len(call.reading.commands) if call.reading else 0
-        )
-        if last_edit is not None and (call.event.succeeded or call.reading):
-            session.forget(_topic(root))
-        if not (call.reading and call.event.succeeded and book.recalls_runs):
+        book = acts.book
+        topic = _topic(book.checkout)
+        last_edit = _last_edit(call, book.checkout, len(reading.commands) if reading else 0)
+        if last_edit is not None and (reading or call.event.succeeded):
+            session.forget(topic)
+        if reading is None or not book.recalls_runs:
             continue
-        later = call.reading.commands[last_edit or 0 :]
-        proven = [c for c in acts.commands if c in call.reading.proven and c in later]
+        proven = set(acts.commands).intersection(reading.proven, reading.commands[last_edit or 0 :])
         triggers = book.recalling_runs(acts.branch)
-        keys = watchdog.watching_matches(lambda: _keys(call, triggers, proven))  # noqa: B023
-        if keys:
+        keys = watchdog.watching_matches(partial(_keys, reading, triggers, proven))
+        if keys and call.event.succeeded is not False:
             from fdd_hooks.gates.agent import snapshot
 
-            state = snapshot.take(book)
+            state, has_recorded = snapshot.take(book), True
             for key in keys:
-                session.write(_topic(root), key, state)
+                session.write(topic, key, state)
+    return has_recorded
 
 
 class Recall:
@@ -47,37 +52,37 @@ class Recall:
         position = reading.commands.index(before) if before else len(reading.commands)
         last_edit = _last_edit(self.call, self.checkout, position)
         since = reading.commands[last_edit or 0 : position]
-        required = [c for c in (before.requires if before else reading.proven) if c in since]
+        required = set(before.requires if before else reading.proven).intersection(since)
         if any(p.command in required and pattern.is_in_phrase(p) for p in reading.phrases):
             return True
         return last_edit is None and self._still_holds(f'pattern {pattern.typed}')
 
     def has_met(self, duty: str) -> bool:
         """Whether each command of a `must_run` line has succeeded."""
-        commands = shell.read_script(duty).commands
+        commands = shell.read_line(duty, self.checkout.root).commands
         wanted = [_duty_key(command) for command in commands if command.words[0] != 'cd']
         return bool(wanted) and all(map(self._still_holds, wanted))
 
     def _still_holds(self, key: str) -> bool:
         from fdd_hooks.gates.agent import snapshot
 
-        state = self.call.session.read(_topic(self.checkout.root), key)
-        book = self.call.places.book(self.checkout)
-        if state is None or state['branch'] not in (None, self.checkout.branch()):
-            return state is not None and state['head'] == snapshot.Since(book, state).span.head
-        return not snapshot.Since(book, state).changes()
+        state = self.call.session.read(_topic(self.checkout), key)
+        if state is None:
+            return False
+        since = snapshot.Since(self.call.places.book(self.checkout), state)
+        # A pull is no edit, but another branch's code is not what was tested.
+        return not since.changes() if state['branch'] == self.checkout.branch() else since.is_same()
 
 
-def _keys(call: ToolCall, triggers: list[Trigger], proven: list[Command]) -> set[str]:
-    assert call.reading
-    phrases = [phrase for phrase in call.reading.phrases if phrase.command in proven]
+def _keys(reading: Reading, triggers: list[Trigger], proven: set[Command]) -> set[str]:
+    phrases = [phrase for phrase in reading.phrases if phrase.command in proven]
     keys = set()
     for trigger in triggers:
         pattern = trigger.pattern('unless_ran')
         if pattern and any(map(pattern.is_in_phrase, phrases)):
             keys.add(f'pattern {pattern.typed}')
         for duty in trigger.get('must_run', ()):
-            keys |= {_duty_key(c) for c in proven if c.words[0].removeprefix('./') in duty}
+            keys |= {_duty_key(command) for command in proven if _gist(command)[0] in duty}
     return keys
 
 
@@ -96,10 +101,16 @@ def _last_edit(call: ToolCall, checkout: Checkout, before: int) -> int | None:
 
 
 def _duty_key(command: Command) -> str:
-    return f'duty {" ".join(command.words).removeprefix("./")}'
+    return f'duty {os.path.realpath(command.cwd or os.sep)} {_gist(command)}'
 
 
-def _topic(root: str) -> str:
-    from fdd_hooks import files
+def _gist(command: Command) -> list[str]:
+    """`python -m pytest -q` is as good as `pytest` here: the commit gate runs the duty itself."""
+    program, *rest = command.words
+    if os.path.basename(program).startswith('python') and rest[:1] == ['-m'] and rest[1:]:
+        program, *rest = rest[1:]
+    return [os.path.basename(program), *(word for word in rest if not word.startswith('-'))]
 
-    return f'ran-{files.digest(root)}'
+
+def _topic(checkout: Checkout) -> str:
+    return f'ran-{files.digest(checkout.root)}'

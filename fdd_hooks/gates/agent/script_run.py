@@ -24,6 +24,7 @@ _LARGEST_FIELD = 4000  # in FDD_EVENT
 _LARGEST_VARIABLE = 30_000
 _MOST_TRIES = 100
 _DECISION_KEY = re.compile(r"""^\s*\{\s*["']?decision\b|"decision"\s*:""")
+_KEYS = ('decision', 'reason', 'message', 'metadata', 'continue')
 _VERDICTS = {'allow': 'allow', 'deny': 'deny', 'block': 'deny', 'ask': 'ask'}
 _CAN_BE_STOPPED = (events.BEFORE_TOOL, events.TURN_START)
 
@@ -46,6 +47,8 @@ def run(moment: Moment, checkout: Checkout, hook: dict[str, Any], seconds: float
         return _fail(moment, hook, f'timed out after {seconds:.3g} seconds', said)
     if answer is None and _DECISION_KEY.search(out):  # it may have been a deny
         return _fail(moment, hook, 'printed a decision that is not valid JSON', said)
+    if answer and answer.keys().isdisjoint(_KEYS):
+        return _fail(moment, hook, f'printed an object with none of {", ".join(_KEYS)}', out)
     word = (answer or {}).get('decision')
     verdict = 'allow' if word is None else _VERDICTS.get(str(word).lower())
     if verdict is None:

@@ -22,8 +22,11 @@ CHAIN_SECONDS = 110  # from the start of the hook call; the clients allow 120
 
 def run_chain(moment: Moment) -> None:
     book = _book(moment)
-    for hook in book.script_hooks if book else ():
-        assert book
+    if book is None:
+        return
+    if moment.event.name == events.BEFORE_TOOL:
+        _remember_paths(moment, book)
+    for hook in book.script_hooks:
         if moment.event.name in hook['events'] and _applies(moment, book, hook):
             from fdd_hooks.gates.agent import script_run
 
@@ -34,12 +37,27 @@ def run_chain(moment: Moment) -> None:
 
 def paths_in(moment: Moment, root: str) -> list[str]:
     """What the tool call touches in one checkout."""
-    return [
+    paths = [
         path
         for acts in moment.call.acts()
         if acts.book.checkout.root == root
         for path in (*acts.writes, *acts.reads, *acts.searched)
     ]
+    if moment.event.name == events.AFTER_TOOL:
+        paths += moment.session.read('paths', _call_key(moment)) or []
+    return list(dict.fromkeys(paths))
+
+
+def _remember_paths(moment: Moment, book: Rulebook) -> None:
+    """After the call, a file that it removed can no longer be found."""
+    if any(events.AFTER_TOOL in hook['events'] for hook in book.script_hooks):
+        removes = any(new is None for acts in moment.call.acts() for _, new in acts.writes.values())
+        if removes:
+            moment.session.write('paths', _call_key(moment), paths_in(moment, book.checkout.root))
+
+
+def _call_key(moment: Moment) -> str:
+    return f'{moment.event.cwd} {moment.event.arguments()}'
 
 
 def _book(moment: Moment) -> Rulebook | None:

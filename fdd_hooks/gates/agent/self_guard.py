@@ -65,7 +65,9 @@ def _holds_the_hooks(path: str, checkout: Checkout) -> bool:
 
 
 def _of_other_program(command: Command) -> str | None:
-    names = [os.path.basename(word).removesuffix('.exe') for word in command.words]
+    names = [
+        os.path.basename(word).partition('@')[0].removesuffix('.exe') for word in command.words
+    ]
     if names[0] == 'git' and 'config' in names[:-1] and names[-2].lower().endswith('.fddbase'):
         return None if names[-1].startswith('-') else 'changes what the git hooks judge'
     if names[0].rstrip('0123456789.') in _STARTERS:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks import files
 from fdd_hooks.facts import shell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.facts.shell.model import Command, Write
-    from fdd_hooks.gates.agent.acts import Acts, Content
+    from fdd_hooks.gates.agent.acts import Acts
     from fdd_hooks.gates.agent.guarded import Guarded
     from fdd_hooks.gates.agent.tool_call import ToolCall
 
-_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch'}
+_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch', 'worktree'}
+_OTHER_SWITCHES = (['gh', 'pr', 'checkout'], ['glab', 'mr', 'checkout'])
 
 
 def foresee(call: ToolCall, line: str) -> None:
     places = call.places
-    interest = _Interest(call)
+    interest = _Interest(call, line)
     reading = call.reading = shell.read_line(line, places.cwd, matters=interest.matters)
     if start := places.owner(places.cwd) or places.home:
         call.acts_in(start).runs_here = not reading.commands
@@ -51,59 +53,71 @@ def _add_command(call: ToolCall, command: Command) -> Acts | None:
     acts = call.acts_in(checkout)
     acts.runs_here = True
     acts.commands.append(command)
-    if checkout is nearest and command.cwd and not _GIT_VERBS.isdisjoint(command.words):
+    is_in_it = checkout is nearest and not f'{folder}/'.startswith(call.new_worktrees)
+    if is_in_it and command.cwd and not _GIT_VERBS.isdisjoint(command.words):
         from fdd_hooks.gates.agent import git_calls
 
-        git_call = git_calls.parse(command)
-        if git_call:
+        if git_call := git_calls.parse(command):
             acts.commits |= git_call.commits()
             call.branches[checkout.root] = git_call.branch_after(checkout, acts.branch)
+            if added := git_call.added_worktree():
+                call.new_worktrees += (os.path.normpath(os.path.join(folder, added)) + '/',)
+        elif command.words[:3] in _OTHER_SWITCHES:
+            call.branches[checkout.root] = None
     return acts
 
 
 def _add_write(call: ToolCall, write: Write, line: str, interest: _Interest) -> None:
     place = call.places.locate(write.path)
-    if place is None:
+    if place is None or write.path.startswith(call.new_worktrees):
         return
     checkout, path = place
     folder, name = os.path.split(write.path)
-    is_swept_along = write.op == 'delete' and name not in line
-    if is_swept_along and interest.of(folder).is_unminded_junk(path):
+    if write.op == 'delete' and interest.of(folder).is_disposable(path, is_named=name in line):
         return
     if write.restores and _undoes_own_work(call, checkout.root, path):
         return
     acts = call.acts_in(checkout)
-    acts.mentions_us |= 'fdd:' in line.lower()
+    acts.mentions_us |= interest.mentions_us
     earlier = acts.writes.get(path)
-    acts.add_write(path, write.path, None if write.op == 'delete' else _content(write, earlier))
+    if write.op == 'delete':
+        acts.add_write(path, write.path, None)
+    elif write.appends and earlier and isinstance(earlier[1], _Text):
+        earlier[1].parts.append(write.text)
+    else:
+        acts.add_write(path, write.path, _Text(write, keeps_old=write.appends and not earlier))
 
 
-def _content(write: Write, earlier: tuple[str, Content | None] | None) -> Content:
-    def content() -> bytes | None:
-        from fdd_hooks import files, text
+class _Text:
+    """What one write and the appends after it leave in a file, as far as the line spells it out."""
 
-        if write.text is None:
-            return None
-        before: bytes | None = b''
-        if write.appends:
-            before = files.read(write.path) if earlier is None else earlier[1] and earlier[1]()
-        return text.encode(text.decode(before or b'') + write.text)
+    def __init__(self, first: Write, *, keeps_old: bool) -> None:
+        self.old_file = first.path if keeps_old else ''
+        self.parts = [first.text]
 
-    return content
+    def __call__(self) -> bytes | None:
+        from fdd_hooks import text
+
+        known = [part for part in self.parts if part is not None]
+        old = text.decode(files.read(self.old_file) or b'')
+        return text.encode(old + ''.join(known)) if known else None
 
 
 def _undoes_own_work(call: ToolCall, root: str, path: str) -> bool:
     """`git restore` may take back what the agent did, but not what the person has not committed."""
     snapshot = call.session.read('snapshot', root)
-    was_clean = snapshot is not None and path not in snapshot['files']
-    return was_clean or call.session.has('blamed', f'{root} {path}')
+    if snapshot is not None and path not in snapshot['files']:
+        return True
+    blamed = call.session.read('blamed', f'{root}/{path}')
+    return bool(blamed == files.digest(files.read(f'{root}/{path}') or b''))
 
 
 class _Interest:
     """Spares the reader a walk through folders that no rule minds."""
 
-    def __init__(self, call: ToolCall) -> None:
+    def __init__(self, call: ToolCall, line: str) -> None:
         self.places = call.places
+        self.mentions_us = 'fdd:' in line.lower()
         self._guarded: dict[str, Guarded] = {}
 
     def matters(self, folder: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from fdd_hooks import files
+from fdd_hooks import files, text
 from fdd_hooks.facts import diff, git
 from fdd_hooks.facts.change import Change, Version, link_renames
 from fdd_hooks.facts.span import Uncommitted
@@ -27,9 +27,11 @@ def take(book: Rulebook) -> Snapshot:
     span = Uncommitted(checkout, diff.EVERYTHING, None)
     reader = _StateReader(checkout.root)
     return {
+        'root': checkout.root,
         'head': span.head,
         'branch': checkout.branch(),
         'reflog': own_commits.reflog_size(checkout),
+        'stashes': own_commits.stashes(checkout),
         'files': {path: reader.state(path) for path in span.differ.since(span.head)},
         # These may be secrets, so no copy is kept.
         'ignored': {path: reader.state(path, copies=False) for path in _ignored_protected(book)},
@@ -44,6 +46,7 @@ class Since:
         self.snapshot = snapshot
         self.root = book.checkout.root
         self.span = Uncommitted(book.checkout, diff.EVERYTHING, None)
+        self._sources = snapshot['stashes'] + own_commits.being_squashed(book.checkout)
         self.commits = []
         if self.span.head != snapshot['head']:
             self.commits = own_commits.since(book.checkout, snapshot['head'], snapshot['reflog'])
@@ -66,9 +69,32 @@ class Since:
                 before = [*change.before, *candidate.before]
                 op = 'update' if before and change.after else change.op
                 change = Change(op, path, before, change.after)
-            if change:
+            if change and (change := self._less_borrowed(change)):
                 changes.append(change)
-        return link_renames(changes)
+        # An untracked file that was moved shows in no diff under its old name.
+        gone = (
+            self._change(p, then) for p, then in snapshot['files'].items() if p not in candidates
+        )
+        link_renames(changes + [change for change in gone if change and change.op == 'delete'])
+        return changes
+
+    def is_same(self) -> bool:
+        """Whether every file is as it was, whatever has been committed or switched to."""
+        known = self.snapshot['files']
+        has_drifted = self.span.differ.since(self.snapshot['head']).keys() - known.keys()
+        return not has_drifted and not any(self._change(*item) for item in known.items())
+
+    def _less_borrowed(self, change: Change) -> Change | None:
+        """What comes out of an earlier stash, or from a squashed branch, is not the agent's."""
+        if change.after is None:
+            return change
+        held = (self.span.differ.objects.find(source, change.path) for source in self._sources)
+        versions = [Version.of(text.decode(data)) for data in held if data is not None]
+        if any(version.text == change.after.text for version in versions):
+            return None
+        if versions and change.before:
+            change.before = [*change.before, *versions]
+        return change
 
     def ignored_changes(self) -> list[Change]:
         """Of the protected files that git ignores."""

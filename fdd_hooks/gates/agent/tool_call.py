@@ -24,6 +24,7 @@ class ToolCall:
         self.session = session
         self.reading: Reading | None = None
         self.branches: dict[str, str | None] = {}  # by root, as the line has switched them so far
+        self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
         self._acts: dict[tuple[str, str | None], Acts] | None = None
 
     @classmethod
@@ -43,6 +44,10 @@ class ToolCall:
             self._acts = {}
             self._foresee()
         return list(self._acts.values())
+
+    def reading_of_line(self) -> Reading | None:
+        self.acts()
+        return self.reading
 
     def acts_in(self, checkout: Checkout) -> Acts:
         assert self._acts is not None

@@ -231,7 +231,7 @@ def succeeded(name, **changes):
         ('claude/PostToolUseFailure-Bash', False),
         ('claude/PostToolUse-Monitor', False),
         ('codex/PostToolUse-apply_patch', True),
-        ('codex/PostToolUse-Bash', False),  # its transcript is not there
+        ('codex/PostToolUse-Bash', None),  # its transcript is not there
         ('gemini/AfterTool-run_shell_command', True),
         ('gemini/AfterTool-read_file', True),
         ('gemini/AfterTool-read_file-error', False),

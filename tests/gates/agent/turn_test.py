@@ -138,3 +138,100 @@ def test_old_sessions_are_pruned(guarded):
     for number in range(50):
         Agent(guarded, session=str(number)).send('prompt')
     assert len(list((guarded.path / '.git/fdd/sessions').iterdir())) <= 41
+
+
+def test_a_tools_cache_in_a_protected_folder_is_nobodys_concern(guarded):
+    guarded.write('.gitignore', '__pycache__/\nraw/\n')
+    guarded.write('migrations/__pycache__/a.pyc', 'old')
+    guarded.write('migrations/raw/dump', 'precious')
+    agent = started(guarded)
+    guarded.write('migrations/__pycache__/a.pyc', 'new')
+    assert agent.send('stop').raw == {}
+    assert agent.shell('find . -name __pycache__ -exec rm -rf {} +').verdict == 'allow'
+    assert agent.shell('rm -r migrations/raw').verdict == 'deny'
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_a_worktree_is_watched_from_the_first_call_in_it(guarded, client):
+    agent = started(guarded, client)
+    guarded.git('worktree', 'add', '-q', '-b', 'w', '../tree')
+    agent.shell('cd ../tree && ./regenerate')
+    guarded.write('../tree/migrations/1.sql', 'rewritten')
+    assert 'migrations/1.sql' in agent.send('stop').reason
+
+
+def test_a_duty_that_was_met_is_news_when_it_falls_due_again(guarded):
+    guarded.rule(kind='change', when_changed='src/**', must_change='CHANGES')
+    guarded.save()
+    agent = started(guarded)
+    for turn in 'ab':
+        guarded.write('src/a.py', turn)
+        assert agent.send('stop').verdict == 'deny'
+        guarded.write('CHANGES', turn)
+        assert stop_again(agent).raw == {}
+        guarded.save()
+        agent.send('prompt')
+
+
+@pytest.mark.parametrize('how', ['stash', 'squash', 'move'])
+def test_earlier_work_that_the_agent_only_brings_back_or_moves(guarded, how):
+    guarded.rule(kind='content', pattern='TODO')
+    guarded.save()
+    guarded.git('switch', '-qc', 'theirs')
+    guarded.write('migrations/1.sql', 'by the person')
+    guarded.write('src/my file.py', 'TODO by the person\n')
+    if how == 'stash':
+        guarded.git('stash', '-u')
+    elif how == 'squash':
+        guarded.save()
+        guarded.git('switch', '-q', 'main')
+    agent = started(guarded)
+    moves = {'stash': 'git stash pop', 'squash': 'git merge --squash theirs'}
+    assert guarded.run('sh', '-c', moves.get(how, 'mv src/my* src/b.py')).code == 0
+    assert agent.send('stop').raw == {}
+
+
+def test_leave_to_undo_ends_when_the_person_edits_the_file(guarded):
+    agent = started(guarded)
+    guarded.write('migrations/1.sql', 'by a script')
+    agent.send('stop')
+    agent.send('prompt')
+    assert agent.shell('git restore migrations').verdict == 'allow'
+    guarded.write('migrations/1.sql', 'by the person')
+    agent.send('prompt')
+    assert agent.shell('git restore migrations').verdict == 'deny'
+
+
+def test_a_background_notice_does_not_start_a_turn(guarded):
+    agent = started(guarded)
+    guarded.write('migrations/1.sql', 'by a script')
+    agent.send('prompt', prompt='<task-notification>done</task-notification>')
+    assert agent.send('stop').verdict == 'deny'
+
+
+@pytest.mark.parametrize(
+    ('line', 'is_met'),
+    [
+        ('cd web && pytest', True),
+        ('cd web && python3 -m pytest -q', True),
+        ('cd src && pytest', False),
+        ('cd web && pytest one_test.py', False),
+    ],
+)
+def test_which_runs_meet_a_duty(guarded, line, is_met):
+    guarded.rule(kind='change', when_changed='web/**', must_run='cd web && pytest')
+    agent = started(guarded)
+    guarded.write('web/a.js', 'changed')
+    agent.shell(line)
+    agent.finish()
+    assert (agent.send('stop').verdict == 'allow') is is_met
+
+
+def test_work_left_on_a_ruled_out_branch_after_a_switch(guarded):
+    guarded.rule(kind='branch', branches='main')
+    guarded.save()
+    guarded.git('switch', '-qc', 'work')
+    agent = started(guarded)
+    guarded.git('switch', '-q', 'main')
+    guarded.write('src/a.py', 'by a script')
+    assert 'on main' in agent.send('stop').reason

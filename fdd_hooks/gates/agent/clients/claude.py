@@ -55,6 +55,7 @@ def translate(payload: Payload) -> Event | None:
         return None
     event = Event(name, payload)
     event.forgets = payload.get('source') in ('compact', 'clear')
+    event.is_notice = text_at(payload, 'prompt').lstrip().startswith('<task-notification')
     if name == BEFORE_TOOL:
         event.can_ask = payload.get('permission_mode', 'default') in _PROMPTING_MODES
     if name in (BEFORE_TOOL, AFTER_TOOL):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent.event import (
     AFTER_TOOL,
@@ -68,14 +70,17 @@ def translate(payload: Payload) -> Event | None:
     return event
 
 
-def _succeeded(payload: Payload) -> bool:
+def _succeeded(payload: Payload) -> bool | None:
     if payload.get('tool_name') == 'Bash':
         from fdd_hooks.gates.agent.clients import codex_transcript
 
         transcript, call_id = text_at(payload, 'transcript_path'), text_at(payload, 'tool_use_id')
-        return codex_transcript.exit_code(transcript, call_id) == 0
+        if os.path.isfile(transcript):
+            return codex_transcript.exit_code(transcript, call_id) == 0
     first = text_at(payload, 'tool_response')[:40].partition('\n')[0]
-    return not first.startswith('Exit code: ') or first == 'Exit code: 0'
+    if first.startswith('Exit code: '):
+        return first == 'Exit code: 0'
+    return None if payload.get('tool_name') == 'Bash' else True
 
 
 def _read_patch(patch: str) -> list[Edit]:
@@ -109,6 +114,8 @@ def _read_update(path: str, body: list[str]) -> list[Edit]:
         if line.startswith('*** Move to: '):
             edit.path, edit.moved_from = line.partition(': ')[2].strip(), path
         elif line.startswith('@@'):
+            if anchor := line[2:].strip():  # a hunk that changes nothing moves the search on to it
+                hunks.append(([anchor], [anchor]))
             hunks.append(([], []))
         elif not line.startswith('*** '):
             if line[:1] != '+':
