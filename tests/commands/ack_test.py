@@ -98,7 +98,7 @@ def test_a_blocking_reminder_and_a_duty_whose_command_it_does_not_run(team):
 def test_a_commit_s_message(team):
     team.rule('subject', kind='commit-message', pattern='WIP')
     team.save('WIP')
-    assert 'lets commits through' in ack(team, pit='subject').out
+    assert 'lets "WIP" through' in ack(team, pit='subject').out
     assert team.in_ci().code == 0
 
 

@@ -54,7 +54,7 @@ class Event:
         self.search_glob = ''
         self.found: list[str] = []  # the files in a search's result
         # A function where it is dear to learn.
-        self.success: bool | None | Callable[[], bool | None] = False
+        self.success: bool | Callable[[], bool | None] | None = False
         self.is_notice = False  # a prompt from the client itself, not from the person
         self.after_send_back = payload.get('stop_hook_active') is True
         self.forgets = False  # the model no longer has what it was told

@@ -90,7 +90,8 @@ class GitCall:
 
     def added_worktree(self) -> str | None:
         operands = Options(self.args, 'b= B= reason=').operands if self.verb == 'worktree' else []
-        return operands[1] if operands[:1] == ['add'] and operands[1:] else None
+        is_known = operands[:1] == ['add'] and operands[1:] and UNKNOWN not in operands[1]
+        return operands[1] if is_known else None
 
     def branch_after(self, checkout: Checkout, branch: str | None) -> str | None:
         """None where it is detached or cannot be told."""

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.guarded import Guarded
     from fdd_hooks.gates.agent.tool_call import ToolCall
 
-_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch', 'worktree'}
+_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch'}
 _OTHER_SWITCHES = (['gh', 'pr', 'checkout'], ['glab', 'mr', 'checkout'])
 
 
@@ -24,6 +24,7 @@ def foresee(call: ToolCall, line: str) -> None:
     reading = call.reading = shell.read_line(line, places.cwd, matters=interest.matters)
     if start := places.owner(places.cwd) or places.home:
         call.acts_in(start).runs_here = not reading.commands
+    call.new_worktrees = _new_worktrees(reading.commands)
     acts_of: dict[int, Acts] = {}
     writes = list(reversed(reading.writes))
     for position, command in enumerate(reading.commands):
@@ -40,6 +41,19 @@ def foresee(call: ToolCall, line: str) -> None:
         call.add_read(path)
     for sweep in reading.sweeps:
         call.add_sweep(sweep)
+
+
+def _new_worktrees(commands: list[Command]) -> tuple[str, ...]:
+    """They are not on disk yet, so they would be taken for folders of the checkout around them."""
+    folders = []
+    for command in commands:
+        if command.cwd and 'worktree' in command.words:
+            from fdd_hooks.gates.agent import git_calls
+
+            git_call = git_calls.parse(command)
+            if added := git_call and git_call.added_worktree():
+                folders.append(os.path.realpath(os.path.join(command.cwd, added)) + '/')
+    return tuple(folders)
 
 
 def _add_command(call: ToolCall, command: Command) -> Acts | None:
@@ -60,8 +74,6 @@ def _add_command(call: ToolCall, command: Command) -> Acts | None:
         if git_call := git_calls.parse(command):
             acts.commits |= git_call.commits()
             call.branches[checkout.root] = git_call.branch_after(checkout, acts.branch)
-            if added := git_call.added_worktree():
-                call.new_worktrees += (os.path.normpath(os.path.join(folder, added)) + '/',)
         elif command.words[:3] in _OTHER_SWITCHES:
             call.branches[checkout.root] = None
     return acts

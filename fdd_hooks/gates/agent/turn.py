@@ -86,7 +86,7 @@ def _is_for_the_agent(finding: Finding) -> bool:
 
 
 def _key(session: Session, findings: list[Finding]) -> str:
-    """A duty stays the same from turn to turn. Any other fault is new if a later turn repeats it."""
+    """A duty stays the same from turn to turn. Any other fault is new if a turn repeats it."""
     turn = session.read('state', 'turn')
 
     def essence(finding: Finding) -> str:

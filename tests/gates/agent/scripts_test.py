@@ -321,3 +321,18 @@ def test_another_repositorys_scripts_are_not_run(repo):
     hook(other, LOG)
     Agent(repo).shell('cd ../other && touch a.txt')
     assert logged(other) == []
+
+
+def test_an_object_with_no_known_key_is_reported(repo):
+    hook(repo, says(permissionDecision='deny'))
+    assert 'none of decision, reason' in Agent(repo).shell('ls').message
+
+
+def test_after_a_removal_the_paths_are_still_known(repo):
+    hook(repo, LOG, events='after-tool', when={'paths': 'src/**'})
+    repo.write('src/a')
+    agent = Agent(repo)
+    agent.shell('rm src/a')
+    (repo.path / 'src/a').unlink()
+    agent.finish()
+    assert [event['input']['paths'] for event in logged(repo)] == [['src/a']]
