@@ -175,6 +175,7 @@ def test_a_fault_never_sends_an_ask_to_a_client_that_cannot_ask(project, monkeyp
 @every_client
 def test_a_harmless_call_imports_nothing_slow(project, client):
     agent = Agent(project, client, real=True)
+    time.sleep(0.1)  # the cache does not trust a pit that was written in this clock tick
     launch = (sys.executable, '-I', '-S', '-X', 'importtime', str(PROJECT / 'fdd_hooks/launch.py'))
     for act in (lambda: agent.shell('ls -l'), lambda: agent.write('a.txt')):
         act()  # also fills the cache
@@ -184,4 +185,12 @@ def test_a_harmless_call_imports_nothing_slow(project, client):
             imported = {line.rpartition('|')[2].strip() for line in result.err.splitlines()}
             assert result.out == ''
             assert 'fdd_hooks.gates.agent.lifecycle' in imported
-            assert not imported & {'re', 'json', 'typing', 'subprocess', 'yaml'}
+            assert not imported & {
+                're',
+                'json',
+                'typing',
+                'subprocess',
+                'yaml',
+                'enum',
+                'collections',
+            }

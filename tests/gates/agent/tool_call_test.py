@@ -1,4 +1,3 @@
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -166,19 +165,3 @@ def test_fifty_hooks_at_once(guarded):
     assert [reply.verdict for reply in replies] == ['deny', 'allow'] * 25
     assert sum('Said once.' in reply.context for reply in replies) == 1
     assert not any(reply.message for reply in replies)
-
-
-def test_a_harmless_call_imports_nothing_heavy(guarded):
-    assert guarded.fdd('generate').code == 0
-    python, entry, folders = guarded.read('.git/fdd/product').splitlines()
-    agent = Agent(guarded)
-    for tool, arguments in (('Bash', {'command': 'git status'}), ('Write', {'file_path': 'a'})):
-        payload = json.dumps(agent.payload('before', tool_name=tool, tool_input=arguments))
-        for _ in range(20):  # until the pits are old enough for the cache to trust
-            argv = (python, '-I', '-S', '-X', 'importtime', entry, folders, 'claude')
-            lines = guarded.run(*argv, stdin=payload).err.splitlines()
-            imported = {line.rpartition('|')[2].strip() for line in lines}
-            if 'yaml' not in imported:
-                break
-        assert 'fdd_hooks.pits.rulebook' in imported
-        assert not imported & {'re', 'json', 'yaml', 'typing', 'subprocess', 'enum', 'collections'}
