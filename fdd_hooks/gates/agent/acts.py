@@ -20,18 +20,8 @@ GUARD_PREFIXES = (
     *('.fdd/', '.claude/', '.gemini/', '.codex/', '.pre-commit-config.'),
     *('.git/hooks/', '.git/config', '.git/fdd/', '.husky/'),
 )
-_GUARD_WORDS = (
-    'commit',
-    'push',
-    'merge',
-    'rebase',
-    'pull',
-    ' am',
-    'config',
-    'fdd',
-    'prek',
-    'core.',
-)
+_GIT_VERBS = {'commit', 'push', 'merge', 'rebase', 'pull', 'am', 'config'}
+_OUR_WORDS = ('fdd', 'uninstall')
 
 
 class Acts:
@@ -74,8 +64,11 @@ class Acts:
     def may_touch_the_guard(self) -> bool:
         if any(path.startswith(GUARD_PREFIXES) for path in self.writes):
             return True
-        if self.commands and any(word in self.channel('command') for word in _GUARD_WORDS):
-            return True
+        for command in self.commands:
+            if 'git' in command.words[0] and not _GIT_VERBS.isdisjoint(command.words):
+                return True
+            if any(word in ' '.join(command.words) for word in _OUR_WORDS):
+                return True
         return bool(self.writes) and self.mentions_us
 
     def changes(self) -> list[Change]:
