@@ -19,7 +19,7 @@ _GLOB_FIELDS = ('paths', 'when_changed', 'must_change', 'unless_changed', 'when_
 def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     """The warnings come only if thorough."""
     found = book.problems + acks.load(book.checkout.root)[1]
-    live = [pit for pit in book.pits if not pit.archived and not pit.has_expired()]
+    live = book.live_pits
     if any(pit.examples for pit in live):
         from fdd_hooks.advice import examples
 

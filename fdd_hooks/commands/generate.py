@@ -16,13 +16,17 @@ from fdd_hooks.setup import generator, plan
 EXAMPLE = 'fdd generate --agent claude --agent codex'
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def add_agent_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         '--agent',
         action='append',
         choices=clients.NAMES,
         help='may be repeated (default: the agents already set up, or else claude)',
     )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_agent_option(parser)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument('--check', action='store_true', help='write nothing; exit 1 on a stale file')
     mode.add_argument('--remove', action='store_true', help='take our entries out again')

@@ -39,14 +39,14 @@ def run(args: argparse.Namespace) -> int:
     report.findings = [finding for finding in call.findings() if finding.action != 'note']
     if args.person:
         report.findings = [f for f in report.findings if _binds_people(f)]
-    warnings = [f'this line cannot be judged: {call.gave_up}.'] if call.gave_up else []
+    warnings = [f'fdd: this line cannot be judged: {call.gave_up}.'] if call.gave_up else []
     books = call.places.books.values()
-    broken = [f'not enforced until it is mended: {p}' for book in books for p in book.errors]
+    broken = [wording.unenforced(p) for book in books for p in book.errors]
     if args.json:
         report.problems = [problem for book in books for problem in book.errors]
         reports.show(report, 'json')
     elif not args.quiet:
-        notices = [text.printable(f'fdd: {notice}') for notice in warnings + broken]
+        notices = warnings + broken
         for said in filter(None, (wording.paragraphs(report.findings), *notices)):
             print(said, file=sys.stderr)
     if any(finding.action == 'block' for finding in report.findings):

@@ -9,19 +9,14 @@ from __future__ import annotations
 import argparse
 
 from fdd_hooks import text
+from fdd_hooks.commands import generate
 from fdd_hooks.facts import checkout as checkouts
-from fdd_hooks.gates.agent import clients
 
 EXAMPLE = 'fdd init --agent claude --agent codex'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        '--agent',
-        action='append',
-        choices=clients.NAMES,
-        help='may be repeated (default: the agents already set up, or else claude)',
-    )
+    generate.add_agent_option(parser)
     parser.add_argument('--split', action='store_true', help='list one id per kind, not fdd-all')
     parser.add_argument(
         '--repo',

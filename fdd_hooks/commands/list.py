@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         for trigger in pit.triggers:
             print(text.inert(f'  {trigger.kind}: {kinds.get(trigger.kind).describe(trigger)}'))
     for problem in book.errors:
-        print(text.inert(f'fdd: not enforced until it is mended: {problem}'), file=sys.stderr)
+        print(wording.unenforced(problem), file=sys.stderr)
     return 0
 
 

@@ -31,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     book = rulebook.load_existing(checkouts.here())
     named = list(dict.fromkeys(map(book.find, [*args.ids, *args.id])))
-    pits = named or [pit for pit in book.pits if not pit.archived and not pit.has_expired()]
+    pits = named or book.live_pits
     errors = [p for p in book.errors if not named or any(p.path == pit.path for pit in named)]
     sound = [pit for pit in pits if all(problem.path != pit.path for problem in errors)]
     outcomes = [outcome for pit in sound for outcome in examples.outcomes(pit)]

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     checkout = checkouts.here()
     book = rulebook.load_existing(checkout)
     report = Report()
-    live = [pit for pit in book.pits if not pit.archived and not pit.has_expired()]
+    live = book.live_pits
     report.problems = [*validation.problems(book), *validation.dead_references(checkout.root, live)]
     pits = book.pits
     if args.id:

@@ -60,6 +60,11 @@ class Rulebook:
         return self._numbered(range(len(self._listing.paths)))
 
     @property
+    def live_pits(self) -> list[Pit]:
+        """Those that hold on some branch."""
+        return [pit for pit in self.pits if not pit.archived and not pit.has_expired()]
+
+    @property
     def errors(self) -> list[Problem]:
         """The problems that fail every hook."""
         return _problems(self._summary['errors'])

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from fdd_hooks.model import Finding, Pit
+    from fdd_hooks.model import Finding, Pit, Problem
 
 _MOST_PLACES = 8
 _MOST_STEPS = 6
@@ -69,6 +69,10 @@ def body(group: list[Finding], most: int | None = _MOST_PLACES) -> list[str]:
 
 def heading(group: list[Finding]) -> str:
     return text.inert(f'{label(group[0])}: {name(group[0].pit)}')
+
+
+def unenforced(problem: Problem) -> str:
+    return text.inert(f'fdd: not enforced until it is mended: {problem}')
 
 
 def paragraphs(findings: Iterable[Finding]) -> str:

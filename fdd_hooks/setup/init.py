@@ -11,6 +11,7 @@ from fdd_hooks import files, pointer, text
 from fdd_hooks.facts import git
 from fdd_hooks.facts.checkout import Checkout
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.pits import layout
 from fdd_hooks.setup import (
     generator,
     git_hooks,
@@ -141,7 +142,7 @@ def _starter_files(checkout: Checkout) -> plan.Plan:
     if not glob.glob('.fdd/config.y*ml', root_dir=checkout.root):
         starters['.fdd/config.yaml'] = plan.template('config.yaml').encode()
     if not glob.glob('.fdd/pits/*', root_dir=checkout.root):
-        starters['.fdd/pits/README.md'] = plan.template('pits-readme.md').encode()
+        starters[layout.PITS_README] = plan.template('pits-readme.md').encode()
     return starters
 
 

@@ -111,9 +111,11 @@ class Moment:
         from fdd_hooks.reports import wording
 
         self.notes = [finding for finding in findings if finding.action == 'note']
-        for action, verdict in (('block', 'deny'), ('ask', 'ask'), ('warn', '')):
+        for action, verdict in (('block', 'deny'), ('ask', 'ask')):
             if said := wording.paragraphs(f for f in findings if f.action == action):
-                self.decision.object(verdict, said) if verdict else self.decision.warn(said)
+                self.decision.object(verdict, said)
+        if said := wording.paragraphs(f for f in findings if f.action == 'warn'):
+            self.decision.warn(said)
         if self.decision.verdict == 'allow' or self.event.can_ask:
             for finding in findings:
                 if finding.action in ('ask', 'warn') and finding.path:
@@ -149,10 +151,9 @@ class Moment:
         for book in self.places.books.values():
             for problem in book.errors if book.has_errors else ():
                 if self.session.mark('broken', f'{problem.path} {problem.message}'):
-                    from fdd_hooks import text
+                    from fdd_hooks.reports import wording
 
-                    said = f'fdd: not enforced until it is mended: {problem}'
-                    self.decision.messages.append(text.printable(said))
+                    self.decision.messages.append(wording.unenforced(problem))
 
     def _stamp(self) -> None:
         """For `fdd doctor`, which shows when each client last called."""

@@ -44,7 +44,7 @@ def foresee(call: ToolCall, line: str) -> None:
 
 
 def _new_worktrees(commands: list[Command]) -> tuple[str, ...]:
-    """They are not on disk yet, so they would be taken for folders of the checkout around them."""
+    """They are not on disk yet, so they would seem to be on the branch of the checkout around."""
     folders = []
     for command in commands:
         if command.cwd and 'worktree' in command.words:
@@ -81,7 +81,7 @@ def _add_command(call: ToolCall, command: Command) -> Acts | None:
 
 def _add_write(call: ToolCall, write: Write, line: str, interest: _Interest) -> None:
     place = call.places.locate(write.path)
-    if place is None or write.path.startswith(call.new_worktrees):
+    if place is None:
         return
     checkout, path = place
     folder, name = os.path.split(write.path)
@@ -89,7 +89,7 @@ def _add_write(call: ToolCall, write: Write, line: str, interest: _Interest) -> 
         return
     if write.restores and _undoes_own_work(call, checkout.root, path):
         return
-    acts = call.acts_in(checkout)
+    acts = call.acts_in(checkout, on_its_branch=not write.path.startswith(call.new_worktrees))
     acts.mentions_us |= interest.mentions_us
     earlier = acts.writes.get(path)
     if write.op == 'delete':

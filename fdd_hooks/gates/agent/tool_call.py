@@ -49,11 +49,11 @@ class ToolCall:
         self.acts()
         return self.reading
 
-    def acts_in(self, checkout: Checkout) -> Acts:
+    def acts_in(self, checkout: Checkout, *, on_its_branch: bool = True) -> Acts:
         assert self._acts is not None
         if checkout.root not in self.branches:
             self.branches[checkout.root] = checkout.branch()
-        key = (checkout.root, self.branches[checkout.root])
+        key = (checkout.root, self.branches[checkout.root] if on_its_branch else None)
         if key not in self._acts:
             self._acts[key] = Acts(self.places.book(checkout), key[1], self.event.command)
         return self._acts[key]

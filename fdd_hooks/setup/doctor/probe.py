@@ -5,13 +5,11 @@ from __future__ import annotations
 import os
 import re
 import secrets
-import signal
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from fdd_hooks import text
+from fdd_hooks import processes, text
 from fdd_hooks.facts import git
 from fdd_hooks.facts.checkout import Checkout
 
@@ -41,39 +39,15 @@ def send(
 ) -> Answer:
     token = secrets.token_hex(8)
     mark = f'fdd-probe {token}'
-    pipe = subprocess.PIPE
     with tempfile.TemporaryDirectory() as scratch:
         # With an empty index nothing is unstaged: pre-commit neither stashes the person's edits
         # nor refuses a config that is not yet added, and the real index is never opened.
         index = os.path.join(scratch, 'index')
         env = {**git.neutral_environment(), **settings, 'FDD_PROBE': token, 'GIT_INDEX_FILE': index}
         try:
-            process = subprocess.Popen(
-                argv,
-                cwd=checkout.root,
-                env=env,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                start_new_session=True,
-            )
+            done = processes.run(argv, checkout.root, env, TIMEOUT_SECONDS, payload)
         except OSError as error:
             return Answer(127, '', f'cannot start {argv[0]}: {error.strerror}', mark)
-        with process:
-            try:
-                out, err = process.communicate(payload, TIMEOUT_SECONDS)
-            except subprocess.TimeoutExpired:
-                _end(process)
-                out, err = b'', f'no answer in {TIMEOUT_SECONDS} seconds'.encode()
-            except KeyboardInterrupt:
-                _end(process)
-                raise
-    said, complained = (data.decode(errors='replace') for data in (out, err))
-    return Answer(process.returncode, said, complained, mark)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if hasattr(os, 'killpg'):
-        os.killpg(process.pid, signal.SIGKILL)
-    else:
-        process.kill()
+    if done.code is None:
+        return Answer(1, '', f'no answer in {TIMEOUT_SECONDS} seconds', mark)
+    return Answer(done.code, text.decode(done.out), text.decode(done.err), mark)
