@@ -30,9 +30,10 @@ class Job:
 
 
 class Bench:
-    def __init__(self, scratch: Path, *, by_cpu: bool) -> None:
+    def __init__(self, scratch: Path, *, by_cpu: bool, has_targets: bool) -> None:
         self.scratch = scratch
         self.by_cpu = by_cpu
+        self.has_targets = has_targets
         self.missed = False
         self.python = str(scratch / 'venv/bin/python')
         subprocess.run([sys.executable, '-m', 'venv', scratch / 'venv'], check=True)
@@ -75,10 +76,12 @@ class Bench:
 
     def row(self, work: str, ours: float, other: float, most: float, unit: str = 'ms') -> None:
         ratio = ours / other
-        self.missed |= ratio > most
-        verdict = 'met' if ratio <= most else 'MISSED'
         figures = f'{ours:.1f} / {other:.1f} {unit}'
-        print(f'{work:<62} {figures:>22} = {ratio:5.2f}  at most {most:<4} {verdict}', flush=True)
+        line = f'{work:<62} {figures:>22} = {ratio:5.2f}'
+        if self.has_targets:
+            self.missed |= ratio > most
+            line += f'  at most {most:<4} {"met" if ratio <= most else "MISSED"}'
+        print(line, flush=True)
 
     def _time(self, name: str, job: Job) -> float:
         job.prepare()
