@@ -65,13 +65,18 @@ class Terminal:
         os.close(slave)
         self.screen = b''
         self.marks = 0
-        self.wait_for(b'ready> ')
+        self.wait_for_prompt(0)
 
     def wait_for(self, text: bytes, start: int = 0) -> int:
         while (at := self.screen.find(text, start)) < 0:
             assert select.select([self.master], [], [], 30)[0], self.screen
             self.screen += os.read(self.master, 65536)
         return at
+
+    def wait_for_prompt(self, start: int) -> None:
+        # zsh sends READING after the prompt. Left unread, it would pass for the next line's.
+        self.wait_for(b'ready> ', start)
+        self.wait_for(READING, start)
 
     def send(self, keys: str, then: bytes) -> None:
         start = len(self.screen)
@@ -86,6 +91,7 @@ class Terminal:
             while select.select([self.master], [], [], 0.5)[0]:
                 self.screen += os.read(self.master, 65536)
                 if b'ready> ' in self.screen[start:]:
+                    self.wait_for_prompt(start)
                     return
         pytest.fail(repr(self.screen))
 
