@@ -33,9 +33,7 @@ class Acts:
         self.phrases: list[Phrase] = []
         self.runs_here = False  # the line as typed is this checkout's to judge
         self.commits = False
-        self.mentions_us = (
-            False  # the call's text holds `fdd:`, as a marker that exempts a line does
-        )
+        self.mentions_us = False  # the call's text holds `fdd:`, as an exempting marker does
         self.reads: list[str] = []
         self.searched: list[str] = []
         # By path: where the file is on disk, and its new content, or None to delete it.

@@ -81,8 +81,9 @@ def _note(group: list[Finding], reader: str, room: int) -> Item:
 
     pit = group[0].pit
     lines = [text.printable(f'fdd note on {group[0].path}: {wording.name(pit)}')]
-    for findings in wording.grouped(group):
+    by_trigger = wording.grouped(group)
+    for findings in by_trigger:
         lines += wording.advice(findings)
-    said = '\n'.join(dict.fromkeys(lines) if len(wording.grouped(group)) > 1 else lines)
+    said = '\n'.join(dict.fromkeys(lines) if len(by_trigger) > 1 else lines)
     said = _cut(said, room, f'\n(cut short; the rest is in {pit.path})')
     return SEVERITIES.index(pit.severity), reader, pit.id, said

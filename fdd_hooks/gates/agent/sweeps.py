@@ -28,20 +28,20 @@ def hidden_files_shown(sweep: Sweep, book: Rulebook, branch: str | None) -> list
 
     checkout, folder = book.checkout, os.path.join(os.path.realpath(sweep.folder), '')
     hiding = book.hiding_files(branch)
+    filters = (sweep.include, sweep.exclude)
+    include, exclude = ([g if '/' in g else f'**/{g}' for g in group] for group in filters)
 
     def is_swept(path: str) -> bool:
         absolute = checkout.path(path)
         if not absolute.startswith(folder) or not any(t.covers('paths', path) for t in hiding):
             return False
         below = absolute[len(folder) :]
-        include, exclude = ([g if '/' in g else f'**/{g}' for g in group] for group in filters)
         return (
             (sweep.hidden or '/.' not in f'/{below}')
             and (not include or globs.match(include, below))
             and not globs.match(exclude, below)
         )
 
-    filters = (sweep.include, sweep.exclude)
     listing = git.ask(checkout.root, 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
     needles = [n for t in hiding for n in globs.needles(t.get('paths'))]
     paths = [p for p in git.fields(listing) if any(n in f'\n{p}' for n in needles) and is_swept(p)]

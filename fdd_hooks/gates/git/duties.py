@@ -33,17 +33,17 @@ def with_checks(triggers: list[Trigger]) -> list[Trigger]:
 def settle(book: Rulebook, report: Report) -> None:
     root = book.checkout.root
     owed = [finding for finding in report.findings if finding.run]
-    met = set()
+    is_rebasing = book.checkout.is_rebasing()
+    if is_rebasing:
+        report.remarks.append('`must_run` commands are left out during a rebase.')
     # A duty such as `pre-commit run` starts us again.
-    if book.checkout.is_rebasing() or os.environ.get(_RUNNING) == root:
-        met = set(owed)
-        if book.checkout.is_rebasing():
-            report.remarks.append('`must_run` commands are left out during a rebase.')
+    if is_rebasing or os.environ.get(_RUNNING) == root:
+        report.findings = [finding for finding in report.findings if not finding.run]
+        return
+    met = set()
     failures: dict[str, tuple[str, str] | None] = {}
     for finding in owed:
         assert finding.run
-        if finding in met:
-            continue
         if finding.pit.former and not _is_still_demanded(finding, report.triggers):
             ack = shared.ack_command(finding.trigger)
             finding.way = f'Run `{finding.run}` yourself, then record that: {ack}'
