@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import _imp
+import marshal
 import os
 import stat
 
 from fdd_hooks.errors import FddError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_DIGEST_LENGTH = 16
 
 
 def read(path: str) -> bytes | None:
@@ -70,6 +77,18 @@ def digest(data: bytes | str) -> str:
     """A short fingerprint, from the hash behind .pyc files: `hashlib` is slow to import."""
     raw = data.encode('utf-8', 'surrogatepass') if isinstance(data, str) else data
     return _imp.source_hash(0, raw).hex()
+
+
+def pack(value: Any) -> bytes:
+    """Plain data with a checksum, for state that may be damaged by the time it is read."""
+    data = marshal.dumps(value)
+    return digest(data).encode() + data
+
+
+def unpack(packed: bytes) -> Any:
+    """None if it is damaged."""
+    checksum, data = packed[:_DIGEST_LENGTH], packed[_DIGEST_LENGTH:]
+    return marshal.loads(data) if digest(data).encode() == checksum else None
 
 
 def _replace(path: str, data: bytes, *, executable: bool, durable: bool) -> None:

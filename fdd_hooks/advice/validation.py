@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from fdd_hooks import globs, kinds
 from fdd_hooks.facts import git
 from fdd_hooks.facts.span import Span
+from fdd_hooks.kinds import protect
 from fdd_hooks.model import Pit, Problem, Trigger
 from fdd_hooks.pits import acks
 from fdd_hooks.pits.rulebook import Rulebook
@@ -71,9 +72,7 @@ def idle_globs(root: str, pits: list[Pit]) -> list[Problem]:
 
 def _awaits_files(trigger: Trigger, field: str) -> bool:
     """A rule that only bars creating files is doing well when none matches."""
-    permissions = trigger.get('permissions', {})
-    denied = [op for op, word in permissions.items() if word == 'deny']
-    return field == 'paths' and denied == ['create']
+    return field == 'paths' and protect.denied(trigger) == ['create']
 
 
 class _Tree:
@@ -120,9 +119,11 @@ def unenforced(book: Rulebook, pits: list[Pit]) -> Iterator[Problem]:
 
     checkout = book.checkout
     listed = precommit_config.listed_ids(checkout)
+    if not listed:
+        return
     bound = {t.kind: t for pit in pits for t in pit.triggers if set(t.gates) - {'agent'}}
-    for kind, trigger in bound.items() if listed else ():
-        if listed and listed.isdisjoint((precommit_config.ALL, kinds.hook_id(kind))):
+    for kind, trigger in bound.items():
+        if listed.isdisjoint((precommit_config.ALL, kinds.hook_id(kind))):
             fix = f'Add `{kinds.hook_id(kind)}` or `fdd-all` to {precommit_config.name(checkout)}'
             yield _at(trigger, 'kind', f'no listed hook enforces `{kind}`. {fix}.', 'warning')
         elif (

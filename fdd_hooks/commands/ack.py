@@ -62,11 +62,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _from_root(checkout: checkouts.Checkout, path: str) -> str:
-    """From the current folder, unless the path exists only from the root, as findings spell it."""
-    is_from_root = not os.path.lexists(path) and os.path.lexists(checkout.path(path))
-    absolute = checkout.path(path) if is_from_root else os.path.abspath(path)
-    folder, name = os.path.split(os.path.normpath(absolute))
-    relative = checkout.relative(os.path.join(os.path.realpath(folder), name))
+    relative = checkout.typed_path(path)
     if relative is None:
         raise UsageError(f'`--path {path}` is outside the repository.')
-    return acks.exact(relative) if os.path.isfile(absolute) else relative or acks.EVERYTHING
+    is_file = os.path.isfile(checkout.path(relative))
+    return acks.exact(relative) if is_file else relative or acks.EVERYTHING

@@ -62,10 +62,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _from_root(checkout: checkouts.Checkout, path: str) -> str:
-    """From the current folder, unless the path exists only from the root, as findings spell it."""
-    is_from_root = not os.path.lexists(path) and os.path.lexists(checkout.path(path))
-    folder, name = os.path.split(os.path.abspath(checkout.path(path) if is_from_root else path))
-    relative = checkout.relative(os.path.join(os.path.realpath(folder), name))
+    relative = checkout.typed_path(path)
     if relative is None:
         raise UsageError(f'{path} is outside the repository, where its pits do not hold.')
     return relative

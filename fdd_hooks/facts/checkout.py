@@ -31,6 +31,15 @@ class Checkout:
         prefix = os.path.join(self.root, '')
         return path[len(prefix) :].replace(os.sep, '/') if path.startswith(prefix) else None
 
+    def typed_path(self, path: str) -> str | None:
+        """As `relative`, for a path that a person typed.
+
+        It starts at the current folder, unless it exists only from the root, as findings spell it.
+        """
+        is_from_root = not os.path.lexists(path) and os.path.lexists(self.path(path))
+        folder, name = os.path.split(os.path.abspath(self.path(path) if is_from_root else path))
+        return self.relative(os.path.join(os.path.realpath(folder), name))
+
     def state(self, name: str) -> str:
         """Where to keep something of this working tree that is not meant for the team."""
         return os.path.join(self.git_dir, 'fdd', name)

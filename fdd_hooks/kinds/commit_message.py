@@ -25,9 +25,7 @@ clues = shared.no_clues
 
 
 def describe(trigger: Trigger) -> str:
-    parts = (('no', trigger.pattern('pattern')), ('always', trigger.pattern('must_match')))
-    rules = ' and '.join(f'{word} /{pattern.typed}/' for word, pattern in parts if pattern)
-    return f'{rules} in commit messages'
+    return f'{shared.text_rules(trigger)} in commit messages'
 
 
 def judge(trigger: Trigger, facts: Facts) -> Iterator[Finding]:

@@ -48,8 +48,7 @@ def clues(trigger: Trigger) -> list[Clue]:
 
 
 def describe(trigger: Trigger) -> str:
-    parts = (('no', trigger.pattern('pattern')), ('always', trigger.pattern('must_match')))
-    rules = ' and '.join(f'{word} /{pattern.typed}/' for word, pattern in parts if pattern)
+    rules = shared.text_rules(trigger)
     return f'{rules} in {shared.listed(trigger.get("scope", ["any file"]))}'
 
 

@@ -32,6 +32,11 @@ def listed(items: list[str], joint: str = ', ') -> str:
     return joint.join(items[:4]) + (f' and {len(items) - 4} more' if len(items) > 4 else '')
 
 
+def text_rules(trigger: Trigger) -> str:
+    parts = (('no', trigger.pattern('pattern')), ('always', trigger.pattern('must_match')))
+    return ' and '.join(f'{word} /{pattern.typed}/' for word, pattern in parts if pattern)
+
+
 def ack_command(trigger: Trigger, path: str | None = None) -> str:
     option = f' --path {text.shell_word(path)}' if path else ''
     return f'fdd ack {text.shell_word(trigger.pit.id)}{option} --reason "..."'

@@ -5,7 +5,6 @@ Every part carries a checksum, so a damaged cache reads as no cache.
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
 
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from fdd_hooks.facts.checkout import Checkout
 
 _KEPT_COPIES = 4  # one each for the copies of the product that take turns in a repository
-_CHECKSUM = 16
 _LENGTH = 4
 
 
@@ -35,7 +33,7 @@ class Cache:
         length = int.from_bytes(self._read(0, _LENGTH), 'big')
         self._entries_start = _LENGTH + length
         if length <= os.fstat(self._file).st_size:
-            self.summary = _unpack(self._read(_LENGTH, length))
+            self.summary = files.unpack(self._read(_LENGTH, length))
 
     def __del__(self) -> None:
         if self._file >= 0:
@@ -44,14 +42,16 @@ class Cache:
     def entry(self, number: int) -> dict[str, Any] | None:
         assert self.summary
         start, end = self.summary['offsets'][number : number + 2]
-        return _unpack(self._read(self._entries_start + start, end - start))
+        packed = self._read(self._entries_start + start, end - start)
+        entry: dict[str, Any] | None = files.unpack(packed)
+        return entry
 
     def save(self, summary: dict[str, Any], entries: list[dict[str, Any]]) -> None:
-        packed = [_pack(entry) for entry in entries]
+        packed = [files.pack(entry) for entry in entries]
         offsets = [0]
         for entry in packed:
             offsets.append(offsets[-1] + len(entry))
-        head = _pack({**summary, 'offsets': offsets})
+        head = files.pack({**summary, 'offsets': offsets})
         files.write_state(self.path, b''.join([len(head).to_bytes(_LENGTH, 'big'), head, *packed]))
         for old in files.oldest_first(os.path.dirname(self.path))[:-_KEPT_COPIES]:
             files.remove(old)
@@ -69,16 +69,3 @@ def _product() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
     parts = (__file__, package, f'{package}/pits', f'{package}/kinds')
     return f'{__version__} {sys.version} {package} {[os.stat(p).st_ctime_ns for p in parts]}'
-
-
-def _pack(value: dict[str, Any]) -> bytes:
-    data = marshal.dumps(value)
-    return files.digest(data).encode() + data
-
-
-def _unpack(packed: bytes) -> dict[str, Any] | None:
-    data = packed[_CHECKSUM:]
-    if files.digest(data).encode() != packed[:_CHECKSUM]:
-        return None
-    value: dict[str, Any] = marshal.loads(data)
-    return value

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from fdd_hooks import files
 from fdd_hooks.facts import checkout
 from fdd_hooks.pits import cache, listing, rulebook
 from testing.repo import FROZEN, NO_NPM
@@ -145,7 +146,7 @@ def test_the_cache_never_changes_the_rules(repo, monkeypatch):
         chance.choice(steps)()
         cached = rules(load(repo))
         with monkeypatch.context() as plain:
-            plain.setattr(cache, '_unpack', lambda packed: None)
+            plain.setattr(files, 'unpack', lambda packed: None)
             plain.setattr(cache.Cache, 'save', lambda *a: None)
             assert cached == rules(load(repo))
     assert len(list(folder.glob('*'))) <= 4

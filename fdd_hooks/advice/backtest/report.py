@@ -7,6 +7,7 @@ from typing import Any
 
 from fdd_hooks import text
 from fdd_hooks.advice.backtest.outcome import Hit, Outcome
+from fdd_hooks.reports import wording
 
 SHALLOW = 'This clone is shallow, so older commits were not judged. Run `git fetch --unshallow`.'
 
@@ -68,8 +69,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
 
 def _first_finding(hit: Hit) -> str:
     first, *others = hit.findings
-    place = ''.join(f'{part}:' for part in (first.path, first.line) if part)
-    return f'{place} {first.detail}'.lstrip() + (f' (and {len(others)} more)' if others else '')
+    return wording.place(first) + (f' (and {len(others)} more)' if others else '')
 
 
 def _hits(hits: list[Hit]) -> list[dict[str, Any]]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fdd_hooks import files
 from fdd_hooks.advice.backtest import log
 from fdd_hooks.facts import base as bases
-from fdd_hooks.facts import git
+from fdd_hooks.facts import git, shallow
 from fdd_hooks.facts.checkout import Checkout
 
 _MOST_GIT_COUNTS = 2**31 - 1
@@ -26,8 +25,7 @@ class Window:
         self._head = git.commit_id(self.root, 'HEAD')
         self._parents = self._read_graph()
         # Git shows the oldest commits of a shallow clone as if they had created every file.
-        shallow = (files.read(f'{checkout.common_dir}/shallow') or b'').decode().split()
-        self._cut_off = self._parents.keys() & shallow
+        self._cut_off = self._parents.keys() & shallow.boundary(checkout)
         self.is_cut_short = bool(self._cut_off)
         self.size = len(self._parents) - len(self._cut_off)
         self._branches: dict[str, Branch | None] = {}

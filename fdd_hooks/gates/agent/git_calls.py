@@ -7,13 +7,13 @@ import os
 from fdd_hooks.facts import git
 from fdd_hooks.facts.shell.model import UNKNOWN
 from fdd_hooks.facts.shell.options import Options
+from fdd_hooks.facts.shell.programs.specs import GIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.facts.checkout import Checkout
     from fdd_hooks.facts.shell.model import Command
 
-_GLOBAL_WITH_VALUE = ('-C', '-c', '--git-dir', '--work-tree', '--namespace', '--config-env')
 # The verbs that run hooks, each with those of its options that take a value.
 _HOOKED = {
     'commit': 'n|no-verify verify m|message= F|file= C|reuse-message= c|reedit-message= '
@@ -31,15 +31,11 @@ def parse(command: Command) -> GitCall | None:
     words = command.words
     if os.path.basename(words[0]) not in ('git', 'git.exe'):
         return None
-    index, settings = 1, []
-    while index < len(words) and words[index].startswith('-'):
-        word = words[index]
-        if word in ('-c', '--config-env'):
-            settings += words[index + 1 : index + 2]
-        elif word.startswith('--config-env='):
-            settings.append(word.partition('=')[2])
-        index += 2 if word in _GLOBAL_WITH_VALUE else 1
-    return GitCall(words[index], words[index + 1 :], settings) if index < len(words) else None
+    options = Options(words[1:], GIT, stop=True)
+    if not options.operands:
+        return None
+    verb, *args = options.operands
+    return GitCall(verb, args, options.values('c', 'config-env'))
 
 
 class GitCall:
@@ -52,14 +48,14 @@ class GitCall:
         return self.verb in _HOOKED
 
     def commits(self) -> bool:
-        return self.verb == 'commit' and not self._options().has('dry-run', 'help', 'h')
+        return self.verb == 'commit' and not self._options(self.args).has('dry-run', 'help', 'h')
 
     def has_no_verify(self) -> bool:
         if not self.runs_hooks():
             return False
         # `-S` and `-u` take the rest of their word as a value, as in `-uno`.
-        self.args = [word for word in self.args if not word.startswith(('-u', '-S'))]
-        return self._options().has('n' if self.verb in ('commit', 'am') else 'no-verify')
+        args = [word for word in self.args if not word.startswith(('-u', '-S'))]
+        return self._options(args).has('n' if self.verb in ('commit', 'am') else 'no-verify')
 
     def passing_hooks_path(self, env: dict[str, str]) -> str | None:
         """The `core.hooksPath` that holds for this one call."""
@@ -120,5 +116,5 @@ class GitCall:
         )
         return branch if is_path else None if ref or UNKNOWN in target else target
 
-    def _options(self) -> Options:
-        return Options(self.args, _HOOKED[self.verb], abbreviates=True)
+    def _options(self, args: list[str]) -> Options:
+        return Options(args, _HOOKED[self.verb], abbreviates=True)

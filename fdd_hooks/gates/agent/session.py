@@ -6,7 +6,6 @@ call rests on it, except that `unless_ran` then asks for another run.
 
 from __future__ import annotations
 
-import marshal
 import os
 import time
 
@@ -49,8 +48,7 @@ class Session:
             self._prepare(topic)
         except OSError:
             return False
-        data = marshal.dumps(value)
-        return files.write_state(self._path(topic, key), files.digest(data).encode() + data)
+        return files.write_state(self._path(topic, key), files.pack(value))
 
     def read(self, topic: str, key: str) -> Any:
         return _load(self._path(topic, key)) if self._folder else None
@@ -103,6 +101,4 @@ class Session:
 
 
 def _load(path: str) -> Any:
-    packed = files.read(path) or b''
-    checksum, data = packed[:16], packed[16:]
-    return marshal.loads(data) if files.digest(data).encode() == checksum else None
+    return files.unpack(files.read(path) or b'')

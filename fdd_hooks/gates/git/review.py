@@ -11,7 +11,7 @@ from fdd_hooks.facts import base as bases
 from fdd_hooks.facts import diff, git, messages
 from fdd_hooks.facts.change import Version
 from fdd_hooks.facts.checkout import Checkout
-from fdd_hooks.facts.span import Span
+from fdd_hooks.facts.span import Span, Uncommitted
 from fdd_hooks.model import Facts, Trigger
 from fdd_hooks.pits import former, layout
 from fdd_hooks.pits.rulebook import Rulebook
@@ -64,9 +64,7 @@ def review_message(book: Rulebook, path: str) -> Report:
     report.problems = book.errors
     report.triggers = book.triggers(bases.branch(checkout), ['commit-message'])
     if report.triggers:
-        span = Span(checkout, diff.INDEX, None)
-        span.history.has_uncommitted = lambda path: True
-        span.history.commits = tuple
+        span = Uncommitted(checkout, diff.INDEX, None)
         facts = Facts('commit', checkout.root, span.history)
         if not span.merging:
             facts.messages = [('', messages.being_written(checkout.root, path))]
