@@ -7,15 +7,15 @@ owner can read it. Each `mark_` method tells whether this is the first time.
 
 from __future__ import annotations
 
-import os
 import time
 import zlib
 
+from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict
+    from typing import TypedDict
 
     from fdd_hooks.repo.checkout import Checkout
 
@@ -47,15 +47,12 @@ if TYPE_CHECKING:
         ignored_by: str | None  # a digest of the rules, if `ignored` has all that they cover
 
 
-_KEPT_SESSIONS = 40
-_KEPT_SECONDS = 14 * 24 * 3600
 _KEPT_IDLE_SNAPSHOTS = 3
 _KEPT_RUNS = 200
 _KEPT_RUN_SNAPSHOTS = 8
 _KEPT_CLAIMS = 1000
 _PENDING = 'pending'
 _KEPT_STEPS = 100
-_ROUND_SECONDS = 120  # the longest that a client waits for one of our hooks
 
 
 class Session:
@@ -63,67 +60,67 @@ class Session:
         folder = None
         if home:
             folder = home.shared_state(f'sessions/{files.digest(session_id)}')
-        self._store = store or Store(folder)
+        self.store = store or Store(folder)
         self._others: list[Session] | None = None
 
     def prune_others(self) -> None:
-        self._store.prune_siblings()
+        self.store.prune_siblings()
 
     def others(self) -> list[Session]:
         """The repository's other sessions, the latest first."""
         if self._others is None:
-            self._others = [Session(None, '', store) for store in self._store.siblings()]
+            self._others = [Session(None, '', store) for store in self.store.siblings()]
         return self._others
 
     def is_writable(self) -> bool:
-        return self._store.write('state', 'writable', True)
+        return self.store.write('state', 'writable', True)
 
     # The turn.
 
     def start_turn(self) -> None:
-        self._store.write('state', 'turn', time.time_ns())
-        self._store.mark('state', 'open')
-        self._store.remove('state', 'send-backs')
+        self.store.write('state', 'turn', time.time_ns())
+        self.store.mark('state', 'open')
+        self.store.remove('state', 'send-backs')
         for topic in ('raised', 'snapshot', 'unwatched', 'paths', 'open-claims', 'lifted'):
-            self._store.clear(topic)
-        self._store.keep_latest('claims', _KEPT_CLAIMS)
-        self._store.keep_latest('ended', _KEPT_CLAIMS)
-        self._store.keep_latest('steps', _KEPT_STEPS)
-        self._store.keep_latest('rounds', _KEPT_STEPS)
+            self.store.clear(topic)
+        self.store.keep_latest('claims', _KEPT_CLAIMS)
+        self.store.keep_latest('ended', _KEPT_CLAIMS)
+        self.store.keep_latest('steps', _KEPT_STEPS)
+        self.store.keep_latest('rounds', _KEPT_STEPS)
         idle = [other for other in self.others() if not other.is_turn_open()]
         for other in idle[_KEPT_IDLE_SNAPSHOTS:]:  # its next prompt takes new ones
-            other._store.clear('snapshot')
+            other.store.clear('snapshot')
 
     def close_turn(self) -> None:
-        self._store.remove('state', 'resumes')
-        self._store.remove('state', 'open')
+        self.store.remove('state', 'resumes')
+        self.store.remove('state', 'open')
 
     def reopen_turn(self, *, expects_prompt: bool) -> None:
-        self._store.mark('state', 'open')
+        self.store.mark('state', 'open')
         if expects_prompt:
-            self._store.mark('state', 'resumes')
+            self.store.mark('state', 'resumes')
 
     def take_expected_prompt(self) -> bool:
-        return self._store.remove('state', 'resumes')
+        return self.store.remove('state', 'resumes')
 
     def is_turn_open(self) -> bool:
-        return self._store.has('state', 'open')
+        return self.store.has('state', 'open')
 
     def turn_id(self) -> str:
-        return str(self._store.read('state', 'turn'))
+        return str(self.store.read('state', 'turn'))
 
     def count_send_back(self) -> int | None:
         """How many this turn has had, with this one. None if the count cannot be saved."""
-        count: int = (self._store.read('state', 'send-backs') or 0) + 1
-        return count if self._store.write('state', 'send-backs', count) else None
+        count: int = (self.store.read('state', 'send-backs') or 0) + 1
+        return count if self.store.write('state', 'send-backs', count) else None
 
     def take_step(self, step: str, taker: str, rivals: tuple[str, ...]) -> bool:
         """Whether this hook answers a step that is sent to each of two. One of them always does."""
-        is_repeated = not self._store.mark('steps', f'{step} {taker}')  # a denial ends the round
-        if self._store.mark('steps', step) or is_repeated:
+        is_repeated = not self.store.mark('steps', f'{step} {taker}')  # a denial ends the round
+        if self.store.mark('steps', step) or is_repeated:
             return True
         for key in (step, *(f'{step} {rival}' for rival in rivals)):
-            self._store.remove('steps', key)
+            self.store.remove('steps', key)
         return False
 
     def take_shared_step(self, step: str, taker: str) -> bool:
@@ -131,199 +128,199 @@ class Session:
 
         A step may recur with the same payload, so it is for the hook that has seen it most often.
         """
-        earlier = self._store.sign('rounds', step, taker)
+        earlier = self.store.sign('rounds', step, taker)
         return all(earlier.count(taker) >= earlier.count(rival) for rival in set(earlier))
 
     # The running sub-agent, for a client that does not mark a sub-agent's calls.
 
     def enter_sub_agent(self) -> None:
-        self._store.write('state', 'sub-agent', str(time.time_ns()))
+        self.store.write('state', 'sub-agent', str(time.time_ns()))
 
     def leave_sub_agent(self) -> None:
-        self._store.remove('state', 'sub-agent')
+        self.store.remove('state', 'sub-agent')
 
     def sub_agent(self) -> str:
-        return self._store.read('state', 'sub-agent') or ''
+        return self.store.read('state', 'sub-agent') or ''
 
     # Notes for the model.
 
     def mark_delivered(self, key: str) -> bool:
-        return self._store.mark('told', key)
+        return self.store.mark('told', key)
 
     def was_delivered(self, key: str) -> bool:
-        return self._store.has('told', key)
+        return self.store.has('told', key)
 
     def forget_delivered_notes(self) -> None:
-        self._store.clear('told')
+        self.store.clear('told')
 
     def hold_note(self, key: str, note: HeldNote) -> None:
-        self._store.write('held', key, note)
+        self.store.write('held', key, note)
 
     def release_note(self, key: str) -> bool:
-        return self._store.remove('held', key)
+        return self.store.remove('held', key)
 
     def has_held_notes(self) -> bool:
-        return bool(self._store.names('held'))
+        return bool(self.store.names('held'))
 
     def held_notes(self) -> list[HeldNote]:
-        return self._store.values('held')
+        return self.store.values('held')
 
     # What is reported only once.
 
     def mark_reported(self, key: str) -> bool:
-        return self._store.mark('said', key)
+        return self.store.mark('said', key)
 
     def mark_duties_reported(self, key: str) -> bool:
-        return self._store.mark('duties', key)
+        return self.store.mark('duties', key)
 
     def forget_duties(self) -> None:
-        self._store.clear('duties')
+        self.store.clear('duties')
 
     def mark_broken_pit(self, path: str, message: str) -> bool:
-        return self._store.mark('broken', f'{path} {message}')
+        return self.store.mark('broken', f'{path} {message}')
 
     def mark_exit_codes_unknown(self) -> bool:
-        return self._store.mark('state', 'guessed')
+        return self.store.mark('state', 'guessed')
 
     def mark_raised(self, pit_id: str, path: str | None) -> bool:
         """A warning or a question before a call, which the end of the turn need not repeat."""
-        return self._store.mark('raised', f'{pit_id} {path}')
+        return self.store.mark('raised', f'{pit_id} {path}')
 
     def was_raised(self, pit_id: str, path: str | None) -> bool:
-        return self._store.has('raised', f'{pit_id} {path}')
+        return self.store.has('raised', f'{pit_id} {path}')
 
     # Files and commands.
 
     def save_snapshot(self, snapshot: Snapshot) -> bool:
-        return self._store.write('snapshot', snapshot['root'], snapshot)
+        return self.store.write('snapshot', snapshot['root'], snapshot)
 
     def mark_unwatched(self, root: str) -> bool:
         """No pit there judges a turn, so no snapshot is missed."""
-        return self._store.mark('unwatched', root)
+        return self.store.mark('unwatched', root)
 
     def is_unwatched(self, root: str) -> bool:
-        return self._store.has('unwatched', root)
+        return self.store.has('unwatched', root)
 
     def has_snapshot(self, root: str) -> bool:
-        return self._store.has('snapshot', root)
+        return self.store.has('snapshot', root)
 
     def snapshot(self, root: str) -> Snapshot | None:
-        return _upgraded(self._store.read('snapshot', root))
+        return _upgraded(self.store.read('snapshot', root))
 
     def snapshots(self) -> list[Snapshot]:
-        return list(filter(None, map(_upgraded, self._store.values('snapshot'))))
+        return list(filter(None, map(_upgraded, self.store.values('snapshot'))))
 
     def save_agents_version(self, path: str) -> None:
         """The file, as it is now, holds no uncommitted work of the person's."""
-        self._store.write('blamed', path, files.digest(files.read(path) or b''))
+        self.store.write('blamed', path, files.digest(files.read(path) or b''))
 
     def is_agents_version(self, path: str) -> bool:
         return self.agents_version(path) == files.digest(files.read(path) or b'')
 
     def agents_version(self, path: str) -> str:
         """Its digest, if there is one."""
-        return self._store.read('blamed', path) or ''
+        return self.store.read('blamed', path) or ''
 
     def save_claim(self, path: str, claim: Claim) -> None:
-        self._store.overwrite('claims', path, claim)
+        self.store.overwrite('claims', path, claim)
 
     def claim(self, path: str) -> Claim | None:
-        return self._store.read('claims', path) or None
+        return self.store.read('claims', path) or None
 
     def end_stamp(self, announced: int) -> str:
         """The file that the launcher touches when the call of this time is over."""
-        return self._store.reserve('ended', str(announced))
+        return self.store.reserve('ended', str(announced))
 
     def ended(self, announced: int) -> int | None:
-        return self._store.written('ended', str(announced))
+        return self.store.written('ended', str(announced))
 
     def save_open_claims(self, key: str, paths: list[str]) -> None:
-        self._store.overwrite('open-claims', key, paths)
+        self.store.overwrite('open-claims', key, paths)
 
     def has_open_claims(self) -> bool:
-        return bool(self._store.names('open-claims'))
+        return bool(self.store.names('open-claims'))
 
     def take_open_claims(self, key: str) -> list[str]:
-        paths = self._store.read('open-claims', key) or []
-        self._store.remove('open-claims', key)
+        paths = self.store.read('open-claims', key) or []
+        self.store.remove('open-claims', key)
         return paths
 
     def save_run_snapshot(self, snapshot: Snapshot) -> str:
         """Give its name. The runs on the same files share one."""
         name = files.digest(repr(snapshot))
-        self._store.write('run-snapshots', name, snapshot)
-        self._store.keep_latest('run-snapshots', _KEPT_RUN_SNAPSHOTS)
+        self.store.write('run-snapshots', name, snapshot)
+        self.store.keep_latest('run-snapshots', _KEPT_RUN_SNAPSHOTS)
         return name
 
     def run_snapshot(self, name: str) -> Snapshot | None:
-        return self._store.read('run-snapshots', name) or None
+        return self.store.read('run-snapshots', name) or None
 
     def save_duty_runs(self, keys: set[str], snapshot: Snapshot) -> None:
         name, topic = self.save_run_snapshot(snapshot), _topic('ran', snapshot['root'])
         for key in keys:
-            self._store.write(topic, key, name)
-        self._store.keep_latest(topic, _KEPT_RUNS)
+            self.store.write(topic, key, name)
+        self.store.keep_latest(topic, _KEPT_RUNS)
 
     def snapshot_at_duty(self, root: str, key: str) -> Snapshot | None:
-        name = self._store.read(_topic('ran', root), key)
+        name = self.store.read(_topic('ran', root), key)
         return self.run_snapshot(name) if isinstance(name, str) else None
 
     def forget_duty_runs(self, root: str) -> None:
-        self._store.clear(_topic('ran', root))
+        self.store.clear(_topic('ran', root))
 
     # Order rules.
 
     def minds_edits(self, root: str) -> bool:
         """Whether an edit may void a run, or be one that a lifted rule expects."""
-        if self._store.names('lifted') or self._store.names(_topic('ran', root)):
+        if self.store.names('lifted') or self.store.names(_topic('ran', root)):
             return True
-        return any(not run['fault'] for run in self._store.values(_topic('runs', root)))
+        return any(not run['fault'] for run in self.store.values(_topic('runs', root)))
 
     def save_run(self, root: str, run: Deed) -> None:
-        self._store.write(_topic('runs', root), run['key'], run)
+        self.store.write(_topic('runs', root), run['key'], run)
 
     def run(self, root: str, key: str) -> Deed | None:
-        return self._store.read(_topic('runs', root), key) or None
+        return self.store.read(_topic('runs', root), key) or None
 
     def take_run(self, root: str, key: str) -> Deed | None:
         run = self.run(root, key)
-        self._store.remove(_topic('runs', root), key)
+        self.store.remove(_topic('runs', root), key)
         return run
 
     def save_read(self, root: str, read: Deed) -> None:
-        self._store.write(_topic('reads', root), read['key'], read)
-        self._store.keep_latest(_topic('reads', root), _KEPT_RUNS)
+        self.store.write(_topic('reads', root), read['key'], read)
+        self.store.keep_latest(_topic('reads', root), _KEPT_RUNS)
 
     def has_read(self, root: str, path: str) -> bool:
-        read = self._store.read(_topic('reads', root), path)
+        read = self.store.read(_topic('reads', root), path)
         return bool(read) and not read['fault']
 
     def reads(self, root: str) -> list[Deed]:
-        return self._store.values(_topic('reads', root))
+        return self.store.values(_topic('reads', root))
 
     def expect_lifted(self, pit_id: str, path: str) -> None:
         """A call is about to change the file, and may."""
-        self._store.write('lifted', f'{pit_id} {path}', _PENDING)
+        self.store.write('lifted', f'{pit_id} {path}', _PENDING)
 
     def settle_lifted(self, pit_id: str, path: str) -> None:
-        if self._store.read('lifted', f'{pit_id} {path}') == _PENDING:
+        if self.store.read('lifted', f'{pit_id} {path}') == _PENDING:
             self.save_lifted(pit_id, path)
 
     def save_lifted(self, pit_id: str, path: str) -> None:
         """The file became what it is now while the pit's order rule was lifted."""
-        self._store.write('lifted', f'{pit_id} {path}', _version(path))
+        self.store.write('lifted', f'{pit_id} {path}', _version(path))
 
     def was_ever_lifted(self, pit_id: str, path: str) -> bool:
-        return self._store.has('lifted', f'{pit_id} {path}')
+        return self.store.has('lifted', f'{pit_id} {path}')
 
     def was_lifted(self, pit_id: str, path: str) -> bool:
-        return self._store.read('lifted', f'{pit_id} {path}') in (_PENDING, _version(path))
+        return self.store.read('lifted', f'{pit_id} {path}') in (_PENDING, _version(path))
 
     def save_paths_of_call(self, key: str, paths: list[str]) -> None:
-        self._store.write('paths', key, paths)
+        self.store.write('paths', key, paths)
 
     def paths_of_call(self, key: str) -> list[str]:
-        return self._store.read('paths', key) or []
+        return self.store.read('paths', key) or []
 
 
 def _upgraded(snapshot: Snapshot | None) -> Snapshot | None:
@@ -344,129 +341,3 @@ def _topic(name: str, root: str) -> str:
 def _version(path: str) -> str:
     data = files.read(path)
     return 'absent' if data is None else files.digest(data)
-
-
-class Store:
-    """A folder for each topic and a file for each key. With no folder, nothing is kept."""
-
-    def __init__(self, folder: str | None) -> None:
-        self._folder = folder
-
-    def mark(self, topic: str, key: str) -> bool:
-        """Of hooks that race, exactly one is told that it was the first."""
-        if not self._prepare(topic):
-            return True
-        try:
-            os.close(os.open(self._path(topic, key), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        except OSError as error:
-            return not isinstance(error, FileExistsError)
-        return True
-
-    def sign(self, topic: str, key: str, name: str) -> list[str]:
-        """Add a name to a list, and give those before it, back to the last long pause."""
-        if not self._prepare(topic):
-            return []
-        path = self._path(topic, key)
-        try:
-            with open(path, 'ab', buffering=0) as file:
-                file.write(f'{int(time.time())} {name}\n'.encode())
-                end = file.tell()
-            names: list[str] = []
-            last = 0
-            for row in (files.read(path) or b'')[:end].decode().splitlines():
-                when, signer = row.split()
-                if int(when) - last > _ROUND_SECONDS:
-                    names = []
-                names.append(signer)
-                last = int(when)
-        except (OSError, ValueError):
-            return []
-        return names[:-1]
-
-    def reserve(self, topic: str, key: str) -> str:
-        """The path of a mark that another program sets."""
-        return self._path(topic, key) if self._prepare(topic) else ''
-
-    def written(self, topic: str, key: str) -> int | None:
-        try:
-            return os.stat(self._path(topic, key)).st_mtime_ns if self._folder else None
-        except OSError:
-            return None
-
-    def has(self, topic: str, key: str) -> bool:
-        return bool(self._folder) and os.path.exists(self._path(topic, key))
-
-    def write(self, topic: str, key: str, value: object) -> bool:
-        if not self._prepare(topic):
-            return False
-        return files.write_state(self._path(topic, key), files.pack(value), private=True)
-
-    def overwrite(self, topic: str, key: str, value: object) -> None:
-        if self._prepare(topic):
-            files.overwrite_state(self._path(topic, key), files.pack(value))
-
-    def read(self, topic: str, key: str) -> Any:
-        return _load(self._path(topic, key)) if self._folder else None
-
-    def remove(self, topic: str, key: str) -> bool:
-        return bool(self._folder) and files.remove(self._path(topic, key))
-
-    def names(self, topic: str) -> list[str]:
-        try:
-            return os.listdir(f'{self._folder}/{topic}') if self._folder else []
-        except OSError:
-            return []
-
-    def values(self, topic: str) -> list[Any]:
-        if not self._folder:
-            return []
-        paths = files.oldest_first(f'{self._folder}/{topic}')
-        return [value for value in map(_load, paths) if value is not None]
-
-    def clear(self, topic: str) -> None:
-        for name in self.names(topic):
-            files.remove(f'{self._folder}/{topic}/{name}')
-
-    def keep_latest(self, topic: str, count: int) -> None:
-        if len(self.names(topic)) > count:
-            for path in files.oldest_first(f'{self._folder}/{topic}')[:-count]:
-                files.remove(path)
-
-    def siblings(self) -> list[Store]:
-        if not self._folder:
-            return []
-        newest_first = reversed(files.oldest_first(os.path.dirname(self._folder)))
-        return [Store(folder) for folder in newest_first if folder != self._folder]
-
-    def prune_siblings(self) -> None:
-        if not self._folder:
-            return
-        newest_first = reversed(files.oldest_first(os.path.dirname(self._folder)))
-        for rank, folder in enumerate(newest_first):
-            try:
-                is_old = time.time() - os.stat(folder).st_mtime > _KEPT_SECONDS
-            except OSError:
-                continue
-            if folder != self._folder and (is_old or rank >= _KEPT_SESSIONS):
-                import shutil
-
-                shutil.rmtree(folder, ignore_errors=True)
-
-    def _prepare(self, topic: str) -> bool:
-        if not self._folder:
-            return False
-        if not os.path.isdir(self._folder):
-            self.prune_siblings()
-        try:
-            os.makedirs(f'{self._folder}/{topic}', exist_ok=True)
-            os.utime(self._folder)  # a session in use is the last to be pruned
-        except OSError:
-            return False
-        return True
-
-    def _path(self, topic: str, key: str) -> str:
-        return f'{self._folder}/{topic}/{files.digest(key)}'
-
-
-def _load(path: str) -> Any:
-    return files.unpack(files.read(path) or b'')
