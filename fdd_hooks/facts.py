@@ -6,8 +6,8 @@ from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
+    from collections.abc import Callable, Hashable, Sequence
+    from typing import Any, TypeVar
 
     from fdd_hooks.model import Trigger
     from fdd_hooks.repo.change import Change, FileContent
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     # A place in a tool call: a command, the path that is written or read, or None for its end.
     Step = Command | str | None
+    Derived = TypeVar('Derived')
 
 
 class MissingFact(RuntimeError):
@@ -97,8 +98,9 @@ class Facts:
         self.is_predicted = is_predicted  # a tool call that has not run, not changes already made
         self.is_whole = is_whole  # old lines in `files` count too
         self.broken_pits: set[str] = set()  # pit files that are broken before the call
-        self.notes: dict[str, Any] = {}  # what one trigger worked out of `changes`, for the next
+        self._derived: dict[Hashable, Any] = {}
         self._indexes: dict[str, tuple[object, globs.Paths]] = {}
+        self._submodules: list[str] = []  # indexed with the changes
 
     if not TYPE_CHECKING:  # or mypy would accept any name
 
@@ -120,20 +122,28 @@ class Facts:
     def set_changes(self, changes: list[Change]) -> None:
         """Take these as the change, and scan what they add."""
         self.changes = changes
-        self.notes = {}
+        self._derived = {}
         self.change_of = {change.path: change for change in changes}.get
         self.files = {change.path: change.after for change in changes if change.after}
+
+    def derived(self, work_out: Callable[..., Derived], *args: Hashable) -> Derived:
+        """`work_out(self, *args)`, which is kept for the next caller until `set_changes`."""
+        key = (work_out, args)
+        if key not in self._derived:
+            self._derived[key] = work_out(self, *args)
+        value: Derived = self._derived[key]
+        return value
 
     def changes_near(
         self, some_globs: list[str], bound: dict[str, str] | None = None
     ) -> list[Change]:
         """The changes that the globs may fit. Spares each trigger a pass through all of them."""
-        if 'submodules' not in self.notes or not self._is_indexed('changes', self.changes):
+        if not self._is_indexed('changes', self.changes):
             paths = globs.Paths(change.path for change in self.changes)
             self._indexes['changes'] = (self.changes, paths)
-            self.notes['submodules'] = [c.path for c in self.changes if c.is_of_submodule()]
+            self._submodules = [c.path for c in self.changes if c.is_of_submodule()]
         near = self._indexes['changes'][1].near(some_globs, bound)
-        wanted = dict.fromkeys((*near, *self.notes['submodules']))  # a glob may reach into one
+        wanted = dict.fromkeys((*near, *self._submodules))  # a glob may reach into one
         return list(filter(None, map(self.change_of, wanted)))
 
     def files_near(self, some_globs: list[str]) -> list[str]:

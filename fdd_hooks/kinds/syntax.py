@@ -60,13 +60,11 @@ class Syntax(Kind):
         return f'no {what} in {where}'
 
     def read_ahead(self, triggers: list[Trigger], facts: Facts) -> None:
-        batch = _Batch(triggers, facts)
-        for content in facts.files.values():
-            content.notes['syntax'] = batch
+        facts.derived(_Batch).read(triggers)
 
     def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
         for path, content in facts.files.items():
-            find = content.notes['syntax'].finder(trigger, path)
+            find = facts.derived(_Batch).finder(trigger, path)
             if find is None:
                 continue
             found = list(scanning.findings(trigger, facts, path, content, find, are_blocks=True))
@@ -151,17 +149,23 @@ class Syntax(Kind):
 class _Batch:
     """The matches of all the triggers in the files that the engine has in hand."""
 
-    def __init__(self, triggers: list[Trigger], facts: Facts) -> None:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.rules: dict[Trigger, Rule] = {}
+
+    def read(self, triggers: list[Trigger]) -> None:
         self.rules = {trigger: _rule(trigger) for trigger in triggers}
-        self.files = facts.files
+        self.files = self.facts.files
         queries = []
         for trigger, rule in self.rules.items():
-            queries += [(rule, path, content) for path, content in _files(trigger, facts)]
+            queries += [(rule, path, content) for path, content in _files(trigger, self.facts)]
         self.search = Search(queries)
         self.others: dict[tuple[str, FileContent], Search] = {}
 
     def finder(self, trigger: Trigger, path: str) -> Finder | None:
         """None where the trigger has no match in the file."""
+        if trigger not in self.rules or self.files is not self.facts.files:
+            self.read([trigger])
         rule = self.rules[trigger]
         if not self.search.matches(rule, self.files[path]):
             return None

@@ -9,8 +9,10 @@ from fdd_hooks.support import files, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
+    from collections.abc import Callable, Hashable, Sequence
+    from typing import Any, TypeVar
+
+    Derived = TypeVar('Derived')
 
 _UNREAD = b'unread'
 _LFS_POINTER = b'version https://git-lfs.github.com/spec/'
@@ -20,11 +22,10 @@ _CONTROL_BYTES = frozenset([*range(32), 127]) - frozenset(b'\t\n\r')
 class FileContent:
     """One state of a file, read only when somebody asks."""
 
-    __slots__ = ('_data', '_folded', '_lines', '_load', '_text', 'is_submodule', 'notes')
-
     def __init__(self, load: Callable[[], bytes | None], *, is_submodule: bool = False) -> None:
         self._load = load
         self.is_submodule = is_submodule
+        self._notebook: _Notebook | None = None
         self.release()
 
     @classmethod
@@ -43,6 +44,17 @@ class FileContent:
         self._folded: str | None = None
         self._lines: list[str] | None = None
         self.notes: dict[str, Any] = {}  # what one trigger worked out, for the next to reuse
+        self._derived: dict[Hashable, Any] = {}
+        if self._notebook:
+            self._notebook.release()
+
+    def derived(self, work_out: Callable[..., Derived], *args: Hashable) -> Derived:
+        """`work_out(self, *args)`, which is kept for the next caller until `release`."""
+        key = (work_out, args)
+        if key not in self._derived:
+            self._derived[key] = work_out(self, *args)
+        value: Derived = self._derived[key]
+        return value
 
     @property
     def data(self) -> bytes | None:
@@ -73,18 +85,12 @@ class FileContent:
         """What patterns are tried on. `line_in_file` leads back from its lines."""
         if not path.endswith('.ipynb') or self.data is None:
             return self
-        if 'scanned' not in self.notes:
-            from fdd_hooks.repo import notebooks
-
-            numbered = notebooks.numbered_lines(self.text)
-            self.notes['scanned'] = FileContent.of(''.join(f'{line}\n' for _, line in numbered))
-            self.notes['scanned'].notes['numbers'] = [number for number, _ in numbered]
-        scanned: FileContent = self.notes['scanned']
-        return scanned
+        if self._notebook is None:
+            self._notebook = _Notebook(self)
+        return self._notebook
 
     def line_in_file(self, line: int) -> int:
-        numbers: list[int] | None = self.notes.get('numbers')
-        return numbers[min(line, len(numbers)) - 1] if numbers else line
+        return line
 
     def is_lfs_pointer(self) -> bool:
         return (self.data or b'').startswith(_LFS_POINTER)
@@ -102,6 +108,30 @@ class FileContent:
         if 'text' in tags or 'binary' in tags:
             return 'text' in tags
         return identify.is_text(io.BytesIO(head))
+
+
+class _Notebook(FileContent):
+    """A notebook's cells as they were typed, and then the lines of its JSON."""
+
+    def __init__(self, stored: FileContent) -> None:
+        super().__init__(self._encoded)
+        self._stored = stored
+
+    def _numbered_lines(self) -> list[tuple[int, str]]:
+        from fdd_hooks.repo import notebooks
+
+        return notebooks.numbered_lines(self._stored.text)
+
+    def _encoded(self) -> bytes:
+        numbered = self.derived(_Notebook._numbered_lines)
+        return text.encode(''.join(f'{line}\n' for _, line in numbered))
+
+    def line_in_file(self, line: int) -> int:
+        numbered = self.derived(_Notebook._numbered_lines)
+        if not numbered:
+            return line
+        number, _ = numbered[min(line, len(numbered)) - 1]
+        return number
 
 
 def _is_plain_text(path: str, head: bytes) -> bool:

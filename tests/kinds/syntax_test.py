@@ -142,6 +142,21 @@ def test_a_match_that_moves_to_another_file_is_not_new(repo):
     assert 'b.py:2:' in said and 'b.py:1:' not in said
 
 
+def test_a_renamed_file_beside_a_new_match_gives_a_finding(repo):
+    add_pit(repo, PRINT)
+    repo.write('z.py', 'z = 1\n')
+    repo.save()
+    repo.git('switch', '-qc', 'work')
+    repo.git('mv', 'z.py', 'zz.py')
+    repo.write('a.py', 'print(1)\n')
+    results = [repo.at_commit('fdd-syntax'), repo.fdd('check')]
+    repo.save()
+    results.append(repo.in_ci('fdd-syntax'))
+    for result in results:
+        assert result.code == 1 and 'a.py:1' in result.out, result.said
+    assert 'a.py' in repo.fdd('backtest').out
+
+
 def test_a_change_that_narrows_a_rule_is_still_judged_by_it(repo):
     add_pit(repo, {'language': 'python', 'rule': {'pattern': 'print($$$)'}})
     repo.save()

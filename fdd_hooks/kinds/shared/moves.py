@@ -69,12 +69,13 @@ class Moves:
             self._add([_Edit(change, is_judged=False) for change in history.uncommitted()])
 
     def _add(self, edits: list[_Edit]) -> None:
+        in_use = set(self._facts.files.values())
         for edit in edits:
             counts = edit.difference(lambda version: map(str.strip, version.lines))
             for line in filter(counts.get, counts):
                 self._edits_of_line[line].append(edit)
             for version in (edit.before, edit.after):
-                if version and version is not self._facts.files.get(edit.path):
+                if version and version not in in_use:
                     version.release()
 
     def claim(
@@ -107,8 +108,3 @@ def _plain(text: str) -> str:
     """Its longest part that a notebook or an 8-bit encoding stores as it reads."""
     marked = ''.join(char if ' ' <= char <= '~' and char not in '"\\' else '\n' for char in text)
     return max(marked.split('\n'), key=len)
-
-
-def of(facts: Facts) -> Moves:
-    moves: Moves = facts.notes.get('moves') or facts.notes.setdefault('moves', Moves(facts))
-    return moves

@@ -18,18 +18,16 @@ class Regions(NamedTuple):
 
 
 def of(trigger: Trigger, content: FileContent) -> Regions:
-    key = f'regions {trigger.get("between")}'
-    if key not in content.notes:
-        content.notes[key] = _find(content, *_markers(trigger))
-    regions: Regions = content.notes[key]
-    return regions
+    return content.derived(_find, trigger)
 
 
 def _markers(trigger: Trigger) -> list[Pattern]:
     return [Pattern(*parts) for parts in trigger.get('between')]
 
 
-def _find(content: FileContent, start: Pattern, end: Pattern | None = None) -> Regions:
+def _find(content: FileContent, trigger: Trigger) -> Regions:
+    start, *others = _markers(trigger)
+    end = next(iter(others), None)
     starts = [line for line, _ in new_matches.on_lines(start, content)]
     ends = [line for line, _ in new_matches.on_lines(end, content)] if end else []
     lines: list[int] = []

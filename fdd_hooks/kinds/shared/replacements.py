@@ -20,10 +20,7 @@ def evidence(trigger: Trigger, facts: Facts, change: Change) -> tuple[None, str]
     is_unknown = change.after is not None and change.after.data is None
     if is_unknown or _difference(trigger, change).total() >= 0:
         return None
-    key = f'lost lines of {id(trigger)}'
-    if key not in facts.notes:
-        facts.notes[key] = _lost_by_file(trigger, _since_base(trigger, facts))
-    lost = facts.notes[key].get(change.path)
+    lost = facts.derived(_lost_by_file, trigger).get(change.path)
     if not lost:
         return None
     more = f' and {len(lost) - 1} more' if len(lost) > 1 else ''
@@ -37,7 +34,8 @@ def _since_base(trigger: Trigger, facts: Facts) -> list[Change]:
     return sorted(covered, key=lambda change: change.path)
 
 
-def _lost_by_file(trigger: Trigger, changes: list[Change]) -> dict[str, list[str]]:
+def _lost_by_file(facts: Facts, trigger: Trigger) -> dict[str, list[str]]:
+    changes = _since_base(trigger, facts)
     differences = {change.path: _difference(trigger, change) for change in changes}
     removed: Counter[str] = Counter()
     added: Counter[str] = Counter()

@@ -34,9 +34,11 @@ def is_scanned(path: str) -> bool:
 
 
 def is_text(path: str, content: FileContent) -> bool:
-    if 'is text' not in content.notes:
-        content.notes['is text'] = content.is_text(path) and not content.is_lfs_pointer()
-    return bool(content.notes['is text'])
+    return content.derived(_holds_its_text, path)
+
+
+def _holds_its_text(content: FileContent, path: str) -> bool:
+    return content.is_text(path) and not content.is_lfs_pointer()
 
 
 def files_in_scope(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, FileContent]]:
@@ -93,7 +95,8 @@ def findings(
         from fdd_hooks.kinds.shared import moves
 
         words = new_matches.unindented(content, span)
-        return moves.of(facts).claim(trigger, (path, span), words, find_unexempt, is_source)
+        moved = facts.derived(moves.Moves)
+        return moved.claim(trigger, (path, span), words, find_unexempt, is_source)
 
     content = content.as_scanned(path)
     spans = find_unexempt(content)
