@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from fdd_hooks import kinds
+from fdd_hooks.facts import MissingFact
 from fdd_hooks.model import ACTIONS, SEVERITIES, Finding, Trigger
 from fdd_hooks.pits import layout
 from fdd_hooks.support import watchdog
-from fdd_hooks.support.errors import Unjudged
+from fdd_hooks.support.errors import FddError, Unjudged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +35,16 @@ def judge(
 def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[Ack]]) -> Verdict:
     """`acks` is called only if a trigger objects."""
     at_this_gate = [trigger for trigger in triggers if kinds.applies_at(facts.gate, trigger)]
-    raw = watchdog.watching_matches(lambda: _raw_findings(at_this_gate, facts))
-    findings = [finding for finding in raw if not _is_exempt(finding, facts)]
+    findings = _unexempt(raw_findings(at_this_gate, facts), facts)
+    in_force = []
+    if objecting := [finding for finding in findings if finding.action != 'note']:
+        try:
+            in_force = acks()
+        except Exception as error:
+            findings.append(_unjudged(objecting[0].trigger, facts, error, 'its acks'))
     for finding in findings:
         if finding.action == 'ask' and facts.gate != 'agent':
             finding.action = 'warn'
-    in_force = acks() if any(finding.action != 'note' for finding in findings) else []
     result = Verdict()
     for finding in sorted(_without_repeats(findings), key=_rank):
         if ack := _excusing(finding, in_force):
@@ -49,7 +54,24 @@ def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[A
     return result
 
 
-def _raw_findings(triggers: list[Trigger], facts: Facts) -> list[Finding]:
+def raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
+    """Whatever the gate, and before any exemption. A trigger that fails gives a finding too."""
+    return watchdog.watching_matches(lambda: _raw_findings(triggers, facts))
+
+
+def gather(facts: Facts, name: str, read: Callable[[], object]) -> None:
+    """Set one fact. After a bug in its reader, only the triggers that need it go unjudged."""
+    try:
+        setattr(facts, name, read())
+    except FddError:
+        raise
+    except Exception as error:
+        from fdd_hooks.repo import crash_log
+
+        crash_log.record(error)
+
+
+def _raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
     findings: list[Finding] = []
     scanners = []
     for trigger in triggers:
@@ -63,40 +85,96 @@ def _raw_findings(triggers: list[Trigger], facts: Facts) -> list[Finding]:
 
 
 def _scan(scanners: list[Trigger], facts: Facts, findings: list[Finding]) -> None:
-    all_files = facts.files
+    try:
+        all_files = facts.files
+    except MissingFact as error:
+        findings += [_unjudged(trigger, facts, error) for trigger in scanners]
+        return
     pairs = list(all_files.items())
     # With no files there is still one round, for the other facts that a scanner may need.
     for start in range(0, max(len(pairs), 1), _FILES_AT_ONCE):
         facts.files = dict(pairs[start : start + _FILES_AT_ONCE])
-        for name in {trigger.kind for trigger in scanners}:
-            kinds.get(name).read_ahead([t for t in scanners if t.kind == name], facts)
-        scanners = [trigger for trigger in scanners if _collect(trigger, facts, findings)]
+        given_up = []
+        for name in dict.fromkeys(trigger.kind for trigger in scanners):
+            given_up += _scan_together([t for t in scanners if t.kind == name], facts, findings)
+        scanners = [trigger for trigger in scanners if trigger not in given_up]
         for content in facts.files.values():
             content.release()
     facts.files = all_files
+
+
+def _scan_together(triggers: list[Trigger], facts: Facts, findings: list[Finding]) -> list[Trigger]:
+    """Judge triggers of one kind. Gives those that could not be judged."""
+    try:
+        kinds.of(triggers[0]).read_ahead(triggers, facts)
+    except Exception as error:
+        if len(triggers) == 1:
+            findings.append(_unjudged(triggers[0], facts, error))
+            return triggers
+        given_up = []
+        for trigger in triggers:  # one of them may be the cause
+            given_up += _scan_together([trigger], facts, findings)
+        return given_up
+    return [trigger for trigger in triggers if not _collect(trigger, facts, findings)]
 
 
 def _collect(trigger: Trigger, facts: Facts, findings: list[Finding]) -> bool:
     """Add a trigger's findings. False if it could not be judged, and must not be tried again."""
     try:
         findings.extend(kinds.of(trigger).judge(trigger, facts))
-    except watchdog.Stuck:
-        cause = f'its pattern ran for over {watchdog.MATCH_SECONDS} seconds on one text'
-        fix = 'Rewrite it without nested repeats such as `(a+)+`, or `exclude` long lines.'
-        findings.append(_unjudged(trigger, facts, cause, fix))
-        return False
-    except Unjudged as error:
-        findings.append(_unjudged(trigger, facts, error.cause, error.fix))
+    except Exception as error:
+        findings.append(_unjudged(trigger, facts, error))
         return False
     return True
 
 
-def _unjudged(trigger: Trigger, facts: Facts, cause: str, fix: str) -> Finding:
+def _unjudged(trigger: Trigger, facts: Facts, error: Exception, part: str = '') -> Finding:
+    """The finding that stands for a failure. `part` is what failed, if not the whole trigger."""
+    cause, fix = _explained(trigger, facts, error)
+    if part:
+        cause = f'{part} could not be applied: {cause}'
     finding = Finding(trigger, trigger.pit.path, cause, line=trigger.line, next_step=fix)
-    if finding.action == 'block' and facts.is_predicted:
+    if kinds.of(trigger).is_note:
+        finding.action = 'warn'
+    elif finding.action == 'block' and facts.is_predicted:
         finding.action = 'ask'
     finding.error = True
     return finding
+
+
+def _explained(trigger: Trigger, facts: Facts, error: Exception) -> tuple[str, str]:
+    """The cause and the fix."""
+    if isinstance(error, watchdog.Stuck):
+        cause = f'its pattern ran for over {watchdog.MATCH_SECONDS} seconds on one text'
+        return cause, 'Rewrite it without nested repeats such as `(a+)+`, or `exclude` long lines.'
+    if isinstance(error, Unjudged):
+        return error.cause, error.fix
+    if isinstance(error, FddError):
+        # Git failed. A commit or a CI run fails whole, and a call is judged again without git.
+        if facts.gate != 'agent' or facts.is_predicted:
+            raise error
+        return str(error), 'Make git work here, then run `fdd check`.'
+    from fdd_hooks.kinds import shared
+    from fdd_hooks.repo import crash_log
+
+    bug = crash_log.record(error)
+    way_through = f'Until it is fixed, a person can run: {shared.ack_command(trigger)}'
+    return f'it could not be judged: {bug.cause}', f'{bug.fix.removesuffix(".")}. {way_through}'
+
+
+def _unexempt(findings: list[Finding], facts: Facts) -> list[Finding]:
+    """An exemption that cannot be proved does not apply."""
+    standing = []
+    failed: set[Trigger] = set()
+    for finding in findings:
+        try:
+            if finding.trigger not in failed and _is_exempt(finding, facts):
+                continue
+        except Exception as error:
+            failed.add(finding.trigger)
+            standing.append(_unjudged(finding.trigger, facts, error, 'its exemptions'))
+        standing.append(finding)
+    return standing
 
 
 def _is_exempt(finding: Finding, facts: Facts) -> bool:

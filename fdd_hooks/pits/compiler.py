@@ -32,11 +32,21 @@ def entry(path: str, data: bytes | None) -> Entry:
     elif b'kind:' in data.replace(b'\0', b'').lower() and not path.endswith('~'):
         fix = 'Rename it, or start its name with `_` if it is not a pit'
         problems = [Problem(path, 1, f'only .md files are enforced. {fix}.', 'warning')]
-    found['problems'] = [(p.path, p.line, p.message, p.level) for p in problems]
+    rows = [(p.path, p.line, p.message, p.level) for p in problems]
+    found['problems'] = rows + found.get('problems', [])
     return found
 
 
 def _pit_entry(record: dict[str, Any], override: Override | None = None) -> Entry:
+    try:
+        return _indexed(record, override)
+    except Exception as error:  # a bug of ours breaks this pit, and no other
+        from fdd_hooks.repo import crash_log
+
+        return {'problems': [(record['path'], 1, str(crash_log.record(error)), 'error')]}
+
+
+def _indexed(record: dict[str, Any], override: Override | None) -> Entry:
     pit = Pit(record, override)
     live = [] if pit.archived else pit.triggers
     for_agents = [trigger for trigger in live if kinds.applies_at('agent', trigger)]

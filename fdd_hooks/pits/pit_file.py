@@ -46,6 +46,10 @@ def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]
         record = _read(reader, root, source[body_start:].strip())
     except FileError as error:
         reader.fault(error.line, error.message)
+    except Exception as error:  # a bug of ours breaks this pit, and no other
+        from fdd_hooks.repo import crash_log
+
+        reader.fault(1, str(crash_log.record(error)))
     return record, sorted(reader.problems, key=lambda problem: problem.line)
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Any
 
 from fdd_hooks.gates.agent.places import Places
-from fdd_hooks.gates.agent.session import Store
+from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout

@@ -74,7 +74,10 @@ class PredictedEffects:
     def candidates(self) -> list[Trigger]:
         """The triggers that get past their prefilters."""
         if self._candidates is None:
-            self._candidates = self.book.candidates(self.channel, self.branch)
+            try:
+                self._candidates = self.book.candidates(self.channel, self.branch)
+            except Exception:  # it was only a shortcut, and the engine names what it cannot judge
+                self._candidates = self.book.triggers(self.branch)
         return self._candidates
 
     def channel(self, name: str) -> str:

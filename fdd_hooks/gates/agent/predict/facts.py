@@ -46,7 +46,9 @@ def judge_call(
     if 'requests' in kinds.needs(triggers):
         from fdd_hooks.gates.agent.predict import pull_requests
 
-        facts.requests = pull_requests.of_effects(effects, asks_git=asks_git)
+        engine.gather(
+            facts, 'requests', lambda: pull_requests.of_effects(effects, asks_git=asks_git)
+        )
     if earlier:
         facts.call.earlier = earlier
     if effects.book.has_errors:
