@@ -8,6 +8,7 @@ import re
 from dataclasses import asdict, dataclass, field
 
 from fdd_hooks.pits import layout, pit_file
+from fdd_hooks.pits.records import ProblemRow
 from fdd_hooks.pits.shapes import Reader
 from fdd_hooks.repo.change import Change
 from fdd_hooks.support import text, yamldoc
@@ -71,6 +72,36 @@ def parse(data: bytes, path: str) -> dict[str, Pin]:
         if problem.level == 'error':
             raise FileError(path, problem.line, f'{problem.message} {_RESTORE}')
     return pins
+
+
+def pinned_paths(data: bytes) -> list[str]:
+    """The pits that the lock promises. `validate` reports a lock that cannot be read."""
+    try:
+        pins = parse(data, layout.PACKS_LOCK)
+    except FileError:
+        return []
+    return [f'{layout.PACKS}/{name}/{inside}' for name in pins for inside in pins[name].pits]
+
+
+def missing(paths: list[str]) -> list[ProblemRow]:
+    """An error for each pack that lacks some of these pinned pits."""
+    by_pack: dict[str, list[str]] = {}
+    for path in paths:
+        by_pack.setdefault(layout.pack_of(path) or '', []).append(path)
+    rows = []
+    for name, (first, *others) in by_pack.items():
+        message = f'{layout.PACKS_LOCK} pins this pit, but it is gone.'
+        if others:
+            message += f' The pack `{name}` is missing {text.counted(len(others) + 1, "pit")}.'
+        rows.append((first, 1, f'{message} {restore(name)}', 'error'))
+    return rows
+
+
+def restore(name: str) -> str:
+    return (
+        f'Restore it from git, or with `fdd pack update {name}`. '
+        f'To differ from the pack, use `overrides` in {layout.CONFIG}.'
+    )
 
 
 def only_adds_packs(change: Change) -> bool:

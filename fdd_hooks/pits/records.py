@@ -61,6 +61,7 @@ class Entry(TypedDict, total=False):
     duties: list[str]
     guarded: list[str]
     hides: bool
+    pinned: list[str]  # the paths of the pits that the packs' lock names
 
 
 class Summary(TypedDict, total=False):

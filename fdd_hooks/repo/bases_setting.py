@@ -10,6 +10,10 @@ CONFIG = '.fdd/config.yaml'
 
 
 def parse(data: bytes) -> list[str]:
+    return [entry.text.strip() for entry in entries(data)]
+
+
+def entries(data: bytes) -> list[yamldoc.Node]:
     """The usable names and globs. Of a broken file, those that come before the error."""
     documents, _ = yamldoc.salvage(text.decode(data), CONFIG)
     items = []
@@ -17,7 +21,7 @@ def parse(data: bytes) -> list[str]:
         for key, value in document.pairs:
             if key.text.strip().lower() == 'bases' and not value.is_blank:
                 items += value.items if value.kind == 'list' else [value]
-    return [item.text.strip() for item in items if not fault(item)]
+    return [item for item in items if not fault(item)]
 
 
 def fault(item: yamldoc.Node) -> str | None:

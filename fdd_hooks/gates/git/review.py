@@ -182,11 +182,11 @@ def _facts(scope: Scope, branch: str | None, needs: set[str]) -> Facts:
     if 'changes' in needs or 'files' in needs:
         facts.changes = span.changes
     if 'files' in needs:
-        facts.files = _files(scope)
+        engine.gather(facts, 'files', lambda: _files(scope))
     if 'messages' in needs:
-        facts.messages = messages.of_commits(span.root, span.commits())
+        engine.gather(facts, 'messages', lambda: messages.of_commits(span.root, span.commits()))
     if 'requests' in needs:
-        facts.requests = _requests(span)
+        engine.gather(facts, 'requests', lambda: _requests(span))
     return facts
 
 
