@@ -166,6 +166,12 @@ class Change:
             self._find_partner = None
         return self._partner
 
+    def set_source(self, source: Change) -> None:
+        """For a rename that is known, and need not be guessed from the texts."""
+        self._find_partner = source._find_partner = None
+        self._partner = source
+        source._partner = self
+
     def earlier_versions(self) -> Sequence[FileContent]:
         if self.op == 'create' and (source := self.other_end()):
             return source.before

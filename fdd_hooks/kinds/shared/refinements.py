@@ -189,14 +189,14 @@ def _versions(
     """The old texts and the new, through a rename. None where they cannot be compared."""
     before = change.before
     after = change.after
-    if after and after.data is None:  # a shell write whose text shows only once it has run
-        return None
     if change.op == 'update' and change.hides_its_lines():
         return None
     other_end = change.other_end()
     if other_end and trigger.covers(field, other_end.path):
         before = before or other_end.before
         after = after or other_end.after
+    if after and after.data is None:  # a shell write whose text shows only once it has run
+        return None
     scanned = [version.as_scanned(change.path) for version in before]
     return scanned, after and after.as_scanned(change.path)
 

@@ -39,6 +39,8 @@ class PredictedHistory(GitHistory):
                 after = FileContent(self.effects.whole_contents[path])
                 if after.data is None:
                     continue
+            if not after and _is_moved_and_rewritten(change):
+                continue
             before = changes.pop(path, change).before
             if before or after:
                 operation = 'update' if after else 'delete'
@@ -71,3 +73,8 @@ class PredictedHistory(GitHistory):
     def _blob(self, *args: str, stdin: bytes = b'') -> bytes:
         """The id that git would store the content under, after its filters."""
         return git.run(self.root, 'hash-object', *args, stdin=stdin).strip()
+
+
+def _is_moved_and_rewritten(deletion: Change) -> bool:
+    moved = deletion.other_end()
+    return bool(moved and moved.after and moved.after.data is None)
