@@ -78,4 +78,5 @@ def this_copy() -> bytes:
 
 
 def _holds_dependency(folder: str) -> bool:
-    return any(os.path.isfile(f'{folder}/{name}/__init__.py') for name in ('yaml', 'identify'))
+    names = ('yaml', 'identify', 'regex', 'tomlkit')
+    return any(os.path.isfile(f'{folder}/{name}/__init__.py') for name in names)

@@ -6,6 +6,8 @@ import re
 import sys
 from typing import NamedTuple
 
+from fdd_hooks.support import patterns
+
 Needles = tuple[tuple[str, ...], ...]
 
 _MAX_DEPTH = 50
@@ -24,6 +26,9 @@ _FOREIGN = {
 }
 _QUANTIFIER = re.compile(r'(?:[*+?]|\{(\d+)(?:,\d*)?\})\??')
 _GROUP_START = re.compile(r'\((?:\?(?:P?<(?![=!])([^>]+)>|<?[=!]|[ims]*(?:-[ims]+)?:))?')
+_GROUPS = re.compile(
+    r'\\.|\[(?:\\.|[^\\\]])*\]|(?P<group>\((?:\?P?<(?![=!])(?P<name>[^>]+)>|(?!\?)))'
+)
 _LEADING_FLAGS = re.compile(r'\(\?([ims]+)\)')
 _CODE = re.compile(r'x([0-9a-f]{2})|u(d[89ab]\w\w)\\u(d[c-f]\w\w)|u([0-9a-f]{4})|c([a-z])', re.I)
 _REFERENCE = re.compile(r'\\(?:([1-9]\d*)|k<([^>]+)>)')
@@ -60,22 +65,32 @@ def translate(typed: str, *, by_line: bool = False) -> tuple[str, str, Needles]:
     source = whole.source
     if parser.flags:
         source = f'(?{"".join(sorted(parser.flags))}){source}'
-    try:
-        re.compile(source)
-    except (re.error, OverflowError) as error:
-        reason = getattr(error, 'msg', str(error))
-        if 'look-behind' in reason:
-            reason = 'a look-behind must have a fixed length. Take `*`, `+` and `?` out of it'
-        raise PatternError(reason) from None
+    source = _compilable(source)
     return typed, source, tuple(sorted(set(whole.needles), key=_selectivity, reverse=True))
 
 
 def group_names(typed: str) -> list[str | None]:
     """Of each capturing group of a usable pattern, in order. The translation drops the names."""
-    parser = _Parser(typed)
-    parser.take_match(_LEADING_FLAGS)
-    parser.branches(0)
-    return parser.group_names
+    return [found['name'] for found in _GROUPS.finditer(typed) if found['group']]
+
+
+def _compilable(source: str) -> str:
+    """Marked for the `regex` package where `re` cannot do: it wants one length in a look-behind."""
+    try:
+        re.compile(source)
+    except (re.error, OverflowError) as error:
+        reason = getattr(error, 'msg', str(error))
+        if '(?<=' not in source and '(?<!' not in source:
+            raise PatternError(reason) from None
+    else:
+        return source
+    import regex
+
+    try:
+        regex.compile(patterns.NEEDS_REGEX + source)
+    except regex.error as error:
+        raise PatternError(error.msg) from None
+    return patterns.NEEDS_REGEX + source
 
 
 def _selectivity(group: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
@@ -98,6 +113,7 @@ class _Parser:
         self.at = 0
         self.flags: set[str] = set()
         self.group_names: list[str | None] = []
+        self.is_behind = False  # in a look-behind, which matches from right to left
 
     def take(self, text: str) -> bool:
         if taken := self.typed.startswith(text, self.at):
@@ -174,11 +190,13 @@ class _Parser:
         if start.endswith(':'):
             added, _, removed = start[2:-1].partition('-')
             self.flags = (outer | set(added)) - set(removed)
+        was_behind = self.is_behind
+        self.is_behind = was_behind or start.startswith('(?<')
         branches = self.branches(depth + 1)
-        self.flags = outer
+        self.flags, self.is_behind = outer, was_behind
         if not self.take(')'):
             raise PatternError(r'a `(` is never closed. Add `)`, or write `\(` for the character')
-        if start.startswith('(?<'):  # Python wants one length in each look-behind
+        if start.startswith('(?<'):  # `re` takes branches of different lengths only one by one
             joint = '|' if start == '(?<=' else ''
             return _Piece(f'(?:{joint.join(f"{start}{branch.source})" for branch in branches)})')
         inner = _either(branches)
@@ -187,9 +205,12 @@ class _Parser:
     def reference(self, spelling: re.Match[str]) -> _Piece:
         digits, name = spelling.groups()
         number = int(digits or 0)
-        if name and name in self.group_names:
-            number = self.group_names.index(name) + 1
-        if not 0 < number <= len(self.group_names):
+        names = self.group_names
+        if self.is_behind:
+            names = group_names(self.typed)
+        if name and name in names:
+            number = names.index(name) + 1
+        if not 0 < number <= len(names):
             raise PatternError(f'`{spelling[0]}` refers to no group before it. Add the group')
         return _Piece(rf'(?({number})\{number})')  # a group that took no part matches nothing
 

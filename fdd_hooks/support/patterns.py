@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
     Needles = tuple[tuple[str, ...], ...]
 
+# Opens a source that only the `regex` package compiles. That one is slower to import than `re`.
+NEEDS_REGEX = '(?V0)'
+
 
 class Pattern:
     """Built from what `js_regex.translate` gives."""
@@ -76,7 +79,15 @@ class Pattern:
 
     def _regex(self) -> re.Pattern[str]:
         if self._compiled is None:
-            import re
-
-            self._compiled = re.compile(self.source)
+            self._compiled = _compile(self.source)
         return self._compiled
+
+
+def _compile(source: str) -> re.Pattern[str]:
+    if source.startswith(NEEDS_REGEX):
+        import regex
+
+        return regex.compile(source)  # type: ignore[return-value]  # it has the same methods
+    import re
+
+    return re.compile(source)
