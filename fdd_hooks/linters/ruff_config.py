@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 from fdd_hooks.linters import configs
 from fdd_hooks.linters.configs import mapping
-from fdd_hooks.support.errors import FddError, FileError
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from fdd_hooks.support.configs import parse_toml
+from fdd_hooks.support.errors import FddError
 
 NAMES = ('.ruff.toml', 'ruff.toml', 'pyproject.toml')
 _PIN_FILES = (
@@ -41,7 +36,7 @@ class Layer:
     def __init__(self, root: str, path: str) -> None:
         self.path = path
         self.text = configs.read(root, path)
-        self.top = _parse(self.text, path)
+        self.top = parse_toml(self.text, path)
         self.start = 0
         if path.rpartition('/')[2] == 'pyproject.toml':
             self.top = mapping(mapping(self.top.get('tool')).get('ruff'))
@@ -116,13 +111,3 @@ def _pin_texts(root: str, path: str) -> Iterator[str]:
     for name in _PIN_FILES:
         for place in configs.upwards(path, name):
             yield configs.read_if_any(root, place)
-
-
-def _parse(text: str, path: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        problem, _, place = str(error).partition(' (at ')
-        last_line = text.rstrip('\n').count('\n') + 1
-        line, *_ = configs.version(place) or [last_line]
-        raise FileError(path, line, f'this is not valid TOML ({problem}). Fix it.') from None

@@ -13,7 +13,7 @@ def parse(source: str, path: str) -> Any:
     if path.endswith(('.json', '.jsonc')):
         return jsonc.parse(source, path, comments=path.endswith('.jsonc')).value
     if path.endswith('.toml'):
-        return _parse_toml(source, path)
+        return parse_toml(source, path)
     from fdd_hooks.support import yamldoc
 
     return yamldoc.parse_foreign(source, path).data
@@ -34,11 +34,11 @@ def mappings(parent: dict[str, Any], key: str) -> list[dict[str, Any]]:
     return [item for item in items if isinstance(item, dict)]
 
 
-def _parse_toml(source: str, path: str) -> Any:
-    import tomlkit  # unlike `tomllib` it reads TOML 1.1, which prek's own examples use
+def parse_toml(source: str, path: str) -> dict[str, Any]:
+    import tomlkit  # unlike `tomllib` it reads TOML 1.1, as ruff, prek and Codex do
 
     try:
         return tomlkit.parse(source.removeprefix('\ufeff')).unwrap()
-    except tomlkit.exceptions.TOMLKitError as error:
+    except (tomlkit.exceptions.TOMLKitError, ValueError) as error:
         line = getattr(error, 'line', 1)
         raise FileError(path, line, f'this is not valid TOML ({error}). Fix it.') from None

@@ -106,6 +106,8 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
         ('RUF899', lint('select = ["RUF899"]'), None),
         ('RUF899', {'ruff.toml': 'required-version = "==9.0"\nselect = ["RUF"]'}, None),
         ('', lint('select = "T"'), 'pyproject.toml:2: `select` must be a list'),
+        ('', {'ruff.toml': 'lint = {\n  select = ["T"],  # TOML 1.1\n}'}, None),
+        ('', {'ruff.toml': 'lint = {\n  select = ["T"],\n  ignore = ["T201"],\n}'}, 'toml:3: '),
         ('', lint('select = [T]'), 'pyproject.toml:2: this is not valid TOML'),
     ],
     'biome': [
