@@ -36,13 +36,14 @@ class Script:
 
 def kind_of(path: str, version: FileContent, root: str | None = None) -> str | None:
     """`root` is that of the file's checkout, if it is not the current folder's."""
-    if 'script kind' not in version.notes:
-        found = embedded.script_kind(path, lambda: version.text)
-        if found is None and _is_included_by_gitlab(path, version, root):
-            found = 'gitlab'
-        version.notes['script kind'] = found
-    kind: str | None = version.notes['script kind']
-    return kind
+    return version.derived(_kind, path, root)
+
+
+def _kind(version: FileContent, path: str, root: str | None) -> str | None:
+    found = embedded.script_kind(path, lambda: version.text)
+    if found is None and _is_included_by_gitlab(path, version, root):
+        return 'gitlab'
+    return found
 
 
 def _is_included_by_gitlab(path: str, version: FileContent, root: str | None) -> bool:
@@ -56,11 +57,11 @@ def _is_included_by_gitlab(path: str, version: FileContent, root: str | None) ->
 
 
 def read(kind: str, version: FileContent, wrappers: tuple[str, ...] = ()) -> Script:
-    key = ' '.join((kind, *wrappers))
-    if key not in version.notes:
-        version.notes[key] = Script(kind, version.text, wrappers)
-    script: Script = version.notes[key]
-    return script
+    return version.derived(_script, kind, wrappers)
+
+
+def _script(version: FileContent, kind: str, wrappers: tuple[str, ...]) -> Script:
+    return Script(kind, version.text, wrappers)
 
 
 def _snippets(kind: str, text: str) -> list[Snippet]:
