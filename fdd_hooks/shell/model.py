@@ -34,7 +34,7 @@ class Command:
         self.requires = requires  # it runs only if these succeeded, as after `&&`
         self.wrappers: list[tuple[list[str], int]] = []  # each with how many words are its own
         self.body: str | None = None  # what its `--body-file` holds as it starts
-        self.is_captured = False  # its output goes to a `$(...)`, or to a PowerShell redirect
+        self.is_captured = False  # its output goes to `$(...)`, /dev/null or a PowerShell redirect
         self.end = 0  # how many of the line's commands have started by the time that it ends
 
 

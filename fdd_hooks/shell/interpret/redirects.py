@@ -27,8 +27,12 @@ class Redirection:
                 self._input(redirect)
             else:
                 self._output(redirect)
+        self._first_command = len(expander.walker.reading.commands)
 
     def finish(self, result: RunResult) -> RunResult:
+        if self.discards:
+            for command in self._expander.walker.reading.commands[self._first_command :]:
+                command.is_captured = True
         if self._write:
             self._files().fill(self._write, result.output)
         if not self._diverted:
@@ -81,7 +85,7 @@ class Redirection:
         duplicates = operator == '>&' and (path.rstrip('-').isdigit() or path == '-')
         write = None
         if not duplicates and path != '/dev/null' and self._expander.walker.sees_disk:
-            write = self._files().write(path, appends=operator.endswith('>>'))
+            write = self._files().write(path, appends='>>' in operator)
         if redirect.descriptor in ('', '1') and path != '/dev/stdout':
             self._diverted, self._write = True, write
-            self.discards = path == '/dev/null'
+            self.discards = path == '/dev/null' or (duplicates and path == '-')

@@ -52,8 +52,10 @@ class Walker:
 
     def walk_text(self, text: str, scope: Scope, stdin: Stream, origins: Origins) -> RunResult:
         outer, self.origins = self.origins, origins
+        parser = Parser(text, self.budget)
+        parser.may_be_zsh = 'zsh' in scope.options or 'any_shell' in scope.options
         with self.budget:
-            result = self._sequence(Parser(text, self.budget).lines(), scope, stdin)
+            result = self._sequence(parser.lines(), scope, stdin)
         self.origins = outer
         return result
 

@@ -139,7 +139,7 @@ class Bound:
         self.words: list[str] = []  # with the names in full
         own = [each for each in dict.fromkeys(signature.split()) if each != '*']
         positional = []
-        waiting = arguments[::-1]
+        waiting = _without_dashes(arguments)[::-1]
         while waiting:
             name, value = waiting.pop()
             parameter = name and (_named(name, own) or _named(name, _COMMON.split()))
@@ -168,6 +168,17 @@ class Bound:
 
     def _bind(self, parameter: str, value: Value) -> None:
         self.values |= dict.fromkeys(_spellings(parameter), value)
+
+
+def _without_dashes(arguments: list[Argument]) -> list[Argument]:
+    """`--` ends the parameters, so a later `-x` is a value."""
+    if ('', ['--']) not in arguments:
+        return arguments
+    end = arguments.index(('', ['--']))
+    plain = arguments[:end]
+    for name, value in arguments[end + 1 :]:
+        plain.append(('', [f'-{name}'] if value is None else value))
+    return plain
 
 
 def _spellings(parameter: str) -> list[str]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 OPENERS = ('if', 'for', 'select', 'while', 'until', 'case', 'function', 'coproc', '{', '[[')
 CLOSERS = ('then', 'elif', 'else', 'fi', 'do', 'done', 'esac', '}')
-_REDIRECTS = ('<<<', '<<-', '&>>', '<<', '>>', '<&', '>&', '<>', '>|', '&>', '<', '>')
+_REDIRECTS = ('<<<', '<<-', '&>>', '>>&', '<<', '>>', '<&', '>&', '<>', '&>', '<', '>')
 _KEYWORD_LOOKAHEAD = 10
 
 
@@ -31,6 +31,7 @@ class Parser(Scanner):
         super().__init__(text, budget, line)
         self.heredocs: list[Redirect] = []  # their bodies start after the next newline
         self.in_substitution = False
+        self.may_be_zsh = True  # then `>! file` writes that file, and not one named `!`
 
     def lines(self) -> Iterator[ShellNode]:
         """Each complete line in turn; after a syntax error, the pieces of the rest."""
@@ -194,6 +195,8 @@ class Parser(Scanner):
         if not operator or is_substitution or (descriptor and operator.startswith('&')):
             self.pos = start
             return None
+        if not operator.startswith('<'):  # a mark that overrides `noclobber`
+            self.take_any(('|', '!') if self.may_be_zsh else ('|',))
         self.skip_blanks()
         target_start = self.pos
         redirect = Redirect(descriptor, operator, self.word())
