@@ -7,7 +7,8 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from fdd_hooks import kinds
+from fdd_hooks import engine, kinds
+from fdd_hooks.authoring import pending_bases
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds.shared import regions
 from fdd_hooks.model import Pit, Problem, Trigger
@@ -38,6 +39,7 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     found += missing_markers(book.checkout.root, own)
     found += unloaded.problems(book.checkout, book.paths)
     found += unenforced(book, live)
+    found += pending_bases.problems(book)
     return sorted(found, key=lambda problem: (problem.path, problem.line))
 
 
@@ -61,7 +63,7 @@ def is_due(span: Span) -> bool:
     return any(
         change.op == 'delete'
         or '.fdd/' in change.path
-        or change.path.startswith(('.pre-commit-config.', 'prek.toml'))
+        or os.path.basename(change.path).startswith(('.pre-commit-config.', 'prek.toml'))
         for change in span.changes
     )
 
@@ -71,10 +73,9 @@ def dead_references(root: str, pits: list[Pit]) -> Iterator[Problem]:
     facts = Facts('commit', History())
     facts.tree = root
     for trigger in _triggers_of(pits):
-        kind = kinds.of(trigger)
-        if kind.needs != ('tree',):
+        if kinds.of(trigger).needs != ('tree',):
             continue
-        for finding in kind.judge(trigger, facts):
+        for finding in engine.raw_findings([trigger], facts):
             level = 'incomplete' if finding.action == 'block' else 'warning'
             yield Problem(trigger.pit.path, finding.line or trigger.line, finding.detail, level)
 
