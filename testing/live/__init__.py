@@ -7,6 +7,10 @@ Each step is one reply of the model. Paths are relative to the repository.
     {'edit': PATH, 'old': A, 'new': B}     {'tool': NAME, 'input': ...}, a client's own tool
     {'mcp': TOOL, 'input': ...}, a tool of mcp_server.py
     {'fetch': '/PATH'}, the client's web tool, aimed at the scripted model's own server
+
+In the terminal UI, `person` has what somebody does meanwhile, one act after another.
+
+    {'awaits': PATH}    {'sees': WORD}    {'types': KEYS}    {'runs': LINE}, in another window
 """
 
 from __future__ import annotations
@@ -48,6 +52,7 @@ def drive(
     shell: str | None = None,
     model: str | None = None,
     screen_until: str | None = None,
+    person: Sequence[dict[str, str]] = (),
     as_user: Sequence[Sequence[str]] = (),
     on_path: tuple[str, ...] = (),
     keep_home: Path | None = None,
@@ -71,6 +76,7 @@ def drive(
         'shell': shell,
         'model': model,
         'screen_until': screen_until,
+        'person': person,
         'as_user': as_user,
     }
     unshare = ['unshare', '--net', '--mount', *(['--map-root-user'] if os.geteuid() else [])]

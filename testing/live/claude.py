@@ -21,6 +21,7 @@ class Claude(Dialect):
     def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
         projects = {str(self.folder): {'hasTrustDialogAccepted': True}}
         state = {'hasCompletedOnboarding': True, 'projects': projects}
+        state['customApiKeyResponses'] = {'approved': [KEY[-20:]]}
         self.save('.claude.json', state | {'mcpServers': self.mcp_servers()})
         self.save('.claude/settings.json', {'skipWebFetchPreflight': True})
         arguments = ['-p', prompt, '--output-format', 'stream-json', '--verbose']
@@ -30,6 +31,9 @@ class Claude(Dialect):
             arguments += ['--allowedTools', tools]
         variables = {'ANTHROPIC_BASE_URL': url, 'ANTHROPIC_API_KEY': KEY}
         return arguments, variables | dict.fromkeys(_SWITCHES, '1')
+
+    def in_terminal(self, prompt: str) -> list[str]:
+        return [prompt, '--permission-mode', 'default', '--allowedTools', 'Bash']
 
     def call(self, step: Json) -> Call:
         if 'shell' in step:

@@ -51,6 +51,9 @@ class Codex(Dialect):
             arguments += ['--sandbox', 'danger-full-access']
         return [*arguments, prompt], {'SCRIPTED_KEY': KEY}
 
+    def in_terminal(self, prompt: str) -> list[str]:
+        return ['--dangerously-bypass-hook-trust', '--sandbox', 'danger-full-access', prompt]
+
     def is_turn(self, request: Json) -> bool:
         self._calls_from_javascript = any(item.get('tools') for item in request['input'][:1])
         about = json.loads(request.get('client_metadata', {}).get('x-codex-turn-metadata', '{}'))

@@ -25,6 +25,9 @@ class Gemini(Dialect):
             arguments += ['--approval-mode', 'yolo']
         return arguments, {'GOOGLE_GEMINI_BASE_URL': url, 'GEMINI_API_KEY': KEY}
 
+    def in_terminal(self, prompt: str) -> list[str]:
+        return ['-i', prompt, '-m', 'gemini-2.5-pro', '--approval-mode', 'yolo']
+
     def call(self, step: Json) -> Call:
         if 'shell' in step:
             return 'run_shell_command', {'command': step['shell']}

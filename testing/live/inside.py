@@ -96,7 +96,7 @@ def main() -> None:
         subprocess.run(fdd, cwd=Path.home(), stdout=sys.stderr, check=True)
     if job['screen_until']:
         argv = [job['program'], *dialect.in_terminal('Do the task.')]
-        outcome = terminal.run(argv, folder, env, job['screen_until'])
+        outcome = terminal.run(argv, folder, env, job['screen_until'], job['person'])
     else:
         outcome = run([job['program'], *arguments], folder, env)
     outcome['mcp_calls'] = [json.loads(line) for line in log.read_text().splitlines()]
