@@ -67,6 +67,11 @@ class Event:
         self.found: list[str] = []  # the files in a search's result
         # A function where it is slow to find out.
         self.success: bool | Callable[[], bool | None] | None = False
+        self.in_background = False  # the command goes on after its call has returned
+        self.may_outlive_turn = False  # the command may do so with no event to say it
+        self.has_background_work: bool | None = None  # at a turn's end, if the client says
+        # When the call with an id was over, in nanoseconds, if the client has a transcript.
+        self.recorded_end: Callable[[str], int | None] | None = None
         self.is_notice = False  # a prompt from the client itself, not from the person
         self.after_send_back = False
         self.lost_context = False  # the model no longer has what it was told

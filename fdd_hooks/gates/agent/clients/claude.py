@@ -62,14 +62,31 @@ def translate(payload: JsonObject) -> Event | None:
     if event is None:
         return None
     event.is_notice = event.prompt.lstrip().startswith('<task-notification')
+    if 'background_tasks' in payload:
+        event.has_background_work = bool(payload['background_tasks'])
+    event.recorded_end = lambda call_id: _recorded_end(payload, call_id)
     if event.name == BEFORE_TOOL:
         event.can_ask = payload.get('permission_mode', 'default') in _PROMPTING_MODES
     if event.is_about_tool:
         event.call_id = text_at(payload, 'tool_use_id')
         _read_call(event, event.arguments)
+        event.in_background = event.client_tool == 'Monitor'
+        event.in_background |= bool(event.arguments.get('run_in_background'))
     if event.name == AFTER_TOOL:
         _read_result(event, object_at(payload, 'tool_response'))
     return event
+
+
+def _recorded_end(payload: JsonObject, call_id: str) -> int | None:
+    """A call that the person stops or rejects has no event after it, but has a result."""
+    from fdd_hooks.support import json_lines
+
+    for record in json_lines.holding(text_at(payload, 'transcript_path'), call_id):
+        blocks = list_at(object_at(record, 'message'), 'content')
+        is_result = any(text_at(block, 'tool_use_id') == call_id for block in blocks)
+        if is_result and record.get('type') == 'user':
+            return json_lines.time_of(record)
+    return None
 
 
 def _read_call(event: Event, arguments: JsonObject) -> None:
@@ -120,17 +137,13 @@ def _notebook_edit(event: Event, arguments: JsonObject) -> Edit:
 
 
 def _read_result(event: Event, result: JsonObject) -> None:
-    still_running = (
-        event.arguments.get('run_in_background')
-        or result.get('backgroundTaskId')
-        or event.client_tool == 'Monitor'
-    )
+    event.in_background |= bool(result.get('backgroundTaskId'))
     failed = (
         event.payload['hook_event_name'] == 'PostToolUseFailure'
         or result.get('interrupted')
         or result.get('returnCodeInterpretation')  # it excuses exit code 1 of grep, diff and test
     )
-    event.success = not (failed or still_running)
+    event.success = not (failed or event.in_background)
     event.add_shell_output(text_at(result, 'stdout'))
     if event.tool == 'search':
         event.found = [name for name in list_at(result, 'filenames') if isinstance(name, str)]
