@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from fdd_hooks import __version__
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import pointer
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError, UsageError, did_you_mean
 
 # In the order in which a newcomer needs them, which `--help` shows.
@@ -130,5 +130,5 @@ def _parser(verbs: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def _print_error(message: str) -> None:
-    shown = '\n'.join(map(text.inert, advice.runnable(message).split('\n')))
+    shown = '\n'.join(map(text.inert, advice.runnable(masking.mask(message)).split('\n')))
     print(f'fdd: {shown}', file=sys.stderr)

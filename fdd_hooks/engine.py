@@ -34,8 +34,10 @@ def judge(
 
 def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[Ack]]) -> Verdict:
     """`acks` is called only if a trigger objects."""
-    at_this_gate = [trigger for trigger in triggers if kinds.applies_at(facts.gate, trigger)]
+    given = list(triggers)
+    at_this_gate = [trigger for trigger in given if kinds.applies_at(facts.gate, trigger)]
     findings = _unexempt(raw_findings(at_this_gate, facts), facts)
+    _withhold_secrets(findings, given, facts)
     in_force = []
     if objecting := [finding for finding in findings if finding.action != 'note']:
         try:
@@ -175,6 +177,18 @@ def _unexempt(findings: list[Finding], facts: Facts) -> list[Finding]:
             standing.append(_unjudged(finding.trigger, facts, error, 'its exemptions'))
         standing.append(finding)
     return standing
+
+
+def _withhold_secrets(findings: list[Finding], triggers: list[Trigger], facts: Facts) -> None:
+    if not any(finding.line or '`' in finding.detail for finding in findings):
+        return  # spares most denials the import
+    from fdd_hooks.pits import secrecy
+
+    try:
+        secrecy.withhold_quotes(findings, triggers, facts)
+    except Exception:  # then any file may be a secret one, and the findings still stand
+        for finding in findings:
+            secrecy.withhold_quote(finding)
 
 
 def _is_exempt(finding: Finding, facts: Facts) -> bool:

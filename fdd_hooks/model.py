@@ -149,7 +149,7 @@ class Finding:
         self.pit = trigger.pit
         self.path = path
         self.line = line
-        self.detail = detail  # what matched
+        self.detail = detail
         self.action: str = action or trigger.get('action', 'block')
         self.next_step = next_step
         self.run = run  # the finding stands only if this command, which the gate runs, fails
@@ -164,6 +164,17 @@ class Finding:
         self.is_notice = False  # it says what could not be looked at, and objects to nothing
         self.captures: dict[str, str] = {}  # the value of each `<name>` in the message
         self.error = False  # the trigger could not be judged
+
+    @property
+    def detail(self) -> str:
+        """What matched. Every gate and verb shows it from here, so here it is masked."""
+        return self._detail
+
+    @detail.setter
+    def detail(self, words: str) -> None:
+        from fdd_hooks.support import masking
+
+        self._detail = masking.mask(words)
 
     @property
     def message(self) -> str:

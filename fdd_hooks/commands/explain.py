@@ -20,7 +20,7 @@ from fdd_hooks.pits import personal
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import wording
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import UsageError
 
 EXAMPLE = "fdd explain migrations/0001.sql\nfdd explain --command 'cd web && npm install'"
@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if not (args.command or args.tool or args.path or '').strip():
         raise UsageError('there is nothing to explain. Name a path, or a line after --command.')
     subject, found = _explain(books[0], args)
+    subject = masking.mask(subject)
     for book in books[1:]:
         found.add(_explain(book, args)[1])
     if args.json:

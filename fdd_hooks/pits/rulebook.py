@@ -163,6 +163,10 @@ class Rulebook:
         """The triggers of the pits that ask what an agent has run or read."""
         return self._triggers(self._summary['recalling'], branch)
 
+    def hiding_pits(self) -> list[Pit]:
+        """Those that deny reading some file, on whichever branch."""
+        return [pit for pit in self._numbered(self._summary['hiding']) if pit.is_live()]
+
     def hiding_files(self, branch: str | None) -> list[Trigger]:
         """The triggers that deny reading."""
         from fdd_hooks import kinds

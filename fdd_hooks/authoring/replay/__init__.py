@@ -24,7 +24,7 @@ from fdd_hooks.gates.agent import clients, interceptor
 from fdd_hooks.gates.agent.clients.transcripts.records import PastCall, Records
 from fdd_hooks.model import Finding, Pit
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.support import text, watchdog
+from fdd_hooks.support import masking, text, watchdog
 
 _LONGEST_CALL = 300
 
@@ -96,7 +96,7 @@ def _judge(
         what, found = watchdog.within(interceptor.TOOL_SECONDS, partial(replay.judge, call, move))
     except (Exception, watchdog.Overdue) as error:  # as in the hook, no one call ends the work
         if not outcome.skipped['unjudged_calls']:
-            cause = text.shorten(str(error) or 'it took too long', _LONGEST_CALL)
+            cause = masking.quote(str(error) or 'it took too long', _LONGEST_CALL)
             outcome.warnings.append(f'a call in {transcript.path} could not be judged: {cause}')
         outcome.skipped['unjudged_calls'] += 1
         return
@@ -106,7 +106,7 @@ def _judge(
         if finding.action != 'note':
             by_pit.setdefault(finding.pit.id, []).append(finding)
     example = Example(
-        call.time, replay.client.NAME, transcript.path, text.shorten(what, _LONGEST_CALL)
+        call.time, replay.client.NAME, transcript.path, masking.quote(what, _LONGEST_CALL)
     )
     for record in outcome.records:
         if record.pit.id in by_pit:

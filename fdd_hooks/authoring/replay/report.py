@@ -21,7 +21,7 @@ _SKIPPED = {
 
 
 def lines(outcome: Outcome, limit: int) -> Iterator[str]:
-    """With up to `limit` examples for each pit. They hold a transcript's text as it is."""
+    """With up to `limit` examples for each pit."""
     if not outcome.sessions:
         *first, last = (clients.get(reader.NAME).TITLE for reader in READERS)
         yield f'Found no session of {", ".join(first)} or {last} to replay.'

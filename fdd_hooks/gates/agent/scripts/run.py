@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from fdd_hooks.gates.agent import event as events
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.support import processes, text
+from fdd_hooks.support import masking, processes, text
 from fdd_hooks.support.fast_json import object_at, text_at
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def _object(hook: HookContext, verdict: str, reason: str) -> None:
 
 
 def _shown(output: str) -> str:
-    lines = text.shorten(output, _LONGEST_TEXT).expandtabs(4).split('\n')
+    lines = masking.quote(output, _LONGEST_TEXT).expandtabs(4).split('\n')
     return '\n'.join(map(text.printable, lines))
 
 

@@ -1,0 +1,91 @@
+"""How people spell credentials, as patterns for `masking`. Each names what it hides `secret`."""
+
+from __future__ import annotations
+
+_KEY_HEADER = r'-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----'
+KEY_WITH_BODY = rf'{_KEY_HEADER}(?s:.{{0,300}}?)[A-Za-z0-9+/]{{16}}|PuTTY-User-Key-File-\d'
+_WHOLE_KEY = rf'{_KEY_HEADER}(?P<secret>(?s:.{{8,20000}}?))(?=-----END)'
+_KEY_LINE = r"""\n[ \t]*b?['"]?[\w+/=]{16}.*"""
+_CUT_KEY = rf"""{_KEY_HEADER}(?!\*|['"`][,):;])(?P<secret>.*(?:{_KEY_LINE})+|.{{4,}})"""
+
+_NAME_WORDS = (
+    *('secret', 'token', 'pass', 'pw', 'credential', 'key', 'auth'),
+    *('_pat', 'pat=', 'sig=', 'signature='),
+)
+_NAME = (
+    r'(?:(?i:secret|token|password|passwd|passphrase|sshpass|credentials?'
+    r'|(?:api|private|access|account|master|signing|encryption|license)[_-]?key'
+    r'|(?<![a-z])(?:pass|pwd?|auth|pat))'
+    r'|(?<![A-Z])KEY|(?<=[?&])(?:key|sig|signature)|(?<=-)[Kk]ey(?=: ))'
+    # What follows may say which secret it is, or that this is no secret but its place or size.
+    r'(?![\w-]{0,40}(?i:file|path|dir|url|name|count|type|size|length|stdin|user|_id)\b)'
+    r'(?:[_-][\w-]{1,40})?'
+)
+# A variable, a placeholder, a pattern or a word of the language gives nothing away.
+_NO_SECRET = (
+    r'(?!\$[{(]|\$[A-Z_][A-Z0-9_]*\b|\{[{\w]+\}|\{\{|<[\w -]+>|\\[sSwWd]|[\[(]|\.[*+.]|\*\*\*'
+    r'|(?i:true|false|none|null|nil|undefined|str|string|int|bool|bytes)\b)'
+)
+_QUOTED = rf"""\\?(?P<quote>['"]){_NO_SECRET}(?P<secret>(?:(?!\\?(?P=quote))(?:\\.|[^\n\\]))+)"""
+_CODE = r'[\w.]+[(\[]|(?:self|this|process|os|settings|config)\.'
+_BARE = rf"""{_NO_SECRET}(?!\\?['"]|[={{]|{_CODE})(?P<secret>[^\s`]*[^\s`'",;)])"""
+_ASSIGNED = (
+    rf"""{_NAME}(?:\\?['"]\]?)?(?:: ?\w+(?= ?=))?[ \t]{{0,40}}(?::=|=>|={{1,3}}|:(?!:|//))"""
+)
+_SPACES = r'[ \t]{0,40}'
+_OPTION = rf'(?<![\w-])--?(?!no-)[\w-]{{0,40}}?{_NAME}[ \t]+(?!-)'
+# Each is followed by the secret itself.
+_LEADS = (
+    r'\b(?:mysql\w*|mariadb[\w-]*|7z|rar) [^\n|;&]{0,300}?(?<=\s)-p',
+    r'\b(?:sshpass|login|mongo\w*) [^\n|;&]{0,300}?(?<=\s)-p ?',
+    r'\bredis-cli [^\n|;&]{0,300}?(?<=\s)-a ',
+    r'\b(?:sqlcmd|unzip|zip) [^\n|;&]{0,300}?(?<=\s)-P ?',
+    r'\bsecret set [^\n|;&]{0,300}?(?<=\s)(?:-b|--body)[ =]',
+    r'--from-literal[ =][\w.-]+=',
+    rf'\b(?:set|config|setx|setenv)(?: -[\w-]+)* \S{{0,200}}?{_NAME} ',
+    r'\blogin \S+ password ',
+    r'\b(?:echo|printf) (?=[^\n|]{1,300}\|[^\n]{0,300}(?:-stdin|--with-token|secret set|sudo -S))',
+)
+_LEAD_WORDS = (
+    *('mysql', 'mariadb', '7z ', 'rar ', 'sshpass', 'login', 'mongo', 'redis-cli', 'sqlcmd'),
+    *('zip ', '--from-literal', '-stdin', 'sudo -s', *_NAME_WORDS),
+)
+_LEAD = f'(?:{"|".join(_LEADS)})'
+_MAKERS = (
+    *('ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', 'github_pat_', 'glpat-', 'xoxb-', 'xoxp-', 'xapp-'),
+    *('sk_live_', 'sk_test_', 'rk_live_', 'whsec_', 'sk-ant-', 'sk-proj-', 'pypi-AgE', 'dop_v1_'),
+    *('AKIA', 'ASIA', 'AIza', 'eyJ', 'AGE-SECRET-KEY-', 'hooks.slack.com/services/'),
+)
+
+# A pattern is tried only on a text that holds one of its words, in any case.
+RULES: tuple[tuple[tuple[str, ...], str], ...] = (
+    (('private key',), _WHOLE_KEY),
+    (('private key',), _CUT_KEY),
+    (('://',), r'://[^\s/:@]*:(?!\d+/|\$)(?P<secret>[^\s\'"]{1,300})@'),
+    (('://',), r'https?://(?P<secret>[^\s/:@$]{12,})[^\s/@]*@'),
+    (('://',), r'://[^\s/:@]*:(?P<secret>[^\s/@]+)\.\.\.'),  # cut short before its `@`
+    (
+        ('authorization', 'cookie'),
+        r"""(?i)(?:authorization|cookie)\\?['"]?\]? ?[:=] ?\\?['"]?"""
+        rf"""(?:(?:bearer|basic|token) |(?!(?:bearer|basic|token) ))(?! |{_CODE})"""
+        rf"""{_NO_SECRET}(?P<secret>[^\s'"\\]+(?:(?<=[;,]) [^\s'"\\]+| (?!-|\w+://)[\w=+/-]+)*)""",
+    ),
+    (('bearer ',), r'(?i)\bbearer (?P<secret>[\w.~+/=-]{8,})'),
+    (
+        ('u ', '-u'),
+        r"""(?<!\S)(?:-[A-Za-z]{0,5}[uU] ?|--(?:proxy-)?user[ =])['"]?[\w.@+$-]*:"""
+        rf"""(?!//|\d+(?!\S)){_NO_SECRET}(?P<secret>[^\s'"]+)""",
+    ),
+    (_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}'),
+    (_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]){_BARE}'),
+    (_NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}'),
+    (_NAME_WORDS, _OPTION + _BARE),
+    (_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</'),
+    (('password ', 'identified by '), rf'(?i:password|identified by) {_QUOTED}'),
+    (_LEAD_WORDS, _LEAD + _QUOTED),
+    (_LEAD_WORDS, _LEAD + _BARE),
+    (
+        tuple(maker.lower() for maker in _MAKERS),
+        rf'(?<![A-Za-z0-9])(?:{"|".join(_MAKERS)})(?P<secret>[\w./+-]{{8,}})',
+    ),
+)
