@@ -58,6 +58,7 @@ class PredictedEffects:
         # By path: where the file is on disk, and its new content, or None to delete it.
         self.writes: dict[str, tuple[str, Content | None]] = {}
         self.whole_contents: dict[str, Content] = {}  # as against what a line spells out in part
+        self.origins: dict[str, str] = {}  # by path, the file on disk that it is copied from
         # A replay gives these in place of today's git and disk. None is for a file that was absent.
         self.history: History | None = None
         self.originals: dict[str, bytes | None] = {}
@@ -152,6 +153,10 @@ class PredictedEffects:
             elif content:
                 self._changes.append(Change('create', path, [], FileContent(content)))
         link_renames(self._changes)
+        if self.origins:
+            from fdd_hooks.gates.agent.predict import moved_files
+
+            moved_files.link(self._changes, self)
         return self._changes
 
     def _before(self, path: str, real: str) -> list[FileContent]:
