@@ -11,7 +11,7 @@ from fdd_hooks.support.errors import FddError, Unjudged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
 
     from fdd_hooks.facts import Facts
     from fdd_hooks.pits.acks import Ack
@@ -198,11 +198,19 @@ def _is_exempt(finding: Finding, facts: Facts) -> bool:
     exempt = {name.casefold() for name in trigger.get('except_authors', ())}
     if not exempt:
         return False
-    authors = facts.history.authors(finding.path, finding.commit)
+    authors = _authors(finding, facts)
     for name, address in authors:
         if name.casefold() not in exempt and address.casefold() not in exempt:
             return False
     return bool(authors)
+
+
+def _authors(finding: Finding, facts: Facts) -> Collection[tuple[str, str]]:
+    if finding.author:
+        return [finding.author]
+    if 'tree' in kinds.of(finding.trigger).needs:  # its path is the pit's, not a changed one
+        return facts.history.authors(None, None)
+    return facts.history.authors(finding.path, finding.commit)
 
 
 def _is_exempt_path(trigger: Trigger, path: str, facts: Facts) -> bool:

@@ -156,6 +156,7 @@ class Finding:
         self.output = ''  # of that command
         self.commit: str | None = None  # where a commit's message matched
         self.subject: str | None = None  # of that message, which outlasts a rebase
+        self.author: tuple[str, str] | None = None  # who answers for it, if no commit does
         self.command: str | None = None  # the shell command that it objects to
         self.words: list[str] = []  # of that command, as the shell would run it
         self.tool: str | None = None  # the tool that it objects to

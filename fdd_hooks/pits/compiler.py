@@ -26,6 +26,10 @@ def entry(path: str, data: bytes | None) -> Entry:
         found['config'], problems = config_file.parse(data, path)
     elif path == layout.MISNAMED_CONFIG:
         problems = [Problem(path, 1, f'this file is not read. Rename it to {layout.CONFIG}.')]
+    elif path == layout.PACKS_LOCK:
+        from fdd_hooks.pits import pack_lock
+
+        found['pinned'] = pack_lock.pinned_paths(data)
     elif layout.is_markdown(path):
         record, problems = pit_file.parse(data, path)
         found = _pit_entry(record) if record else {}
@@ -79,6 +83,11 @@ def summary(entries: list[Entry]) -> Summary:
     pits = [item['pit'] for item in entries if 'pit' in item]
     packs = {name.casefold() for pit in pits if (name := layout.pack_of(pit['path']))}
     across_files = _duplicate_ids(pits)
+    present = {pit['path'] for pit in pits} | {path for path, *_ in problems}
+    if gone := [path for e in entries for path in e.get('pinned', ()) if path not in present]:
+        from fdd_hooks.pits import pack_lock
+
+        across_files += pack_lock.missing(gone)
     if 'overrides' in config:
         from fdd_hooks.pits import overrides
 

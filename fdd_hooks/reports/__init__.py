@@ -24,6 +24,7 @@ class Report:
         self.problems: list[Problem] = []
         self.faults: list[str] = []  # failures that belong to no pit and no line
         self.remarks: list[str] = []
+        self.unseen = ''  # what of a push could not be judged; also among the remarks
         self.judged = ''  # the range, once it has failed in CI
 
     def other_overridden(self) -> list[Pit]:

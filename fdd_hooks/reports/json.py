@@ -27,6 +27,8 @@ def render(report: Report) -> str:
             results.append(_error(str(problem), problem.path))
     results += [_error(fault) for fault in report.faults]
     results += map(_weakening, report.weakenings)
+    if report.unseen:
+        results.append(_notice(report.unseen))
     return json.dumps(_unicode(results), indent=2)
 
 
@@ -142,6 +144,17 @@ def _overridden(pit: Pit) -> dict[str, Any]:
         'triggered': False,
         'message': wording.overridden(pit),
         'override': pit.override,
+    }
+
+
+def _notice(message: str) -> dict[str, Any]:
+    return {
+        'pitfallId': '',
+        'pitfallTitle': '',
+        'triggerIndex': -1,
+        'kind': 'notice',
+        'triggered': False,
+        'message': message,
     }
 
 

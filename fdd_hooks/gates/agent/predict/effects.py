@@ -35,7 +35,10 @@ GUARD_PREFIXES = (
     *('lefthook', '.lefthook', '.config/lefthook'),
     *('simple-git-hooks.', '.simple-git-hooks.'),
 )
-HOOK_SCRIPTS = ('/pre-commit', '/pre-merge-commit', '/commit-msg')  # in any core.hooksPath
+HOOK_SCRIPTS = (
+    *('/pre-commit', '/pre-merge-commit', '/commit-msg'),  # in any core.hooksPath
+    *('/.pre-commit-config.yaml', '/.pre-commit-config.yml', '/prek.toml'),  # in any folder
+)
 _GIT_VERBS = {'commit', 'push', 'merge', 'rebase', 'pull', 'am', 'config', 'sparse-checkout'}
 _SWITCHING_VERBS = {'switch', 'checkout', 'pull', 'merge', 'rebase', 'reset', 'stash'}
 _OUR_WORDS = ('fdd', 'uninstall')
