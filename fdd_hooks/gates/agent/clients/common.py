@@ -22,6 +22,8 @@ EVENTS = {
     'Stop': events.TURN_END,
     'SessionEnd': events.SESSION_END,
 }
+_CONNECTORS = ('claude.ai ', 'claude_ai_')
+_MOST_WORDS = 16
 
 
 def read_event(payload: JsonObject, names: dict[str, str]) -> Event | None:
@@ -59,8 +61,38 @@ def read_mcp_call(event: Event, server: str = '') -> None:
     """`mcp__SERVER__TOOL`. `server` is its true name, where the payload has that too."""
     joined = event.client_tool.removeprefix('mcp__')
     if server:
-        event.set_mcp(server, joined.partition('__')[2])
+        set_mcp(event, server, joined.partition('__')[2])
     event.set_joined_mcp(joined, '__')
+    if not server:
+        spelt_server, _, tool = joined.partition('__')
+        _add_own_names(event, spelt_server, tool)
+
+
+def set_mcp(event: Event, server: str, tool: str) -> None:
+    """For a client that puts a server's origin before its name."""
+    event.set_mcp(server, tool)
+    _add_own_names(event, server, tool)
+
+
+def _add_own_names(event: Event, server: str, tool: str) -> None:
+    """A pit names a server as its maker does, wherever this user has it from."""
+    if server.startswith('plugin:'):  # plugin:PLUGIN:SERVER
+        event.set_mcp(server.split(':', 2)[-1], tool)
+    elif server.startswith(('plugin_', 'plugin-')):  # either name may hold the separator
+        _, *words = server.split(server[len('plugin')])
+        for start in range(1, min(len(words), _MOST_WORDS)):
+            event.set_mcp('_'.join(words[start:]), tool)
+    elif server.startswith(_CONNECTORS):
+        event.set_mcp(server[len('claude.ai ') :], tool)
+    elif server == 'codex_apps':  # one server for all connectors, whose names start the tools'
+        event.set_joined_mcp(tool.replace('__', '_', 1), '_')
+
+
+def read_typed_text(event: Event, typed: str) -> None:
+    """Text for a shell that is already running. Nothing tells how a command in it ends."""
+    if typed.strip():
+        event.set_command(typed, is_powershell=shell_is_powershell())
+        event.arguments = {**event.arguments, 'command': typed}
 
 
 def read_patch(event: Event, patch: str) -> None:

@@ -165,6 +165,8 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     if tool == 'Bash':
         line = required_text(arguments, 'command')
         event.set_command(line, is_powershell=common.shell_is_powershell())
+    elif tool in ('write_bash', 'write_powershell'):
+        common.read_typed_text(event, text_at(arguments, 'input').replace('{enter}', '\n'))
     elif tool == 'Edit' and not arguments:
         common.read_patch(event, text_at(event.payload, 'tool_input'))
     elif tool == 'Read' or (tool == 'Edit' and arguments.get('command') == 'view'):

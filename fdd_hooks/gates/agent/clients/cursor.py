@@ -157,7 +157,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     elif tool.startswith('MCP:'):
         event.set_mcp('', tool.removeprefix('MCP:'))
     elif tool in _RESOURCE_TOOLS:
-        event.set_mcp(text_at(arguments, 'server'), _RESOURCE_TOOLS[tool])
+        common.set_mcp(event, text_at(arguments, 'server'), _RESOURCE_TOOLS[tool])
 
 
 def _read_mcp_call(event: Event, payload: JsonObject) -> None:
@@ -165,7 +165,7 @@ def _read_mcp_call(event: Event, payload: JsonObject) -> None:
     event.repeats_call = True
     event.carries_context = False
     event.arguments = _object_in(payload, 'tool_input')
-    event.set_mcp(text_at(payload, 'mcp_server_name'), event.tool)
+    common.set_mcp(event, text_at(payload, 'mcp_server_name'), event.tool)
 
 
 def _object_in(payload: JsonObject, key: str) -> JsonObject:

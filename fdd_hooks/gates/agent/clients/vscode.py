@@ -30,6 +30,8 @@ def read_result(event: Event) -> None:
     output = text_at(event.payload, 'tool_response')
     if event.tool != 'shell':
         event.success = True
+    elif event.client_tool == 'send_to_terminal':
+        event.success = False
     elif event.arguments.get('isBackground') or event.arguments.get('mode') == 'async':
         event.success = False
     elif 'Command exited with code ' in output:
@@ -42,6 +44,10 @@ def read_result(event: Event) -> None:
 def _terminal(event: Event, arguments: JsonObject) -> None:
     line = required_text(arguments, 'command')
     event.set_command(line, is_powershell=common.shell_is_powershell())
+
+
+def _typed(event: Event, arguments: JsonObject) -> None:
+    common.read_typed_text(event, required_text(arguments, 'command'))
 
 
 def _task(event: Event, arguments: JsonObject) -> None:
@@ -118,6 +124,7 @@ def _sub_agent(event: Event, arguments: JsonObject) -> None:
 
 TOOLS: dict[str, Callable[[Event, JsonObject], None]] = {
     'run_in_terminal': _terminal,
+    'send_to_terminal': _typed,
     'create_and_run_task': _task,
     'create_file': _create,
     'replace_string_in_file': _replace,

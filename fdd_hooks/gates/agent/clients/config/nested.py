@@ -41,6 +41,7 @@ class NestedConfig:
     before_tool: str = 'PreToolUse'
     timeout_unit: int = 1  # how many of the config's units make a second
     allows_comments: bool = False
+    optional_events: tuple[str, ...] = ()  # never written, but kept where a team has added them
     user_launcher: str | None = None  # set for the user's own file
 
     def at_user_level(self, path: str, launcher: str) -> NestedConfig:
@@ -149,6 +150,8 @@ class NestedConfig:
         """A handler of ours that is repeated, or that cannot be fixed where it is."""
         seen = set()
         for entry in self._our_entries(document):
+            if entry.event in self.optional_events:
+                continue
             if entry.event in seen or entry.event not in self.matchers:
                 return entry
             if len(entry.handlers.items) > 1 and not self._matcher_fits(entry):
