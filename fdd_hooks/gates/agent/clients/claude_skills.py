@@ -7,7 +7,6 @@ skill's file, when the model or the person calls for it.
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import re
@@ -19,7 +18,6 @@ from pathlib import Path
 from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent.event import BEFORE_TOOL, Event
 from fdd_hooks.support import files, text
-from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 _INLINE = re.compile(r'```!\s*(?P<block>.*?)```|(?<!\S)!`(?P<line>[^`]+)`', re.DOTALL)
 _FRONT_MATTER = re.compile(r'\A---\s*\n(?P<fields>.*?)^---\s*$', re.DOTALL | re.MULTILINE)
@@ -108,15 +106,17 @@ def _project_homes(folder: str) -> Iterator[Path]:
             return
 
 
-def _plugins() -> Iterator[tuple[str, Path]]:
+def _plugins() -> list[tuple[str, Path]]:
     record = files.read(f'{clients.user_folder("claude")}/plugins/installed_plugins.json')
-    installed = {}
-    with contextlib.suppress(ValueError):  # then the client loads none either
-        installed = object_at(json.loads(record or b'{}'), 'plugins')
-    for key in installed:
-        for installation in list_at(installed, key):
-            if folder := text_at(installation, 'installPath'):
-                yield key.partition('@')[0], Path(folder)
+    try:
+        installed = json.loads(record or b'')['plugins']
+        return [
+            (key.partition('@')[0], Path(installation['installPath']))
+            for key, installations in installed.items()
+            for installation in installations
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return []  # the client can load none from it either
 
 
 def _load(path: Path, home: Path) -> Iterator[_Skill]:

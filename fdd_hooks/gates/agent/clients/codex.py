@@ -60,12 +60,16 @@ def recognises(payload: JsonObject) -> bool:
 
 def translate(payload: JsonObject) -> Event | None:
     event = common.read_event(payload, common.EVENTS)
-    if event is None or not event.is_about_tool:
+    if event is None:
+        return None
+    if not event.is_about_tool:
+        _offer_transcript(event, text_at(payload, 'transcript_path'))
         return event
     event.call_id = text_at(payload, 'tool_use_id')
     if event.tool == 'Bash':
         line = required_text(event.arguments, 'command')
         event.set_command(line, is_powershell=common.shell_is_powershell())
+        event.may_outlive_turn = not event.sub_agent  # a sub-agent has a transcript of its own
     elif event.tool == 'apply_patch':
         from fdd_hooks.gates.agent.clients import apply_patch
 
@@ -80,6 +84,14 @@ def translate(payload: JsonObject) -> Event | None:
         event.success = lambda: _succeeded(payload)
         event.add_shell_output(text_at(payload, 'tool_response'))
     return event
+
+
+def _offer_transcript(event: Event, transcript: str) -> None:
+    """A command that outlasts its wait gets no event after it, so only this tells when it ends."""
+    if os.path.isfile(transcript):
+        from fdd_hooks.gates.agent.clients import codex_transcript
+
+        event.recorded_end = lambda call_id: codex_transcript.end_time(transcript, call_id)
 
 
 def _succeeded(payload: JsonObject) -> bool | None:

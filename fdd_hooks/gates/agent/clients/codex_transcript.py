@@ -5,11 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.support import fast_json
-from fdd_hooks.support.errors import FddError
+from fdd_hooks.support import json_lines
 from fdd_hooks.support.fast_json import object_at
 
-_TAIL_BYTES = 8 << 20  # a record holds up to a megabyte of output, escaped
 _PAUSES = (0, 0.02, 0.1, 0.4)  # Codex does not wait for the record before it starts the hook
 
 
@@ -19,30 +17,23 @@ def exit_code(transcript: str, call_id: str) -> int | None:
         return None
     for pause in _PAUSES:
         time.sleep(pause)
-        code = _recorded(_tail(transcript), call_id)
+        code = _recorded(transcript, call_id)
         if code is not None:
             return code
     return None
 
 
-def _tail(path: str) -> bytes:
-    try:
-        with open(path, 'rb') as stream:
-            stream.seek(max(stream.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-            return stream.read()
-    except OSError:
-        return b''
+def end_time(transcript: str, call_id: str) -> int | None:
+    for record in json_lines.holding(transcript, call_id):
+        payload = object_at(record, 'payload')
+        is_end = payload.get('type') == 'item_completed'
+        if is_end and object_at(payload, 'item').get('id') == call_id:
+            return json_lines.time_of(record)
+    return None
 
 
-def _recorded(records: bytes, call_id: str) -> int | None:
-    quoted_id = fast_json.dumps(call_id).encode()
-    for line in reversed(records.split(b'\n')):
-        if quoted_id not in line:
-            continue
-        try:
-            record = fast_json.loads(line)
-        except FddError:  # still being written
-            continue
+def _recorded(transcript: str, call_id: str) -> int | None:
+    for record in json_lines.holding(transcript, call_id):
         item = object_at(object_at(record, 'payload'), 'item')
         code = item.get('exit_code')
         if item.get('id') == call_id and isinstance(code, int):

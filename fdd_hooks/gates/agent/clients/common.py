@@ -93,6 +93,7 @@ def read_typed_text(event: Event, typed: str) -> None:
     if typed.strip():
         event.set_command(typed, is_powershell=shell_is_powershell())
         event.arguments = {**event.arguments, 'command': typed}
+        event.in_background = True
 
 
 def read_patch(event: Event, patch: str) -> None:

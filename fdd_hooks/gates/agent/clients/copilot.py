@@ -165,6 +165,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     if tool == 'Bash':
         line = required_text(arguments, 'command')
         event.set_command(line, is_powershell=common.shell_is_powershell())
+        event.in_background = arguments.get('mode') == 'async' or arguments.get('detach') is True
     elif tool in ('write_bash', 'write_powershell'):
         common.read_typed_text(event, text_at(arguments, 'input').replace('{enter}', '\n'))
     elif tool == 'Edit' and not arguments:
@@ -218,5 +219,8 @@ def _read_result(event: Event, result: JsonObject) -> None:
         # A command that failed, or still runs, is a "success" too.
         event.success = event.success and output.rstrip().endswith(' with exit code 0>')
         event.add_shell_output(output)
+        last_line = output.rstrip().rpartition('\n')[2]
+        if last_line.startswith('<command '):
+            event.in_background |= 'background' in last_line or 'still running' in last_line
     elif event.client_tool in ('Grep', 'Glob'):
         event.add_grep_output(output)

@@ -136,6 +136,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     if tool == 'Shell':
         line = required_text(arguments, 'command')
         event.set_command(line, is_powershell=common.shell_is_powershell())
+        event.in_background = arguments.get('is_background') is True
         if folder := text_at(arguments, 'cwd') or text_at(arguments, 'working_directory'):
             event.cwd = os.path.join(_workspace(event.payload), folder)
     elif tool == 'Write':  # an edit too, with the file's whole new text
@@ -183,6 +184,7 @@ def _read_result(event: Event, result: JsonObject) -> None:
         event.success = True
     elif result:  # a command that still runs has no exit code
         event.success = result.get('exitCode') == 0
+        event.in_background |= 'exitCode' not in result
         event.add_shell_output(text_at(result, 'output') or text_at(result, 'stdout'))
     else:
         event.success = None

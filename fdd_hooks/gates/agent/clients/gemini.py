@@ -48,6 +48,7 @@ _EVENTS = {
     'SessionEnd': events.SESSION_END,
 }
 _FAILURE_MARKS = ('Exit Code: ', 'Signal: ', 'Command was ', 'Command moved to background')
+_BACKGROUND_MARKS = ('Command moved to background', 'Background PIDs: ')
 
 reply_unjudged = common.reply_unjudged
 reply_too_large = common.reply_too_large
@@ -92,6 +93,7 @@ def translate(payload: JsonObject) -> Event | None:
     if event.is_about_tool:
         _read_call(event, event.arguments)
         event.carries_context = False
+        event.in_background = bool(event.arguments.get('is_background'))
     if event.name == events.AFTER_TOOL:
         _read_result(event, object_at(payload, 'tool_response'))
     return event
@@ -175,9 +177,12 @@ def _read_result(event: Event, result: JsonObject) -> None:
     if event.tool == 'shell':
         event.carries_context = True
         event.add_shell_output(text_at(result, 'llmContent').replace('Output: ', '\n', 1))
-        marks = [line for line in lines[:2] + lines[-6:] if line.startswith(_FAILURE_MARKS)]
+        edges = lines[:2] + lines[-6:]
+        marks = [line for line in edges if line.startswith(_FAILURE_MARKS)]
         if set(marks) - {'Exit Code: 0'} or event.arguments.get('is_background'):
             event.success = False
+        if any(line.startswith(_BACKGROUND_MARKS) and '(none)' not in line for line in edges):
+            event.in_background = True
     elif event.tool == 'search':
         matches = list_at(object_at(result, 'returnDisplay'), 'matches')
         event.found = [text_at(match, 'absolutePath') for match in matches[:500]]

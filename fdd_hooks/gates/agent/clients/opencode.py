@@ -80,6 +80,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     if tool == 'bash':
         line = required_text(arguments, 'command')
         event.set_command(line, is_powershell=_is_powershell(text_at(event.payload, 'shell')))
+        event.in_background = arguments.get('background') is True
         if text_at(arguments, 'workdir'):
             event.cwd = os.path.join(event.cwd, arguments['workdir'])
     elif tool == 'write':

@@ -30,9 +30,7 @@ def read_result(event: Event) -> None:
     output = text_at(event.payload, 'tool_response')
     if event.tool != 'shell':
         event.success = True
-    elif event.client_tool == 'send_to_terminal':
-        event.success = False
-    elif event.arguments.get('isBackground') or event.arguments.get('mode') == 'async':
+    elif event.in_background:
         event.success = False
     elif 'Command exited with code ' in output:
         event.success = output.rpartition('Command exited with code ')[2].startswith('0')
@@ -44,6 +42,7 @@ def read_result(event: Event) -> None:
 def _terminal(event: Event, arguments: JsonObject) -> None:
     line = required_text(arguments, 'command')
     event.set_command(line, is_powershell=common.shell_is_powershell())
+    event.in_background = bool(arguments.get('isBackground')) or arguments.get('mode') == 'async'
 
 
 def _typed(event: Event, arguments: JsonObject) -> None:
@@ -53,7 +52,7 @@ def _typed(event: Event, arguments: JsonObject) -> None:
 def _task(event: Event, arguments: JsonObject) -> None:
     task = object_at(arguments, 'task')
     words = [required_text(task, 'command'), *map(str, list_at(task, 'args'))]
-    _terminal(event, {'command': ' '.join(words)})
+    _terminal(event, {**task, 'command': ' '.join(words)})
 
 
 def _create(event: Event, arguments: JsonObject) -> None:

@@ -11,7 +11,7 @@ from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import UNKNOWN, Command
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _is_at_user_level(command: Command) -> bool:
 
 def _quoted(command: Command, what: str) -> str:
     shown = ' '.join(command.words).replace(UNKNOWN, '...')
-    return f'`{text.shorten(shown, 200)}` {what}'
+    return f'`{masking.quote(shown, 200)}` {what}'
 
 
 def our_verb(command: Command) -> str | None:

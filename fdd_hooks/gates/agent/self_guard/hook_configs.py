@@ -16,7 +16,7 @@ _SIMPLE = 'simple-git-hooks'
 # These keys bear on every hook in the config, or on every job of a lefthook stage.
 _RUNNER_KEYS = ('files', 'exclude', 'default_stages', 'default_install_hook_types', 'ci')
 _LEFTHOOK_KEYS = ('skip', 'only', 'exclude_tags', 'exclude', 'files')
-_RUNNER = re.compile(r'\.pre-commit-config\.ya?ml|prek\.toml')
+_RUNNER = re.compile(r'(?:.*/)?(?:\.pre-commit-config\.ya?ml|prek\.toml)')
 _LEFTHOOK = re.compile(r'(?:\.|\.config/)?lefthook(?P<local>-local)?\.(?:ya?ml|jsonc?|toml)')
 _SIMPLE_FILE = re.compile(rf'\.?{_SIMPLE}\.(?:[cm]?js|json)')
 _OUR_CALL = re.compile(r'^(?!\s*(?:#|//)).*?(\.fdd/launch\.sh.*?),?\s*$', re.MULTILINE)

@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Sequence
 
 from fdd_hooks.gates.agent.clients.config import Switch, is_hook_command
-from fdd_hooks.support import files, jsonc, text
+from fdd_hooks.support import configs, files, jsonc, text
 from fdd_hooks.support.errors import FileError
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 
 def find(
@@ -44,9 +38,9 @@ def _load(path: str) -> object:
     source = text.decode(files.read(path) or b'')
     try:
         if path.endswith('.toml'):
-            return tomllib.loads(source)
+            return configs.parse_toml(source, path)
         return jsonc.parse(source, path, comments=True).value
-    except (FileError, tomllib.TOMLDecodeError):
+    except FileError:
         return None  # the client cannot read a switch from it either
 
 
