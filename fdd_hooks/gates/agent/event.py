@@ -64,6 +64,7 @@ class Event:
         self.paths: list[str] = []  # what a tool reads, or where it searches
         self.search: str | None = None  # the pattern of a search that shows the files' lines
         self.search_glob = ''
+        self.searches_ignored = False  # the search reads what git ignores too
         self.found: list[str] = []  # the files in a search's result
         # A function where it is slow to find out.
         self.success: bool | Callable[[], bool | None] | None = False
