@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ class Typed(NamedTuple):
     request: PullRequest
     base: str | None  # the branches, where the command names them
     head: str | None
+    repository: str | None  # where the command names one, as `OWNER/NAME` or as a URL
 
 
 def of_commands(commands: Iterable[Command]) -> Iterator[Typed]:
@@ -50,7 +52,9 @@ def _of_gh(command: Command) -> Typed | None:
         may_fill=is_open or any(map(found.has, _GH_FILLERS)),
         may_label=is_open or found.has('web') or found.has('recover'),
     )
-    return Typed(request, _last(found.values('base')), _last(found.values('head')))
+    repository = _in_url(found.operands, '/pull/') or _last(found.values('repo'))
+    base, head = _last(found.values('base')), _last(found.values('head'))
+    return Typed(request, base, head, repository or _variable(command, 'GH_REPO'))
 
 
 def _of_glab(command: Command) -> Typed | None:
@@ -73,7 +77,21 @@ def _of_glab(command: Command) -> Typed | None:
         may_label=is_open or options.has('web', 'recover', 'copy-issue-labels'),
     )
     request.marks_drafts = True
-    return Typed(request, _last(values('target-branch')), _last(values('source-branch')))
+    repository = _in_url(operands, '/-/merge_requests/') or _last(values('repo'))
+    base, head = _last(values('target-branch')), _last(values('source-branch'))
+    return Typed(request, base, head, repository or _variable(command, 'GITLAB_REPO'))
+
+
+def _in_url(operands: list[str], marker: str) -> str | None:
+    """The repository of a request that is given by its address."""
+    for word in operands:
+        if '://' in word and marker in word:
+            return word.partition(marker)[0]
+    return None
+
+
+def _variable(command: Command, name: str) -> str | None:
+    return command.env.get(name, os.environ.get(name)) or None
 
 
 def _request(

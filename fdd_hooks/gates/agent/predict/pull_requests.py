@@ -2,25 +2,60 @@
 
 from __future__ import annotations
 
+import os
+import posixpath
 from functools import cache, partial
 
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.repo import base as bases
+from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import diff, git
+from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.pull_requests import PullRequest
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import UNKNOWN, Command
 from fdd_hooks.shell.typed import pull_requests
 from fdd_hooks.shell.typed.pull_requests import Typed
 from fdd_hooks.support.errors import FddError
 
+_REMOTE_SETTINGS = r'^remote\..*\.(url|pushurl|gh-resolved|glab-resolved)$'
+
 
 def of_effects(effects: PredictedEffects, *, asks_git: bool) -> list[PullRequest]:
     requests = []
-    for typed in pull_requests.of_commands(effects.commands):
-        if asks_git:
-            typed.request.changed_paths = cache(partial(_changed_paths, effects, typed))
-        requests.append(typed.request)
+    elsewhere = dict.fromkeys(phrase.command for phrase in effects.phrases_elsewhere)
+    for command in (*effects.commands, *elsewhere):
+        for typed in pull_requests.of_commands([command]):
+            if not effects.book.is_personal and not _is_ours(typed, command, effects.book.checkout):
+                continue
+            if asks_git:
+                typed.request.changed_paths = cache(partial(_changed_paths, effects, typed))
+            requests.append(typed.request)
     return requests
+
+
+def _is_ours(typed: Typed, command: Command, ours: Checkout) -> bool:
+    """Whether it is for this repository, or for any of its remotes, such as a fork's upstream."""
+    if typed.repository is None or UNKNOWN in typed.repository:
+        if command.cwd is None:
+            return True
+        place = checkouts.find(os.path.realpath(command.cwd))
+        return place is not None and place.common_dir == ours.common_dir
+    remotes = _remotes(ours)
+    owner, name = _owner_and_name(typed.repository)
+    head_owner = (typed.head or '').casefold().rpartition(':')[0]  # a fork's, in `OWNER:BRANCH`
+    return (owner, name) in remotes or (head_owner, name) in remotes
+
+
+def _remotes(ours: Checkout) -> set[tuple[str, str]]:
+    """Hosts are not compared, since an SSH alias may stand for any."""
+    listed = git.ask(ours.root, 'config', '-z', '--get-regexp', _REMOTE_SETTINGS)
+    return {_owner_and_name(entry.partition('\n')[2]) for entry in git.fields(listed)}
+
+
+def _owner_and_name(address: str) -> tuple[str, str]:
+    path = address.casefold().replace(':', '/').rstrip('/').removesuffix('.git')
+    folder, name = posixpath.split(path)
+    return posixpath.basename(folder), name
 
 
 def _changed_paths(effects: PredictedEffects, typed: Typed) -> list[str]:
