@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from fdd_hooks.support.patterns import Pattern
 
 _ACTION = COMMON_FIELDS['action']
+_OPERANDS = {
+    'outside': 'the repository itself or a path outside it',
+    'everything': "everything in the repository's root",
+}
 
 
 class Command(Kind):
@@ -30,7 +34,11 @@ class Command(Kind):
     fields = {
         'runs': Field('commands', 'a command, as one would type it, that is never run'),
         'without': Field('options', 'a flag that exempts a command of `runs`'),
-        'operands': Field('choice', 'only if an operand is outside the repository', ('outside',)),
+        'operands': Field(
+            'choice',
+            'only if an operand is outside the repository, or they are everything in its root',
+            tuple(_OPERANDS),
+        ),
         'cwd': Field('choice', 'only if it runs inside the repository', ('repo',)),
         'pattern': Field('pattern', 'what is forbidden'),
         'match': Field('choice', '`raw` tries the line as typed', ('parsed', 'raw')),
@@ -51,8 +59,8 @@ class Command(Kind):
         rule = f'{word} command {_named(trigger)}'
         if without := trigger.get('without'):
             rule += f' without {" or ".join(without)}'
-        if trigger.get('operands'):
-            rule += ' on the repository itself or a path outside it'
+        if operands := trigger.get('operands'):
+            rule += f' on {_OPERANDS[operands]}'
         if trigger.get('cwd'):
             rule += ' inside the repository'
         if order.is_ordered(trigger):

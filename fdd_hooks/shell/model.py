@@ -34,6 +34,9 @@ class Command:
         self.requires = requires  # it runs only if these succeeded, as after `&&`
         self.wrappers: list[tuple[list[str], int]] = []  # each with how many words are its own
         self.body: str | None = None  # what its `--body-file` holds as it starts
+        self.branch: str | None = None  # for a push: the one that is checked out by then
+        self.start_point: str | None = None  # what the line made that branch from, if it did
+        self.deleted: list[str] | None = None  # what `find -delete` finds, in place of operands
         self.is_captured = False  # its output goes to `$(...)`, /dev/null or a PowerShell redirect
         self.end = 0  # how many of the line's commands have started by the time that it ends
 
@@ -142,6 +145,10 @@ class Surroundings:
         """Whether a script on disk is to be read when the line runs it."""
         return False
 
+    def branch_in(self, folder: str, earlier: list[Command]) -> str | None:
+        """The branch that is checked out there after these commands, if that is known."""
+        return None
+
 
 class Reading:
     """All that a line does, in the order it does it."""
@@ -153,4 +160,5 @@ class Reading:
         self.reads: list[str] = []  # absolute paths of files whose content is read
         self.searches: list[RecursiveSearch] = []
         self.proven: list[Command] = []  # these succeeded if the whole line did
+        self.background: list[Command] = []  # these may still run when the line has ended
         self.gave_up: str | None = None  # the limit that stopped the reader, in words

@@ -28,6 +28,29 @@ def test_an_agent_is_denied_the_command_and_may_do_a_dry_run(repo):
     assert agent.shell('git push -nf').verdict == 'allow'
 
 
+def test_a_program_that_is_given_by_its_path_is_that_file_alone(repo):
+    repo.write('build/tool', '', executable=True)
+    repo.rule(kind='command', runs=['./build/tool', '/tmp/other'])
+    hits = [
+        'cd build && ./tool',
+        '"$PWD/build/tool"',
+        'cd build && bash tool',
+        'PATH=build:$PATH tool',
+        'cd /tmp && ./other',
+    ]
+    misses = ['/tmp/tool', './tool', 'tool', 'cd web && ../tool', './build/other']
+    assert blocked(repo, hits + misses) == hits
+
+
+def test_an_alias_from_the_config_of_git_is_followed(repo):
+    repo.rule(**FORCE)
+    repo.write('web/a.py')
+    for name, text in [('pf', 'push -f'), ('again', 'pf'), ('st', 'status'), ('gc', 'push -f')]:
+        repo.git('config', f'alias.{name}', text)
+    hits = ['git pf', 'git -C web again origin']
+    assert blocked(repo, [*hits, 'git pf -n', 'git st', 'git gc', 'git absent']) == hits
+
+
 def test_a_denial_imports_nothing_slow(repo):
     repo.rule(**FORCE)
     agent = Agent(repo)

@@ -8,38 +8,48 @@ from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Collection, Iterator
 
     from fdd_hooks.facts import Call
     from fdd_hooks.kinds.kind import Prefilter
     from fdd_hooks.model import Trigger
     from fdd_hooks.shell.model import Command
-    from fdd_hooks.shell.typed.invocation import Invocation
 
 _entries: dict[str, Entry] = {}  # by text, since a scan asks once for each script
 
 
-def matching(trigger: Trigger, commands: Iterable[Command], call: Call | None) -> list[Command]:
-    entries = _entries_of(trigger)
-    home = call.home if call else None
-    found = []
-    for command in commands:
-        readings = entry.readings_that_fit(entries, command, home)
-        if any(_counts(trigger, given, command, call) for given in readings):
-            found.append(command)
-    return found
-
-
-def _counts(trigger: Trigger, given: Invocation, command: Command, call: Call | None) -> bool:
-    if any(entry.is_exempt(given, flags) for flags in trigger.get('without', ())):
-        return False
-    if not trigger.get('operands'):
-        return True
+def matching(trigger: Trigger, commands: Collection[Command], call: Call | None) -> list[Command]:
+    operands = _operands_by_command(trigger, commands, call)
+    if not operands or not trigger.get('operands'):
+        return list(operands)
     if call is None or call.root is None:
-        return False
+        return []
+    if trigger.get('operands') == 'everything':
+        from fdd_hooks.shell.typed import whole_root
+
+        return whole_root.takers(operands, commands, call.line or '', call.root)
     from fdd_hooks.shell.typed.places import is_outside
 
-    return any(is_outside(word, command.cwd, call.root, call.home) for word in given.operands)
+    return [
+        command
+        for command, words in operands.items()
+        if any(is_outside(word, command.cwd, call.root, call.home) for word in words)
+    ]
+
+
+def _operands_by_command(
+    trigger: Trigger, commands: Collection[Command], call: Call | None
+) -> dict[Command, list[str]]:
+    """For each command that fits an entry, and that no flag exempts."""
+    entries = _entries_of(trigger)
+    root, home = (call.root, call.home) if call else (None, None)
+    exempts = trigger.get('action') == 'allow'
+    found: dict[Command, list[str]] = {}
+    for command in commands:
+        for given in entry.readings_that_fit(entries, command, home, root, exempts=exempts):
+            if not any(entry.is_exempt(given, flags) for flags in trigger.get('without', ())):
+                found.setdefault(command, []).extend(given.operands)
+    return found
 
 
 def prefilters(trigger: Trigger) -> list[Prefilter]:

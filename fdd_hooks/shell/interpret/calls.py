@@ -42,6 +42,7 @@ class Call:
         self.spellings: list[Phrase] = []
         self.in_shell = True  # no wrapper stands between it and the shell's own state
         self.reports_status = True  # the wrappers succeed only if it does
+        self.is_detached = False  # a wrapper returns without waiting for it
         self.position = len(walker.reading.commands)
         self.set_words(words)
 
@@ -89,6 +90,8 @@ class Call:
             self.name, self.args = f'git-{git_arguments[0]}', git_arguments[1:]
         result = self._act() or RunResult(self._output())
         command.end = len(self.walker.reading.commands)
+        if self.is_detached:
+            self.walker.leave_running(self.position)
         proven = (*result.proven, command) if self.reports_status else ()
         return RunResult(result.output, proven, self, result.exits and self.in_shell)
 
@@ -177,8 +180,8 @@ class Call:
             from fdd_hooks.shell.interpret.started import run_wrapped
 
             return run_wrapped
-        settings = (*self.words[1 : -len(self.args) - 1], *self.env.values())
-        if self.name.startswith('git-') and any('alias.' in each.lower() for each in settings):
+        is_git = self.name.startswith('git-') and programs.name_of(self.words[0]) == 'git'
+        if is_git and self.name.removeprefix('git-') not in programs.COMMON_GIT_VERBS:
             from fdd_hooks.shell.interpret.started import run_git_alias
 
             return run_git_alias

@@ -31,6 +31,7 @@ class Scope:
         self.aliases: dict[str, str] = {}
         self.options: frozenset[str] = frozenset()  # from `set -o` and `shopt`
         self.requires: tuple[Command, ...] = ()  # the shell gets here only if these succeeded
+        self.jobs: tuple[Command, ...] = ()  # what this very shell has started with `&`
         self.locals: Changes | None = None  # what the running function has shadowed
         self.ambiguous: set[str] = set()  # the variables just used that have several values
         self._journal: list[tuple[str, Values]] = []
@@ -40,6 +41,7 @@ class Scope:
         child.__dict__.update(self.__dict__)
         child.variables = self.variables.copy()
         child.locals, child.ambiguous, child._journal = None, set(), []
+        child.jobs = ()
         return child
 
     def get(self, name: str) -> list[str] | None:

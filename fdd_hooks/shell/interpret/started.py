@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from fdd_hooks.shell import programs
+from fdd_hooks.shell.programs import git_queries
 from fdd_hooks.shell.streams import Stream
 from fdd_hooks.shell.typed import entry, names, table
 
@@ -60,19 +61,32 @@ def _is_known(word: str) -> bool:
 
 
 def run_git_alias(call: Call) -> RunResult | None:
-    """For an alias that the line itself defines, as in `git -c alias.p='push -f' p`."""
+    """For an alias from git's config, or from the line, as in `git -c alias.p='push -f' p`."""
     verb = call.name.removeprefix('git-')
+    if table.of('git').after([], verb):  # no alias hides one of git's own
+        return None
     before = call.words[: -len(call.args) - 1]
-    text = _git_settings(before, call.env).get(f'alias.{verb}'.lower())
-    if not text or table.of('git').after([], verb):  # no alias hides one of git's own
+    key = f'alias.{verb}'.lower()
+    text = _git_settings(before, call.env).get(key) or _saved_alias(call, key)
+    if not text:
         return None
     if text.startswith('!'):
+        call.cwd = git_queries.top_level(call) or call.cwd
         return call.run_shell(Stream(f'{text[1:]} "$@"'), arguments=[verb, *call.args])
     try:
         words = entry.split(text)
     except ValueError:  # git refuses it too
         return None
-    return call.run_program([*before, *words, *call.args], call.cwd)
+    return call.run_program([*before, *words, *call.args], call.scope.cwd)
+
+
+def _saved_alias(call: Call, key: str) -> str | None:
+    """A committed script may run under anyone's config, so none counts for it."""
+    is_name = key.removeprefix('alias.').replace('-', '').isalnum()
+    if not is_name or not call.walker.sees_disk:
+        return None
+    values = git_queries.names(call, 'config', '-z', '--get', key)
+    return values[0] if values else None
 
 
 def _git_settings(words: list[str], env: dict[str, str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks.shell.interpret import phrases
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.interpret.simple import run_simple
-from fdd_hooks.shell.model import UNKNOWN, Reading, Surroundings
+from fdd_hooks.shell.model import UNKNOWN, Command, Reading, Surroundings
 from fdd_hooks.shell.programs import FILTERS, name_of
 from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
 from fdd_hooks.shell.syntax.parser import Parser
@@ -77,8 +77,17 @@ class Walker:
             return self.walk_subshell(node.nodes[0], scope, stdin)
         # The status of a command under `&` or `!` proves nothing.
         if node.kind == '&':
-            return RunResult(self.walk_subshell(node.nodes[0], scope, stdin).output)
+            first = len(self.reading.commands)
+            output = self.walk_subshell(node.nodes[0], scope, stdin).output
+            scope.jobs = (*scope.jobs, *self.leave_running(first))
+            return RunResult(output)
         return RunResult(self.walk_condition(node.nodes[0], scope, stdin).output)
+
+    def leave_running(self, first: int) -> list[Command]:
+        """Note that the line does not wait for the commands from this one on."""
+        started = self.reading.commands[first:]
+        self.reading.background += started
+        return started
 
     def walk_subshell(self, node: ShellNode, scope: Scope, stdin: Stream) -> RunResult:
         """Walk in a subshell, whose variables and folder end with it."""

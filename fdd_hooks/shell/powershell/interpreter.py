@@ -72,7 +72,9 @@ class Interpreter(Session):
         return pipelines.run(self, node.parts)
 
     def _background(self, node: Node) -> Value:
+        first = len(self.walker.reading.commands)
         self.value(node.parts[0])
+        self.walker.leave_running(first)
         self.proven = self.last_program = ()
         return [UNKNOWN]
 

@@ -53,6 +53,7 @@ RUNNERS = _by_name(
         'builtins.read': 'read',
         'builtins.mapfile': 'mapfile readarray',
         'builtins.printf': 'printf',
+        'builtins.wait': 'wait',
         'builtins.leave': 'exit return',
         'folders.cd': 'cd',
         'folders.pushd': 'pushd',
@@ -182,6 +183,7 @@ OUTPUTS = _by_name(
         'search_output.printed': _SEARCHES,
         'archives.tar_output': 'tar gtar bsdtar',
         'git_queries.rev_parse': 'git-rev-parse',
+        'git_queries.current_branch': 'git-branch git-symbolic-ref',
         'git_queries.ls_files': 'git-ls-files',
         'git_queries.ls_tree': 'git-ls-tree',
         'git_queries.show': 'git-show',
@@ -191,6 +193,13 @@ OUTPUTS = _by_name(
 )
 # These print the file that they name last, unpacked if need be, and so can feed it to `tar`.
 PASS_FILE_ON = names('cat zcat bzcat xzcat gzip gunzip bzip2 xz')
+# Any other verb may be an alias from git's config.
+COMMON_GIT_VERBS = names(
+    'add blame branch checkout cherry-pick clean clone commit config diff fetch grep init log '
+    'ls-files merge merge-base mv pull push rebase remote reset restore rev-list rev-parse revert '
+    'rm show stash status switch tag worktree apply cat-file describe ls-remote ls-tree reflog '
+    'shortlog submodule symbolic-ref for-each-ref check-ignore diff-tree show-ref bisect'
+)
 SILENT = names(
     ': true false cd export local declare typeset readonly unset set shopt shift read test [ '
     'mkdir touch sleep trap'

@@ -149,6 +149,13 @@ def printf(call: Call) -> RunResult | None:
     return RunResult()
 
 
+def wait(call: Call) -> None:
+    if not call.args:
+        reading, ended = call.walker.reading, set(call.scope.jobs)
+        reading.background = [command for command in reading.background if command not in ended]
+        call.scope.jobs = ()
+
+
 def leave(call: Call) -> RunResult:
     status = call.args[0] if call.args else UNKNOWN
     if not status.isdecimal() or not status.strip('0'):

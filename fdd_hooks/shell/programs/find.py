@@ -114,6 +114,7 @@ def _perform(call: Call, action: Action, starts: list[str]) -> Stream:
             return Stream(UNKNOWN)
         return Stream(''.join(_printed(action, found) for found in action.found))
     if action.name == '-delete':
+        call.walker.reading.commands[call.position].deleted = [each.path for each in action.found]
         for found in action.found:
             if found.kind in (FILE, LINK):
                 call.files.remove(found.path)

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 # Only these flags of the line are ever handed to git: others can write files or run programs.
 _LS_FILES = 'z cached|c others|o modified|m deleted|d ignored|i exclude-standard full-name'
 _DIFF = 'z name-only cached|staged relative diff-filter='
+_BRANCH_QUESTIONS = (
+    'git-branch --show-current',
+    'git-rev-parse --abbrev-ref HEAD',
+    'git-symbolic-ref --short HEAD',
+)
 _NO_MONITOR = ('-c', 'core.fsmonitor=false')
 _USAGE_ERROR = 129
 # What git says of a word that it rejects, as opposed to a fault of its own.
@@ -84,7 +89,19 @@ def stored(call: Call, name: str) -> bytes | None:
     return git.run(call.cwd, 'cat-file', 'blob', name)
 
 
+def current_branch(call: Call) -> str:
+    """For each way to ask for its name."""
+    question = [call.name, *(arg for arg in call.args if arg not in ('-q', '--quiet'))]
+    if ' '.join(question) not in _BRANCH_QUESTIONS or call.cwd is None:
+        return UNKNOWN
+    earlier = call.walker.reading.commands[: call.position]
+    branch = call.walker.surroundings.branch_in(call.cwd, earlier)
+    return f'{branch}\n' if branch else UNKNOWN
+
+
 def rev_parse(call: Call) -> str:
+    if '--abbrev-ref' in call.args:
+        return current_branch(call)
     top = top_level(call)
     if top and call.args == ['--show-toplevel']:
         return top + '\n'

@@ -294,7 +294,8 @@ def _apply(call: Call, options: Options) -> None:
         call.env.clear()
     for variable in options.values('unset'):
         call.env.pop(variable, None)
-    if call.name == 'watch' or (call.name == 'setsid' and not options.has('w')):
+    call.is_detached |= call.name == 'setsid' and not options.has('w')
+    if call.name == 'watch' or call.is_detached:
         call.reports_status = False
     if call.name == 'script' and not options.has('e', 'return'):
         call.reports_status = False

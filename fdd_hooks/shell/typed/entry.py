@@ -52,17 +52,44 @@ def fits(pattern: str, word: str) -> bool:
 
 
 def readings_that_fit(
-    entries: list[Entry], command: Command, home: str | None
+    entries: list[Entry],
+    command: Command,
+    home: str | None,
+    root: str | None = None,
+    *,
+    exempts: bool = False,
 ) -> Iterator[Invocation]:
-    """Of the command itself, of its wrappers, and of the script that it starts."""
+    """Of the command itself, of its wrappers, and of the script that it starts.
+
+    `exempts` is for the entries of an `allow`.
+    """
     script = names.script_started_by(command.words)
     for words, own in (*command.wrappers, (command.words, None), (script, None)):
         program = names.program_of(words[0])[0] if words else UNKNOWN
         for entry in entries:
-            if entry.is_about(program) and entry.has_variables_in(command.env):
-                given = entry.reading_of(words, own)
-                if entry.under(given.path).is_in(given, command.cwd, home):
-                    yield given
+            if not entry.is_about(program) or not entry.has_variables_in(command.env):
+                continue
+            if not entry.is_at(words[0], command, home, root, is_searched=words is not script):
+                continue
+            given = entry.reading_of(words, own)
+            if given.path == ['push'] and quirks.names_pushed_branch(entry.wanted):
+                _add_destinations(given, command, exempts)
+            if entry.under(given.path).is_in(given, command.cwd, home):
+                yield given
+
+
+def _add_destinations(given: Invocation, command: Command, exempts: bool) -> None:
+    """Spell out a push's remote and branches."""
+    from fdd_hooks.shell.typed.pushes import Push
+
+    push = Push(given, command)
+    branches = list(dict.fromkeys(push.branches()))
+    typed = given.operands[1:]
+    if exempts and len(branches) > max(len(typed), 1):
+        return  # one allowed branch does not excuse `--all`
+    if branches and not given.operands:
+        given.operands.append(push.remote)
+    given.operands += [branch for branch in branches if branch not in typed]
 
 
 class Entry:
@@ -77,6 +104,8 @@ class Entry:
         if self._wanted is None:
             self._wanted = wanted = invocation.read(self.words, is_entry=True)
             quirks.respell(wanted)
+            if quirks.names_pushed_branch(wanted):
+                wanted.operands = list(map(_without_heads, wanted.operands))
             if not wanted.table.is_known and names.may_have_subcommands(self.program):
                 wanted.path = names.subcommand_in(self.words[1:])
                 taken = len(wanted.path)
@@ -89,6 +118,15 @@ class Entry:
         if not self.wanted.path and not self.wanted.operands:
             words = words[:own]  # the `-i` of `sudo sed -i` is not sudo's
         given = invocation.read(words)
+        other_path = given.table.row('with-operands', *given.path)
+        if other_path and other_path == self.wanted.path:  # `pnpm install x` is `pnpm add x`
+            other = invocation.read_as(words, other_path)
+            if (
+                given.operands
+                and other.operands
+                and (given.sure_operands() or other.sure_operands())
+            ):
+                given = other
         quirks.respell(given)
         quirks.add_implied(given)
         return given
@@ -99,6 +137,20 @@ class Entry:
         if names.table_name(self.program):
             return program == self.program
         return names.is_version_of(program, self.program)
+
+    def is_at(
+        self, typed: str, command: Command, home: str | None, root: str | None, *, is_searched: bool
+    ) -> bool:
+        """An entry that gives its program by a path means that file alone."""
+        if '/' not in self.words[0]:
+            return True
+        from fdd_hooks.shell.typed import program_paths
+
+        path: str | None = typed
+        if is_searched and '/' not in typed:
+            path = program_paths.on_search_path(typed, command)
+        wanted = _with_home(self.words[0], home or UNKNOWN)
+        return path is not None and program_paths.is_same(wanted, path, command.cwd, root)
 
     def has_variables_in(self, env: dict[str, str]) -> bool:
         wanted = self._variables.items()
@@ -112,6 +164,22 @@ class Entry:
         return Entry([self.program, *path, *self.words[1:]])
 
     def is_in(self, given: Invocation, cwd: str | None, home: str | None) -> bool:
+        return self._is_in_own_words(given, cwd, home) or self._is_handed_on(given, cwd, home)
+
+    def _is_handed_on(self, given: Invocation, cwd: str | None, home: str | None) -> bool:
+        """The `--filter` of `npm test -- --filter` is a flag too, of whatever reads it."""
+        flags = self.wanted.handed_on
+        while flags and not invocation.is_option(flags[0]):
+            flags = flags[1:]
+        if not flags or not given.handed_on:
+            return False
+        own = Entry(_without_last(self.words, flags))
+        theirs = Entry([invocation.ANY_PROGRAM, *flags])
+        if not own._is_in_own_words(given, cwd, home):
+            return False
+        return theirs._is_in_own_words(invocation.read_plainly(given.handed_on), cwd, home)
+
+    def _is_in_own_words(self, given: Invocation, cwd: str | None, home: str | None) -> bool:
         wanted = self.wanted
         if _only_prints_help(given) and not _only_prints_help(wanted):
             return False
@@ -147,6 +215,19 @@ class Entry:
         if not quirks.takes_commit_or_paths(wanted) or wanted.before_dashes is None:
             return []
         return wanted.operands[wanted.before_dashes :] or ['*']
+
+
+def _without_last(words: list[str], last: list[str]) -> list[str]:
+    """A `--` among them may have been left out of `last`."""
+    rest = list(words)
+    for word in reversed(last):
+        while rest.pop() != word:
+            pass
+    return rest
+
+
+def _without_heads(word: str) -> str:
+    return word if word == 'refs/heads/*' else word.removeprefix('refs/heads/')
 
 
 def _ends_of(verbs: list[str], words: list[str], values: Container[int]) -> set[int]:
@@ -186,6 +267,8 @@ def _is_flag(given: Flag, wanted: Flag) -> bool:
 
 def is_exempt(given: Invocation, without: str) -> bool:
     """An exemption holds only where it is sure, which `--dry-run=$MODE` is not."""
+    if given.runs_script() and is_exempt(invocation.read_plainly(given.handed_on), without):
+        return True  # `npm run deploy -- --dry-run`
     wanted = invocation.read_flags(split(without), beside=given)
     if not has_flags(given, wanted):
         return False

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.typed.table import Option
 
 OFF_VALUES = ('false', 'none')
+ANY_PROGRAM = '_'
 _MORE_OFF_VALUES = ('no', 'off', '0')  # these may be plain values where the option is unknown
+_HAND_NOTHING_ON = ('git', 'rm')  # after their `--` come paths
 _MAX_BUNDLE = 63  # letters after one dash
 _MAX_LOOKAHEAD = 8  # words
 
@@ -35,9 +37,18 @@ class Invocation:
         self.follows: dict[int, str] = {}  # the operands that may be the value of this flag
         self.before_dashes: int | None = None  # how many operands precede `--`
         self.unknown: list[str] = []  # the options that the table lacks, as typed
+        self.handed_on: list[str] = []  # the last words, which a script or another program reads
 
     def has(self, name: str) -> bool:
         return name in self.flags and not self.flags[name].is_off
+
+    def runs_script(self) -> bool:
+        return self.table.takes_script(self.path[:-1])
+
+    def sure_operands(self) -> list[str]:
+        """Without those that may be an option, or the value of one."""
+        placed = enumerate(self.operands)
+        return [word for place, word in placed if place not in self.follows and word != UNKNOWN]
 
     def values(self, name: str) -> list[str]:
         return self.flags[name].values if name in self.flags else []
@@ -69,6 +80,21 @@ def read(words: list[str], *, is_entry: bool = False) -> Invocation:
     return found
 
 
+def read_as(words: list[str], path: list[str]) -> Invocation:
+    """Read a command as if its subcommand were this one."""
+    found = Invocation(names.program_of(words[0])[0])
+    parser = _Parser(found, words[1:])
+    parser.read_subcommand(is_entry=False)
+    found.path = path
+    parser.read_arguments()
+    return found
+
+
+def read_plainly(args: list[str]) -> Invocation:
+    """Read the arguments of a program that nothing is known of."""
+    return read([ANY_PROGRAM, *args])
+
+
 def read_flags(words: list[str], beside: Invocation) -> Invocation:
     """Read flags as they would be read in that command."""
     found = Invocation(beside.program)
@@ -77,7 +103,7 @@ def read_flags(words: list[str], beside: Invocation) -> Invocation:
     return found
 
 
-def _is_option(word: str) -> bool:
+def is_option(word: str) -> bool:
     return word.startswith('-') and word != '-'
 
 
@@ -94,7 +120,7 @@ class _Parser:
             word = ahead[-1]
             if word == '--' and not self.table.row('default', *found.path):
                 ahead.pop()
-            elif not _is_option(word):
+            elif not is_option(word):
                 if not self._read_verb(is_entry):
                     break
             elif self._knows(word):
@@ -107,6 +133,8 @@ class _Parser:
                     deferred.append(ahead.pop())
         if (ahead or deferred or not is_entry) and not found.has('version'):
             found.path = found.path + self.table.row('default', *found.path)
+        if found.runs_script() and (is_entry or found.program != 'npm'):  # npm needs a `--`
+            found.handed_on = [word for word in reversed(ahead) if word != '--']
         ahead += reversed(deferred)
 
     def _read_verb(self, is_entry: bool) -> bool:
@@ -120,8 +148,8 @@ class _Parser:
             found.path = [*found.path, self.ahead.pop()]
         elif longer := self.table.after(found.path, word):
             self.ahead.pop()
-            found.path = [each for each in longer if not _is_option(each)]
-            self.ahead += filter(_is_option, longer)
+            found.path = [each for each in longer if not is_option(each)]
+            self.ahead += filter(is_option, longer)
         elif is_entry and word.startswith('*') and word != '*' and not self.table.row('otherwise'):
             return False  # `uv *@latest`
         elif not found.path:
@@ -149,7 +177,7 @@ class _Parser:
         """An entry need not name a subcommand at all: `cargo --profile release`."""
         following = self.ahead[: -_MAX_LOOKAHEAD - 1 : -1]
         are_verbs = [bool(self.table.after(self.found.path, word)) for word in following]
-        if not following or are_verbs[0] or _is_option(following[0]):
+        if not following or are_verbs[0] or is_option(following[0]):
             return False
         return any(are_verbs) or (is_entry and not self.table.row('otherwise'))
 
@@ -161,13 +189,15 @@ class _Parser:
                 if ahead.pop() == '--':
                     found.before_dashes = len(found.operands)
                 break
-            if _is_option(ahead[-1]):
+            if is_option(ahead[-1]):
                 self._read_option()
             elif stops and len(found.operands) not in found.follows:
                 break
             else:
                 found.operands.append(ahead.pop())
         found.operands += reversed(ahead)
+        if found.program not in _HAND_NOTHING_ON:
+            found.handed_on = found.handed_on or ahead[::-1]
 
     def _knows(self, word: str) -> bool:
         if self._is_long(word):
@@ -241,7 +271,7 @@ class _Parser:
         found.unknown.append(typed)
         name = spelling.removeprefix('no-')
         flag = found.add((name, '', name != spelling), value or '')
-        if value is None and self.ahead and not _is_option(self.ahead[-1]):
+        if value is None and self.ahead and not is_option(self.ahead[-1]):
             flag.neighbours.append(self.ahead[-1])
             found.follows[len(found.operands)] = name
         return flag

@@ -25,6 +25,8 @@ def of(entry: Entry) -> list[tuple[str, ...]]:
         groups.append(_verb_needles(table, path[0]))
     if entry.program in ('git', 'rm'):
         groups += _argument_needles(entry.wanted)
+    if entry.program == 'find':  # agents run it all day too
+        groups += [(f'-{name}',) for name in entry.wanted.flags]
     return [tuple(needle.casefold() for needle in group) for group in groups]
 
 
@@ -59,7 +61,8 @@ def _leads_to(table: Table, word: str, verb: str) -> bool:
     """`docker buildx` leads to `image` too, with a further word."""
     path = table.after([], word) or []
     further = [table.after(path, each) or [] for each in table.verbs(path)] if path else []
-    return any(each[:1] == [verb] for each in (path, *further))
+    with_operands = table.row('with-operands', *path)
+    return any(each[:1] == [verb] for each in (path, *further, with_operands))
 
 
 def _longest_piece(program: str) -> str:

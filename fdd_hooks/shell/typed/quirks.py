@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 IMPLIED_WITHOUT_FLAGS = (('restore', 'worktree'), ('push', 'delete'))  # see `_add_implied_by_git`
 _RESET_MODES = ('soft', 'mixed', 'hard', 'merge', 'keep')
-_GIT_FALSE = ('false', 'no', 'off', '0')
+GIT_FALSE = ('false', 'no', 'off', '0')
 _RESOURCES = {
     'namespace': 'ns',
     'pod': 'po',
@@ -67,21 +67,15 @@ def _add_implied_by_git(found: Invocation) -> None:
     elif found.path == ['push']:
         if any(ref.lstrip('+').startswith(':') and ref.strip('+:') for ref in found.operands):
             found.turn_on('delete')
-        found.operands += [_branch_of(ref) for ref in found.operands[1:] if _branch_of(ref) != ref]
         for key, value in _git_settings(found).items():
-            if key.startswith('remote.') and key.endswith('.mirror') and value not in _GIT_FALSE:
+            if key.startswith('remote.') and key.endswith('.mirror') and value not in GIT_FALSE:
                 found.turn_on('mirror')
             elif key.startswith('remote.') and key.endswith('.push') and value.startswith('+'):
                 found.turn_on('force')
     elif found.path == ['clean']:
         needs_force = _git_settings(found).get('clean.requireforce')
-        if needs_force in _GIT_FALSE:
+        if needs_force in GIT_FALSE:
             found.turn_on('force')
-
-
-def _branch_of(refspec: str) -> str:
-    """`HEAD:main` and `+refs/heads/main` both push to `main`."""
-    return refspec.lstrip('+').rpartition(':')[2].removeprefix('refs/heads/')
 
 
 def _git_settings(found: Invocation) -> dict[str, str]:
@@ -93,6 +87,12 @@ def subcommands(found: Invocation) -> list[list[str]]:
     if found.program in ('terraform', 'tofu') and found.path == ['apply'] and found.has('destroy'):
         return [found.path, ['destroy']]
     return [found.path]
+
+
+def names_pushed_branch(wanted: Invocation) -> bool:
+    """Whether an entry asks where a push goes. `+*` is about how it is typed."""
+    is_push = wanted.program == 'git' and wanted.path == ['push']
+    return is_push and any(not word.startswith(('+', ':')) for word in wanted.operands)
 
 
 def takes_commit_or_paths(found: Invocation) -> bool:

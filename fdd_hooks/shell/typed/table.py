@@ -4,6 +4,7 @@ A row is `KEY: VALUE`. PATH is a subcommand such as `stash drop`, or nothing for
 
     options PATH: ITEMS        as in options.py, a long name first; `...` if there are more
     alias PATH: WORDS          another spelling of a subcommand
+    with-operands PATH: VERB   what it stands for once it has an operand
     default PATH: VERB         what runs when no subcommand follows
     means PATH FLAG: FLAGS     another spelling of these flags
     implies PATH FLAG: FLAGS   the flag does what these do, and more

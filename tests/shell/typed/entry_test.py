@@ -227,6 +227,63 @@ npm test
 + npm run test
 + npm t -- -u
 - npm run test:unit
+npm test -- --filter
++ npm test -- --filter=a
++ npm run test -- -u --filter a
+- npm test --filter=a
+- npm test -- --filter-by=a
+- npm run build -- --filter=a
+npm test -- --reporter=dot
++ npm t -- --reporter dot
+- npm t -- --reporter=json dot
+npm test -- --watch*
++ npm test -- --watchAll
+npm test --updateSnapshot
++ npm test -- --updateSnapshot
+npm run deploy / --dry-run
++ npm run deploy -- --dry-run=false
+- npm run deploy -- --dry-run
+pnpm test -- --filter
++ pnpm test --filter=a
+- pnpm --filter a test
+yarn test -u
++ yarn test -- -iu
+cargo test -- --test-threads 1
++ cargo test x -- --test-threads=1
+- cargo test -- --test-threads=2
+uv run pytest --maxfail
++ uv run pytest -q --maxfail=1
+- uv run mypy --maxfail=1
+pnpm add
++ pnpm i x
++ pnpm install --frozen-lockfile x
++ pnpm --filter web i -D x
+- pnpm i
+- pnpm --filter web install
+- pnpm i --child-concurrency 5
+- pnpm i --newer-option value
+- pnpm i $FLAGS
+pnpm add --save-exact
++ pnpm i -E x
+bun add left-pad
++ bun install -d left-pad
+- bun install right-pad
+/tmp/tool
++ /tmp/tool x
++ sh /tmp/../tmp/tool
+- ./build/tool
+- tool
+- /usr/bin/tool
+./build/tool
++ build/tool
++ "$ROOT/build/tool"
++ cd build && ./tool
+- /tmp/tool
+- ./other/tool
+- vendor/build/tool
+scripts/*
++ ./scripts/deploy
+- /bin/ls
 npm run deploy*
 + npm run-script -w web deploy:prod
 - npm run build deploy

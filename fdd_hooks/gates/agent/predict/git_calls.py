@@ -1,17 +1,12 @@
-"""What a git command means for the guard: a commit, another branch, or hooks that are skipped."""
+"""What a git command means for the guard: a commit, a new worktree, or hooks that are skipped."""
 
 from __future__ import annotations
 
 import os
 
-from fdd_hooks.repo import git
 from fdd_hooks.shell.model import UNKNOWN, Command
 from fdd_hooks.shell.options import Options
 from fdd_hooks.shell.programs.specs import GIT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.repo.checkout import Checkout
 
 # The verbs that run hooks, each with those of its options that take a value.
 _HOOKED = {
@@ -103,36 +98,6 @@ class GitCall:
         if len(operands) < 2 or operands[0] != 'add' or UNKNOWN in operands[1]:
             return None
         return operands[1]
-
-    def branch_after(self, checkout: Checkout, branch: str | None) -> str | None:
-        """None where it is detached or cannot be told."""
-        if self.verb == 'branch':
-            options = Options(self.args, 'm|move M')
-            names = options.operands
-            if options.has('m', 'M') and names and names[:-1] in ([], [branch]):
-                return names[-1]
-        if self.verb not in ('switch', 'checkout'):
-            return branch
-        options = Options(self.args, 'b= B= c|create= C|force-create= orphan= d|detach t|track')
-        named = [value for flag in ('b', 'B', 'c', 'C', 'orphan') for value in options.values(flag)]
-        if named:
-            return None if UNKNOWN in named[-1] else named[-1]
-        if options.has('d'):
-            return None
-        if len(options.operands) != 1 or options.before_dashes == 0:
-            return branch
-        target = options.operands[0]
-        ref = None
-        if UNKNOWN not in target:
-            ref = git.full_ref_name(checkout.root, '@{-1}' if target == '-' else target)
-        if ref and ref.startswith('refs/heads/'):
-            return ref.removeprefix('refs/heads/')
-        is_path = os.path.lexists(checkout.path(target)) or '.' in target
-        if self.verb == 'checkout' and is_path:
-            return branch
-        if ref or UNKNOWN in target:
-            return None
-        return target
 
     def _options(self, args: list[str]) -> Options:
         return Options(args, _HOOKED[self.verb], abbreviates=True)

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.covered import Covered
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
     from fdd_hooks.gates.agent.predict.guarded import Guarded
+    from fdd_hooks.gates.agent.predict.heads import Head
     from fdd_hooks.gates.agent.session import Session, Snapshot
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.shell.model import Command, Reading, Write
 
-_GIT_VERBS = {'commit', 'switch', 'checkout', 'branch'}
+_SWITCHING_VERBS = {'switch', 'checkout', 'branch', 'rebase'}
 _MAX_SCRIPT = 20_000  # bytes; a longer one may use up the time that a line has
-_OTHER_SWITCHES = (['gh', 'pr', 'checkout'], ['glab', 'mr', 'checkout'])
 
 
 def predict(prediction: Prediction, session: Session, line: str, is_powershell: bool) -> Reading:
@@ -83,6 +83,7 @@ class _Predictor(Surroundings):
         self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
         self._guarded: dict[str, Guarded] = {}  # by root
         self._covered: dict[str, Covered] = {}
+        self._heads: dict[str, Head] = {}
         self._snapshots: dict[str, Snapshot | None] = {}
 
     def matters(self, folder: str) -> bool:
@@ -163,20 +164,49 @@ class _Predictor(Surroundings):
         effects.runs_here = True
         effects.commands.append(command)
         is_in_checkout = checkout is nearest and not f'{folder}/'.startswith(self.new_worktrees)
-        if is_in_checkout and command.cwd and not _GIT_VERBS.isdisjoint(command.words):
+        if is_in_checkout and command.cwd and 'commit' in command.words:
             from fdd_hooks.gates.agent.predict import git_calls
 
-            branches = self.prediction.branches
             if git_call := git_calls.parse(command):
                 effects.commits |= git_call.commits()
-                try:
-                    branches[checkout.root] = git_call.branch_after(checkout, effects.branch)
-                except FddError as error:  # take the last word for a branch's name
-                    self.prediction.git_failures.append(str(error))
-                    branches[checkout.root] = git_call.args[-1]
-            elif command.words[:3] in _OTHER_SWITCHES:
-                branches[checkout.root] = None
+        if nearest and command.cwd and 'push' in command.words:
+            self._place_push(command, nearest)
+        if is_in_checkout and command.cwd and not _SWITCHING_VERBS.isdisjoint(command.words):
+            self.prediction.branches[checkout.root] = self._follow(checkout, command, self._heads)
         return effects
+
+    def _place_push(self, command: Command, checkout: Checkout) -> None:
+        if f'{command.cwd}/'.startswith(self.new_worktrees):
+            return
+        head = self._heads.get(checkout.root)
+        command.branch = head.branch if head else checkout.branch()
+        command.start_point = head.start_points.get(head.branch) if head else None
+
+    def _follow(self, checkout: Checkout, command: Command, heads: dict[str, Head]) -> str | None:
+        """The branch after a command that may switch it."""
+        from fdd_hooks.gates.agent.predict.heads import Head
+
+        if checkout.root not in heads:
+            heads[checkout.root] = Head(checkout)
+        head = heads[checkout.root]
+        try:
+            head.follow(command)
+        except FddError as error:  # take the last word for a branch's name
+            self.prediction.git_failures.append(str(error))
+            head.switch_to(command.words[-1])
+        return head.branch
+
+    def branch_in(self, folder: str, earlier: list[Command]) -> str | None:
+        checkout = self.places.nearest(folder)
+        if checkout is None or f'{folder}/'.startswith(_new_worktrees(earlier)):
+            return None
+        branch = checkout.branch()
+        heads: dict[str, Head] = {}
+        for command in earlier:
+            may_switch = not _SWITCHING_VERBS.isdisjoint(command.words)
+            if may_switch and command.cwd and self.places.nearest(command.cwd) is checkout:
+                branch = self._follow(checkout, command, heads)
+        return branch
 
     def ask_about_removals(self, writes: list[Write]) -> None:
         """One question to git for all the files that go with their folder."""

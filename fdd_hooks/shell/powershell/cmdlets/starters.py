@@ -47,7 +47,9 @@ def job(cmdlet: Cmdlet) -> Value:
     shell, scope = cmdlet.shell, cmdlet.shell.scope
     shell.scope = scope.subshell()
     shell.scope.cwd = _folder(cmdlet)
+    first = len(shell.walker.reading.commands)
     invoke(cmdlet)
+    shell.walker.leave_running(first)
     shell.scope, shell.leaving, shell.proven, shell.last_program = scope, '', (), ()
     return [UNKNOWN]
 
@@ -63,6 +65,8 @@ def start(cmdlet: Cmdlet) -> Value:
     for stream in ('redirectstandardoutput', 'redirectstandarderror'):
         cmdlet.files.write(cmdlet.path(stream))
     call.run_program([program, *words], _folder(cmdlet))
+    if not cmdlet.has('wait'):
+        shell.walker.leave_running(call.position)
     shell.programs_run += 1
     shell.proven = ()
     return [UNKNOWN]
