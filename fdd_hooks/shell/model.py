@@ -86,6 +86,7 @@ class Write:
         self.appends = appends
         self.restores = restores  # git puts back the version in the index or at HEAD
         self.load: Callable[[], bytes | None] | None = None  # the bytes, for a copy or from git
+        self.origin: str | None = None  # the file on disk that it is a copy of
 
 
 class RecursiveSearch:

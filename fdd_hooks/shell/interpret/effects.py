@@ -187,6 +187,7 @@ class Files:
         original = self.disk.original(origin)
         write = self._put(target, Entry(FILE, self.disk.written(origin), original))
         if original:
+            write.origin = original
             write.load = lambda: files.read(original)
 
     def _are_alike(self, origin: str | None, target: str) -> bool:

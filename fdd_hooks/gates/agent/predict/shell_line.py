@@ -236,6 +236,10 @@ class _Predictor(Surroundings):
         on_its_branch = not write.path.startswith(self.new_worktrees)
         effects = self.prediction.effects_in(checkout, on_its_branch=on_its_branch)
         effects.may_add_marker |= self.may_add_marker
+        if write.origin:
+            effects.origins[path] = write.origin
+        elif write.text is not None and not write.appends:
+            effects.origins.pop(path, None)
         _, earlier_content = effects.writes.get(path, ('', None))
         if write.op == 'delete':
             effects.add_write(path, write.path, None)
@@ -295,8 +299,12 @@ class _Text:
 
     def whole(self) -> bytes | None:
         """The file's bytes, if all of them are known."""
-        if self.load and len(self.parts) == 1:
-            return self.load()
+        if self.load and None not in self.parts[1:]:
+            from fdd_hooks.support import text
+
+            loaded = self.load()
+            appended = ''.join(filter(None, self.parts[1:]))
+            return None if loaded is None else loaded + text.encode(appended)
         return None if None in self.parts or self.follows_unknown else self()
 
     def __call__(self) -> bytes | None:
