@@ -13,7 +13,7 @@ from fdd_hooks.authoring.packs import builtin, changes, preview, team
 from fdd_hooks.authoring.packs import store as stores
 from fdd_hooks.authoring.packs.changes import PackChange
 from fdd_hooks.authoring.packs.store import Store
-from fdd_hooks.pits import personal
+from fdd_hooks.pits import pack_lock, personal
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.support import text
@@ -38,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         each.add_argument('--allow-run', action='store_true', help="accept the pack's commands")
     remove = actions.add_parser('remove', help='delete a pack and its overrides')
     remove.add_argument('name', metavar='NAME')
+    actions.add_parser('resolve', help='keep both sides of a merge conflict in the lock')
     listing = actions.add_parser('list', help='show the packs, and where each came from')
     listing.add_argument('--json', action='store_true', help='print one object for each pack')
     about = 'your personal packs, for every repository'
@@ -62,14 +63,33 @@ def _run(args: argparse.Namespace) -> int:
     if args.action == 'list':
         _list(store, args.json)
         return 0
+    if args.action == 'resolve':
+        _show(_resolve(store) or ['The lock has no conflict.'])
+        return 0
     planned = _plan(store, args)
     lines = [line for change in planned for line in preview.rules(change)]
     if args.user:
         lines = list(map(personal.respell, lines))
     if due := [change for change in planned if not change.is_empty()]:
         lines += (team.apply_personal if args.user else team.apply)(checkout, store, due)
+    else:
+        lines += _resolve(store)
     _show(lines or ['No packs yet. Start with `fdd pack add`.'])
     return 0
+
+
+def _resolve(store: Store) -> list[str]:
+    pins = store.pins()
+    if not store.conflict_line():
+        return []
+    store.write(pins, {})
+    lines = [f'resolved {store.shown}/packs.lock, with {text.counted(len(pins), "pack")}']
+    update = 'fdd pack update' if store.root else 'fdd pack --user update'
+    for name, pin in pins.items():
+        pits = changes.installed(store, name).files
+        if pin.pits != {path: pack_lock.hash_or_none(data) for path, data in pits.items()}:
+            lines.append(f'Both sides changed {name}. Run `{update} {name}`.')
+    return lines
 
 
 def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:

@@ -37,7 +37,7 @@ class Listing:
         self._in_git_only: dict[str, str] = {}
         self._now = time.time_ns()
         self._seen_folders: set[tuple[int, int]] = set()
-        for path in (layout.CONFIG, layout.MISNAMED_CONFIG, *layout.PIT_FOLDERS):
+        for path in (layout.CONFIG, layout.MISNAMED_CONFIG, layout.PACKS_LOCK, *layout.PIT_FOLDERS):
             if os.path.lexists(checkout.path(path)):
                 self._add('', [path], None)
         self._add_sparse()

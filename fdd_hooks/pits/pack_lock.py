@@ -19,7 +19,7 @@ NAME_RULE = 'up to 64 letters, digits, `-`, `_` and `.`, with a letter or digit 
 
 _HEADER = '# Written by `fdd pack`. To differ from a pack, use `overrides` in config.yaml.\n'
 _NAME = re.compile(r'[A-Za-z0-9](?:[A-Za-z0-9._-]{0,62}[A-Za-z0-9])?')
-_RESTORE = 'Restore the file from git.'
+_RESTORE = 'Restore the file from git, or delete it and run `fdd pack add` for each pack again.'
 
 
 @dataclass
@@ -52,6 +52,18 @@ def rule_hash(data: bytes, path: str) -> str:
     return f'sha256:{hashlib.sha256(canonical.encode()).hexdigest()}'
 
 
+def hash_or_none(data: bytes) -> str | None:
+    """For a file that may be no pit at all."""
+    try:
+        return rule_hash(data, '')
+    except FileError:
+        return None
+
+
+def is_same_rule(data: bytes, pit: bytes) -> bool:
+    return hash_or_none(data) == rule_hash(pit, '')
+
+
 def render(pins: dict[str, Pin]) -> bytes:
     packs = {}
     for name in sorted(pins):
@@ -62,7 +74,10 @@ def render(pins: dict[str, Pin]) -> bytes:
 def parse(data: bytes, path: str) -> dict[str, Pin]:
     """Raises FileError at the first fault."""
     reader = Reader(path)
-    root = yamldoc.parse(reader.decode(data), path)
+    try:
+        root = yamldoc.parse(reader.decode(data), path)
+    except FileError as error:
+        raise FileError(path, error.line, f'this lock is not valid YAML. {_RESTORE}') from error
     _check_version(root.get('version'), path)
     top = reader.fields(root, 'the lock')
     reader.reject_unknown(top, ('version', 'packs'), 'the lock')

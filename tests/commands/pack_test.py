@@ -238,7 +238,7 @@ def fail_at_move(patch, step, ending):
         patch.setattr(Store, 'recover', lambda _: None)
 
 
-@pytest.mark.parametrize('step', range(3))
+@pytest.mark.parametrize('step', range(4))
 @pytest.mark.parametrize('ending', ['error', 'interrupt', 'kill'])
 def test_an_interrupted_update_changes_nothing(repo, source, monkeypatch, step, ending):
     packs.add(repo, source)
@@ -249,6 +249,7 @@ def test_an_interrupted_update_changes_nothing(repo, source, monkeypatch, step, 
         fail_at_move(patch, step, ending)
         assert repo.fdd('pack', 'update').code in (1, 130)
     if ending == 'kill':
+        assert Agent(repo).shell('npm i x').verdict == 'deny'
         repo.fdd('pack', 'list')
     assert stored(repo) == before
 
@@ -295,6 +296,17 @@ def test_a_login_that_fails_neither_prompts_nor_shows(repo, monkeypatch, login):
     assert 'cannot fetch http://127.0.0.1' in said and 's3cret' not in said
 
 
+def test_a_fetch_asks_the_repository_s_credential_helper(repo, monkeypatch):
+    monkeypatch.setenv('no_proxy', '127.0.0.1')
+    monkeypatch.setenv('GIT_ALLOW_PROTOCOL', 'http')
+    repo.git('config', 'credential.helper', '!touch asked; :')
+    with http.server.HTTPServer(('127.0.0.1', 0), AsksForPassword) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        refused(repo, 'add', f'http://127.0.0.1:{server.server_port}/acme.git')
+        server.shutdown()
+    assert repo.exists('asked')
+
+
 def test_a_login_that_works_is_not_stored(repo, source):
     url = 'https://me:s3cret@example.invalid/acme.git'
     env = {
@@ -315,11 +327,30 @@ def test_a_login_that_works_is_not_stored(repo, source):
         ('https://host/x.git?private_token=abc', 'https://host/x.git'),
         ('ssh://git:abc@host:22/x.git', 'ssh://git@host:22/x.git'),
         ('me:abc@host:x.git', 'me@host:x.git'),
+        ('https://me:abc@host/@team/x.git', 'https://host/@team/x.git'),
+        ('https://host/x.git?token=a@b', 'https://host/x.git'),
+        ('https://me@mail.com:a@b@[::1]:8/x@2', 'https://[::1]:8/x@2'),
+        *((url, url) for url in ('https://host/@team/x.git', 'https://host:8443/a@b/x.git')),
+        *((url, url) for url in ('ssh://git@host/@team/x.git', 'git@host:@team/x.git')),
         *((url, url) for url in ('git@host:x.git', 'file:///a@b/x', '/a@b/x')),
     ],
 )
 def test_only_credentials_are_taken_out_of_a_url(url, public):
     assert urls.public(url) == public
+
+
+@pytest.mark.parametrize(
+    ('url', 'shown'),
+    [
+        ('https://me:12/s3cret@host/x.git', 'https://***@host/x.git'),
+        ('https://me:p@ss/s3cret@host/x.git', 'https://***@host/x.git'),
+        ('https://to/ken@host/x.git', 'https://***@host/x.git'),
+        ('https://example.com/@team/x.git', 'https://example.com/@team/x.git'),
+        ('https://me:s3cret@example.com/x.git', 'https://example.com/x.git'),
+    ],
+)
+def test_an_error_shows_no_part_of_a_password_with_a_slash(url, shown):
+    assert urls.unreachable(url) == shown
 
 
 def test_the_text_of_a_pack_stays_text(repo, source):

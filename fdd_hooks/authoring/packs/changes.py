@@ -82,26 +82,31 @@ def add(
     if name in pins and pins[name].source == urls.public(url) and rev is None and path is None:
         present = installed(store, name)
         return PackChange(name, present, present)
-    for taken in (*pins, *store.folders()):
+    # A folder of this very name may be the pack, left without its pin by a merge.
+    other_folders = [folder for folder in store.folders() if folder != name]
+    for taken in (*pins, *other_folders):
         if taken.casefold() == name.casefold():
-            fix = f'Run `fdd pack update {taken}`, or choose another `--name`'
+            fix = f'Give `--name {taken}` to pin that folder, or choose another name'
+            if taken in pins:
+                fix = f'Run `fdd pack update {taken}`, or choose another `--name`'
             raise FddError(f'{store.shown}/packs/{taken} is there already. {fix}.')
     folder = None if path is None else contents.folder_of(path)
-    return PackChange(name, Version(), _download(name, url, rev, folder))
+    return PackChange(name, Version(), _download(store, name, url, rev, folder))
 
 
 def update(store: Store, name: str, rev: str | None = None) -> PackChange:
-    name = _known_name(name, list(store.pins()))
+    name = _known_name(store, name)
     old = installed(store, name)
     assert old.pin
     if old.pin.commit is None and old.pin.source not in builtin.names():
         raise FddError(f'this release has no built-in pack `{old.pin.source}`. Upgrade fdd-hooks.')
     folder = contents.folder_of(old.pin.path or '.')
-    return PackChange(name, old, _download(name, old.pin.source, rev or old.pin.rev, folder))
+    new = _download(store, name, old.pin.source, rev or old.pin.rev, folder)
+    return PackChange(name, old, new)
 
 
 def remove(store: Store, name: str) -> PackChange:
-    name = _known_name(name, list(store.pins()))
+    name = _known_name(store, name)
     return PackChange(name, installed(store, name), Version())
 
 
@@ -112,6 +117,12 @@ def apply(store: Store, changes: list[PackChange]) -> None:
         if change.new.pin:
             pins[change.name] = change.new.pin
     store.write(pins, {change.name: change.new.files for change in changes})
+
+
+def kept_files(store: Store, change: PackChange) -> list[str]:
+    """What else the pack's folder holds, once the change is made."""
+    others = [path for path in store.paths(change.name) if path not in change.new.files]
+    return [f'{store.shown}/packs/{change.name}/{path}' for path in others]
 
 
 def require_consent(changes: list[PackChange]) -> None:
@@ -125,16 +136,21 @@ def require_consent(changes: list[PackChange]) -> None:
 
 
 def installed(store: Store, name: str) -> Version:
-    version, _ = _parse(name, store.read(name))
-    version.pin = store.pins().get(name)
+    pin = store.pins()[name]
+    pinned = {path: data for path, data in store.read(name).items() if path in pin.pits}
+    version, _ = _parse(name, pinned)
+    version.pin = pin
     return version
 
 
-def _known_name(name: str, names: list[str]) -> str:
+def _known_name(store: Store, name: str) -> str:
+    names = list(store.pins())
     for known in names:
         if known.casefold() == name.casefold():
             return known
     fix = did_you_mean(name, names) if names else 'there are none yet. Start with `fdd pack add`.'
+    if name in store.folders():
+        fix = f'pin its folder with `fdd pack add URL --name {name}`, or delete that folder.'
     raise FddError(f'packs.lock has no pack named `{urls.public(name)}`; {fix}')
 
 
@@ -146,13 +162,13 @@ def _as_url(source: str) -> str:
     return url
 
 
-def _download(name: str, url: str, rev: str | None, folder: str | None) -> Version:
+def _download(store: Store, name: str, url: str, rev: str | None, folder: str | None) -> Version:
     if url in builtin.names():
         if rev or folder:
             raise FddError(f'`{url}` is built in, so it takes no `--rev` or `--path`. Drop them.')
         return _checked(name, Pin(url, release=__version__), builtin.read(url))
     with tempfile.TemporaryDirectory(prefix='fdd-pack-') as scratch:
-        fetched = Fetched(url, rev, scratch)
+        fetched = Fetched(url, rev, scratch, store.root)
         folder, files = contents.read(fetched, folder)
     return _checked(name, Pin(urls.public(url), rev, folder or None, fetched.commit), files)
 

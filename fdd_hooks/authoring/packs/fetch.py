@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import git as gitpython
 
-from fdd_hooks.authoring.packs import urls
+from fdd_hooks.authoring.packs import git_config, urls
 from fdd_hooks.repo import git
 from fdd_hooks.support.errors import FddError, did_you_mean
 
@@ -27,9 +27,12 @@ class TreeEntry(NamedTuple):
 
 
 class Fetched:
-    def __init__(self, url: str, rev: str | None, scratch: str) -> None:
+    def __init__(self, url: str, rev: str | None, scratch: str, root: str | None) -> None:
+        """`root` is the repository whose git config applies, if any."""
         self._url = url
         self._scratch = scratch
+        self._folder = root or os.curdir  # where that config's relative paths start
+        self._config = git_config.environment(root, scratch) if root else {}
         self.commit = self._fetch(rev)
 
     def tree(self) -> dict[str, TreeEntry]:
@@ -77,8 +80,8 @@ class Fetched:
         is_attended = os.isatty(0) and not os.environ.get('CI')
         # `execute` passes each word on as it is, where `clone_from` would expand a `$` in a URL.
         status, output, errors = gitpython.Git().execute(
-            ['git', f'--git-dir={self._scratch}', *args],
-            env={} if is_attended else _NO_PROMPTS,
+            ['git', '-C', self._folder, f'--git-dir={self._scratch}', *args],
+            env=self._config if is_attended else self._config | _NO_PROMPTS,
             start_new_session=not is_attended,  # without a terminal, ssh cannot prompt either
             kill_after_timeout=_TIMEOUT,
             with_extended_output=True,
@@ -89,8 +92,8 @@ class Fetched:
         if status != 0:
             said = ' '.join(urls.redact(errors, self._url).split())
             raise FddError(
-                f'cannot fetch {urls.public(self._url)}, so nothing was changed. Check the URL, '
-                f'and that git can log in there, with an ssh key or a credential helper. '
+                f'cannot fetch {urls.unreachable(self._url)}, so nothing was changed. Check the '
+                'URL, and that git can log in there, with an ssh key or a credential helper. '
                 f'Git said: {said}'
             )
         return bytes(output)

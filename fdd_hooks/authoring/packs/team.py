@@ -32,6 +32,7 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
 
     changes.apply(store, due)
 
+    lines += _kept(store, due)
     lines += _remove_overrides(checkout, orphans)
     lines += _connect(checkout, {pit.id for pit in changed})
     paths = [f'{layout.PACKS}/{each.name}/{path}' for each in due for path in each.new.files]
@@ -46,10 +47,16 @@ def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> lis
     overrides = rulebook.load(folder).overrides
     orphans = [key for key in overrides if any(_drops(change, key) for change in due)]
     changes.apply(store, due)
-    lines = list(map(respell, _remove_overrides(folder, orphans)))
+    lines = _kept(store, due)
+    lines += map(respell, _remove_overrides(folder, orphans))
     if any(change.new.pits for change in due):
         lines += [f'warning: {warning}' for warning in personal.reach()]
     return lines
+
+
+def _kept(store: Store, due: list[PackChange]) -> list[str]:
+    paths = [path for change in due for path in changes.kept_files(store, change)]
+    return [f'kept what is not part of a pack: {shared.listed(paths)}'] if paths else []
 
 
 def _drops(change: PackChange, pit_id: str) -> bool:

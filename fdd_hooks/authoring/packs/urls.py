@@ -6,8 +6,13 @@ import os
 import re
 from urllib.parse import unquote
 
-# `urlsplit` would end the host at a `/`, `?` or `#` in a password that was pasted as it is.
-_URL = re.compile(r'(?P<scheme>.*?://)(?:(?P<user>.*)@)?(?P<rest>[^?#]*)(?P<query>.*)', re.DOTALL)
+_HOST = r'(?:\[[^\]/]*\]|[^/?#@:]*)(?::\d+)?(?:[/?#]|$)'
+_REST = r'(?P<rest>[^?#]*)(?P<query>.*)'
+# As git reads it: the host ends at the first `/`, `?` or `#`, so a later `@` is no login.
+_URL = re.compile(rf'(?P<scheme>[^/]*://)(?:(?P<user>[^/?#]*)@)?(?={_HOST}){_REST}', re.DOTALL)
+# A password that was pasted as it is may hold those three, and git then cannot fetch.
+_PASTED_LOGIN = re.compile(rf'(?P<scheme>.*?://)(?:(?P<user>.*)@)?{_REST}', re.DOTALL)
+_DOTTED_HOST = re.compile(r'(?:[^/?#]*@)?[\w-]+(?:\.[\w-]+)+(?::\d+)?/')
 _SCP_PASSWORD = re.compile(r'[^/@:]+(?P<password>:[^/@]+)@[^/@:]+:')
 _SHORTEST_SECRET = 4  # hiding a shorter one would garble git's words
 
@@ -23,7 +28,7 @@ def public(url: str) -> str:
     """Without credentials. A token may stand as the user or in the query; ssh needs its user."""
     if scp := _SCP_PASSWORD.match(url):
         return url.replace(scp['password'], '', 1)
-    parts = _URL.fullmatch(url)
+    parts = _URL.fullmatch(url) or _PASTED_LOGIN.fullmatch(url)
     if parts is None or url.startswith('file:///'):
         return url
     user = ''
@@ -32,9 +37,19 @@ def public(url: str) -> str:
     return f'{parts["scheme"]}{user}{parts["rest"]}'
 
 
+def unreachable(url: str) -> str:
+    """As `public`, where git may have taken the start of a pasted password for the host."""
+    parts = _PASTED_LOGIN.fullmatch(url)
+    if parts is None or not parts['user'] or url.startswith('file:///'):
+        return public(url)
+    if re.search(r'[/?#]', parts['user']) and not _DOTTED_HOST.match(parts['user']):
+        return f'{parts["scheme"]}***@{parts["rest"]}'
+    return public(url)
+
+
 def redact(message: str, url: str) -> str:
     """Git's words about a URL, which may quote any part of it."""
-    shown = public(url)
+    shown = unreachable(url)
     message = message.replace(url, shown)
     hidden = set(re.split(r'[:/@?#&=]', url)).difference(re.split(r'[:/@]', shown))
     for secret in sorted({*hidden, *map(unquote, hidden)}, key=len, reverse=True):
