@@ -10,7 +10,7 @@ from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import Field, Kind
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.repo.pull_requests import PARTS, UNKNOWN, PullRequest
-from fdd_hooks.support import text
+from fdd_hooks.support import markdown, text
 from fdd_hooks.support.patterns import Pattern
 
 TYPE_CHECKING = False
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fdd_hooks.kinds.shared.example_case import ExampleCase
 
 _DRAFT_MARK = re.compile(r'(?i)^(draft:|\[draft\]|\(draft\))\s*')
+_LOGIN = re.compile(r'[\w-]+(\[bot\])?|\d+\+.*@users\.noreply\.github\.com')
 
 
 class PullRequestKind(Kind):
@@ -45,13 +46,17 @@ class PullRequestKind(Kind):
     def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
         part = trigger.get('part')
         for request in facts.requests:
+            if _is_by_exempt_author(trigger, request):
+                continue
             values = _values(request, part)
             objection = _objection(trigger, values, request.marks_drafts and part == 'title')
             is_settled = not objection and _is_proven(trigger, values)
             if is_settled or not shared.holds_for(trigger, request.changed_paths):
                 continue
             if objection:
-                yield Finding(trigger, None, objection, next_step=_next_step(trigger, facts))
+                finding = Finding(trigger, None, objection, next_step=_next_step(trigger, facts))
+                finding.author = _deciding_author(trigger, request, facts)
+                yield finding
             elif part in request.gaps:
                 raise request.gaps[part]
             elif request.unread_service:
@@ -91,6 +96,26 @@ class PullRequestKind(Kind):
         return 'git does not record pull requests'
 
 
+def _exempt(trigger: Trigger) -> set[str]:
+    return {name.casefold() for name in trigger.get('except_authors', ())}
+
+
+def _is_by_exempt_author(trigger: Trigger, request: PullRequest) -> bool:
+    return not _exempt(trigger).isdisjoint(map(str.casefold, request.author or ()))
+
+
+def _deciding_author(
+    trigger: Trigger, request: PullRequest, facts: Facts
+) -> tuple[str, str] | None:
+    """A request has only a login. For a full name or an address, its commits must decide."""
+    others = {name for name in _exempt(trigger) if not _LOGIN.fullmatch(name)}
+    if request.author and others:
+        for author in facts.history.authors(None, None):
+            if not others.isdisjoint(map(str.casefold, author)):
+                return None
+    return request.author
+
+
 def _values(request: PullRequest, part: str) -> list[str]:
     values = request.parts.get(part, [UNKNOWN])
     return [text.unix_lines(value).replace('\ufeff', '').strip() for value in values]
@@ -107,13 +132,38 @@ def _objection(trigger: Trigger, values: list[str], marks_drafts: bool) -> str |
     if required is None or any(UNKNOWN in value for value in values):
         return None
     unmarked = [_DRAFT_MARK.sub('', value) for value in values if marks_drafts]
-    if any(map(required.is_in, values + unmarked)):
+    if any(_satisfies(required, part, value) for value in values + unmarked):
         return None
     if part == 'labels':
         return f'no label matches /{required.typed}/'
     if part == 'title':
         return f'the title: "{_shown(values[0])}" does not match /{required.typed}/'
+    if required.is_in(values[0]):
+        return f'the body matches /{required.typed}/ only by a comment, or with an empty section'
     return f'the body does not match /{required.typed}/'
+
+
+def _satisfies(required: Pattern, part: str, value: str) -> bool:
+    """A template's hints are no answer, unless the pattern asks for a comment."""
+    if part != 'body':
+        return required.is_in(value)
+    if '<!--' in required.typed.replace('\\', '') and required.is_in(value):
+        return True
+    visible = markdown.without_comments(value).strip()
+    lines = visible.split('\n')
+    for first, last in required.matching_spans(visible):
+        # In `## Rollback\s+\S`, the `\S` is not meant for the next heading.
+        title = markdown.title_after_empty_section(lines[first - 1 : last])
+        if title is None or _names(required, title):
+            return True
+    return False
+
+
+def _names(pattern: Pattern, title: str) -> bool:
+    """Whether the pattern spells out the title's first word."""
+    spelt = re.findall(r'\w+', re.sub(r'\\.', ' ', pattern.typed.casefold()))
+    words = re.findall(r'\w+', title.casefold())
+    return any(word in spelt for word in words[:1])
 
 
 def _matching_line(pattern: Pattern, value: str) -> str | None:
@@ -132,7 +182,8 @@ def _is_proven(trigger: Trigger, values: list[str]) -> bool:
     required = trigger.pattern('must_match')
     if required is None or trigger.get('pattern'):
         return False
-    return any(required.is_in(value) for value in values if value != UNKNOWN)
+    known = [value for value in values if value != UNKNOWN]
+    return any(_satisfies(required, trigger.get('part'), value) for value in known)
 
 
 def _shown(line: str) -> str:

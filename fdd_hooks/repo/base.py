@@ -96,7 +96,7 @@ class _Search:
     def of_push_to_default(self, run: services.Run, head: str) -> Base | None:
         if set(run.before) == {'0'}:  # the repository's first push
             return None
-        return self.before_push(run, head) or self.previous_commit(head)
+        return self.before_push(run, head) or self.previous_commit(run, head)
 
     def of_push_to_named(self, run: services.Run, head: str) -> Base | None:
         default = self.long_lived.defaults()[0]
@@ -106,10 +106,10 @@ class _Search:
             return base
         if git.is_ancestor(self.root, head, default.tip):  # it was cut just now
             return self.at(default)
-        return self.previous_commit(head)
+        return self.previous_commit(run, head)
 
     def before_push(self, run: services.Run, head: str) -> Base | None:
-        if not run.before.strip('0') or run.before == head:  # the same again in a rebuild
+        if not run.before.strip('0') or head.startswith(run.before):  # the same again in a rebuild
             return None
         name = f'the commit before the push, {run.before[:10]}'
         tip = self.clone.resolve(run.before)
@@ -132,7 +132,7 @@ class _Search:
             raise self.clone.lacks(name)
         return found
 
-    def previous_commit(self, head: str) -> Base | None:
+    def previous_commit(self, run: services.Run, head: str) -> Base | None:
         parents, _ = self.clone.header(head)
         if not parents:
             return None
@@ -142,6 +142,10 @@ class _Search:
         if parent is None:
             raise self.clone.lacks('the commit before this one')
         self.clone.deepen_to_fork(parent, self.heads)  # for the commits that a merge brought
+        self.note = self.note or (
+            f'{run.service} did not name the commit before this push, so only the last commit '
+            f'was judged. To judge all of a push, {run.before_fix}.'
+        )
         return Base('the previous commit', parent, parent, named=True)
 
     def required(self, name: str, source: str) -> Base:

@@ -11,12 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from fdd_hooks.repo.authors import Author, Authors
     from fdd_hooks.repo.base import Base
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.repo.diff import Differ
-
-    Author = tuple[str, str]  # the name and the address
 
 _FEW_FOLDERS = 8  # past these, one listing of a whole subtree beats a process for each folder
 
@@ -70,6 +69,7 @@ class GitHistory(History):
         find_base: Callable[[], Base],
         differ: Differ | None = None,
         commits: Callable[[], tuple[str, ...]] = tuple,
+        merged_into: Callable[[str], tuple[str, ...]] = lambda path: (),
     ) -> None:
         self.root = root
         self.differ = differ
@@ -79,7 +79,9 @@ class GitHistory(History):
         self._base: Base | FddError | None = None
         self._listings: dict[tuple[str, str], set[str]] = {}
         self._subtrees: dict[tuple[str, str], set[str]] = {}
-        self._authors: dict[str | None, set[Author]] | None = None
+        self._merged_into = merged_into
+        self._authors: dict[tuple[str, ...], Authors] = {}
+        self._judged: tuple[str, ...] | None = None
         self._own_author: Author | None = None
 
     @classmethod
@@ -158,11 +160,11 @@ class GitHistory(History):
         return Differ(self.root, self.base.fork).files_in(folder) if self.base.fork else {}
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
-        if self._authors is None:
-            self._authors = self._read_authors()
         if commit:
-            return list(self._authors.get(f'\0{commit}', ()))
-        found = list(self._authors.get(path, ()))
+            return self._judged_authors().of_commit(commit)
+        if path and (merged := self._merged_into(path)):
+            return self._authors_of(merged).of_path(path)
+        found = self._judged_authors().of_path(path)
         if self.has_uncommitted(path):
             found.append(self._current_author())
         return found
@@ -181,21 +183,17 @@ class GitHistory(History):
             self._listings[commit, folder] = git.folder_entries(self.root, commit, folder)
         return path in self._listings[commit, folder]
 
-    def _read_authors(self) -> dict[str | None, set[Author]]:
-        """By path, by commit (after a NUL, which no path holds), and under None all of them."""
-        authors: dict[str | None, set[Author]] = {}
-        if not (commits := self.commits()):
-            return authors
-        options = ('-z', '-c', '--name-only', '--no-renames', '--no-color', '--no-relative')
-        form = ('--encoding=UTF-8', '--format=%x01%H%x00%an%x00%ae')
-        log = git.run(self.root, 'log', *options, *form, '--ignore-submodules=dirty', *commits)
-        for entry in (b'\0' + log).split(b'\0\x01')[1:]:
-            commit, name, address, *paths = os.fsdecode(entry).split('\0')
-            if paths:
-                paths[0] = paths[0].removeprefix('\n')
-            for key in (None, f'\0{commit}', *paths):
-                authors.setdefault(key, set()).add((name, address))
-        return authors
+    def _judged_authors(self) -> Authors:
+        if self._judged is None:
+            self._judged = self.commits()
+        return self._authors_of(self._judged)
+
+    def _authors_of(self, commits: tuple[str, ...]) -> Authors:
+        from fdd_hooks.repo.authors import Authors
+
+        if commits not in self._authors:
+            self._authors[commits] = Authors(self.root, commits)
+        return self._authors[commits]
 
     def _current_author(self) -> Author:
         if self._own_author is None:

@@ -22,6 +22,7 @@ class PullRequest:
     # By part: why a verdict that depends on what is unknown cannot be given.
     gaps: dict[str, Unjudged] = field(default_factory=dict)
     changed_paths: Callable[[], Iterable[str] | None] = lambda: None  # None where git failed
+    author: tuple[str, str] | None = None  # the login and its address, where the service says
     marks_drafts: bool = False  # GitLab does, at the start of the title
     unread_service: str = ''  # one whose requests we cannot read
 
@@ -86,7 +87,14 @@ def _of_github() -> PullRequest | None:
     for part, values in (parts | {'labels': labels}).items():
         if all(isinstance(value, str) for value in values):
             request.parts[part] = [value.replace(UNKNOWN, '') for value in values]
+    request.author = _github_user(fields.get('user'))
     return request
+
+
+def _github_user(user: object) -> tuple[str, str] | None:
+    if not isinstance(user, dict) or not isinstance(login := user.get('login'), str):
+        return None
+    return login, f'{user.get("id")}+{login}@users.noreply.github.com'
 
 
 def _unreadable(path: str, fault: str) -> PullRequest:

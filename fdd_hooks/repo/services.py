@@ -6,6 +6,12 @@ import os
 
 from fdd_hooks.support import files
 
+_NAME_THE_BASE = 'set FDD_BASE to that commit in the jobs of this branch'
+_COMPARE_URL = (
+    '<< pipeline.project.git_url >>/compare/'
+    '<< pipeline.git.base_revision >>..<< pipeline.git.revision >>'
+)
+
 
 class Run:
     """One CI run. Whatever the service does not say is empty."""
@@ -24,6 +30,7 @@ class Run:
         self.is_push = False
         self.before = ''  # the branch's commit before that push
         self.names_before = True  # False where the service never says
+        self.before_fix = _NAME_THE_BASE
 
     @property
     def is_request(self) -> bool:
@@ -152,7 +159,20 @@ def _circleci() -> Run:
         run.proposed = _env('CIRCLE_SHA1')
     run.is_push = not _env('CIRCLE_PR_NUMBER')  # set for a fork, whose branch is not ours
     run.names_before = False
+    run.before = _other_end(_env('CIRCLE_COMPARE_URL'), _env('CIRCLE_SHA1'))
+    run.before_fix += f", or put `CIRCLE_COMPARE_URL: {_COMPARE_URL}` in the job's `environment`"
     return run
+
+
+def _other_end(compare_url: str, commit: str) -> str:
+    """GitHub's URL has the earlier commit first, and Bitbucket's last. Both may shorten it."""
+    import re
+
+    ends = re.search(r'/compare/([0-9a-f]{7,64})\.{2,3}([0-9a-f]{7,64})', compare_url)
+    if ends is None:
+        return ''
+    first, last = ends.groups()
+    return last if commit.startswith(first) else first
 
 
 def _buildkite() -> Run:
@@ -166,6 +186,7 @@ def _buildkite() -> Run:
     if run.target_branch and _env('BUILDKITE_COMMIT') != 'HEAD':
         run.proposed = _env('BUILDKITE_COMMIT')
     run.is_push = _env('BUILDKITE_SOURCE') != 'schedule'
+    run.before_fix += '. It is `before` in `buildkite-agent meta-data get buildkite:webhook`'
     run.names_before = False
     return run
 

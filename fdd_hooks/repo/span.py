@@ -26,7 +26,9 @@ class Span:
         self.named_base = named_base
         self.may_fetch = may_fetch
         self.differ = diff.Differ(self.root, end)
-        self.history = GitHistory(self.root, self.find_base, self.differ, self.commits)
+        self.history = GitHistory(
+            self.root, self.find_base, self.differ, self.commits, self.merged_into
+        )
         self.history.has_uncommitted = self.has_uncommitted
 
     @cached_property
@@ -67,6 +69,18 @@ class Span:
         if not base.tip or not self.head:
             return ()
         return (_own_end(self.head, base), *_not_in(base), '--')
+
+    def merged_into(self, path: str) -> tuple[str, ...]:
+        """In the middle of a merge, the commits behind a file that is as git merged it."""
+        if not self.merging or not self._merged_tree:
+            return ()
+        if path in self.differ.since(self._merged_tree):
+            return ()
+        return ('HEAD', *self.merging, *_not_in(self.history.base), '--')
+
+    @cached_property
+    def _merged_tree(self) -> str | None:
+        return git.line(self.root, 'rev-parse', '--quiet', '--verify', 'AUTO_MERGE')
 
     def has_uncommitted(self, path: str | None) -> bool:
         uncommitted = self.differ.since(self.head)
@@ -119,6 +133,8 @@ class Range(Span):
         )
         if base.fork == self.end:  # a base that already holds the range would excuse all of it
             return self.start
+        if base.note:  # the service named no earlier commit, and the range does
+            return self.start
         is_poor_guess = base.name == self.checkout.branch() or self._starts_at_another_branch()
         if is_poor_guess and not base.named:
             return self.start
@@ -140,6 +156,9 @@ class Range(Span):
     def commits(self) -> tuple[str, ...]:
         base = self.history.base
         return (_own_end(self.end, base), *_not_in(self.start), *_not_in(base), '--')
+
+    def merged_into(self, path: str) -> tuple[str, ...]:
+        return ()
 
     def has_uncommitted(self, path: str | None) -> bool:
         return False

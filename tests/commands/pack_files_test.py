@@ -45,7 +45,7 @@ def test_files_that_the_lock_does_not_pin_stay(repo, source, action):
     result = repo.fdd('pack', action, source.path.as_uri() if action == 'add' else 'acme')
     assert result.code == 0 and 'kept what is not part of a pack' in result.out
     assert all(repo.read(f'{FOLDER}/{path}') == NO_TODO for path in OTHERS)
-    assert not repo.exists(f'{FOLDER}/no-npm.md') and 'acme/mine' not in result.out
+    assert not repo.exists(f'{FOLDER}/no-npm.md') and 'No TODO' not in result.out
     assert repo.exists(f'{FOLDER}/bun.md') == (action != 'remove')
 
 

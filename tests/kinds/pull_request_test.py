@@ -133,6 +133,41 @@ def test_gitlabs_variables(ruled, variables, expected):
     assert ('2,700' in said) == ('DESCRIPTION_IS_TRUNCATED' in variables)
 
 
+SECTION = r'## Rollback\s+\S'
+BODIES = [
+    (SECTION, '## Rollback\n<!-- hint -->', False),
+    (SECTION, '## Rollback\r\n<!-- a\r\n\r\nb -->\r\n\r\n## Tests\r\nRan.', False),
+    (SECTION, '## Rollback\n\n# Tests\nRan.', False),
+    (SECTION, '## Rollback\n<!-- never closed\nDrop it.', False),
+    (SECTION, '<!--\n## Rollback\nDrop it.\n-->', False),
+    (SECTION, '## Rollback\n<!-- run `x` -->\n<!-- `y -->', False),
+    (SECTION, '## Rollback\n<!-- hint -->\nDrop it.\n<!-- more -->', True),
+    (SECTION, '## Rollback\n<!-- hint -->\n### First\nDrop it.', True),
+    (SECTION, 'Drops `<!--`.\n## Rollback\nAdd `-->`.', True),
+    (SECTION, '```\n<!--\n```\n## Rollback\nDrop it. -->', True),
+    (r'## Rollback\s+## Tests', '## Rollback\n<!-- hint -->\n## Tests', True),
+    ('^## Rollback$', '## Rollback<!-- hint -->\n## Tests', True),
+    (r'Fixes #\d+', 'Why. <!-- as in: Fixes #12 -->', False),
+    (r'\S', '<!-- Describe the change -->', False),
+    ('<!-- notes: .+ -->', '<!-- notes: none -->', True),
+]
+
+
+@pytest.mark.parametrize(('pattern', 'body', 'passes'), BODIES)
+def test_a_template_s_hints_meet_no_must_match(repo, pattern, body, passes):
+    repo.rule(kind='pull-request', part='body', must_match=pattern)
+    repo.write('body.md', body)
+    env = on_github(repo, {'pull_request': GOOD | {'body': body}})
+    assert (repo.in_ci('fdd-pull-request', env=env).code == 0) == passes
+    assert (Agent(repo).shell('gh pr edit -F body.md').verdict == 'allow') == passes
+
+
+def test_a_comment_may_still_hold_forbidden_text(ruled):
+    assert fired(Agent(ruled).shell('gh pr edit -b "<!-- Generated with x -->"').reason) == (
+        'plan robot'
+    )
+
+
 def test_when_changed_looks_at_the_whole_branch(repo):
     repo.rule('title', **TITLE, when_changed='api/**')
     repo.save()

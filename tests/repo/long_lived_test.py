@@ -151,6 +151,20 @@ def test_a_branch_is_preferred_to_a_tag_of_its_name(origin, clone, has_local_bra
     assert clone.in_ci('fdd-protect', env=in_range).code == 0
 
 
+def test_validate_says_that_bases_counts_only_on_the_default_branch(origin, tmp_path):
+    origin.git('switch', '-qc', 'next')
+    origin.write(CONFIG, 'bases:\n  - develop\n  - next\n')
+    origin.save()
+    origin.git('switch', '-q', 'main')
+    clone = origin.clone(tmp_path / 'clone', '--branch=next')
+    result = clone.fdd('validate')
+    assert result.code == 0 and 'develop' not in result.out
+    assert 'config.yaml:3: warning: `next` does not count yet' in result.out
+    origin.git('merge', '-q', 'next')
+    clone.git('fetch', '-q')
+    assert 'count yet' not in clone.fdd('validate').out
+
+
 def test_doctor_suggests_branches_that_look_long_lived(origin, tmp_path):
     for name in ('next', 'stable/4.2', 'stable/5.0', '1.x', 'fix-login', '1234', 'release-notes'):
         origin.git('branch', name)

@@ -27,18 +27,31 @@ def identity(pid: int | None = None) -> bytes:
 
 def run_identity() -> bytes:
     """What all the hooks of one `git commit`, or of one run of pre-commit, have in common."""
-    if os.environ.get('GIT_INDEX_FILE'):
-        pid = os.getppid()
-        for _ in range(_MOST_ANCESTORS):
-            name, above = _name_and_parent(pid)
-            if name == b'git':
-                return identity(pid)
-            if not above:
-                break
-            pid = above
+    if pid := _git_above():
+        return identity(pid)
     if any(os.path.basename(word) in _MANAGERS for word in arguments()[:3]):
         return identity()
     return b''
+
+
+def git_arguments() -> list[str]:
+    """The command line of the git that runs this hook. Empty where the system does not say."""
+    pid = _git_above()
+    return arguments(pid) if pid else []
+
+
+def _git_above() -> int | None:
+    if not os.environ.get('GIT_INDEX_FILE'):
+        return None
+    pid = os.getppid()
+    for _ in range(_MOST_ANCESTORS):
+        name, above = _name_and_parent(pid)
+        if name == b'git':
+            return pid
+        if not above:
+            break
+        pid = above
+    return None
 
 
 def _name_and_parent(pid: int) -> tuple[bytes, int]:
@@ -54,11 +67,12 @@ def _status(pid: int) -> tuple[bytes, list[bytes]]:
     return start.partition(b'(')[2], rest.split()
 
 
-def arguments() -> list[str]:
-    listed = files.read(f'/proc/{os.getppid()}/cmdline')
+def arguments(pid: int | None = None) -> list[str]:
+    pid = pid or os.getppid()
+    listed = files.read(f'/proc/{pid}/cmdline')
     if listed:
         return os.fsdecode(listed).rstrip('\0').split('\0')
-    before, dashes, last = os.fsdecode(_ps('args', os.getppid())).partition(' -- ')
+    before, dashes, last = os.fsdecode(_ps('args', pid)).partition(' -- ')
     words = before.split()
     if dashes:
         words.append(last)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
+from fdd_hooks.gates.git import message
 from fdd_hooks.model import Pit, Trigger, Weakening
 from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.rulebook import Rulebook
@@ -82,8 +83,8 @@ def review_message(book: Rulebook, path: str, kind_names: Collection[str]) -> Re
     if not judged:
         return report
     facts = _facts(scope, branch, kinds.needs(judged))
-    message = messages.being_written(checkout.root, path, is_merge=bool(scope.span.merging))
-    facts.messages = [('', message)]
+    written = message.being_written(checkout.root, path, is_merge=bool(scope.span.merging))
+    facts.messages = [('', written)]
     if any(trigger.get('when_changed') for trigger in judged):
         facts.changes = scope.span.changes
     _add_findings(report, judged, facts, scope.span)
@@ -214,6 +215,7 @@ def _files(scope: Scope) -> dict[str, FileContent]:
 def _say_what_was_judged(scope: Scope, report: Report, judged: list[Trigger]) -> None:
     span = scope.span
     if note := span.history.base_note():
+        report.unseen = note
         report.remarks.append(note)
     blocking = [finding.trigger for finding in report.findings if finding.action == 'block']
     if any(_compares_with_base(trigger) or not scope.is_whole for trigger in blocking):

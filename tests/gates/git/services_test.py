@@ -319,6 +319,35 @@ def test_a_push_that_cannot_be_fetched_fails_with_the_service_s_own_fix(site, se
     assert 'was judged' not in result.out
 
 
+@pytest.mark.parametrize('service', ['bitbucket', 'azure', 'circleci', 'buildkite', 'jenkins'])
+def test_a_push_whose_start_is_not_named_says_that_one_commit_was_judged(site, service):
+    before = site.push('main', True)
+    job, env = pushed_on(site, service, 'main', '')
+    result = job.in_ci('fdd-protect', env=env)
+    assert result.code == 0 and 'only the last commit was judged' in result.out
+    assert 'FDD_BASE' in result.out
+    notice = job.in_ci('fdd-protect', '--format=json', env=env).json()[-1]
+    assert notice['kind'] == 'notice' and notice['message'] in result.out
+
+    as_range = {'PRE_COMMIT_FROM_REF': before, 'PRE_COMMIT_TO_REF': 'HEAD'}
+    for named in ({'FDD_BASE': before}, as_range):
+        result = job.in_ci('fdd-protect', env=env | named)
+        assert result.code == 1 and 'only the last' not in result.out
+
+
+@pytest.mark.parametrize(
+    'ends', ['{before}..{head}', '{before:.12}...{head:.12}', '{head}..{before}']
+)
+def test_circleci_s_compare_url_names_the_start_of_a_push(site, ends):
+    before = site.push('main', True)
+    head = site.origin.git('rev-parse', 'main')
+    job, env = pushed_on(site, 'circleci', 'main', '')
+    url = f'https://example.invalid/a/b/compare/{ends.format(before=before, head=head)}'
+    result = job.in_ci(env=env | {'CIRCLE_SHA1': head, 'CIRCLE_COMPARE_URL': url})
+    blames_only_the_mistake(result)
+    assert 'only the last' not in result.out
+
+
 def test_a_push_longer_than_a_clone_that_cannot_fetch_fails(site):
     _, env = site.pushed('gitlab', 'main', site.push('main', True))
     pad(site.origin, 'main', 30)
