@@ -35,6 +35,7 @@ EXTENSIONS = {
 }
 # As ast-grep has them, so that its rules can be pasted.
 _ALIASES = {
+    'c#': 'csharp',
     'c++': 'cpp',
     'cc': 'cpp',
     'cs': 'csharp',
@@ -53,6 +54,33 @@ _ALIASES = {
     'ts': 'typescript',
     'yml': 'yaml',
 }
+# The programs that a script's first line may name, less any version.
+INTERPRETERS = {
+    'bash': ('sh', 'bash', 'dash', 'ksh', 'zsh', 'bats'),
+    'dart': ('dart',),
+    'elixir': ('elixir',),
+    'haskell': ('runghc', 'runhaskell'),
+    'javascript': ('node', 'nodejs', 'bun', 'deno', 'zx'),
+    'kotlin': ('kotlin',),
+    'lua': ('lua', 'luajit'),
+    'php': ('php',),
+    'python': ('python', 'pypy', 'uv', 'pipx'),
+    'ruby': ('ruby', 'jruby'),
+    'rust': ('rust-script',),
+    'scala': ('scala', 'scala-cli'),
+    'swift': ('swift',),
+    'typescript': ('ts-node', 'tsx', 'bun', 'deno'),
+}
+
+
+def runs_script(language: str, first_line: str) -> bool:
+    """Whether the line is a shebang for the language, with or without `env` and its options."""
+    if not first_line.startswith('#!'):
+        return False
+    names = (word.rpartition('/')[2].rstrip('0123456789.') for word in first_line[2:].split())
+    known = {name for programs in INTERPRETERS.values() for name in programs}
+    program = next((name for name in names if name in known), None)
+    return program in INTERPRETERS.get(language, ())
 
 
 def name_of(spelling: str) -> str:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fdd_hooks.ast_grep.rules import Rule
     from fdd_hooks.repo.new_matches import LineSpan
 
-    Match = tuple[int, int, LineSpan]  # the index of the text, that of the rule, and the lines
+    Match = tuple[int, int, LineSpan, str]  # the text's index, the rule's, the lines and the code
 
 PACKAGE = 'ast-grep-cli==0.51.3'  # as in the extra `syntax`
 SECONDS = 3
@@ -59,7 +59,7 @@ def scan(grammar: str, rules: list[Rule], texts: list[str]) -> list[Match]:
         if len(texts) == 1 or len(source) > _LARGEST_FILE:
             del sources[index]
             output = _scan_input(argv, source)
-            matches += [(index, rule, span) for _, rule, span in _parse(output)]
+            matches += [(index, rule, span, code) for _, rule, span, code in _parse(output)]
     if sources:
         try:
             matches += _scan_copies(argv, languages.EXTENSIONS[grammar][0], sources)
@@ -89,7 +89,7 @@ def _scan_copies(argv: list[str], extension: str, sources: dict[int, bytes]) -> 
             with open(path, 'wb') as file:
                 file.write(source)
         output = _run([*argv, *indexes], b'', sum(map(len, sources.values())))
-    return [(indexes[path], rule, span) for path, rule, span in _parse(output)]
+    return [(indexes[path], rule, span, code) for path, rule, span, code in _parse(output)]
 
 
 def _without_suppressions(source: str) -> str:
@@ -140,8 +140,8 @@ def _failure(code: int, errors: str) -> Unjudged:
     )
 
 
-def _parse(output: bytes) -> list[tuple[str, int, LineSpan]]:
-    """The file, the rule and the lines of each match."""
+def _parse(output: bytes) -> list[tuple[str, int, LineSpan, str]]:
+    """The file, the rule, the lines and the code of each match."""
     matches = []
     for line in output.splitlines():
         match = fast_json.loads(line)
@@ -149,5 +149,6 @@ def _parse(output: bytes) -> list[tuple[str, int, LineSpan]]:
         last = end['line'] + 1
         if end['column'] == 0 and end['line'] > start['line']:  # it takes in its line break
             last -= 1
-        matches.append((match['file'], int(match['ruleId']), (start['line'] + 1, last)))
+        span = (start['line'] + 1, last)
+        matches.append((match['file'], int(match['ruleId']), span, match['text']))
     return matches

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.new_matches import LineSpan
 
     Query = tuple[Rule, FileContent]
+    Found = dict[LineSpan, list[str]]  # the code of each match, by its lines
 
 
 class Search:
     def __init__(self, queries: list[tuple[Rule, str, FileContent]]) -> None:
         """Each query is a rule, and the path and content of a file to try it on."""
-        self._answers: dict[Query, list[LineSpan] | Unjudged] = {}
+        self._answers: dict[Query, Found | Unjudged] = {}
         try:
             program.locate()
         except Unjudged as error:  # said even of a file that lacks the rule's words
@@ -30,22 +31,22 @@ class Search:
         for grammar, of_grammar in by_grammar.items():
             self._answer(grammar, of_grammar)
 
-    def matches(self, rule: Rule, content: FileContent) -> list[LineSpan]:
-        """No lines for what was not asked. Raises Unjudged if ast-grep failed on the query."""
-        answer = self._answers.get((rule, content), [])
+    def matches(self, rule: Rule, content: FileContent) -> Found:
+        """Nothing for what was not asked. Raises Unjudged if ast-grep failed on the query."""
+        answer = self._answers.get((rule, content), {})
         if isinstance(answer, Unjudged):
             raise answer
-        return sorted(answer)
+        return answer
 
     def has_matches(self, rule: Rule, content: FileContent) -> bool:
         answer = self._answers.get((rule, content))
-        return isinstance(answer, list) and bool(answer)
+        return isinstance(answer, dict) and bool(answer)
 
     def _answer(self, grammar: str, queries: list[Query]) -> None:
         rules = list(dict.fromkeys(rule for rule, _ in queries))
         contents = list(dict.fromkeys(content for _, content in queries))
         try:
-            found = program.scan(grammar, rules, [content.text for content in contents])
+            found = program.scan(grammar, rules, [content.code() for content in contents])
         except Unjudged as error:
             if len(rules) == 1:
                 self._answers.update(dict.fromkeys(queries, error))
@@ -53,8 +54,9 @@ class Search:
             for rule in rules:  # find the one at fault, and let the others hold
                 self._answer(grammar, [query for query in queries if query[0] is rule])
             return
-        spans: dict[Query, list[LineSpan]] = {}
-        for text_index, rule_index, span in found:
-            spans.setdefault((rules[rule_index], contents[text_index]), []).append(span)
+        by_query: dict[Query, Found] = {}
+        for text_index, rule_index, span, code in found:
+            matches = by_query.setdefault((rules[rule_index], contents[text_index]), {})
+            matches.setdefault(span, []).append(code)
         for query in queries:
-            self._answers[query] = spans.get(query, [])
+            self._answers[query] = by_query.get(query, {})

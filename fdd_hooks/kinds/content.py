@@ -56,7 +56,7 @@ class Content(Kind):
             found: list[Finding] = []
             scanned = content.as_scanned(path)
             if forbidden and forbidden.may_match(scanned.folded):
-                found += scanning.findings(trigger, facts, path, content, find, suits_any_file=True)
+                found += scanning.findings(trigger, facts, path, content, find, pattern=forbidden)
             if required and not _satisfies(trigger, required, scanned):
                 found += _lacking(trigger, facts, path, required)
             if found and facts.is_predicted and facts.history.ignored([path]):
@@ -123,7 +123,7 @@ def _satisfies(trigger: Trigger, required: Pattern, content: FileContent) -> boo
 def _lacking(trigger: Trigger, facts: Facts, path: str, required: Pattern) -> Iterator[Finding]:
     detail = f'lacks /{required.typed}/'
     change = scanning.counted_change(trigger, facts, path)
-    earlier = [old.as_scanned(path) for old in change.earlier_versions()] if change else []
+    earlier = scanning.earlier_texts(trigger, change) if change else []
     if change and all(_satisfies(trigger, required, old) for old in earlier):
         yield Finding(trigger, path, detail, next_step='Add the missing text.')
     elif scanning.judges_old_text(trigger, facts):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from fdd_hooks.ast_grep import languages, program
@@ -19,11 +20,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from fdd_hooks.ast_grep.search import Found
     from fdd_hooks.facts import Facts
     from fdd_hooks.kinds.kind import Prefilter
     from fdd_hooks.kinds.shared.example_case import ExampleCase
-    from fdd_hooks.repo.new_matches import Finder
+    from fdd_hooks.repo.new_matches import LineSpan
 
+_NOTEBOOK = '.ipynb'
 _NO_MATCH = (
     'it matches no `fires` example of this pit. Fix the example, or the rule: a fragment that '
     'parses as something else alone, as a method or an attribute does, needs '
@@ -63,11 +66,14 @@ class Syntax(Kind):
         facts.derived(_Batch).read(triggers)
 
     def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
-        for path, content in facts.files.items():
-            find = facts.derived(_Batch).finder(trigger, path)
-            if find is None:
-                continue
-            found = list(scanning.findings(trigger, facts, path, content, find, are_blocks=True))
+        batch = facts.derived(_Batch)
+        for path, content in batch.matching_files(trigger):
+            matches = _Matches(batch, trigger, path)
+            found = list(
+                scanning.findings(
+                    trigger, facts, path, content, matches.spans, code=matches.code, are_blocks=True
+                )
+            )
             if found and facts.is_predicted and facts.history.ignored([path]):
                 continue  # no commit will hold what an agent writes to an ignored file
             yield from found
@@ -125,10 +131,13 @@ class Syntax(Kind):
         return _NO_MATCH
 
     def prefilter(self, trigger: Trigger) -> list[Prefilter]:
-        conditions = [('written', _endings(trigger)), self.path_condition(trigger, 'written')]
+        conditions = [self.path_condition(trigger, 'written')]
         if not self.missing_extra(sys.executable):  # or else every covered edit must hear of it
             conditions += [('text', group) for group in _rule(trigger).needles]
-        return [tuple(conditions)]
+        found = [(('written', (*_endings(trigger), _NOTEBOOK)), *conditions)]
+        if _language(trigger) in languages.INTERPRETERS:
+            found.append((*conditions, ('text', ('\n#!',))))
+        return found
 
     def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
         return any(edit.diff and edit.op != 'delete' for edit in case.edits)
@@ -143,7 +152,7 @@ class Syntax(Kind):
 
     def is_about(self, trigger: Trigger, path: str, content: FileContent) -> bool:
         is_in_scope = scanning.is_scanned(path) and super().is_about(trigger, path, content)
-        return is_in_scope and path.endswith(_endings(trigger))
+        return is_in_scope and _is_in_language(trigger, _endings(trigger), path, content)
 
 
 class _Batch:
@@ -156,23 +165,22 @@ class _Batch:
     def read(self, triggers: list[Trigger]) -> None:
         self.rules = {trigger: _rule(trigger) for trigger in triggers}
         self.files = self.facts.files
+        self.paths = {trigger: list(_paths(trigger, self.facts)) for trigger in triggers}
         queries = []
         for trigger, rule in self.rules.items():
-            queries += [(rule, path, content) for path, content in _files(trigger, self.facts)]
+            queries += [(rule, path, self._scanned(path)) for path in self.paths[trigger]]
         self.search = Search(queries)
         self.others: dict[tuple[str, FileContent], Search] = {}
 
-    def finder(self, trigger: Trigger, path: str) -> Finder | None:
-        """None where the trigger has no match in the file."""
+    def matching_files(self, trigger: Trigger) -> Iterator[tuple[str, FileContent]]:
         if trigger not in self.rules or self.files is not self.facts.files:
             self.read([trigger])
-        rule = self.rules[trigger]
-        if not self.search.matches(rule, self.files[path]):
-            return None
-        return lambda version: self._search_of(path, version).matches(rule, version)
+        for path in self.paths[trigger]:
+            if self.search.matches(self.rules[trigger], self._scanned(path)):
+                yield path, self.files[path]
 
-    def _search_of(self, path: str, version: FileContent) -> Search:
-        content = self.files[path]
+    def search_of(self, path: str, version: FileContent) -> Search:
+        content = self._scanned(path)
         if version is content:
             return self.search
         if (path, version) not in self.others:
@@ -180,6 +188,28 @@ class _Batch:
             rules = [rule for rule in self.rules.values() if self.search.has_matches(rule, content)]
             self.others[path, version] = Search([(rule, path, version) for rule in rules])
         return self.others[path, version]
+
+    def _scanned(self, path: str) -> FileContent:
+        return self.files[path].as_scanned(path)
+
+
+class _Matches:
+    """One trigger's matches in any version of one file."""
+
+    def __init__(self, batch: _Batch, trigger: Trigger, path: str) -> None:
+        self._batch = batch
+        self._rule = batch.rules[trigger]
+        self._path = path
+
+    def spans(self, version: FileContent) -> list[LineSpan]:
+        """A span is there once for each match on it."""
+        return sorted(span for span, codes in self._found(version).items() for _ in codes)
+
+    def code(self, version: FileContent, span: LineSpan) -> list[str]:
+        return self._found(version)[span]
+
+    def _found(self, version: FileContent) -> Found:
+        return self._batch.search_of(self._path, version).matches(self._rule, version)
 
 
 def _language(trigger: Trigger) -> str:
@@ -204,11 +234,30 @@ def _endings(trigger: Trigger) -> tuple[str, ...]:
     return tuple(endings)
 
 
-def _files(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, FileContent]]:
+def _paths(trigger: Trigger, facts: Facts) -> Iterator[str]:
     endings = _endings(trigger)
     for path, content in scanning.files_in_scope(trigger, facts):
-        if path.endswith(endings) and scanning.is_text(path, content):
-            yield path, content
+        if _is_in_language(trigger, endings, path, content) and scanning.is_text(path, content):
+            yield path
+
+
+def _is_in_language(
+    trigger: Trigger, endings: tuple[str, ...], path: str, content: FileContent
+) -> bool:
+    if path.endswith(_NOTEBOOK):
+        from fdd_hooks.repo import notebooks
+
+        return languages.name_of(notebooks.language(content.text)) == _language(trigger)
+    if path.endswith(endings):
+        return True
+    return _may_be_script(path) and languages.runs_script(_language(trigger), content.first_line())
+
+
+def _may_be_script(path: str) -> bool:
+    """A known extension outweighs a shebang."""
+    from identify.extensions import EXTENSIONS
+
+    return os.path.splitext(path)[1].removeprefix('.').lower() not in EXTENSIONS
 
 
 def _sample_path(trigger: Trigger) -> str | None:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Sequence
     from typing import Any, TypeVar
 
+    from fdd_hooks.repo.notebooks import Line
+
     Derived = TypeVar('Derived')
 
 _UNREAD = b'unread'
@@ -43,7 +45,6 @@ class FileContent:
         self._text: str | None = None
         self._folded: str | None = None
         self._lines: list[str] | None = None
-        self.notes: dict[str, Any] = {}  # what one trigger worked out, for the next to reuse
         self._derived: dict[Hashable, Any] = {}
         if self._notebook:
             self._notebook.release()
@@ -92,6 +93,14 @@ class FileContent:
     def line_in_file(self, line: int) -> int:
         return line
 
+    def first_line(self) -> str:
+        """Without the cost of decoding a large file."""
+        return text.decode((self.data or b'')[:256]).partition('\n')[0]
+
+    def code(self) -> str:
+        """What a parser is given. It has the same line numbers as `text`."""
+        return self.text
+
     def is_lfs_pointer(self) -> bool:
         return (self.data or b'').startswith(_LFS_POINTER)
 
@@ -117,21 +126,20 @@ class _Notebook(FileContent):
         super().__init__(self._encoded)
         self._stored = stored
 
-    def _numbered_lines(self) -> list[tuple[int, str]]:
+    def _read(self) -> list[Line]:
         from fdd_hooks.repo import notebooks
 
-        return notebooks.numbered_lines(self._stored.text)
+        return notebooks.lines(self._stored.text)
 
     def _encoded(self) -> bytes:
-        numbered = self.derived(_Notebook._numbered_lines)
-        return text.encode(''.join(f'{line}\n' for _, line in numbered))
+        return text.encode(''.join(f'{line.text}\n' for line in self.derived(_Notebook._read)))
 
     def line_in_file(self, line: int) -> int:
-        numbered = self.derived(_Notebook._numbered_lines)
-        if not numbered:
-            return line
-        number, _ = numbered[min(line, len(numbered)) - 1]
-        return number
+        lines = self.derived(_Notebook._read)
+        return lines[min(line, len(lines)) - 1].number if lines else line
+
+    def code(self) -> str:
+        return ''.join(f'{line.code}\n' for line in self.derived(_Notebook._read))
 
 
 def _is_plain_text(path: str, head: bytes) -> bool:
@@ -183,6 +191,8 @@ class Change:
         if self.op != 'update':
             return new
         old = self.before[0].as_scanned(self.path).lines
+        if 'ignore-next-line' in self.before[0].folded:  # an edit can end another line's exemption
+            return new
         start = _shared_length(old, new)
         end = _shared_length(old[start:][::-1], new[start:][::-1])
         return new[start : len(new) - end]

@@ -33,21 +33,28 @@ def absent_from(
     """Those of a version's matches that none of the other versions has."""
     new = set(spans)
     for other in others:
-        ours, theirs = spans, find(other)
-        for above, below in _NEIGHBOURS:
-            unclaimed: dict[str, list[LineSpan]] = {}
-            for span in theirs:
-                unclaimed.setdefault(unindented(other, span, above, below), []).append(span)
-            unmatched = []
-            for span in ours:
-                if equal := unclaimed.get(unindented(version, span, above, below)):
-                    equal.pop()
-                else:
-                    unmatched.append(span)
-            ours = unmatched
-            theirs = [span for group in unclaimed.values() for span in group]
+        ours, _ = unpaired(version, spans, other, find(other))
         new.intersection_update(ours)
     return [span for span in spans if span in new]
+
+
+def unpaired(
+    version: FileContent, ours: list[LineSpan], other: FileContent, theirs: list[LineSpan]
+) -> tuple[list[LineSpan], list[LineSpan]]:
+    """What is left of two versions' matches, once those on the same lines are paired off."""
+    for above, below in _NEIGHBOURS:
+        unclaimed: dict[str, list[LineSpan]] = {}
+        for span in theirs:
+            unclaimed.setdefault(unindented(other, span, above, below), []).append(span)
+        unmatched = []
+        for span in ours:
+            if equal := unclaimed.get(unindented(version, span, above, below)):
+                equal.pop()
+            else:
+                unmatched.append(span)
+        ours = unmatched
+        theirs = [span for group in unclaimed.values() for span in group]
+    return ours, theirs
 
 
 def unindented(version: FileContent, span: LineSpan, above: int = 0, below: int = 0) -> str:

@@ -174,6 +174,10 @@ FLAGS = [
         {'kind': 'external', 'ref': 'package.json#scripts.check', 'tool': 'scripts'},
     ),
     (
+        '--content a --except-generated',
+        {'kind': 'content', 'pattern': 'a', 'except_generated': True},
+    ),
+    (
         '--content a --scope b --multiline --only-new',
         {'kind': 'content', 'pattern': 'a', 'scope': ['b'], 'multiline': True, 'only_new': True},
     ),

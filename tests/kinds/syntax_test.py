@@ -52,6 +52,12 @@ def add_pit(repo, trigger, fires='print(1)', name='lesson'):
     repo.pit(name, json.dumps(pit, indent=1, ensure_ascii=False))
 
 
+def notebook(source, cell_type='code', language='python'):
+    cell = {'cell_type': cell_type, 'id': 'c1', 'source': source.splitlines(keepends=True)}
+    metadata = {'kernelspec': {'language': language}}
+    return json.dumps({'cells': [cell], 'metadata': metadata}, indent=1)
+
+
 def verdicts(repo, path, text):
     """Whether the agent, the commit and CI stop this text."""
     repo.git('switch', '-qc', 'work')
@@ -84,6 +90,16 @@ def _no_extra(monkeypatch):
         (PRINT | {'exclude': 'cli.py'}, 'print()', 'cli.py', 'print(1)', False),
         (LOG, 'console.log()', 'a.tsx', "let a = <a b={console.log(1)}>it's</a>\n", True),
         (LOG, 'console.log()', 'a.ts', 'let a = <T>b; console\n.log(a)\n', True),
+        (PRINT, 'print()', 'bin/tool', '#!/usr/bin/python3.12\nprint(1)\n', True),
+        (PRINT, 'print()', 'tool.cgi', '#!/usr/bin/env -S uv run --script\nprint(1)\n', True),
+        (PRINT, 'print()', 'bin/tool', '#!/usr/bin/env ruby\nprint(1)\n', False),
+        (PRINT, 'print()', 'a.md', '#!/usr/bin/env python\nprint(1)\n', False),
+        (PRINT, 'print()', 'a.ipynb', notebook('!echo "(\n%time print(\n"a")'), True),
+        (PRINT, 'print()', 'a.ipynb', notebook('# print(1)\n"print(1)"'), False),
+        (PRINT, 'print()', 'a.ipynb', notebook('print(1)', 'markdown'), False),
+        (PRINT, 'print()', 'a.ipynb', notebook('print(1)', language='R'), False),
+        (PRINT, 'print()', 'a.ipynb', notebook('%%perl\nprint(1)'), False),
+        (PRINT | {'scope': '**/*.ipynb'}, 'print()', 'a.ipynb', notebook('print(1)'), True),
         (LOG, 'console.log()', 'a.js', 'console.log(1)\n', False),
         (LOG | {'scope': '**/*.{ts,js}'}, 'console.log()', 'a.js', 'console.log(1)\n', True),
         (CAST, 'a as B', 'a.ts', 'let a = <B>c\n', True),
@@ -140,6 +156,15 @@ def test_a_match_that_moves_to_another_file_is_not_new(repo):
     repo.write('b.py', 'print(a)\nprint(b)\n')
     said = repo.at_commit().said
     assert 'b.py:2:' in said and 'b.py:1:' not in said
+
+
+def test_a_notebook_s_match_is_named_by_its_line_in_the_file(repo):
+    add_pit(repo, PRINT | {'only_new': True})
+    repo.write('a.ipynb', notebook('print(1)'))
+    repo.save()
+    repo.write('a.ipynb', notebook('print( 1 )\nprint("b")'))
+    said = repo.at_commit().said
+    assert 'a.ipynb:8: print("b")' in said and 'a.ipynb:7' not in said
 
 
 def test_a_renamed_file_beside_a_new_match_gives_a_finding(repo):

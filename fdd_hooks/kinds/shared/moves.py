@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
+from fdd_hooks.kinds.shared import hits
 from fdd_hooks.repo import new_matches
 
 TYPE_CHECKING = False
@@ -11,9 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from fdd_hooks.facts import Facts
+    from fdd_hooks.kinds.shared.hits import Hit, Reader
     from fdd_hooks.model import Trigger
     from fdd_hooks.repo.change import Change, FileContent
-    from fdd_hooks.repo.new_matches import Finder, LineSpan
 
 _MOST_SEARCHES = 3  # past this, listing the uncommitted work once is cheaper
 
@@ -45,26 +46,66 @@ class _Stock:
     def __init__(self) -> None:
         self.counted: set[_Edit] = set()
         self.removed: Counter[str] = Counter()
-        self.claims: dict[str, set[tuple[str, LineSpan]]] = defaultdict(set)
+        self.claims: dict[str, set[tuple[str, int]]] = defaultdict(set)  # a path, and which hit
 
 
 class Moves:
-    """Matching is dear, so only an edit that changed a line of the new match is searched."""
+    """Matching is dear, so only an edit that changed a line or the words of a hit is searched."""
 
     def __init__(self, facts: Facts) -> None:
         self._stocks: dict[Trigger, _Stock] = defaultdict(_Stock)
-        self._edits_of_line: dict[str, list[_Edit]] = defaultdict(list)
+        self._edits_of_line: dict[str, set[_Edit]] = defaultdict(set)
+        self._edits_of_word: dict[str, set[_Edit]] = defaultdict(set)
         self._facts = facts
         self._lacks_earlier_calls = facts.is_predicted  # an agent moves code in two calls
         self._searches_left = _MOST_SEARCHES
         self._add([_Edit(change, is_judged=True) for change in facts.changes])
 
-    def _add_earlier_calls(self, text: str) -> None:
+    def unclaimed(
+        self,
+        trigger: Trigger,
+        path: str,
+        content: FileContent,
+        new: list[Hit],
+        reader: Reader,
+        is_source: Callable[[str, FileContent], bool],
+    ) -> list[Hit]:
+        """Those of a file's new hits for which no removed hit of the same shape is left."""
+
+        def shapes(version: FileContent) -> list[str]:
+            return [hit.shape for hit in reader.hits(version, reader.find(version))]
+
+        stock = self._stocks[trigger]
+        left = []
+        for number, hit in enumerate(new):
+            text = new_matches.unindented(content, hit.span)
+            if self._lacks_earlier_calls:
+                self._add_earlier_calls(text, hit)
+            for edit in self._edits_near(text, hit) - stock.counted:
+                stock.counted.add(edit)
+                version = edit.before or edit.after
+                if version and is_source(edit.path, version):
+                    stock.removed.update(edit.difference(shapes))
+            claims = stock.claims[hit.shape]
+            if len(claims) < stock.removed[hit.shape]:
+                claims.add((path, number))
+            if (path, number) not in claims:
+                left.append(hit)
+        return left
+
+    def _edits_near(self, text: str, hit: Hit) -> set[_Edit]:
+        near = set()
+        if words := hits.words_of(hit.shape):
+            near = set.intersection(*(self._edits_of_word[word] for word in words))
+        return near.union(*(self._edits_of_line[line] for line in text.split('\n')))
+
+    def _add_earlier_calls(self, text: str, hit: Hit) -> None:
         """Listing them would double the cost of a denial, so first ask whether they can matter."""
         history = self._facts.history
         self._searches_left -= 1
-        is_in_this_call = any(line in self._edits_of_line for line in text.split('\n'))
-        if is_in_this_call or self._searches_left < 0 or history.may_have_removed(_plain(text)):
+        sought = max(filter(str.isascii, hits.words_of(hit.shape)), key=len, default='')
+        may_matter = not sought or self._searches_left < 0 or self._edits_near(text, hit)
+        if may_matter or history.may_have_removed(sought):
             self._lacks_earlier_calls = False
             self._add([_Edit(change, is_judged=False) for change in history.uncommitted()])
 
@@ -72,39 +113,11 @@ class Moves:
         in_use = set(self._facts.files.values())
         for edit in edits:
             counts = edit.difference(lambda version: map(str.strip, version.lines))
-            for line in filter(counts.get, counts):
-                self._edits_of_line[line].append(edit)
+            changed = list(filter(counts.get, counts))
+            for line in changed:
+                self._edits_of_line[line].add(edit)
+            for word in set(hits.words_of(' '.join(changed))):
+                self._edits_of_word[word].add(edit)
             for version in (edit.before, edit.after):
                 if version and version not in in_use:
                     version.release()
-
-    def claim(
-        self,
-        trigger: Trigger,
-        place: tuple[str, LineSpan],
-        text: str,
-        find: Finder,
-        is_source: Callable[[str], bool],
-    ) -> bool:
-        """Whether a removed match with this text is left to account for the one at this place."""
-
-        def matches(version: FileContent) -> list[str]:
-            return [new_matches.unindented(version, span) for span in find(version)]
-
-        if self._lacks_earlier_calls:
-            self._add_earlier_calls(text)
-        stock = self._stocks[trigger]
-        for line in text.split('\n'):
-            for edit in self._edits_of_line.get(line, ()):
-                if edit not in stock.counted and is_source(edit.path):
-                    stock.counted.add(edit)
-                    stock.removed.update(edit.difference(matches))
-        if len(stock.claims[text]) < stock.removed[text]:
-            stock.claims[text].add(place)
-        return place in stock.claims[text]
-
-
-def _plain(text: str) -> str:
-    """Its longest part that a notebook or an 8-bit encoding stores as it reads."""
-    marked = ''.join(char if ' ' <= char <= '~' and char not in '"\\' else '\n' for char in text)
-    return max(marked.split('\n'), key=len)

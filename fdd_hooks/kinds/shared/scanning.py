@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+from fdd_hooks import kinds
 from fdd_hooks.kinds.kind import Field
+from fdd_hooks.kinds.shared import ignores
 from fdd_hooks.model import Finding, Trigger
-from fdd_hooks.repo import new_matches
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Iterable, Iterator
 
     from fdd_hooks.facts import Facts
+    from fdd_hooks.kinds.shared.hits import CodeReader, Reader
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.new_matches import Finder, LineSpan
+    from fdd_hooks.support.patterns import Pattern
 
 FIELDS = {
     'scope': Field('globs', 'scan only these files'),
     'only_new': Field('flag', 'judge only the lines added since the base'),
+    'except_generated': Field('flag', 'leave out a file whose header says that it is generated'),
 }
 # What `fdd generate` writes in an agent's dot-folder. A team could not fix a hit there.
 _GENERATED = ('/skills/fdd-record-pit/SKILL.md', '/plugins/fdd-hooks.js')
-_MARKER = 'fdd: ignore'
 _FOR_OLD_TEXT = (
     'This is older than the change. Fix it, or give the trigger `only_new: true` to judge only '
     'new lines, or `gates: [agent, commit]` to leave CI out.'
@@ -46,8 +49,23 @@ def files_in_scope(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, FileCo
     if scope := trigger.get('scope'):
         paths = facts.files_near(scope)
     for path in paths:
-        if is_scanned(path) and trigger.covers('scope', path):
-            yield path, facts.files[path]
+        content = facts.files[path]
+        if is_scanned(path) and trigger.covers('scope', path) and not _is_spared(trigger, content):
+            yield path, content
+
+
+def _is_spared(trigger: Trigger, content: FileContent) -> bool:
+    if not trigger.get('except_generated'):
+        return False
+    from fdd_hooks.kinds.shared import generated
+
+    return content.derived(generated.is_generated)
+
+
+def _is_judged(trigger: Trigger, path: str, content: FileContent) -> bool:
+    if trigger.excludes(path) or _is_spared(trigger, content):
+        return False
+    return kinds.of(trigger).is_about(trigger, path, content)
 
 
 def judges_old_text(trigger: Trigger, facts: Facts) -> bool:
@@ -75,28 +93,22 @@ def findings(
     content: FileContent,
     find: Finder,
     *,
+    code: CodeReader | None = None,
+    pattern: Pattern | None = None,
     are_blocks: bool = False,
-    suits_any_file: bool = False,
 ) -> Iterator[Finding]:
     """One for each match that is new, or for each at all where old text is judged too.
 
+    A hit stays old while its `code` does, or what `pattern` matches, or else its lines.
     With `are_blocks` a match may be a whole function, which an edit inside does not make new.
-    Unless `find` suits any file, a match can move only between files of one type.
     """
 
     def find_unexempt(some: FileContent) -> list[LineSpan]:
-        return [span for span in find(some) if not _is_exempt_span(trigger, some, span)]
-
-    def is_source(other: str) -> bool:
-        is_alike = suits_any_file or _file_type(other) == _file_type(path)
-        return is_alike and is_scanned(other) and trigger.covers('scope', other)
-
-    def has_moved_here(span: LineSpan) -> bool:
-        from fdd_hooks.kinds.shared import moves
-
-        words = new_matches.unindented(content, span)
-        moved = facts.derived(moves.Moves)
-        return moved.claim(trigger, (path, span), words, find_unexempt, is_source)
+        spans = find(some)
+        if not spans:
+            return []
+        exempt = some.derived(ignores.exempt_lines, trigger.pit)
+        return [(first, last) for first, last in spans if exempt.isdisjoint(range(first, last + 1))]
 
     content = content.as_scanned(path)
     spans = find_unexempt(content)
@@ -105,17 +117,11 @@ def findings(
     change = counted_change(trigger, facts, path)
     new = set()
     if change and not change.hides_its_lines():
-        earlier = [version.as_scanned(path) for version in change.earlier_versions()]
-        new = set(new_matches.absent_from(earlier, content, spans, find_unexempt))
-        if are_blocks:
-            new = _starting_anew(new, earlier, content, find_unexempt)
-        new = {span for span in sorted(new) if not has_moved_here(span)}
-    marker = f'`{_MARKER} {trigger.pit.id}`'
-    next_step = f'Fix it, or exempt the line with a comment that holds {marker}.'
-    if trigger.pit.is_personal:
-        next_step = 'Do not work around this rule.'
-    elif facts.gate == 'agent':
-        next_step = f'Do not work around this rule. Only a person can exempt a line, with {marker}.'
+        from fdd_hooks.kinds.shared import hits
+
+        reader = hits.Reader(find_unexempt, code, pattern, are_blocks)
+        new = _new_spans(trigger, facts, change, content, spans, reader)
+    next_step = _next_step(trigger, facts)
     by_place: dict[LineSpan, LineSpan] = {}  # a notebook shows each line of a cell twice
     for span in sorted(spans, key=lambda span: span not in new):
         first, last = map(content.line_in_file, span)
@@ -128,26 +134,44 @@ def findings(
             yield old_finding(trigger, path, shown, line)
 
 
-def _file_type(path: str) -> str:
-    """The extension, or a name such as Makefile."""
-    return path.rpartition('/')[2].rpartition('.')[2]
-
-
-def _starting_anew(
-    spans: set[LineSpan], earlier: Sequence[FileContent], content: FileContent, find: Finder
+def _new_spans(
+    trigger: Trigger,
+    facts: Facts,
+    change: Change,
+    content: FileContent,
+    spans: list[LineSpan],
+    reader: Reader,
 ) -> set[LineSpan]:
-    """Those that do not start as an earlier match did, with the same line above."""
+    from fdd_hooks.kinds.shared import moves
 
-    def start(span: LineSpan) -> LineSpan:
-        first, _ = span
-        return max(first - 1, 1), first
+    new = reader.new_hits(content, spans, earlier_texts(trigger, change))
+    if not new:
+        return set()
 
-    def find_starts(version: FileContent) -> list[LineSpan]:
-        return [start(span) for span in find(version)]
+    def is_source(path: str, version: FileContent) -> bool:
+        return _is_judged(trigger, path, version)
 
-    starts = find_starts(content)
-    new = set(new_matches.absent_from(earlier, content, starts, find_starts))
-    return {span for span in spans if start(span) in new}
+    moved = facts.derived(moves.Moves)
+    left = moved.unclaimed(trigger, change.path, content, new, reader, is_source)
+    return {hit.span for hit in left}
+
+
+def earlier_texts(trigger: Trigger, change: Change) -> list[FileContent]:
+    """As they are scanned. A file that comes from where the trigger does not look has none."""
+    source = change.other_end() if change.op == 'create' else None
+    if source is None:
+        return [version.as_scanned(change.path) for version in change.before]
+    judged = [old for old in source.before if _is_judged(trigger, source.path, old)]
+    return [version.as_scanned(source.path) for version in judged]
+
+
+def _next_step(trigger: Trigger, facts: Facts) -> str:
+    marker = f'`{ignores.NEXT_LINE_MARKER} {trigger.pit.id}`'
+    if trigger.pit.is_personal:
+        return 'Do not work around this rule.'
+    if facts.gate == 'agent':
+        return f'Do not work around this rule. Only a person can exempt a line, with {marker}.'
+    return f'Fix it, or exempt the line with a comment above it that holds {marker}.'
 
 
 def old_finding(trigger: Trigger, path: str, detail: str, line: int | None = None) -> Finding:
@@ -157,31 +181,5 @@ def old_finding(trigger: Trigger, path: str, detail: str, line: int | None = Non
 
 
 def is_exempt(trigger: Trigger, line: str) -> bool:
-    _, marker, rest = line.casefold().replace('fdd:ignore', _MARKER).partition(_MARKER)
-    if not marker or trigger.pit.is_personal:
-        return False
-    pit_id = trigger.pit.id.casefold()
-    pieces = f'{rest} '.replace('-->', ' ').split(pit_id)
-    for index in range(len(pieces) - 1):
-        before, after = pieces[index : index + 2]
-        is_whole_word = _is_edge(before[-1:]) and _is_edge(after[:1])
-        if is_whole_word and not _is_half_of_an_id(before, pit_id, after, trigger.pit.packs):
-            return True
-    return False
-
-
-def _is_exempt_span(trigger: Trigger, content: FileContent, span: LineSpan) -> bool:
-    first, last = span
-    return any(is_exempt(trigger, line) for line in content.lines[first - 1 : last])
-
-
-def _is_half_of_an_id(before: str, word: str, after: str, packs: list[str]) -> bool:
-    """A slash after a pack's name joins `NAME/ID`. Any other separates two ids."""
-    if word in packs and after.startswith('/') and after[1:2].isalnum():
-        return True
-    heads = (before.removesuffix(f'{name}/') for name in packs)
-    return any(head != before and _is_edge(head[-1:]) for head in heads)
-
-
-def _is_edge(char: str) -> bool:
-    return not char.isalnum() and char not in '-_'
+    """Whether the line holds a marker for the trigger's pit."""
+    return ignores.has_marker(trigger.pit, line)
