@@ -13,6 +13,18 @@ if TYPE_CHECKING:
 # Stands for a value that only running the line would reveal. No real word can hold it.
 UNKNOWN = '\0'
 
+# How a condition comes out. Only running the line would settle an open one. An assumed one, such
+# as whether the command before `&&` succeeds, is taken to let each of its branches run.
+HOLDS, FAILS, OPEN, ASSUMED = 'holds', 'fails', 'open', 'assumed'
+
+
+def opposite(outcome: str) -> str:
+    return {HOLDS: FAILS, FAILS: HOLDS}.get(outcome, outcome)
+
+
+def both(first: str, second: str) -> str:
+    return next((each for each in (FAILS, OPEN, ASSUMED) if each in (first, second)), HOLDS)
+
 
 class Command:
     """One program that the line runs."""
@@ -85,8 +97,40 @@ class Write:
         self.text = text  # what is written, where the line spells all of it out
         self.appends = appends
         self.restores = restores  # git puts back the version in the index or at HEAD
+        self.is_sure = True  # not so if it depends on a condition in a loop or a script
         self.load: Callable[[], bytes | None] | None = None  # the bytes, for a copy or from git
         self.origin: str | None = None  # the file on disk that it is a copy of
+
+
+class Certainty:
+    """Whether the place that is being read is reached when the line runs."""
+
+    def __init__(self) -> None:
+        self._branches: list[str] = []  # the outcome of each condition that it stands under
+        self.jumps: set[str] = set()  # such as a `continue` before it that may have been taken
+
+    def is_sure(self) -> bool:
+        return not self.jumps and OPEN not in self._branches and FAILS not in self._branches
+
+    def under(self, outcome: str) -> Certainty:
+        """For a `with` around a branch."""
+        self._branches.append(outcome)
+        return self
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._branches.pop()
+
+    def jump(self, keyword: str) -> None:
+        if FAILS not in self._branches and self._branches[-1:] != [ASSUMED]:
+            self.jumps.add(keyword)
+
+    def land(self, keyword: str, before: set[str]) -> None:
+        """Here ends what the keyword leaves. `before` holds the jumps as that began."""
+        if keyword not in before:
+            self.jumps.discard(keyword)
 
 
 class RecursiveSearch:
@@ -107,6 +151,7 @@ class RecursiveSearch:
         self.ignored = ignored  # whether it reads what git ignores
         self.include = include  # globs; one without a slash names a file or folder anywhere
         self.exclude = exclude
+        self.tracked_only = False  # as for `git grep`
 
     @property
     def pattern(self) -> str | None:

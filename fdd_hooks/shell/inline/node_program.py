@@ -8,7 +8,8 @@ from itertools import chain
 
 from fdd_hooks.shell.escapes import unescape
 from fdd_hooks.shell.inline.file_calls import perform
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.inline.node_conditions import conditional_places
+from fdd_hooks.shell.model import HOLDS, OPEN, UNKNOWN
 from fdd_hooks.shell.programs.specs import number
 
 TYPE_CHECKING = False
@@ -77,6 +78,7 @@ class _Program:
 
     def run(self) -> None:
         latest = [UNKNOWN]  # the list that a `.forEach` would go through
+        conditional = conditional_places(self.tokens)
         for place, token in enumerate(self.tokens):
             self.call.walker.budget.check_time()
             following = self.at(place + 1)
@@ -97,7 +99,9 @@ class _Program:
                 self.renamed[self.at(place + 2)] = token
             elif following == '(':
                 token = self.renamed.get(token, token)
-                self._call(token.removesuffix('Sync'), self.at(place - 2), token.endswith('Sync'))
+                name, owner = token.removesuffix('Sync'), self.at(place - 2)
+                with self.call.walker.certainty.under(OPEN if place in conditional else HOLDS):
+                    self._call(name, owner, token.endswith('Sync'))
 
     def _is_arrow(self, start: int) -> bool:
         ahead = self.tokens[start : start + _MAX_PARAMETER_TOKENS]

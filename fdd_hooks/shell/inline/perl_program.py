@@ -6,7 +6,7 @@ import re
 
 from fdd_hooks.shell.globbing import glob
 from fdd_hooks.shell.inline.file_calls import perform
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import HOLDS, OPEN, UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ _ACTIONS = {
     'system': 'shell',
 }
 _PERL_MODES = {'<': 'r', '>': 'w', '>>': 'a', '+<': 'r+', '+>': 'w+'}
+_CHOOSING = ('if', 'unless', 'grep')
+_GUARDS = frozenset(('die', 'raise', 'abort', 'e', 'f', 'd', 'File.exist'))  # `e` as in `-e FILE`
 _JOINERS = frozenset('.+')
 _LOOKAHEAD = 20
 _MAX_TEXT = 4096
@@ -39,6 +41,7 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
         return
     tokens = [token for token in _TOKEN.findall(program) if not token.startswith('#')]
     variables = {'@ARGV': arguments}
+    first_conditional = _first_conditional(tokens)
     for place, token in enumerate(tokens):
         following = tokens[place + 1 : place + _LOOKAHEAD]
         if token[0] == '$' and following[:1] == ['=']:
@@ -46,16 +49,31 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
             variables[token] = _strings(call, following, variables) if is_literal else []
         if token not in _ACTIONS or not (strings := _strings(call, following, variables)):
             continue
-        action = _ACTIONS[token]
-        if action == 'open':
-            perform(call, action, *_opened(strings))
-        elif action.startswith('remove'):
-            for path in strings:
-                perform(call, action, path)
-        elif action == 'shell':
-            perform(call, action, ' '.join(strings))
-        else:
-            perform(call, action, *strings[:2])
+        with call.walker.certainty.under(HOLDS if place < first_conditional else OPEN):
+            _act(call, _ACTIONS[token], strings)
+
+
+def _act(call: Call, action: str, strings: list[str]) -> None:
+    if action == 'open':
+        perform(call, action, *_opened(strings))
+    elif action.startswith('remove'):
+        for path in strings:
+            perform(call, action, path)
+    elif action == 'shell':
+        perform(call, action, ' '.join(strings))
+    else:
+        perform(call, action, *strings[:2])
+
+
+def _first_conditional(tokens: list[str]) -> int:
+    """Where the first statement with a condition starts. Ruby's tokens do not show its end."""
+    start = 0
+    for place, token in enumerate(tokens):
+        if token in (';', '{', '}'):
+            start = place + 1
+        elif token in _CHOOSING and _GUARDS.isdisjoint(tokens[start : place + 2]):
+            return start
+    return len(tokens)
 
 
 def _strings(call: Call, tokens: list[str], variables: dict[str, list[str]]) -> list[str]:

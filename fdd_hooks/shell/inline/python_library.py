@@ -6,7 +6,7 @@ import posixpath
 
 from fdd_hooks.shell.globbing import glob
 from fdd_hooks.shell.inline.file_calls import perform
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import ASSUMED, UNKNOWN
 from fdd_hooks.shell.programs import names
 
 TYPE_CHECKING = False
@@ -47,11 +47,16 @@ _PATH_METHODS = {
 _FIRST = ('file', 'path', 'src', 'name', 'filename', 'args', 'files')
 _SECOND = ('mode', 'dst', 'target')
 _PATH_CLASSES = ('pathlib.Path', 'pathlib.PosixPath', 'Path')
-_UNCHANGED = names('list sorted tuple set os.path.abspath os.path.normpath os.path.realpath')
+# These guard against a missing file. They choose no files.
+_FILE_TESTS = names('exists is_file is_dir os.path.exists os.path.isfile os.path.isdir')
+_UNCHANGED = names('list sorted tuple set os.path.normpath')
 
 
 class PathText(str):
     """A `pathlib.Path`, as against a plain string, whose `replace` moves no file."""
+
+    def __new__(cls, text: str) -> PathText:
+        return super().__new__(cls, text.removeprefix('./').rstrip('/') or text)
 
 
 class Archive:
@@ -100,6 +105,12 @@ def function(call: Call, name: str, args: list[object], keywords: dict[str, obje
         return posixpath.join('', *map(text_of, args))
     elif name == 'os.path.dirname':
         return posixpath.dirname(text_of(first)) if UNKNOWN not in text_of(first) else None
+    elif name in ('os.path.abspath', 'os.path.realpath'):
+        return _absolute(call, text_of(first))
+    elif name == 'os.path.basename':
+        return posixpath.basename(text_of(first))
+    elif name in _FILE_TESTS:
+        return ASSUMED
     elif name in ('str', 'os.fspath'):
         return text_of(first)
     elif name in ('glob.glob', 'glob.iglob'):
@@ -123,8 +134,12 @@ def method(
         python_module(call, owner.module, ['-e', '--', owner.path, folder])
     if isinstance(owner, str) and name == 'format':
         return filled(owner, '{}', args)
+    if type(owner) is str and name in ('startswith', 'endswith') and len(args) == 1:
+        return _has_end(owner, name, list(map(text_of, as_list(args[0]))))
     if not isinstance(owner, PathText):
         return None
+    if name in _FILE_TESTS:
+        return ASSUMED
     if name in _PATH_METHODS:
         _perform(call, _PATH_METHODS[name], owner, args, keywords)
     elif name in ('symlink_to', 'hardlink_to') and args:
@@ -139,7 +154,19 @@ def method(
         return PathText(posixpath.join(posixpath.dirname(owner), texts[0]))
     elif name == 'with_suffix' and args:
         return PathText(posixpath.splitext(owner)[0] + texts[0])
-    return owner if name in ('resolve', 'absolute') else None
+    return PathText(_absolute(call, owner)) if name in ('resolve', 'absolute') else None
+
+
+def _absolute(call: Call, path: str) -> str:
+    if call.cwd is None or UNKNOWN in path:
+        return path
+    return posixpath.normpath(posixpath.join(call.cwd, path))
+
+
+def _has_end(text: str, method: str, ends: list[str]) -> bool | None:
+    if any(UNKNOWN in each for each in (text, *ends)):
+        return None
+    return text.startswith(tuple(ends)) if method == 'startswith' else text.endswith(tuple(ends))
 
 
 def attribute(owner: object, name: str) -> object:
@@ -148,10 +175,12 @@ def attribute(owner: object, name: str) -> object:
     folder, base = posixpath.split(owner)
     stem, suffix = posixpath.splitext(base)
     parts = {'parent': PathText(folder or '.'), 'name': base, 'stem': stem, 'suffix': suffix}
-    if name == 'parents' and UNKNOWN not in owner:
+    if name in ('parents', 'parts') and UNKNOWN not in owner:
         from pathlib import PurePosixPath
 
-        return [PathText(parent) for parent in PurePosixPath(owner).parents]
+        if name == 'parts':
+            return list(PurePosixPath(owner).parts)
+        return [PathText(str(parent)) for parent in PurePosixPath(owner).parents]
     return parts.get(name)
 
 

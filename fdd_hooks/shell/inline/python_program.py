@@ -5,13 +5,15 @@ from __future__ import annotations
 import posixpath
 import warnings
 
+from fdd_hooks.shell.inline import python_conditions as conditions
 from fdd_hooks.shell.inline import python_library as library
 from fdd_hooks.shell.inline.python_library import PathText, text_of
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import FAILS, HOLDS, OPEN, UNKNOWN, both, opposite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast
+    from collections.abc import Sequence
 
     from fdd_hooks.shell.interpret.calls import Call
 else:
@@ -19,6 +21,11 @@ else:
 
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 _MAX_ITEMS = 4096
+_JUMPS = {ast.Continue: 'continue', ast.Break: 'break', ast.Return: 'return'}
+_DOUBT = 'doubt'  # counts as a jump over the rest of a statement that uses a doubtful name
+_EXITS = ('sys.exit', 'exit', 'quit')
+_SHRINKING = ('remove', 'discard', 'pop', 'clear', 'difference_update')
+_GROWING = ('append', 'add', 'extend', 'insert', 'update')
 
 
 def follow(call: Call, program: str, argv: list[str]) -> None:
@@ -29,19 +36,28 @@ def follow(call: Call, program: str, argv: list[str]) -> None:
             tree = compile(source, '', 'exec', ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError, MemoryError):
         return
+    certainty = call.walker.certainty
+    jumps = set(certainty.jumps)
     _Program(call, argv).value(tree)
+    certainty.jumps = jumps
 
 
 class _Program:
-    """Evaluates texts, paths and lists of them. Any other value is None."""
+    """Evaluates texts, paths and lists of them. Any other value is None.
+
+    Commands and reads count in every branch. A write is sure only under conditions that hold.
+    """
 
     def __init__(self, call: Call, argv: list[str]) -> None:
         self.call = call
-        self.names: dict[str, object] = {'sys.argv': argv, 'os.sep': '/'}
+        self.names: dict[str, object] = {'sys.argv': argv, 'os.sep': '/', '__name__': '__main__'}
         self.names['__file__'] = call.files.resolve(argv[0]) if argv[0].strip('-c') else None
         self.names.update(dict.fromkeys(('os.O_WRONLY', 'os.O_RDWR'), library.WRITE_FLAG))
         self.imports: dict[str, str] = {}
         self.running: set[ast.AST] = set()
+        self.certainty = call.walker.certainty
+        self.doubtful: set[str] = set()  # the names whose value depends on a condition
+        self.shared: set[str] = set()  # those that a function may set for its caller
 
     def value(self, node: ast.AST) -> object:
         self.call.walker.budget.check_time()
@@ -68,10 +84,77 @@ class _Program:
             return self._item(node)
         if isinstance(node, _COMPREHENSIONS):
             return self._repeat(node.generators, [node.elt])
-        self._statement(node)
+        if isinstance(node, ast.Compare | ast.BoolOp | ast.UnaryOp):
+            return self._test(node)
+        if isinstance(node, ast.stmt):
+            jumps = set(self.certainty.jumps)
+            self._statement(node)
+            self.certainty.land(_DOUBT, jumps)
+        else:
+            self._statement(node)
         return None
 
+    def _test(self, node: ast.Compare | ast.BoolOp | ast.UnaryOp) -> object:
+        if isinstance(node, ast.Compare):
+            left, right, *more = map(self.value, (node.left, *node.comparators))
+            return None if more else conditions.compared(left, node.ops[0], right)
+        if isinstance(node, ast.UnaryOp):
+            outcome = opposite(conditions.outcome_of(self.value(node.operand)))
+            return conditions.value_of(outcome) if isinstance(node.op, ast.Not) else None
+        if isinstance(node.op, ast.And):
+            return conditions.value_of(self._all_are(HOLDS, node.values))
+        return conditions.value_of(opposite(self._all_are(FAILS, node.values)))
+
+    def _all_are(self, wanted: str, tests: list[ast.expr]) -> str:
+        """Whether each test comes out so. One is reached only if those before it did."""
+        so_far = HOLDS
+        for test in tests:
+            with self.certainty.under(so_far):
+                outcome = self._outcome(test)
+            so_far = both(so_far, outcome if wanted == HOLDS else opposite(outcome))
+        return so_far
+
+    def _outcome(self, test: ast.expr) -> str:
+        jumps = set(self.certainty.jumps)
+        self.certainty.jumps.discard(_DOUBT)
+        outcome = conditions.outcome_of(self.value(test))
+        is_doubtful = _DOUBT in self.certainty.jumps
+        self.certainty.jumps = jumps
+        return OPEN if is_doubtful else outcome
+
+    def _branch(self, outcome: str, body: Sequence[ast.AST]) -> None:
+        with self.certainty.under(outcome):
+            for node in body:
+                self.value(node)
+
     def _statement(self, node: ast.AST) -> None:
+        if isinstance(node, ast.If | ast.While):
+            outcome = self._outcome(node.test)
+            jumps = set(self.certainty.jumps)
+            self._branch(outcome, node.body)
+            self._branch(opposite(outcome), node.orelse)
+            if isinstance(node, ast.While):
+                self.certainty.land('continue', jumps)
+                self.certainty.land('break', jumps)
+        elif isinstance(node, ast.IfExp):
+            outcome = self._outcome(node.test)
+            self._branch(outcome, [node.body])
+            self._branch(opposite(outcome), [node.orelse])
+        elif isinstance(node, ast.match_case):
+            self._branch(OPEN, node.body)
+        elif isinstance(node, ast.ExceptHandler):  # it skips only what went wrong
+            jumps = set(self.certainty.jumps)
+            self._branch(OPEN, node.body)
+            self.certainty.jumps = jumps
+        elif isinstance(node, ast.Continue | ast.Break | ast.Return):
+            self._branch(HOLDS, _parts(node))
+            self.certainty.jump(_JUMPS[type(node)])
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            self.shared.update(node.names)
+        else:
+            self._plain_statement(node)
+
+    def _plain_statement(self, node: ast.AST) -> None:
         if isinstance(node, ast.Assign):
             value = self.value(node.value)
             for target in node.targets:
@@ -84,7 +167,9 @@ class _Program:
         elif isinstance(node, ast.withitem):
             self._bind(node.optional_vars, self.value(node.context_expr))
         elif isinstance(node, ast.For):
+            jumps = set(self.certainty.jumps)
             self._repeat([node], node.body)
+            self.certainty.land('break', jumps)
         elif isinstance(node, ast.FunctionDef):
             self.names[node.name] = node
         elif isinstance(node, ast.Import | ast.ImportFrom):
@@ -98,6 +183,10 @@ class _Program:
     def _bind(self, target: ast.AST | None, value: object) -> None:
         if isinstance(target, ast.Name):
             self.names[target.id] = value
+            if self.certainty.is_sure():
+                self.doubtful.discard(target.id)
+            else:
+                self.doubtful.add(target.id)
         elif isinstance(target, ast.Tuple | ast.List):
             values = value if isinstance(value, list) else []
             for place, each in enumerate(target.elts):
@@ -113,8 +202,15 @@ class _Program:
             items = [None]  # the body counts all the same
         results = []
         for item in list(items):
+            jumps = set(self.certainty.jumps)
             self._bind(loops[0].target, item)
-            results += self._repeat(loops[1:], body)
+            outcome = self._all_are(HOLDS, getattr(loops[0], 'ifs', []))
+            if outcome != FAILS:
+                with self.certainty.under(outcome):
+                    results += self._repeat(loops[1:], body)
+            self.certainty.land('continue', jumps)
+            if outcome == OPEN:
+                self.certainty.jumps.add(_DOUBT)
         return results
 
     def _dotted(self, node: ast.AST) -> str:
@@ -129,7 +225,11 @@ class _Program:
 
     def _named(self, node: ast.Name | ast.Attribute) -> object:
         if isinstance(node, ast.Name) and node.id in self.names:
-            return self.names[node.id]
+            value = self.names[node.id]
+            is_doubtful = node.id in self.doubtful or node.id in self.shared
+            if is_doubtful and isinstance(value, str | list | dict | int):
+                self.certainty.jumps.add(_DOUBT)
+            return value
         if dotted := self._dotted(node):
             return self.names.get(dotted)
         assert isinstance(node, ast.Attribute)
@@ -154,12 +254,23 @@ class _Program:
         owner = self.value(function.value if isinstance(function, ast.Attribute) else function)
         args = [self.value(arg) for arg in node.args]
         keywords = {each.arg or '': self.value(each.value) for each in node.keywords}
+        if dotted in _EXITS and (not node.args or args == [0]):  # any other exit is a failure
+            self.certainty.jump('exit')
         if isinstance(function, ast.Attribute) and not dotted:
+            if isinstance(function.value, ast.Name) and isinstance(owner, list):
+                self._change_list(function.value.id, owner, function.attr, args)
             return library.method(self.call, owner, function.attr, args, keywords)
         if isinstance(owner, ast.FunctionDef):
             self._run(owner, args, keywords)
             return None
         return library.function(self.call, dotted, args, keywords)
+
+    def _change_list(self, name: str, items: list[object], method: str, args: list[object]) -> None:
+        if method in _SHRINKING:
+            self.doubtful.add(name)
+        elif method in _GROWING and len(items) < _MAX_ITEMS:
+            is_known = method == 'append' and len(args) == 1 and self.certainty.is_sure()
+            items.append(args[0] if is_known else None)
 
     def _run(
         self, function: ast.FunctionDef, args: list[object], keywords: dict[str, object]
@@ -167,15 +278,17 @@ class _Program:
         if function in self.running:
             return
         self.running.add(function)
-        outer = self.names
+        outer, jumps = self.names, set(self.certainty.jumps)
         parameters = [parameter.arg for parameter in function.args.args]
+        doubtful, self.doubtful = self.doubtful, self.doubtful.difference(parameters)
         values = map(self.value, reversed(function.args.defaults))
         defaults = zip(reversed(parameters), values, strict=False)
         self.names = {**outer, **dict.fromkeys(parameters), **dict(defaults), **keywords}
         self.names.update(zip(parameters, args, strict=False))
         for statement in function.body:
             self.value(statement)
-        self.names = outer
+        self.names, self.doubtful = outer, doubtful
+        self.certainty.land('return', jumps)
         self.running.remove(function)
 
 

@@ -109,8 +109,9 @@ class Call:
         budget.spend_command()
         scope = self.scope.subshell()
         scope.cwd = cwd
+        started = Call(self.walker, words, scope, Stream(), self.env, self.lines)
         with budget:
-            return Call(self.walker, words, scope, Stream(), self.env, self.lines).run()
+            return self.walker.weighing_tests(started.run)
 
     def run_shell(
         self,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.shell.interpret.expansion import Expander
-from fdd_hooks.shell.model import UNKNOWN, Command
+from fdd_hooks.shell.model import ASSUMED, HOLDS, UNKNOWN, Command, both, opposite
 from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
 from fdd_hooks.shell.syntax.tree import Compound, Series, ShellNode
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _MAX_RECURSION = 2
 _MAX_SHIFTS = 100
+_LOOPS = ('for', 'for ((', 'while', 'until')
 _EXPORTERS = ('export', 'declare', 'typeset')
 _EXPORT_FLAGS = ('-f', '-fx', '-xf')
 _ONLY_NAME = ('echo', 'printf', 'type', 'which', 'command', 'unset')
@@ -29,11 +30,12 @@ class _Branches:
         self.outputs: list[Stream] = []
         self.folders: list[str | None] = []
 
-    def walk(self, node: ShellNode, given: tuple[Command, ...] = ()) -> RunResult:
+    def walk(self, node: ShellNode, outcome: str, given: tuple[Command, ...] = ()) -> RunResult:
         scope = self.scope
         cwd, requires, options, mark = scope.cwd, scope.requires, scope.options, scope.mark()
         scope.rely_on(given)
-        result = self.walker.walk(node, scope, self.stdin)
+        with self.walker.certainty.under(outcome):
+            result = self.walker.walk(node, scope, self.stdin)
         changes = scope.undo(mark)
         self.outputs.append(result.output)
         if not result.exits:
@@ -63,7 +65,13 @@ def _either(outputs: list[Stream], walker: Walker) -> Stream:
 
 def run_compound(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
     walker.budget.spend_command()
-    return _RUNNERS[node.kind](walker, node, scope, stdin)
+    jumps = set(walker.certainty.jumps)
+    result = _RUNNERS[node.kind](walker, node, scope, stdin)
+    if node.kind in _LOOPS:
+        walker.certainty.land('break', jumps)
+    if node.kind not in ('[[', '>'):
+        walker.outcome = ASSUMED
+    return result
 
 
 def _if(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
@@ -71,15 +79,21 @@ def _if(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResul
     clauses = list(zip(node.nodes[::2], node.nodes[1::2], strict=False))
     has_else = len(node.nodes) % 2 == 1
     has_elif = len(clauses) > 1
+    remains = HOLDS  # whether no earlier clause was taken
     for condition, body in clauses:
         negated = None if has_elif else _negated(condition)
         proven = walker.walk_condition(negated or condition, scope, stdin).proven
+        outcome = walker.outcome if walker.weighs_tests else ASSUMED
+        if negated:
+            outcome = opposite(outcome)
+        taken = both(remains, outcome)
+        remains = both(remains, opposite(outcome))
         if not negated:
-            branches.walk(body, proven)
-        elif branches.walk(body).exits:  # `if ! check; then exit 1; fi`
+            branches.walk(body, taken, proven)
+        elif branches.walk(body, taken).exits:  # `if ! check; then exit 1; fi`
             scope.rely_on(proven)
     if has_else:
-        result = branches.walk(node.nodes[-1])
+        result = branches.walk(node.nodes[-1], remains)
         if result.exits and not has_elif and not negated:  # `if check; then …; else exit 1; fi`
             scope.rely_on(proven)
     return branches.finish(exhaustive=has_else)
@@ -94,18 +108,37 @@ def _negated(condition: ShellNode) -> ShellNode | None:
 
 
 def _case(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
-    _test(walker, node, scope, stdin)
+    if walker.weighs_tests:
+        from fdd_hooks.shell.interpret import conditions
+
+        outcomes = conditions.of_arms(Expander(walker, scope, stdin), node)
+    else:
+        _test(walker, node, scope, stdin)
+        outcomes = [ASSUMED for _ in node.nodes]
     branches = _Branches(walker, scope, stdin)
-    for arm in node.nodes:
-        branches.walk(arm)
+    for arm, outcome in zip(node.nodes, outcomes, strict=True):
+        branches.walk(arm, outcome)
     return branches.finish(exhaustive=node.words[-1] == ['*'])
 
 
 def _test(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
     expander = Expander(walker, scope, stdin)
+    if walker.weighs_tests:
+        from fdd_hooks.shell.interpret import conditions
+
+        walker.outcome = conditions.of_double_brackets(expander, node)
+        return RunResult()
     for word in node.words:
         expander.text(word)
     return RunResult()
+
+
+def _walk_round(walker: Walker, body: ShellNode, scope: Scope, stdin: Stream) -> Stream:
+    """One round of a loop."""
+    jumps = set(walker.certainty.jumps)
+    result = walker.weighing_tests(lambda: walker.walk(body, scope, stdin))
+    walker.certainty.land('continue', jumps)
+    return result.output
 
 
 def _for(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
@@ -121,7 +154,7 @@ def _for(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResu
     for item in items or [UNKNOWN]:
         walker.budget.spend_command()
         scope.assign(node.name, [item])
-        outputs.append(walker.walk(node.nodes[0], scope, stdin).output)
+        outputs.append(_walk_round(walker, node.nodes[0], scope, stdin))
     scope.requires = requires
     return RunResult(_either(outputs, walker))
 
@@ -139,7 +172,7 @@ def _while(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunRe
             break
         if node.kind == 'while':
             scope.rely_on(proven)
-        outputs.append(walker.walk(body, scope, stdin).output)
+        outputs.append(_walk_round(walker, body, scope, stdin))
         scope.requires = requires
         shifted = 0 < len(scope.get('@') or []) < len(arguments) < _MAX_SHIFTS
         if not shifted and walker.records_read == records:
@@ -180,8 +213,10 @@ def call_function(call: Call) -> RunResult:
     scope.make_local('@')
     scope.assign('@', call.args)
     walker.calling.append(call)
+    jumps = set(walker.certainty.jumps)
     with walker.budget:
         result = walker.walk(body, scope, call.stdin)
+    walker.certainty.land('return', jumps)
     walker.calling.pop()
     scope.restore(shadowed, newly_exported)
     scope.locals, walker.origins = outer_locals, outer_origins

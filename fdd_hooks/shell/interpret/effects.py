@@ -126,7 +126,7 @@ class Files:
             return
         removed = self._files_below(target) if kind == FOLDER else [target]
         for each in removed:
-            self._reading.writes.append(Write('delete', each, self._position, restores=restores))
+            self._record(Write('delete', each, self._position, restores=restores))
         self.disk.put(target, Entry(ABSENT))
 
     def copy(
@@ -206,9 +206,13 @@ class Files:
         # Removing a file and writing it anew comes to an update.
         existed = self.disk.kind(target) or real_kind(target) in (FILE, LINK)
         write = Write('update' if existed else 'create', target, self._position)
-        self._reading.writes.append(write)
+        self._record(write)
         self.disk.put(target, entry)
         return write
+
+    def _record(self, write: Write) -> None:
+        write.is_sure = self._walker.certainty.is_sure()
+        self._reading.writes.append(write)
 
     def of_interest(self, folder: str, copy: str | None = None) -> list[str] | None:
         """The few files that must be followed as a large folder goes, or is copied to a new one."""

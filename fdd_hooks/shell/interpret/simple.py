@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks.shell.interpret.calls import Call
 from fdd_hooks.shell.interpret.expansion import Expander
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import ASSUMED, UNKNOWN
 from fdd_hooks.shell.programs import FILTERS
 from fdd_hooks.shell.streams import RunResult, Stream
 from fdd_hooks.shell.syntax.tree import Parameter, Simple, is_assignment
@@ -64,8 +64,14 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
         redirected = slice(first_read, len(reads))
         stdin = redirection.stdin
     if words:
-        result = Call(walker, words, scope, stdin, prefix, _lines(walker, node)).run()
+        call = Call(walker, words, scope, stdin, prefix, _lines(walker, node))
+        result = call.run()
+        if walker.weighs_tests and result.call is call:  # a function's outcome is its body's
+            from fdd_hooks.shell.interpret import conditions
+
+            walker.outcome = conditions.follow_command(call)
     else:
+        walker.outcome = ASSUMED
         reads_file = len(node.redirects) == 1 and node.redirects[0].operator == '<'  # `$(<file)`
         result = RunResult(stdin if reads_file else None, expander.proven)
     if redirection:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from fdd_hooks.shell.interpret import phrases
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.interpret.simple import run_simple
-from fdd_hooks.shell.model import UNKNOWN, Command, Reading, Surroundings
+from fdd_hooks.shell.model import (
+    ASSUMED,
+    UNKNOWN,
+    Certainty,
+    Command,
+    Reading,
+    Surroundings,
+    opposite,
+)
 from fdd_hooks.shell.programs import FILTERS, name_of
 from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
 from fdd_hooks.shell.syntax.parser import Parser
@@ -40,6 +48,9 @@ class Walker:
         self.calling: list[Call] = []  # the calls of functions that are running
         self.traps: list[tuple[Call, str]] = []  # each with the text that it will run
         self.scripts_read: set[tuple[str | None, ...]] = set()  # from disk: folder and words
+        self.certainty = Certainty()
+        self.weighs_tests = False  # in a loop or a script, where they choose the files to change
+        self.outcome = ASSUMED  # of the last command, as a condition
         self._disk: Disk | None = None
 
     @property
@@ -81,7 +92,15 @@ class Walker:
             output = self.walk_subshell(node.nodes[0], scope, stdin).output
             scope.jobs = (*scope.jobs, *self.leave_running(first))
             return RunResult(output)
-        return RunResult(self.walk_condition(node.nodes[0], scope, stdin).output)
+        output = self.walk_condition(node.nodes[0], scope, stdin).output
+        self.outcome = opposite(self.outcome)
+        return RunResult(output)
+
+    def weighing_tests(self, walk: Callable[[], RunResult]) -> RunResult:
+        outer, self.weighs_tests = self.weighs_tests, self.sees_disk
+        result = walk()
+        self.weighs_tests = outer
+        return result
 
     def leave_running(self, first: int) -> list[Command]:
         """Note that the line does not wait for the commands from this one on."""
@@ -96,7 +115,9 @@ class Walker:
     def in_child(self, walk: Callable[[], RunResult]) -> RunResult:
         """Walk what another shell runs. An `exit` there ends that shell alone."""
         outer, self.may_exit_zero = self.may_exit_zero, False
+        jumps = set(self.certainty.jumps)
         result = walk()
+        self.certainty.jumps = jumps
         proven = () if self.may_exit_zero else result.proven
         self.may_exit_zero = outer
         return RunResult(result.output, proven, result.call)
@@ -147,15 +168,20 @@ class Walker:
         mark = scope.mark()
         ends_on_failure = False
         for operator, following in zip(node.operators, node.nodes[1:], strict=True):
+            outcome = self.outcome if self.weighs_tests else ASSUMED
             if operator == '&&':
                 scope.requires = combined(requires, proven)
-                result = self.walk_condition(following, scope, stdin)
+                with self.certainty.under(outcome):
+                    result = self.walk_condition(following, scope, stdin)
+                self._chain_outcomes(outcome, operator)
                 proven = combined(proven, result.proven)
                 outputs.append(result.output)
                 call, ends_on_failure = result.call, False
                 continue
             scope.requires = requires
-            result = self._fallback(following, scope, stdin, start)
+            with self.certainty.under(opposite(outcome)):
+                result = self._fallback(following, scope, stdin, start)
+            self._chain_outcomes(outcome, operator)
             ends_on_failure = result.exits
             if not result.exits:
                 proven = ()
@@ -164,6 +190,12 @@ class Walker:
         if scope.mark() > mark:
             scope.merge([scope.undo(mark), {}])
         return RunResult(joined(outputs, self.budget), proven, call)
+
+    def _chain_outcomes(self, first: str, operator: str) -> None:
+        if self.weighs_tests:
+            from fdd_hooks.shell.interpret import conditions
+
+            self.outcome = conditions.of_chain(first, operator, self.outcome)
 
     def _fallback(
         self, node: ShellNode, scope: Scope, stdin: Stream, start: str | None

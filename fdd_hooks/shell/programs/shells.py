@@ -51,7 +51,8 @@ def shell(call: Call) -> RunResult | None:
         return call.run_shell(script, call.stdin, operands[1:], options)
     if 's' in flags or not operands:
         return call.run_shell(call.stdin, None, [call.name, *operands], options)
-    return call.run_shell(script_text(call, operands[0]), call.stdin, operands, options)
+    script = script_text(call, operands[0])
+    return call.walker.weighing_tests(lambda: call.run_shell(script, call.stdin, operands, options))
 
 
 def fish(call: Call) -> RunResult | None:

@@ -94,9 +94,11 @@ def _case(parser: Parser) -> ShellNode:
     _expect(parser, 'in')
     while parser.skip_newlines() and not parser.take_keyword('esac'):
         parser.take('(')
-        node.words.append(_word(parser))
+        patterns = [_word(parser)]
         while parser.skip_blanks() and parser.take('|'):
-            node.words.append(_word(parser))
+            patterns.append(_word(parser))
+        node.words += patterns
+        node.arms.append(patterns)
         parser.close(')')
         node.nodes.append(parser.block())
         if not parser.take_any((';;&', ';;', ';&')):

@@ -117,6 +117,7 @@ class Compound(ShellNode):
         self.words = words or []
         self.name = name
         self.redirects: list[Redirect] = []
+        self.arms: list[list[Word]] = []  # of a `case`: the patterns of each
 
 
 def is_name(text: str) -> bool:

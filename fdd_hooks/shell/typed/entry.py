@@ -5,6 +5,7 @@ from __future__ import annotations
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.typed import invocation, names, quirks
 from fdd_hooks.shell.typed.invocation import OFF_VALUES
+from fdd_hooks.shell.typed.names import fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,22 +34,6 @@ def split_variables(words: list[str]) -> tuple[dict[str, str], list[str]]:
             return variables, words[place:]
         variables[name] = value
     return variables, []
-
-
-def fits(pattern: str, word: str) -> bool:
-    """`*` stands for any part of the word."""
-    first, *pieces = pattern.split('*')
-    if not pieces:
-        return word == pattern
-    if not word.startswith(first):
-        return False
-    place = len(first)
-    for piece in pieces[:-1]:
-        place = word.find(piece, place)
-        if place < 0:
-            return False
-        place += len(piece)
-    return word.endswith(pieces[-1], place)
 
 
 def readings_that_fit(

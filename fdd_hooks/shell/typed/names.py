@@ -37,6 +37,22 @@ SOME_OPTIONS = {
 }
 
 
+def fits(pattern: str, word: str) -> bool:
+    """`*` stands for any part of the word."""
+    first, *pieces = pattern.split('*')
+    if not pieces:
+        return word == pattern
+    if not word.startswith(first):
+        return False
+    place = len(first)
+    for piece in pieces[:-1]:
+        place = word.find(piece, place)
+        if place < 0:
+            return False
+        place += len(piece)
+    return word.endswith(pieces[-1], place)
+
+
 def program_of(word: str) -> tuple[str, list[str]]:
     """The program, and the subcommand that is part of a name such as `docker-compose`."""
     name = name_of(word.casefold()).removesuffix('.cmd')

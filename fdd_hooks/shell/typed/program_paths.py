@@ -9,7 +9,7 @@ import os
 import posixpath
 
 from fdd_hooks.shell.model import UNKNOWN
-from fdd_hooks.shell.typed.entry import fits
+from fdd_hooks.shell.typed.names import fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

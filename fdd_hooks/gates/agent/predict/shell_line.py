@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import files
@@ -227,6 +229,8 @@ class _Predictor(Surroundings):
                 self._add_write_in(checkout, path, write)
 
     def _add_write_in(self, checkout: Checkout, path: str, write: Write) -> None:
+        if not write.is_sure and not self._keeps_rules_in_force(checkout, path):
+            return  # the end of the turn sees whether it happened
         if write.op == 'delete':
             is_named = self._is_named(write)
             if self._guarded_in(checkout).is_disposable(path, is_named=is_named):
@@ -253,6 +257,12 @@ class _Predictor(Surroundings):
             effects.whole_contents[path] = lambda: (
                 None if self._is_persons_work(root, path) else text.whole()
             )
+
+    def _keeps_rules_in_force(self, checkout: Checkout, path: str) -> bool:
+        """Once such a file is changed, there may be no check at the end of the turn."""
+        if path.startswith(GUARD_PREFIXES) or path.endswith(HOOK_SCRIPTS):
+            return True
+        return clients.is_guarded(path) or path in self.places.book(checkout).linked
 
     def _is_persons_work(self, root: str, path: str) -> bool:
         """Whether the file is known to hold uncommitted work that is not the agent's."""
