@@ -188,9 +188,9 @@ def _run_step(
 
 def _notice(error: Exception, verdict: str = 'allow') -> str:
     from fdd_hooks.reports import crash
-    from fdd_hooks.support import text
+    from fdd_hooks.support import masking, text
 
-    cause = str(error) if isinstance(error, FddError) else crash.report(error)
+    cause = masking.mask(str(error)) if isinstance(error, FddError) else crash.report(error)
     if verdict == 'allow':
         return f'fdd could not check this step, so it goes ahead: {text.printable(cause)}'
     return f'fdd could not check this step in full: {text.printable(cause)}'

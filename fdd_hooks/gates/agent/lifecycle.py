@@ -7,6 +7,7 @@ import time
 
 from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent import event as events
+from fdd_hooks.gates.agent.turn import calls
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
@@ -42,7 +43,9 @@ def apply_pits(hook: HookContext) -> None:
         _before_tool(hook)
     elif event.name == events.AFTER_TOOL:
         _after_tool(hook)
-    elif event.name != events.SESSION_END:
+    elif event.name == events.SESSION_END:
+        hook.session.end()
+    else:
         _between_turns(hook)
     if event.name not in (events.SESSION_END, events.COMPACTION):
         _report_broken_pits(hook)
@@ -67,7 +70,9 @@ def conclude(hook: HookContext) -> None:
     elif decision.verdict == 'ask':
         step = 'make the change.'
         if event.command:
-            step = f'run it themselves: {event.command[:2000]}'
+            from fdd_hooks.support import masking
+
+            step = f'run it themselves: {masking.quote(event.command, 2000)}'
         decision.object('deny', _FOR_A_PERSON.format(step))
     if event.repeats_call:
         decision.context, decision.messages = [], []
@@ -87,10 +92,16 @@ def conclude(hook: HookContext) -> None:
 def claim_writes(hook: HookContext) -> None:
     if hook.event.name != events.BEFORE_TOOL or hook.decision.verdict == 'deny':
         return
-    if any(effects.writes for effects in hook.call.effects()):
+    announced = time.time_ns()
+    needs_end = calls.announce(hook.call, announced)
+    if any(effects.writes and effects.book.kinds for effects in hook.call.effects()):
         from fdd_hooks.gates.agent.turn import claims
 
-        hook.end_stamp = claims.announce(hook.call)
+        claims.announce(hook.call, announced)
+        needs_end = True
+    if needs_end:
+        hook.session.store.remove('state', 'checked')
+        hook.end_stamp = calls.end_stamp(hook.session, announced)
 
 
 def _before_tool(hook: HookContext) -> None:
@@ -127,8 +138,8 @@ def _after_tool(hook: HookContext) -> None:
         from fdd_hooks.gates.agent import judge
 
         hook.notes = judge.notes_on_search_results(hook.call)
-    may_write = event.command is not None or event.edits
-    if may_write and hook.session.has_open_claims():
+    calls.settle(hook.session, event)
+    if hook.session.store.has('open-claims', calls.key(event)):
         from fdd_hooks.gates.agent.turn import claims
 
         claims.settle(hook.session, event)

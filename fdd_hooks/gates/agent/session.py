@@ -20,10 +20,8 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.checkout import Checkout
 
     HeldNote = tuple[int, str, str, str]  # rank, reader, topic, text
-    FileState = tuple[tuple[int, ...], str | None, bytes | None]  # signature, digest, copy
-    # When the file last changed before the session's calls, when the latest of them was made,
-    # and when the file had last changed once that call was over.
-    Claim = tuple[int, int, int | None]
+    # The signature, the digest, and a copy or the hashes of its lines.
+    FileState = tuple[tuple[int, ...], str | None, bytes | list[int] | None]
 
     class Deed(TypedDict):
         """A run or a read that an order rule asks for."""
@@ -45,6 +43,7 @@ if TYPE_CHECKING:
         files: dict[str, FileState | None]  # those that differ from HEAD; None if deleted
         ignored: dict[str, FileState | None]  # those that are protected, and that git ignores
         ignored_by: str | None  # a digest of the rules, if `ignored` has all that they cover
+        left_out: str | None  # else the first that it lacks
 
 
 _KEPT_IDLE_SNAPSHOTS = 3
@@ -80,20 +79,48 @@ class Session:
     def start_turn(self) -> None:
         self.store.write('state', 'turn', time.time_ns())
         self.store.mark('state', 'open')
-        self.store.remove('state', 'send-backs')
-        for topic in ('raised', 'snapshot', 'unwatched', 'paths', 'open-claims', 'lifted'):
+        self.pass_boundary()
+        for key in ('send-backs', 'checked', 'ended'):
+            self.store.remove('state', key)
+        for topic in (
+            'raised',
+            'snapshot',
+            'after-turn',
+            'unwatched',
+            'left-out',
+            'paths',
+            'open-claims',
+            'lifted',
+        ):
             self.store.clear(topic)
-        self.store.keep_latest('claims', _KEPT_CLAIMS)
+        self.store.keep_latest('writes', _KEPT_CLAIMS)
         self.store.keep_latest('ended', _KEPT_CLAIMS)
         self.store.keep_latest('steps', _KEPT_STEPS)
         self.store.keep_latest('rounds', _KEPT_STEPS)
         idle = [other for other in self.others() if not other.is_turn_open()]
         for other in idle[_KEPT_IDLE_SNAPSHOTS:]:  # its next prompt takes new ones
             other.store.clear('snapshot')
+            other.store.clear('carried')
 
     def close_turn(self) -> None:
         self.store.remove('state', 'resumes')
         self.store.remove('state', 'open')
+
+    def pass_boundary(self) -> None:
+        """A turn has started, or has been checked."""
+        self.store.write('state', 'boundary', time.time_ns())
+
+    def last_boundary(self) -> int:
+        return self.store.read('state', 'boundary') or 0
+
+    def end(self) -> None:
+        """The client exits, or clears the conversation."""
+        is_watching = self.store.names('snapshot') or self.store.names('after-turn')
+        if is_watching and not self.ended_at():
+            self.store.write('state', 'ended', time.time_ns())
+
+    def ended_at(self) -> int | None:
+        return self.store.read('state', 'ended') or None
 
     def reopen_turn(self, *, expects_prompt: bool) -> None:
         self.store.mark('state', 'open')
@@ -221,30 +248,6 @@ class Session:
         """Its digest, if there is one."""
         return self.store.read('blamed', path) or ''
 
-    def save_claim(self, path: str, claim: Claim) -> None:
-        self.store.overwrite('claims', path, claim)
-
-    def claim(self, path: str) -> Claim | None:
-        return self.store.read('claims', path) or None
-
-    def end_stamp(self, announced: int) -> str:
-        """The file that the launcher touches when the call of this time is over."""
-        return self.store.reserve('ended', str(announced))
-
-    def ended(self, announced: int) -> int | None:
-        return self.store.written('ended', str(announced))
-
-    def save_open_claims(self, key: str, paths: list[str]) -> None:
-        self.store.overwrite('open-claims', key, paths)
-
-    def has_open_claims(self) -> bool:
-        return bool(self.store.names('open-claims'))
-
-    def take_open_claims(self, key: str) -> list[str]:
-        paths = self.store.read('open-claims', key) or []
-        self.store.remove('open-claims', key)
-        return paths
-
     def save_run_snapshot(self, snapshot: Snapshot) -> str:
         """Give its name. The runs on the same files share one."""
         name = files.digest(repr(snapshot))
@@ -329,7 +332,7 @@ def _upgraded(snapshot: Snapshot | None) -> Snapshot | None:
         return snapshot
     snapshot.update({'taken': time.time_ns(), 'is_midway': False, 'ignored_by': None})
     for path, state in snapshot['files'].items():
-        if state and state[2] is not None:
+        if state and isinstance(state[2], bytes):
             snapshot['files'][path] = (state[0], state[1], zlib.compress(state[2]))
     return snapshot
 

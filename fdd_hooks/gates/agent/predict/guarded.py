@@ -1,7 +1,7 @@
 """Which folders hold files that a rule covers.
 
-A glob that starts wild, such as `**/*.lock`, is not about what lies in an ignored folder that it
-does not name: `rm -rf node_modules` must pass, and quickly.
+A glob that starts wild, such as `**/*.lock`, holds in ignored folders too, except in those that a
+tool fills and can fill again: `rm -rf node_modules` must pass, and quickly.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from fdd_hooks.repo import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Iterable, Iterator
 
     from fdd_hooks.pits.rulebook import Rulebook
 
@@ -26,6 +26,16 @@ _CACHES = (
     *('/__pycache__/', '.pyc\0', '/.pytest_cache/', '/.mypy_cache/', '/.ruff_cache/'),
     *('/node_modules/', '/.DS_Store\0'),
 )
+_TOOLS_FOLDERS = frozenset(
+    (
+        *('node_modules', 'bower_components', 'vendor', 'deps', 'Pods', 'site-packages'),
+        *('.venv', 'venv', '.tox', '.nox', '.eggs', '.pixi', '.direnv', '.yarn', '.pnpm-store'),
+        *('build', '_build', '.build', 'dist', 'out', 'target', 'obj', '_site', 'DerivedData'),
+        *('.next', '.nuxt', '.output', '.svelte-kit', '.angular', '.turbo', '.parcel-cache'),
+        *('.cache', '.gradle', '.terraform', '.dart_tool', 'coverage', 'htmlcov', '__pycache__'),
+    )
+)
+_TOOLS_MARKS = ('pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG', 'CMakeCache.txt')
 
 
 class Guarded:
@@ -39,26 +49,26 @@ class Guarded:
         self._ignored: set[str] | None = None
         self._answers: dict[str, bool] = {}  # whether an entry is ignored, until all are listed
         self._questions = 0
+        self._made_by_a_tool: dict[str, bool] = {}
 
     def matters(self, folder: str) -> bool:
         start = f'{folder}/' if folder else ''
-        if start.startswith(self.prefixes) or any(p.startswith(start) for p in self.prefixes):
+        if _leads_to(start, self.prefixes):
             return True
-        return bool(self.wild_globs) and not self._is_in_unnamed_ignored_folder(start)
+        return bool(self.wild_globs) and not self._is_in_tools_folder(start)
 
     def is_disposable(self, path: str, *, is_named: bool) -> bool:
         """Whether no rule means to stop its removal. `is_named` unless it goes with its folder."""
         if self._is_cache(path):
             return self._is_ignored(path)
         is_wild_only = bool(self.wild_globs) and not path.startswith(self.prefixes)
-        return is_wild_only and not is_named and self._is_in_unnamed_ignored_folder(path)
+        return is_wild_only and not is_named and self._is_in_tools_folder(path)
 
     def matters_if_ignored(self, folder: str) -> bool:
         """As `matters`, for an ignored folder with its final slash."""
-        if folder.startswith(self.prefixes) or any(p.startswith(folder) for p in self.prefixes):
+        if _leads_to(folder, self.prefixes):
             return True
-        name = folder[:-1].rpartition('/')[2]
-        return any(name in glob for glob in self.wild_globs)
+        return bool(self.wild_globs) and not self._is_made_by_a_tool(folder)
 
     def is_watched_though_ignored(self, path: str) -> bool:
         return not self._is_cache(path) and self.matters(path.rpartition('/')[0])
@@ -67,7 +77,9 @@ class Guarded:
         """Ask once for all that `is_disposable` will need to know."""
         asked = list(filter(self._is_cache, paths))
         if self.wild_globs:
-            asked += [_folder_of(path) for path in paths if not path.startswith(self.prefixes)]
+            folders = {_folder_of(path) for path in paths if not path.startswith(self.prefixes)}
+            for folder in folders:
+                asked += filter(self._is_made_by_a_tool, _with_folders(folder))
         self._ask_about(set(asked))
 
     def _ask_about(self, paths: Iterable[str]) -> None:
@@ -92,20 +104,24 @@ class Guarded:
             return
         self._answers.update({each: each.removesuffix('/') in ignored for each in entries})
 
-    def ignored_files(self, wanted: Callable[[str], bool]) -> Iterator[str]:
-        """The files that git ignores and that a rule may cover, such as `.env`."""
-        pending = sorted(self._ignored_entries(), reverse=True)
-        budget = MAX_IGNORED_FILES
-        while pending and budget > 0:
-            path = pending.pop()
+    def ignored_files(self, prefixes: tuple[str, ...]) -> Iterator[str]:
+        """The files that git ignores and that start so. Those nearest the top come first."""
+        pending = sorted(self._ignored_entries(), key=lambda path: (path.count('/'), path))
+        for path in pending:  # which grows
             if self._is_cache(path):
                 continue
             if path and not path.endswith('/'):
-                budget -= 1
-                if wanted(path):
+                if path.startswith(prefixes):
                     yield path
-            elif self.matters(path.removesuffix('/')):
-                pending += self._children(path)
+            elif _leads_to(path, prefixes) and self._is_watched_folder(path):
+                pending += sorted(self._children(path))
+
+    def _is_watched_folder(self, folder: str) -> bool:
+        """Another checkout, such as a worktree, has its own pits."""
+        if _leads_to(folder, self.prefixes):
+            return True
+        is_checkout = os.path.lexists(os.path.join(self.root, folder, '.git'))
+        return not is_checkout and self.matters_if_ignored(folder)
 
     def _children(self, folder: str) -> list[str]:
         """Each folder with a final slash, as git lists them."""
@@ -132,12 +148,19 @@ class Guarded:
     def _is_ignored(self, path: str) -> bool:
         return self._outermost_ignored(path) is not None
 
-    def _is_in_unnamed_ignored_folder(self, path: str) -> bool:
-        folder = self._outermost_ignored(_folder_of(path))
-        if folder is None:
-            return False
-        name = folder[:-1].rpartition('/')[2]
-        return not any(name in glob for glob in self.wild_globs)
+    def _is_in_tools_folder(self, path: str) -> bool:
+        folders = _with_folders(_folder_of(path))
+        return any(self._is_made_by_a_tool(each) and self._is_ignored(each) for each in folders)
+
+    def _is_made_by_a_tool(self, folder: str) -> bool:
+        """Going by its name and its marks. A glob that names it means it all the same."""
+        if folder not in self._made_by_a_tool:
+            name = folder[:-1].rpartition('/')[2]
+            marks = (os.path.join(self.root, folder, mark) for mark in _TOOLS_MARKS)
+            is_made = name in _TOOLS_FOLDERS or any(map(os.path.lexists, marks))
+            is_named = any(name in _names_in(glob) for glob in self.wild_globs)
+            self._made_by_a_tool[folder] = is_made and not is_named
+        return self._made_by_a_tool[folder]
 
     def _outermost_ignored(self, path: str) -> str | None:
         self._ask_about([path])
@@ -168,6 +191,17 @@ class Guarded:
                 raise
             self._git_failures.append(str(error))
             return []
+
+
+def _leads_to(folder: str, prefixes: tuple[str, ...]) -> bool:
+    """Whether a path below the folder may start with one of the prefixes."""
+    return folder.startswith(prefixes) or any(prefix.startswith(folder) for prefix in prefixes)
+
+
+def _names_in(glob: str) -> list[str]:
+    for separator in '{,}':
+        glob = glob.replace(separator, '/')
+    return [part.strip('*') for part in glob.split('/')]
 
 
 def _folder_of(path: str) -> str:

@@ -18,13 +18,13 @@ def is_anothers(
     session: Session,
     state: Snapshot,
     finding: Finding,
-    has_written: Callable[[Session, str, int], bool],
+    is_work_of: Callable[[Session, str, int], bool],
 ) -> bool:
     """Whether it is about the work of another session, whose own turn answers for it."""
     path, start = f'{state["root"]}/{finding.path}', state['taken']
-    if not finding.path or claims.was_announced(session, path, start):
+    if not finding.path or claims.has_written(session, path, start):
         return False
-    return any(has_written(other, path, start) for other in session.others())
+    return any(is_work_of(other, path, start) for other in session.others())
 
 
 def unannounced_losses(session: Session, since: snapshot.Since) -> list[Change]:
@@ -41,6 +41,14 @@ def unannounced_losses(session: Session, since: snapshot.Since) -> list[Change]:
     return losses
 
 
+def named_by_calls(session: Session, since: snapshot.Since, changes: list[Change]) -> list[Change]:
+    """Those that the session's calls alone made, and not by a script."""
+    start = since.snapshot['taken']
+    return [
+        each for each in changes if claims.explains(session, f'{since.root}/{each.path}', start)
+    ]
+
+
 def remember_drafts(session: Session, since: snapshot.Since, changes: list[Change]) -> None:
     """The protected files that are the agent's alone, so that a later turn may drop them."""
     protecting = [name for name in since.book.kinds if kinds.get(name).protects_files]
@@ -54,5 +62,7 @@ def remember_drafts(session: Session, since: snapshot.Since, changes: list[Chang
 
 def allow_undoing(session: Session, state: Snapshot, finding: Finding) -> None:
     """In a later turn too, for as long as the file holds only the agent's work."""
-    if kinds.of(finding.trigger).protects_files and finding.path not in state['files']:
+    if finding.error or not kinds.of(finding.trigger).protects_files:
+        return
+    if finding.path not in state['files']:
         session.save_agents_version(f'{state["root"]}/{finding.path}')

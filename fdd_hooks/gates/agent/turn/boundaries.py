@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent import event as events
 from fdd_hooks.gates.agent.session import Session
-from fdd_hooks.gates.agent.turn import review, snapshot
+from fdd_hooks.gates.agent.turn import blame, calls, gaps, review, snapshot, unchecked
+from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.model import Finding
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
@@ -35,13 +36,18 @@ _NO_SNAPSHOT = (
 
 def begin(hook: HookContext) -> None:
     if _is_new_turn(hook):
+        with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('the last turn'):
+            unchecked.take_over(hook)
         hook.session.start_turn()
     books = hook.places.books_in_use()
     if any(map(review.judges_turns, books)) and not hook.session.is_writable():
         hook.decision.messages.append(_CANNOT_SAVE.format(_state_folder(hook)))
         return
     for book in books:
-        watch(hook, book)
+        with Faults(book.checkout.root, hook.decision.messages.append).in_judging('its start'):
+            watch(hook, book)
+    if hook.event.name == events.TURN_START:
+        gaps.report_unwatched(hook)
 
 
 def _state_folder(hook: HookContext) -> str:
@@ -71,6 +77,8 @@ def watch(hook: HookContext, book: Rulebook) -> None:
     except git.GitError as error:
         hook.decision.messages.append(_NO_GIT.format(text.printable(str(error))))
         return
+    if state['left_out']:
+        session.store.write('left-out', root, (root, state['left_out']))
     if not session.save_snapshot(state):
         hook.decision.messages.append(_CANNOT_SAVE.format(_state_folder(hook)))
 
@@ -91,11 +99,44 @@ def end(hook: HookContext) -> None:
         decision.messages.append(_NO_SNAPSHOT.format(_state_folder(hook)))
     if is_stale:
         return
-    findings = review.findings(hook.call, decision.messages.append)
+    if calls.has_any(session):  # a command may have changed what was left out
+        gaps.report_unwatched(hook)
+    _watch_after_turn(hook)
+    findings = []
+    for state in session.snapshots():
+        found = review.findings(hook.call, state, decision.messages.append)
+        with Faults(state['root'], decision.messages.append).in_judging('what may be undone'):
+            for finding in found:
+                blame.allow_undoing(session, state, finding)
+        findings += found
+    carried = unchecked.carried(hook, findings)
+    decision.messages[:] = dict.fromkeys(decision.messages)
+    session.pass_boundary()
+    session.store.mark('state', 'checked')
+    _report(hook, [*findings, *carried], is_sure=all(carried.values()))
+
+
+def _watch_after_turn(hook: HookContext) -> None:
+    """For as long as a command runs on. It comes first, so that no change falls in between."""
+    session = hook.session
+    session.store.clear('after-turn')
+    with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('what comes after it'):
+        if not calls.close_turn(session, hook.event):
+            return
+        for state in session.snapshots():
+            checkout = hook.places.nearest(state['root'])
+            if checkout and checkout.root == state['root']:
+                now = snapshot.take(hook.places.book(checkout))
+                session.store.write('after-turn', checkout.root, now)
+
+
+def _report(hook: HookContext, findings: list[Finding], *, is_sure: bool) -> None:
+    """`is_sure` unless some may be about the person's own work."""
+    session, decision = hook.session, hook.decision
     owed = list(filter(_is_owed, findings))
     warnings = [finding for finding in findings if not _is_owed(finding)]
     if warnings and session.mark_reported(_key(session, warnings)):
-        decision.warn(wording.paragraphs(warnings))
+        decision.warn(_worded(hook, warnings))
         hook.reported += warnings
     mark = session.mark_reported
     if any(map(_is_for_the_agent, owed)):
@@ -104,15 +145,22 @@ def end(hook: HookContext) -> None:
         session.forget_duties()  # they were met, so the same ones are news if they come up again
     if not owed:
         return
-    report = wording.paragraphs(owed)
+    report = _worded(hook, owed)
     key = _key(session, owed)
     is_news = mark(key)
     if is_news:
         hook.reported += owed
     if is_news and may_send_back(hook):
-        decision.object('deny', f'{_INTRODUCTION}\n\n{report}')
+        caution = '' if is_sure else f' {unchecked.MAY_BE_THE_USERS}'
+        decision.object('deny', f'{_INTRODUCTION}{caution}\n\n{report}')
     elif any(f.action != 'warn' for f in owed) and mark(f'shown {key}'):
         decision.messages.append(f'fdd: the turn ended with this still open.\n{report}')
+
+
+def _worded(hook: HookContext, findings: list[Finding]) -> str:
+    with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('its advice'):
+        return wording.paragraphs(findings)
+    return text.printable('; '.join(f'{f.pit.id}: {wording.place(f)}' for f in findings))
 
 
 def may_send_back(hook: HookContext) -> bool:

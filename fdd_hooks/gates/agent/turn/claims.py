@@ -1,81 +1,144 @@
 """Record which files a session's own calls write, so that no other session is blamed for them.
 
-Every write passes through here, so this module imports nothing slow.
+A call is announced before the person is asked, so it may never run. Every write passes through
+here, so this module imports nothing slow.
 """
 
 from __future__ import annotations
 
 import os
-import time
+
+from fdd_hooks.gates.agent.turn import calls
+from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import TypedDict
+
     from fdd_hooks.gates.agent.event import Event
+    from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-    from fdd_hooks.gates.agent.session import Claim, Session
+    from fdd_hooks.gates.agent.session import Session
+
+    class Claim(TypedDict):
+        """The times are in nanoseconds."""
+
+        since: int  # when the file last changed before the session's calls
+        announced: int  # when the latest of them was made
+        found: int  # when the file had last changed before that call
+        left: int | None  # and once that call was over
+        expected: str | None  # the version that it leaves, if that can be told
+        earlier_run: int  # when the last call before it that did run was made
+
 
 _MOST_PATHS = 200  # of one call
+_ABSENT = 'absent'
 
 
-def announce(call: ToolCall) -> str:
-    """Before a call that was not denied. Give a file to touch in place of calling `settle`."""
-    paths: list[str] = []
-    for effects in call.effects():
-        if effects.book.kinds:
-            paths += map(effects.book.checkout.path, effects.writes)
-    del paths[_MOST_PATHS:]
-    if not paths:
-        return ''
-    announced = time.time_ns()
-    for path in paths:
-        since = _last_change(path)
-        earlier = call.session.claim(path)
-        if earlier and _is_as_left(call.session, path, earlier):
-            since = earlier[0]
-        call.session.save_claim(path, (since, announced, None))
-    call.session.save_open_claims(_call_key(call.event), paths)
-    return call.session.end_stamp(announced)
+def announce(call: ToolCall, announced: int) -> None:
+    """Before a call that was not denied."""
+    session = call.session
+    writes = [(each, path) for each in call.effects() if each.book.kinds for path in each.writes]
+    paths = []
+    for effects, relative in writes[:_MOST_PATHS]:
+        path = effects.book.checkout.path(relative)
+        found = last_change(path)
+        claim: Claim = {
+            'since': found,
+            'announced': announced,
+            'found': found,
+            'left': None,
+            'expected': _expected(call.event, effects, relative),
+            'earlier_run': 0,
+        }
+        if earlier := _claim(session, path):
+            claim['earlier_run'] = _last_run(session, path, earlier)
+            if _is_as_left(session, path, earlier):
+                claim['since'] = earlier['since']
+        session.store.overwrite('writes', path, claim)
+        paths.append(path)
+    if paths:
+        session.store.overwrite('open-claims', calls.key(call.event), paths)
 
 
 def settle(session: Session, event: Event) -> None:
     """After a call: what becomes of its files from now on is not its doing."""
-    for path in session.take_open_claims(_call_key(event)):
-        if claim := session.claim(path):
-            since, announced, _ = claim
-            session.save_claim(path, (since, announced, _last_change(path)))
+    paths = session.store.read('open-claims', calls.key(event))
+    if not paths:
+        return
+    session.store.remove('open-claims', calls.key(event))
+    has_failed = bool(event.edits) and event.succeeded is False
+    for path in paths:
+        claim = _claim(session, path)
+        if claim and not has_failed:
+            claim['left'] = last_change(path)
+            session.store.overwrite('writes', path, claim)
 
 
 def was_announced(session: Session, path: str, start: int) -> bool:
     """Whether one of the session's calls named the file after this time."""
-    claim = session.claim(path)
-    return claim is not None and claim[1] >= start
+    claim = _claim(session, path)
+    return claim is not None and claim['announced'] >= start
+
+
+def has_written(session: Session, path: str, start: int) -> bool:
+    """Whether such a call has run, too."""
+    claim = _claim(session, path)
+    return claim is not None and _last_run(session, path, claim) >= start
 
 
 def explains(session: Session, path: str, start: int) -> bool:
     """Whether the session's calls made every change to the file after this time."""
-    claim = session.claim(path)
-    if claim is None:
+    claim = _claim(session, path)
+    if claim is None or not claim['since'] <= start <= _last_run(session, path, claim):
         return False
-    since, announced, _ = claim
-    return since <= start <= announced and _is_as_left(session, path, claim)
+    return _is_as_left(session, path, claim)
 
 
-def _is_as_left(session: Session, path: str, claim: Claim) -> bool:
-    """Whether nobody has written the file since the claim's call was over."""
-    _, announced, left = claim
-    if left is not None:
-        return left == _last_change(path)
-    ended = session.ended(announced)
-    return ended is None or 0 < _last_change(path) <= ended
-
-
-def _call_key(event: Event) -> str:
-    return f'{event.command} {[edit.path for edit in event.edits]}'
-
-
-def _last_change(path: str) -> int:
+def last_change(path: str) -> int:
+    """Zero if there is no file."""
     try:
         info = os.lstat(path)
     except OSError:
         return 0
     return max(info.st_ctime_ns, info.st_mtime_ns) if os.name == 'nt' else info.st_ctime_ns
+
+
+def _claim(session: Session, path: str) -> Claim | None:
+    return session.store.read('writes', path) or None
+
+
+def _last_run(session: Session, path: str, claim: Claim) -> int:
+    is_over = claim['left'] is not None or calls.ended(session, claim['announced'])
+    if is_over or _has_just_run(session, path, claim):
+        return claim['announced']
+    return claim['earlier_run']
+
+
+def _is_as_left(session: Session, path: str, claim: Claim) -> bool:
+    """Whether nobody else has written the file since the claim was made."""
+    changed = last_change(path)
+    if claim['left'] is not None:
+        return changed == claim['left']
+    if ended := calls.ended(session, claim['announced']):
+        return 0 < changed <= ended
+    return changed == claim['found'] or _has_just_run(session, path, claim)
+
+
+def _has_just_run(session: Session, path: str, claim: Claim) -> bool:
+    """Its end is yet to be told, but its work is there. If the turn is over, it was rejected."""
+    if claim['expected'] is None or claim['announced'] < session.last_boundary():
+        return False
+    return claim['expected'] == _version(files.read(path))
+
+
+def _expected(event: Event, effects: PredictedEffects, path: str) -> str | None:
+    _, new_content = effects.writes[path]
+    if new_content is None:
+        return _ABSENT
+    data = new_content() if event.edits else None
+    return None if data is None else _version(data)
+
+
+def _version(data: bytes | None) -> str:
+    return _ABSENT if data is None else files.digest(data.replace(b'\r\n', b'\n'))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from fdd_hooks.gates.agent.turn import copies
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.support import files
@@ -29,16 +29,18 @@ class Reader:
         self._root = root
         self._digested = self._text = self._copied = 0
 
-    def states(self, paths: Iterable[str], *, copies: bool) -> dict[str, FileState | None]:
+    def states(
+        self, paths: Iterable[str], keep: copies.Keep | None = None
+    ) -> dict[str, FileState | None]:
         """The smallest first, so that one large file does not use up the budget."""
         signatures = {path: signature(os.path.join(self._root, path)) for path in paths}
         found: dict[str, FileState | None] = dict.fromkeys(signatures)
         existing = {path: known for path, known in signatures.items() if known}
         for path in sorted(existing, key=lambda path: existing[path][1]):
-            found[path] = self._state(path, existing[path], copies)
+            found[path] = self._state(path, existing[path], keep)
         return found
 
-    def _state(self, path: str, known: tuple[int, ...], copies: bool) -> FileState:
+    def _state(self, path: str, known: tuple[int, ...], keep: copies.Keep | None) -> FileState:
         size = known[1]
         if self._digested + size > _ALL_DIGESTS:
             return known, None, None
@@ -47,16 +49,16 @@ class Reader:
             return known, None, None
         self._digested += size + _COST_OF_OPENING
         copy = None
-        if copies and content.is_text(path):
-            copy = self._copy(content.data)
+        if keep and content.is_text(path):
+            copy = self._copy(path, content, keep)
         return known, files.digest(content.data), copy
 
-    def _copy(self, data: bytes) -> bytes | None:
-        self._text += len(data)
+    def _copy(self, path: str, content: FileContent, keep: copies.Keep) -> copies.Copy | None:
+        self._text += len(content.data or b'')
         if self._text > _ALL_TEXT or self._copied > _ALL_COPIES:
             return None
-        copy = zlib.compress(data, 1)
-        self._copied += len(copy)
+        copy = keep(path, content)
+        self._copied += copies.size(copy or b'')
         return copy if self._copied <= _ALL_COPIES else None
 
 
@@ -71,20 +73,30 @@ def signature(path: str) -> tuple[int, ...] | None:
     return info.st_mode, info.st_size, info.st_mtime_ns, info.st_ctime_ns
 
 
-def earlier_content(then: FileState, now: FileContent) -> FileContent:
+def earlier_content(
+    then: FileState, now: FileContent, committed: Callable[[], bytes | None] = bytes
+) -> FileContent:
     """With no copy to compare, none of the text can be blamed on the agent."""
     _, _, copy = then
-    return now if copy is None else FileContent(lambda: zlib.decompress(copy))
+    if copy is None:
+        return now
+    return FileContent(lambda: copies.restored(copy, [FileContent(committed), now]))
 
 
-def change_since(root: str, path: str, then: FileState | None, taken: int) -> Change | None:
-    """`taken` is when the state was recorded."""
+def change_since(
+    root: str,
+    path: str,
+    then: FileState | None,
+    taken: int,
+    committed: Callable[[], bytes | None] = bytes,
+) -> Change | None:
+    """`taken` is when the state was recorded. `committed` reads the file as git had it then."""
     absolute = os.path.join(root, path)
     current = signature(absolute)
     now = FileContent.on_disk(absolute)
     if then is None:
         return Change('create', path, [], now) if current else None
-    before = [earlier_content(then, now)]
+    before = [earlier_content(then, now, committed)]
     if current is None:
         return Change('delete', path, before, None)
     known, digest, _ = then

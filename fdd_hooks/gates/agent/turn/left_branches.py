@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from fdd_hooks.gates.agent.turn import file_states
@@ -21,10 +22,14 @@ class LeftBranch:
         self.commits = commits
         self.is_in_head = git.is_ancestor(root, tip, 'HEAD')
         self.differ = diff.Differ(root, tip)
-        self.touched: set[str] = set()
-        for commit in commits:
-            own = diff.Differ(root, commit.id, self.differ.objects).changes(*commit.starts)
-            self.touched.update(change.path for change in own)
+
+    @cached_property
+    def touched(self) -> set[str]:
+        paths: set[str] = set()
+        for commit in self.commits:
+            differ = diff.Differ(self.differ.root, commit.id, self.differ.objects)
+            paths.update(change.path for change in differ.changes(*commit.starts))
+        return paths
 
     def changes(self, snapshot: Snapshot) -> list[Change]:
         """As they stand at the tip, less the uncommitted work that the turn started with."""

@@ -8,7 +8,8 @@ from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.turn import blame, claims, snapshot
+from fdd_hooks.gates.agent.turn import blame, claims, gaps, snapshot
+from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.gates.agent.turn.own_commits import Commit
 from fdd_hooks.kinds.shared import order
@@ -20,17 +21,12 @@ from fdd_hooks.repo import git, messages
 from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.diff import Differ
 from fdd_hooks.repo.history import GitHistory
-from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.session import Session
+    from fdd_hooks.gates.agent.session import Session, Snapshot
 
 _TURN_FACTS = frozenset(('changes', 'files', 'messages', 'branch'))
-_NO_COPY = (
-    'fdd: the text that this turn added to {} was not judged, since there was too much '
-    'uncommitted text to keep a copy. Commit or ignore the large files.'
-)
 
 
 def judges_turns(book: Rulebook) -> bool:
@@ -40,32 +36,70 @@ def judges_turns(book: Rulebook) -> bool:
     return is_wanted and book.checkout.has_git
 
 
-def findings(call: ToolCall, tell: Callable[[str], None]) -> list[Finding]:
-    """In each checkout that has a snapshot. Without one, nothing tells whose work a change is."""
-    found = []
-    for state in call.session.snapshots():
+def findings(
+    call: ToolCall, state: Snapshot, tell: Callable[[str], None], *, is_shared: bool = False
+) -> list[Finding]:
+    """In one checkout, since a snapshot. Without one, nothing tells whose work a change is.
+
+    `is_shared` if the person may have been at work since, too.
+    """
+    faults = Faults(state['root'], tell)
+    found: list[Finding] = []
+    with faults.in_judging('its changes'):
         checkout = call.places.nearest(state['root'])
-        if checkout is None or checkout.root != state['root']:  # a worktree that is gone
-            continue
-        since = snapshot.Since(call.places.book(checkout), state)
-        changes = since.changes()
-        _report_missing_copies(since, changes, tell)
-        for finding in _not_lifted(call, since, _in_working_tree(call.session, since, changes)):
-            is_theirs = blame.is_anothers(call.session, state, finding, claims.explains)
-            if not is_theirs and _stands(call, since.book, finding):
-                found.append(finding)
-                blame.allow_undoing(call.session, state, finding)
-        for left in since.left_branches:
-            for finding in _on_left_branch(since, left):
-                if _may_have_been_lifted(call, since.book, finding):
-                    continue
-                is_theirs = blame.is_anothers(call.session, state, finding, claims.was_announced)
-                if not is_theirs and _stands(call, since.book, finding):
-                    found.append(finding)
-        blame.remember_drafts(call.session, since, changes)
-        for finding in found:
-            finding.root = finding.root or checkout.root
+        if checkout and checkout.root == state['root']:  # else a worktree that is gone
+            since = snapshot.Since(call.places.book(checkout), state)
+            found = _findings(call, since, faults, is_shared)
+    for finding in found:
+        finding.root = state['root']
     return found
+
+
+def _findings(
+    call: ToolCall, since: snapshot.Since, faults: Faults, is_shared: bool
+) -> list[Finding]:
+    commits = None
+    with faults.in_judging('its commits'):
+        commits = since.commits
+    if commits is None:
+        since.leave_out_commits()
+    changes: list[Change] = []
+    with faults.in_judging('the files that git sees'):
+        changes = since.changes()
+    found: list[Finding] = []
+    with faults.in_judging('the working tree'):
+        found = _in_working_tree(call.session, since, changes, faults)
+    with faults.in_judging('whether an order rule was lifted'):
+        found = _not_lifted(call, since, found)
+    found = faults.standing(found, lambda finding: _stands_here(call, since, finding))
+    for left in since.left_branches:
+        with faults.in_judging(f'the branch {left.name}'):
+            found += _standing_on_left_branch(call, since, left, faults)
+    with faults.in_judging('what the agent may undo'):
+        own = blame.named_by_calls(call.session, since, changes) if is_shared else changes
+        blame.remember_drafts(call.session, since, own)
+    with faults.in_judging('whether all was seen'):
+        gaps.report(since, changes, faults.tell)
+    return found
+
+
+def _stands_here(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
+    if blame.is_anothers(call.session, since.snapshot, finding, claims.explains):
+        return False
+    return _stands(call, since, finding)
+
+
+def _standing_on_left_branch(
+    call: ToolCall, since: snapshot.Since, left: LeftBranch, faults: Faults
+) -> list[Finding]:
+    def stands(finding: Finding) -> bool:
+        if _may_have_been_lifted(call, since.book, finding):
+            return False
+        if blame.is_anothers(call.session, since.snapshot, finding, claims.has_written):
+            return False
+        return _stands(call, since, finding)
+
+    return faults.standing(_on_left_branch(since, left, faults), stands)
 
 
 def _not_lifted(call: ToolCall, since: snapshot.Since, found: list[Finding]) -> list[Finding]:
@@ -90,27 +124,36 @@ def _may_have_been_lifted(call: ToolCall, book: Rulebook, finding: Finding) -> b
 
 
 def _in_working_tree(
-    session: Session, since: snapshot.Since, changes: list[Change]
+    session: Session, since: snapshot.Since, changes: list[Change], faults: Faults
 ) -> list[Finding]:
-    unseen = [*since.ignored_changes(), *blame.unannounced_losses(session, since)]
+    unseen: list[Change] = []
+    with faults.in_judging('the files that git ignores'):
+        unseen += since.ignored_changes()
+    with faults.in_judging('the uncommitted work that is gone'):
+        unseen += blame.unannounced_losses(session, since)
     if not (changes or unseen or since.commits):
         return []
     history = _History(since.span.differ, since.span.find_base, since.commits)
     history.unseen = {change.path for change in unseen}
     facts = _facts(since, history, since.book.checkout.branch())
-    triggers = _triggers(since, changes, facts.branch, history)
+    triggers = _triggers(since, changes, facts.branch, history, faults)
     if 'messages' in kinds.needs(triggers):
-        facts.messages = _own_messages(since, 'HEAD', since.commits)
+        facts.messages = []
+        with faults.in_judging('the commit messages'):
+            facts.messages = _own_messages(since, 'HEAD', since.commits)
 
     def judged(some_triggers: list[Trigger], some_changes: list[Change]) -> list[Finding]:
-        facts.set_changes(some_changes)
-        return engine.judge(some_triggers, facts, lambda: acks_on_disk(facts))
+        with faults.in_judging('some of the changes'):
+            facts.set_changes(some_changes)
+            return engine.judge(some_triggers, facts, lambda: acks_on_disk(facts))
+        return []
 
     branch_rules, others = _split_off_branch_rules(triggers)
     protecting = [trigger for trigger in triggers if kinds.of(trigger).protects_files]
     on_this_branch = changes
     if facts.branch != since.snapshot['branch']:  # the turn's commits may be on the other one
-        on_this_branch = [change for change in changes if since.span.change_of(change.path)]
+        with faults.in_judging('which branch each change is on'):
+            on_this_branch = [change for change in changes if since.span.change_of(change.path)]
     return [
         *judged(others, changes),
         *judged(protecting, unseen),
@@ -118,7 +161,7 @@ def _in_working_tree(
     ]
 
 
-def _on_left_branch(since: snapshot.Since, left: LeftBranch) -> list[Finding]:
+def _on_left_branch(since: snapshot.Since, left: LeftBranch, faults: Faults) -> list[Finding]:
     def find_base() -> bases.Base:
         return bases.find(since.book.checkout, heads=(left.tip,))
 
@@ -129,13 +172,15 @@ def _on_left_branch(since: snapshot.Since, left: LeftBranch) -> list[Finding]:
     changes = left.changes(since.snapshot)
     facts = _facts(since, history, left.name)
     facts.set_changes(changes)
-    triggers = _triggers(since, changes, facts.branch, history)
+    triggers = _triggers(since, changes, facts.branch, history, faults)
     branch_rules, others = _split_off_branch_rules(triggers)
     found = engine.judge(branch_rules, facts, acks_there)
     if left.is_in_head:  # then its changes are judged with the working tree
         return found
     if 'messages' in kinds.needs(others):
-        facts.messages = _own_messages(since, left.tip, left.commits)
+        facts.messages = []
+        with faults.in_judging(f'the commit messages on {left.name}'):
+            facts.messages = _own_messages(since, left.tip, left.commits)
     for finding in engine.judge(others, facts, acks_there):
         if not finding.run:  # what ran there cannot be told from here
             finding.detail += f', on the branch {left.name}'
@@ -158,20 +203,31 @@ def _split_off_branch_rules(triggers: list[Trigger]) -> tuple[list[Trigger], lis
 
 
 def _triggers(
+    since: snapshot.Since,
+    changes: list[Change],
+    branch: str | None,
+    history: GitHistory,
+    faults: Faults,
+) -> list[Trigger]:
+    triggers = since.book.triggers(branch)
+    if not since.book.is_personal:  # no change to a repository removes one
+        with faults.in_judging('the rules that it removed'):
+            triggers += _removed_triggers(since, changes, branch, history)
+    return [trigger for trigger in triggers if kinds.of(trigger).judges_turns(trigger)]
+
+
+def _removed_triggers(
     since: snapshot.Since, changes: list[Change], branch: str | None, history: GitHistory
 ) -> list[Trigger]:
-    """With the rules that the turn removed, or an earlier commit of its branch."""
+    """By the turn, or by an earlier commit of its branch."""
     book, objects, start = since.book, since.span.differ.objects, since.snapshot['head']
-    if book.is_personal:  # no change to a repository removes one
-        return [t for t in book.triggers(branch) if kinds.of(t).judges_turns(t)]
     changed = {change.path for change in changes}
     removed = removed_rules.since(book, objects, [start], changed)
     base = history.base
     if start and base.fork and base.fork != start:
         committed = Differ(since.root, start, objects).since(base.fork)
         removed.add_earlier(removed_rules.since(book, objects, [base.fork, base.tip], committed))
-    triggers = book.triggers(branch) + removed.judges(branch)
-    return [trigger for trigger in triggers if kinds.of(trigger).judges_turns(trigger)]
+    return removed.judges(branch)
 
 
 def _own_messages(since: snapshot.Since, tip: str, commits: list[Commit]) -> list[tuple[str, str]]:
@@ -185,22 +241,20 @@ def _own_messages(since: snapshot.Since, tip: str, commits: list[Commit]) -> lis
     return [(commit, message) for commit, message in in_history if commit in own]
 
 
-def _report_missing_copies(
-    since: snapshot.Since, changes: list[Change], tell: Callable[[str], None]
-) -> None:
-    paths = [change.path for change in changes if since.lacks_copy(change)]
-    if paths and kinds.needing('files', since.book.kinds):
-        tell(_NO_COPY.format(text.printable(text.shorten(', '.join(paths), 200))))
-
-
-def _stands(call: ToolCall, book: Rulebook, finding: Finding) -> bool:
+def _stands(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
+    book = since.book
     if finding.run:
         from fdd_hooks.gates.agent.turn import runs
 
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
         return not runs.Recall(call, book).has_met(finding.run)
-    was_raised = call.session.was_raised(finding.pit.id, finding.path)
-    return finding.action == 'block' or kinds.of(finding.trigger).sets_duties or not was_raised
+    if finding.action == 'block' or kinds.of(finding.trigger).sets_duties:
+        return True
+    if not call.session.was_raised(finding.pit.id, finding.path):
+        return True
+    # The person may have said no to the call that it was raised for.
+    path, start = book.checkout.path(finding.path or ''), since.snapshot['taken']
+    return finding.action == 'ask' and not claims.has_written(call.session, path, start)
 
 
 class _History(GitHistory):

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fdd_hooks import kinds
-from fdd_hooks.gates.agent.predict import guarded
-from fdd_hooks.gates.agent.turn import file_states, left_branches, own_commits
+from fdd_hooks.gates.agent.turn import (
+    copies,
+    file_states,
+    ignored_files,
+    left_branches,
+    own_commits,
+)
+from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff
 from fdd_hooks.repo.change import Change, FileContent, link_renames
 from fdd_hooks.repo.span import Uncommitted
-from fdd_hooks.support import files, text
+from fdd_hooks.support import text
 
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import FileState, Snapshot
@@ -22,24 +28,27 @@ if TYPE_CHECKING:
 def take(book: Rulebook) -> Snapshot:
     """For the start of a turn."""
     reader = file_states.Reader(book.checkout.root)
-    snapshot = _outline(book, reader, copies=True)
+    snapshot = _outline(book, reader, copies.Keeper(book).of_uncommitted)
     snapshot['taken'] = time.time_ns()
-    paths, snapshot['ignored_by'] = _ignored_protected(book)
-    snapshot['ignored'] = reader.states(paths, copies=False)  # these may be secrets
+    watched = ignored_files.find(book)
+    snapshot['ignored_by'] = watched.rules
+    snapshot['left_out'] = watched.first_left_out
+    snapshot['ignored'] = reader.states(watched.paths, watched.keep)
     return snapshot
 
 
 def outline(book: Rulebook, *, with_ignored: bool = False) -> Snapshot:
     """Only enough to tell whether anything changed. The same files give the same outline."""
     reader = file_states.Reader(book.checkout.root)
-    snapshot = _outline(book, reader, copies=False)
+    snapshot = _outline(book, reader, None)
     if with_ignored:
-        paths, snapshot['ignored_by'] = _ignored_protected(book)
-        snapshot['ignored'] = reader.states(paths, copies=False)
+        watched = ignored_files.find(book)
+        snapshot['ignored_by'] = watched.rules
+        snapshot['ignored'] = reader.states(watched.paths)
     return snapshot
 
 
-def _outline(book: Rulebook, reader: file_states.Reader, *, copies: bool) -> Snapshot:
+def _outline(book: Rulebook, reader: file_states.Reader, keep: copies.Keep | None) -> Snapshot:
     checkout = book.checkout
     span = Uncommitted(checkout, diff.EVERYTHING, None)
     return {
@@ -50,9 +59,10 @@ def _outline(book: Rulebook, reader: file_states.Reader, *, copies: bool) -> Sna
         'is_midway': own_commits.is_midway(checkout),
         'reflog': own_commits.reflog_size(checkout),
         'stashes': own_commits.stashes(checkout),
-        'files': reader.states(span.differ.since(span.head), copies=copies),
+        'files': reader.states(span.differ.since(span.head), keep),
         'ignored': {},
         'ignored_by': None,
+        'left_out': None,
     }
 
 
@@ -66,10 +76,24 @@ class Since:
         self.span = Uncommitted(book.checkout, diff.EVERYTHING, None)
         self._sources = snapshot['stashes'] + own_commits.being_squashed(book.checkout)
         self._candidates: dict[str, Change] | None = None
-        commits = own_commits.since(book.checkout, snapshot['head'], snapshot['reflog'])
-        self.left_branches = left_branches.find(self.root, commits, book.checkout.branch())
+
+    @cached_property
+    def _all_commits(self) -> list[own_commits.Commit]:
+        return own_commits.since(self.book.checkout, self.snapshot['head'], self.snapshot['reflog'])
+
+    @cached_property
+    def left_branches(self) -> list[LeftBranch]:
+        return left_branches.find(self.root, self._all_commits, self.book.checkout.branch())
+
+    @cached_property
+    def commits(self) -> list[own_commits.Commit]:
+        """Those that the working tree builds on."""
         elsewhere = {left.name for left in self.left_branches if not left.is_in_head}
-        self.commits = [commit for commit in commits if commit.left not in elsewhere]
+        return [commit for commit in self._all_commits if commit.left not in elsewhere]
+
+    def leave_out_commits(self) -> None:
+        """Where they cannot be read, what is uncommitted can still be judged."""
+        self.left_branches, self.commits = [], []
 
     def changes(self) -> list[Change]:
         """Of the files that git sees."""
@@ -88,7 +112,9 @@ class Since:
             if change and (change := self._without_borrowed_text(change)):
                 changes.append(change)
         # An untracked file that was moved shows in no diff under its old name.
-        link_renames(changes + [change for change in self.losses() if change.op == 'delete'])
+        known = snapshot['files']
+        untouched = (self._change(path, known[path]) for path in known if path not in candidates)
+        link_renames(changes + [each for each in untouched if each and each.op == 'delete'])
         return changes
 
     def losses(self) -> list[Change]:
@@ -132,10 +158,14 @@ class Since:
             change.before = [*change.before, *versions]
         return change
 
+    @cached_property
+    def ignored(self) -> ignored_files.Watched:
+        return ignored_files.find(self.book)
+
     def ignored_changes(self) -> list[Change]:
         """Of the protected files that git ignores."""
         known = self.snapshot['ignored']
-        paths, rules = _ignored_protected(self.book)
+        paths, rules = self.ignored.paths, self.ignored.rules
         # Otherwise a file that the snapshot lacks may be old, and only now have come into view.
         if rules is None or rules != self.snapshot['ignored_by']:
             paths = [path for path in paths if path in known or self._is_recent(path)]
@@ -148,23 +178,8 @@ class Since:
         return signature is not None and signature[-1] > self.snapshot['taken']
 
     def _change(self, path: str, then: FileState | None) -> Change | None:
-        return file_states.change_since(self.root, path, then, self.snapshot['taken'])
+        def committed() -> bytes | None:
+            head = self.snapshot['head']
+            return self.span.differ.objects.find(head, path) if head else None
 
-
-def _ignored_protected(book: Rulebook) -> tuple[list[str], str | None]:
-    """The paths, and a digest of the rules that chose them; None if the list was cut short."""
-    protecting = [name for name in book.kinds if kinds.get(name).protects_files]
-    triggers = book.triggers(book.checkout.branch(), protecting)
-    if not triggers:
-        return [], ''
-    seen = 0
-
-    def is_protected(path: str) -> bool:
-        nonlocal seen
-        seen += 1
-        return any(kinds.protects(trigger, path) for trigger in triggers)
-
-    paths = list(guarded.Guarded(book).ignored_files(is_protected))
-    if seen >= guarded.MAX_IGNORED_FILES:
-        return paths, None
-    return paths, files.digest(repr([trigger.fields for trigger in triggers]))
+        return file_states.change_since(self.root, path, then, self.snapshot['taken'], committed)

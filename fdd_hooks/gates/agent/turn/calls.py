@@ -1,0 +1,138 @@
+"""Record when a session's commands ran, since what changes at other times is not their doing.
+
+Every such call passes through here, so this module imports nothing slow.
+"""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from fdd_hooks.gates.agent.event import Event
+    from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+    from fdd_hooks.gates.agent.session import Session
+    from fdd_hooks.shell.model import Reading
+
+    class Call(TypedDict):
+        announced: int  # in nanoseconds
+        id: str
+        may_outlive_turn: bool
+
+
+_KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
+_LONGEST_PAUSE = 3600 * 10**9
+_STOPPERS = ('kill', 'pkill', 'killall', 'wait')
+_CLIENTS_TASK = "a task of the client's"
+_DETACHED = 'a process that the client does not know of'
+
+
+def key(event: Event) -> str:
+    """The same before and after a call, which not every client gives an id."""
+    return f'{event.tool} {event.command} {[edit.path for edit in event.edits]}'
+
+
+def announce(call: ToolCall, announced: int) -> bool:
+    """Before a call that was not denied. False if its end does not matter."""
+    event, store = call.event, call.session.store
+    if event.tool in _KNOWN_TOOLS or event.repeats_call or not store.names('snapshot'):
+        return False
+    record: Call = {
+        'announced': announced,
+        'id': event.call_id,
+        'may_outlive_turn': event.may_outlive_turn,
+    }
+    earlier = store.read('calls', key(event))
+    if earlier and earlier['may_outlive_turn'] and not ended(call.session, earlier['announced']):
+        store.overwrite('calls', earlier['id'], earlier)  # the same line is still running
+    store.overwrite('calls', key(event), record)
+    if event.in_background:
+        store.mark('background', _CLIENTS_TASK)
+    if call.reading and _leaves_a_process(call.reading):
+        store.mark('background', _DETACHED)
+    return True
+
+
+def settle(session: Session, event: Event) -> None:
+    """After a call."""
+    if record := session.store.read('calls', key(event)):
+        session.store.mark('ended', str(record['announced']))
+    if event.in_background:
+        session.store.mark('background', _CLIENTS_TASK)
+
+
+def end_stamp(session: Session, announced: int) -> str:
+    """The file that the launcher touches when the call is over, if it starts no Python."""
+    return session.store.reserve('ended', str(announced))
+
+
+def ended(session: Session, announced: int) -> int | None:
+    return session.store.written('ended', str(announced))
+
+
+def has_any(session: Session) -> bool:
+    return bool(session.store.names('calls'))
+
+
+def has_background(session: Session) -> bool:
+    return bool(session.store.names('background'))
+
+
+def busy_until(session: Session, event: Event | None) -> int | None:
+    """When the last command was over: zero if there was none, and None if one may still run.
+
+    `event` is one of this session's own.
+    """
+    ends = [_end(session, record, event) for record in session.store.values('calls')]
+    if has_background(session) or None in ends:
+        return session.ended_at()
+    return max(filter(None, ends), default=0)
+
+
+def is_silent(session: Session) -> bool:
+    """For so long that its client was most likely killed."""
+    starts = [record['announced'] for record in session.store.values('calls')]
+    return time.time_ns() - max(session.last_boundary(), *starts, 0) > _LONGEST_PAUSE
+
+
+def close_turn(session: Session, event: Event) -> bool:
+    """Forget the calls that are over. Tell whether a command may still be running."""
+    store = session.store
+    if event.has_background_work:
+        store.mark('background', _CLIENTS_TASK)
+    elif event.has_background_work is False:
+        store.remove('background', _CLIENTS_TASK)
+    running = [each for each in store.values('calls') if _is_running(session, each, event)]
+    store.clear('calls')
+    for record in running:
+        store.overwrite('calls', record['id'], record)
+    return bool(running) or has_background(session)
+
+
+def forget(session: Session) -> None:
+    """The client has exited since, and took its commands with it."""
+    session.store.clear('calls')
+    session.store.clear('background')
+
+
+def _is_running(session: Session, record: Call, event: Event) -> bool:
+    if not record['may_outlive_turn'] or event.recorded_end is None:
+        return False
+    return _end(session, record, event) is None
+
+
+def _end(session: Session, record: Call, event: Event | None) -> int | None:
+    end = ended(session, record['announced'])
+    if end is None and event and event.recorded_end and record['id']:
+        return event.recorded_end(record['id'])
+    return end
+
+
+def _leaves_a_process(reading: Reading) -> bool:
+    """Unlike `serve & curl localhost; kill %1`."""
+    if not reading.background:
+        return False
+    later = reading.commands[reading.commands.index(reading.background[-1]) :]
+    return not any(command.words[0] in _STOPPERS for command in later)

@@ -1,0 +1,199 @@
+"""Judge the changes that no end of a turn has seen.
+
+A turn that the person interrupts has no end, and a command in the background works on after one.
+The person may have been at work by then too, so the next prompt sorts out whose each change is.
+"""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, TypedDict
+
+from fdd_hooks import kinds
+from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+from fdd_hooks.gates.agent.turn import blame, calls, claims, review
+from fdd_hooks.gates.agent.turn.faults import Faults
+from fdd_hooks.model import Finding
+from fdd_hooks.repo import git
+from fdd_hooks.reports import wording
+from fdd_hooks.support import text
+
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.context import HookContext
+    from fdd_hooks.gates.agent.session import Session, Snapshot
+
+_MOST_CARRIED = 8
+_INTERRUPTED = 'fdd: the last turn was interrupted before its changes were checked.'
+_BACKGROUND = 'fdd: files changed after the last turn, while its background command was running.'
+_ABANDONED = 'fdd: an earlier session ended before its last changes were checked.'
+MAY_BE_THE_USERS = (
+    "Some of these changes may be the user's own. Leave those alone, and ask if you cannot tell."
+)
+_TAKEN_AS_YOURS = (
+    "fdd: no command of the agent's was running when these last changed, so they count as your "
+    'own work: {}'
+)
+
+
+class _Carried(TypedDict):
+    """What the end of the next turn answers for."""
+
+    snapshot: Snapshot
+    findings: dict[str, bool]  # by identity: whether it is surely the agent's
+
+
+class _Sorted:
+    """The findings since one snapshot, by whose they are."""
+
+    def __init__(self, call: ToolCall, state: Snapshot, until: int | None, faults: Faults) -> None:
+        self.agents: list[Finding] = []
+        self.doubtful: list[Finding] = []
+        self.persons: list[Finding] = []
+        for finding in review.findings(call, state, faults.tell, is_shared=True):
+            if finding.error or finding.is_notice:
+                faults.tell(wording.paragraphs([finding]))
+                continue
+            whose = self.doubtful
+            with faults.in_judging('whose change it is'):
+                whose = self._whose(call.session, state, finding, until)
+            whose.append(finding)
+
+    def _whose(
+        self, session: Session, state: Snapshot, finding: Finding, until: int | None
+    ) -> list[Finding]:
+        path = os.path.join(state['root'], finding.path or '')
+        if claims.explains(session, path, state['taken']):
+            return self.agents
+        if until is not None and _latest_change(path, finding) <= until:
+            was_at_work = _was_interrupted(session) and not calls.has_background(session)
+            return self.agents if was_at_work else self.doubtful
+        if until is None or claims.has_written(session, path, state['taken']):
+            return self.doubtful
+        # A folder's time does not tell when one of its files went.
+        if until and not os.path.lexists(path):
+            return self.doubtful
+        return self.persons
+
+    def to_tell(self) -> list[Finding]:
+        """A duty can wait until the work is done."""
+        return _without_duties(self.agents + self.doubtful)
+
+
+def take_over(hook: HookContext) -> None:
+    """At a prompt, before the new turn replaces the snapshots."""
+    session = hook.session
+    was_interrupted = _was_interrupted(session)
+    if not was_interrupted:
+        session.store.clear('carried')  # an end has seen them
+    until = calls.busy_until(session, hook.event)
+    for state in _unchecked_snapshots(session):
+        faults = Faults(state['root'], hook.decision.messages.append)
+        found = _Sorted(hook.call, state, until, faults)
+        with faults.in_judging('what the last turn left'):
+            _carry(session, state, found, was_interrupted)
+            _tell(hook, found, _INTERRUPTED if was_interrupted else _BACKGROUND)
+            if was_interrupted and not session.ended_at():
+                _tell_of_persons(hook, found)
+    if session.ended_at():
+        calls.forget(session)
+    calls.close_turn(session, hook.event)
+    for other in session.others():
+        if other.ended_at() or (_was_interrupted(other) and calls.is_silent(other)):
+            _report_abandoned(hook, other)
+
+
+def carried(hook: HookContext, known: list[Finding]) -> dict[Finding, bool]:
+    """Those that still stand and are not known, and whether each is surely the agent's."""
+    standing = {}
+    tell = hook.decision.messages.append
+    seen = set(map(_place, known))
+    spans: list[_Carried] = hook.session.store.values('carried')
+    for span in spans:
+        for finding in review.findings(hook.call, span['snapshot'], tell, is_shared=True):
+            is_sure = span['findings'].get(_identity(finding))
+            if is_sure is not None and _place(finding) not in seen:
+                standing[finding] = is_sure
+        seen.update(map(_place, standing))
+    return standing
+
+
+def _was_interrupted(session: Session) -> bool:
+    """A turn that was sent back has been checked, unless the agent went on."""
+    return session.is_turn_open() and not session.store.has('state', 'checked')
+
+
+def _unchecked_snapshots(session: Session) -> list[Snapshot]:
+    if _was_interrupted(session):
+        return session.snapshots()
+    return session.store.values('after-turn')
+
+
+def _report_abandoned(hook: HookContext, other: Session) -> None:
+    """To the person, and to an agent that is not sent back for another's work."""
+    states = _unchecked_snapshots(other)
+    roots = {book.checkout.root for book in hook.places.books_in_use()}
+    if not any(state['root'] in roots for state in states):
+        return
+    call = ToolCall(hook.event, hook.places, other)
+    for state in states:
+        faults = Faults(state['root'], hook.decision.messages.append)
+        with faults.in_judging('what an earlier session left'):
+            _tell(hook, _Sorted(call, state, calls.busy_until(other, None), faults), _ABANDONED)
+    other.store.mark('state', 'checked')
+    if other.ended_at():
+        other.close_turn()
+    other.store.clear('after-turn')
+
+
+def _carry(session: Session, state: Snapshot, found: _Sorted, was_interrupted: bool) -> None:
+    # A server that runs all day would otherwise have the agent owe for each edit of the person's.
+    doubtful = found.doubtful if was_interrupted else _without_duties(found.doubtful)
+    findings = {_identity(finding): False for finding in doubtful}
+    for finding in found.agents:
+        findings[_identity(finding)] = True
+        blame.allow_undoing(session, state, finding)
+    if findings:
+        span: _Carried = {'snapshot': state, 'findings': findings}
+        session.store.write('carried', f'{state["root"]} {state["taken"]}', span)
+        session.store.keep_latest('carried', _MOST_CARRIED)
+
+
+def _tell(hook: HookContext, found: _Sorted, introduction: str) -> None:
+    findings = found.to_tell()
+    if not findings:
+        return
+    hook.decision.warn(f'{introduction}\n{wording.paragraphs(findings)}')
+    if _without_duties(found.doubtful):
+        hook.decision.context.append(MAY_BE_THE_USERS)
+    hook.reported += _without_duties(found.agents)
+
+
+def _tell_of_persons(hook: HookContext, found: _Sorted) -> None:
+    """In case that a script left a process behind, which nothing shows."""
+    blocked = [each for each in _without_duties(found.persons) if each.action == 'block']
+    if places := ', '.join(dict.fromkeys(map(wording.place, blocked))):
+        listed = text.printable(text.shorten(places, 300))
+        hook.decision.messages.append(_TAKEN_AS_YOURS.format(listed))
+
+
+def _without_duties(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if not kinds.of(finding.trigger).sets_duties]
+
+
+def _latest_change(path: str, finding: Finding) -> int:
+    """The latest time at which it can have come about."""
+    if finding.commit and finding.root:
+        seconds = git.run(finding.root, 'log', '-1', '--format=%ct', finding.commit, '--')
+        return int(seconds.split()[-1]) * 10**9
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return claims.last_change(path)
+
+
+def _identity(finding: Finding) -> str:
+    """The same after an edit elsewhere in the file."""
+    return f'{finding.pit.id} {finding.trigger.index} {finding.path} {finding.subject}'
+
+
+def _place(finding: Finding) -> str:
+    return f'{finding.root} {_identity(finding)} {finding.line} {finding.run}'
