@@ -47,6 +47,8 @@ def apply_pits(hook: HookContext) -> None:
         hook.session.end()
     else:
         _between_turns(hook)
+    if event.implied_call:
+        _judge_implied_call(hook, event.implied_call)
     if event.name not in (events.SESSION_END, events.COMPACTION):
         _report_broken_pits(hook)
 
@@ -130,6 +132,18 @@ def _before_tool(hook: HookContext) -> None:
             from fdd_hooks.gates.agent.turn import boundaries
 
             boundaries.watch(hook, effects.book)
+
+
+def _judge_implied_call(hook: HookContext, call: events.Event) -> None:
+    """The person typed the prompt, so there is nothing to ask, and only a block stands."""
+    from fdd_hooks.gates.agent import judge
+    from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+    from fdd_hooks.reports import wording
+
+    found = judge.findings(ToolCall(call, hook.places, hook.session))
+    if blocked := [finding for finding in found if finding.action == 'block']:
+        hook.reported += blocked
+        hook.decision.object('deny', wording.paragraphs(blocked))
 
 
 def _after_tool(hook: HookContext) -> None:

@@ -25,7 +25,8 @@ TRUST = "Start it in the repository's root, and trust the folder when it asks."
 PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_500
 
-_EVENTS = {**common.EVENTS, 'PostToolUseFailure': AFTER_TOOL}
+_SKILL_EVENT = 'PreSkillShellCommand'
+_EVENTS = {**common.EVENTS, 'PostToolUseFailure': AFTER_TOOL, _SKILL_EVENT: BEFORE_TOOL}
 _TOOL_EVENTS = ('PreToolUse', 'PostToolUse', 'PostToolUseFailure')
 _RESOURCE_TOOLS = {
     'ReadMcpResourceTool': 'read_mcp_resource',
@@ -44,7 +45,7 @@ def config() -> Config:
     events = ('SessionStart', 'UserPromptSubmit', *_TOOL_EVENTS, 'Stop', 'SessionEnd')
     matchers: dict[str, str | None] = dict.fromkeys(events)
     matchers |= dict.fromkeys(_TOOL_EVENTS, '*')
-    return NestedConfig(NAME, CONFIG, matchers, ROOT_VARIABLE)
+    return NestedConfig(NAME, CONFIG, matchers, ROOT_VARIABLE, optional_events=(_SKILL_EVENT,))
 
 
 def off_switches(root: str) -> list[Switch]:
@@ -67,8 +68,13 @@ def translate(payload: JsonObject) -> Event | None:
     event.recorded_end = lambda call_id: _recorded_end(payload, call_id)
     if event.name == BEFORE_TOOL:
         event.can_ask = payload.get('permission_mode', 'default') in _PROMPTING_MODES
+    if event.prompt.startswith('/'):
+        from fdd_hooks.gates.agent.clients import claude_skills
+
+        event.implied_call = claude_skills.call_in_prompt(event)
     if event.is_about_tool:
-        event.call_id = text_at(payload, 'tool_use_id')
+        if payload['hook_event_name'] != _SKILL_EVENT:  # no event comes after that one
+            event.call_id = text_at(payload, 'tool_use_id')
         _read_call(event, event.arguments)
         event.in_background = event.client_tool == 'Monitor'
         event.in_background |= bool(event.arguments.get('run_in_background'))
@@ -95,6 +101,10 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
         event.set_command(required_text(arguments, 'command'))
     elif tool == 'PowerShell':
         event.set_command(required_text(arguments, 'command'), is_powershell=True)
+    elif tool == 'Skill':
+        from fdd_hooks.gates.agent.clients import claude_skills
+
+        claude_skills.read_call(event, text_at(arguments, 'skill'), text_at(arguments, 'args'))
     elif tool == 'Write':
         event.add_write(
             required_text(arguments, 'file_path'), event.edit_text(arguments, 'content')
@@ -124,7 +134,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
     elif tool.startswith('mcp__'):
         common.read_mcp_call(event, text_at(object_at(event.payload, 'mcp_server'), 'name'))
     elif tool in _RESOURCE_TOOLS:
-        event.set_mcp(text_at(arguments, 'server'), _RESOURCE_TOOLS[tool])
+        common.set_mcp(event, text_at(arguments, 'server'), _RESOURCE_TOOLS[tool])
 
 
 def _notebook_edit(event: Event, arguments: JsonObject) -> Edit:
@@ -141,6 +151,7 @@ def _read_result(event: Event, result: JsonObject) -> None:
     failed = (
         event.payload['hook_event_name'] == 'PostToolUseFailure'
         or result.get('interrupted')
+        or event.client_tool == 'Skill'  # which does not say how its commands ended
         or result.get('returnCodeInterpretation')  # it excuses exit code 1 of grep, diff and test
     )
     event.success = not (failed or event.in_background)
