@@ -26,6 +26,9 @@ _WRITTEN_BY_GIT = re.compile(
     r"|(?:Add|Split) '.*/' (?:from|into) commit '"
 )
 _MERGE_WORDING = re.compile(r'(Merge)d? ')  # the services have their own, as has `git pull URL`
+_TAKES_A_BODY = re.compile(r'(fixup|squash|amend)! |(Revert|Reapply) "')
+_IN_A_REVERT = re.compile(r'(Revert|Reapply) "|^This reverts commit |^changes made to |^#')
+_BY_SOMEONE = re.compile(r'(?i)[a-z-]+-by: ')
 _TRAILER = re.compile(r'([A-Z][\w-]*(?: CHANGE)?)(?:: | #)')
 
 
@@ -95,15 +98,31 @@ def _objection(trigger: Trigger, message: str, is_merge: bool) -> str | None:
         by_git = _MERGE_WORDING.match(message)
     if is_merge or by_git:
         required = None
-    # Only a rule that names the word, such as `^fixup!`, is about git's own messages.
+    # Only a rule that names the word, such as `^fixup!`, is about git's own wording.
     if by_git and forbidden and not _names(forbidden, by_git[by_git.lastindex or 0]):
-        forbidden = None
+        return _objection_to_additions(forbidden, lines)
     if forbidden and (spans := forbidden.matching_spans(message)):
         first_line, _ = spans[0]
-        return f'"{text.shorten(lines[first_line - 1], 100)}" matches /{forbidden.typed}/'
+        return _match(forbidden, lines[first_line - 1])
     if required and not satisfies(required, message):
         return f'"{text.shorten(lines[0], 100)}" does not match /{required.typed}/'
     return None
+
+
+def _objection_to_additions(forbidden: Pattern, lines: list[str]) -> str | None:
+    """The body of a merge or a squash quotes other commits, so only its trailers are its own."""
+    subject, *body = lines
+    if _TAKES_A_BODY.match(subject):
+        added = [line for line in body if line and not _IN_A_REVERT.search(line)]
+    else:
+        added = [line for line in body if _BY_SOMEONE.match(line)]
+    if line := next(filter(forbidden.is_in, added), None):
+        return _match(forbidden, line)
+    return None
+
+
+def _match(forbidden: Pattern, line: str) -> str:
+    return f'"{text.shorten(line, 100)}" matches /{forbidden.typed}/'
 
 
 def _names(pattern: Pattern, word: str) -> bool:

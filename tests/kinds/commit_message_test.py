@@ -27,6 +27,11 @@ CONVENTIONAL = {'must_match': '^(feat|fix): '}
         ({'pattern': 'WIP'}, 'a\n#\n# On branch WIP', 0),
         ({'pattern': 'WIP'}, f'a\n# {"-" * 24} >8 {"-" * 24}\n+WIP', 0),
         ({'pattern': '^fixup!'}, 'fixup! a', 1),
+        ({'pattern': 'WIP|commit'}, 'Revert "WIP"\n\nThis reverts commit 1a2b.', 0),
+        ({'pattern': 'WIP'}, 'Revert "a"\n\nThis reverts commit 1a2b.\n\nWIP', 1),
+        ({'pattern': '^Co-Authored-By'}, 'fixup! a\n\nCo-Authored-By: x', 1),
+        ({'pattern': '^Co-Authored-By'}, "Merge branch 'a'\n\nCo-Authored-By: x", 1),
+        ({'pattern': 'WIP'}, 'Merge pull request #1 from a/b\n\nWIP: c', 0),
     ],
 )
 def test_the_message_being_written(repo, fields, message, code):

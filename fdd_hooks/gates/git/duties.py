@@ -9,6 +9,7 @@ import sys
 from fdd_hooks import kinds
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.pits import secrecy
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.reports import Report
@@ -51,7 +52,7 @@ def settle(book: Rulebook, report: Report) -> None:
             finding.next_step = f'Run `{finding.run}` yourself, then record that: {ack}'
             continue
         if finding.run not in failures:
-            failures[finding.run] = _failure(root, finding.run, book.command_timeout)
+            failures[finding.run] = _masked_failure(book, finding.run)
         if failure := failures[finding.run]:
             finding.next_step, finding.output = failure
         else:
@@ -63,6 +64,14 @@ def _is_still_demanded(finding: Finding, current: list[Trigger]) -> bool:
     """Only a command that a current pit names is ever run."""
     templates = {command for trigger in current for command in trigger.get('must_run', ())}
     return templates.issuperset(finding.trigger.get('must_run'))
+
+
+def _masked_failure(book: Rulebook, command: str) -> tuple[str, str] | None:
+    failure = _failure(book.checkout.root, command, book.command_timeout)
+    if failure is None:
+        return None
+    next_step, output = failure
+    return next_step, secrecy.masked_output(book, output)
 
 
 def _failure(root: str, command: str, timeout: float) -> tuple[str, str] | None:
