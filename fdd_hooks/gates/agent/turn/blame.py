@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
-from fdd_hooks.gates.agent.turn import claims, snapshot
+from fdd_hooks.gates.agent.turn import calls, claims, snapshot
 from fdd_hooks.model import Finding
 from fdd_hooks.repo.change import Change
 
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import Session, Snapshot
+
+_TICK = 20_000_000  # the nanoseconds by which a file's time may lag behind the clock
 
 
 def is_anothers(
@@ -25,6 +27,33 @@ def is_anothers(
     if not finding.path or claims.has_written(session, path, start):
         return False
     return any(is_work_of(other, path, start) for other in session.others())
+
+
+def is_by_anothers_script(session: Session, state: Snapshot, finding: Finding) -> bool:
+    """Whether the file last changed during a command of another session's, and none of this one's.
+
+    The other's turn must have started before this one's commands, so that its end sees their work.
+    """
+    path, start = f'{state["root"]}/{finding.path}', state['taken']
+    if (
+        not finding.path
+        or calls.has_background(session)
+        or claims.has_written(session, path, start)
+    ):
+        return False
+    changed = claims.last_change(path)
+    earlier = [call for call in calls.since(session, start) if call['first'] <= changed + _TICK]
+    if any((calls.ended(session, call['announced']) or changed) >= changed for call in earlier):
+        return False
+    first = min((call['first'] for call in earlier), default=changed)
+    for other in session.others():
+        for call in calls.since(other, start):
+            was_running = (
+                call['announced'] <= changed <= (calls.ended(other, call['announced']) or 0)
+            )
+            if was_running and call['turn'] <= first and other.has_snapshot(state['root']):
+                return True
+    return False
 
 
 def unannounced_losses(session: Session, since: snapshot.Since) -> list[Change]:

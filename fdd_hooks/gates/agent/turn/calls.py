@@ -18,11 +18,14 @@ if TYPE_CHECKING:
 
     class Call(TypedDict):
         announced: int  # in nanoseconds
+        first: int  # when the turn first made the same call
+        turn: int  # when that turn started
         id: str
         may_outlive_turn: bool
 
 
 _KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
+_KEPT_TURNS = 10
 _LONGEST_PAUSE = 3600 * 10**9
 _STOPPERS = ('kill', 'pkill', 'killall', 'wait')
 _CLIENTS_TASK = "a task of the client's"
@@ -39,12 +42,14 @@ def announce(call: ToolCall, announced: int) -> bool:
     event, store = call.event, call.session.store
     if event.tool in _KNOWN_TOOLS or event.repeats_call or not store.names('snapshot'):
         return False
+    earlier = store.read('calls', key(event))
     record: Call = {
         'announced': announced,
+        'first': earlier['first'] if earlier else announced,
+        'turn': call.session.last_boundary(),
         'id': event.call_id,
         'may_outlive_turn': event.may_outlive_turn,
     }
-    earlier = store.read('calls', key(event))
     if earlier and earlier['may_outlive_turn'] and not ended(call.session, earlier['announced']):
         store.overwrite('calls', earlier['id'], earlier)  # the same line is still running
     store.overwrite('calls', key(event), record)
@@ -91,6 +96,14 @@ def busy_until(session: Session, event: Event | None) -> int | None:
     return max(filter(None, ends), default=0)
 
 
+def since(session: Session, start: int) -> list[Call]:
+    """Those that were made after this time, in this turn or in one of the last few."""
+    records: list[Call] = session.store.values('calls')
+    for turn in session.store.values('past-calls'):
+        records += turn
+    return [record for record in records if record['announced'] >= start]
+
+
 def is_silent(session: Session) -> bool:
     """For so long that its client was most likely killed."""
     starts = [record['announced'] for record in session.store.values('calls')]
@@ -104,7 +117,11 @@ def close_turn(session: Session, event: Event) -> bool:
         store.mark('background', _CLIENTS_TASK)
     elif event.has_background_work is False:
         store.remove('background', _CLIENTS_TASK)
-    running = [each for each in store.values('calls') if _is_running(session, each, event)]
+    records = store.values('calls')
+    if records:
+        store.write('past-calls', str(time.time_ns()), records)
+        store.keep_latest('past-calls', _KEPT_TURNS)
+    running = [each for each in records if _is_running(session, each, event)]
     store.clear('calls')
     for record in running:
         store.overwrite('calls', record['id'], record)

@@ -75,6 +75,10 @@ def settle(session: Session, event: Event) -> None:
             session.store.overwrite('writes', path, claim)
 
 
+def has_any(session: Session) -> bool:
+    return bool(session.store.names('writes'))
+
+
 def was_announced(session: Session, path: str, start: int) -> bool:
     """Whether one of the session's calls named the file after this time."""
     claim = _claim(session, path)

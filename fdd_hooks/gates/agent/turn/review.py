@@ -86,6 +86,8 @@ def _findings(
 def _stands_here(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
     if blame.is_anothers(call.session, since.snapshot, finding, claims.explains):
         return False
+    if blame.is_by_anothers_script(call.session, since.snapshot, finding):
+        return False
     return _stands(call, since, finding)
 
 

@@ -134,6 +134,8 @@ def _report_abandoned(hook: HookContext, other: Session) -> None:
     roots = {book.checkout.root for book in hook.places.books_in_use()}
     if not any(state['root'] in roots for state in states):
         return
+    if not (calls.has_any(other) or calls.has_background(other) or claims.has_any(other)):
+        return
     call = ToolCall(hook.event, hook.places, other)
     for state in states:
         faults = Faults(state['root'], hook.decision.messages.append)
