@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ from fdd_hooks.repo.history import History
 from fdd_hooks.repo.pull_requests import PullRequest, split_labels
 from fdd_hooks.shell.model import Reading, Surroundings
 from fdd_hooks.shell.programs import viewers
-from fdd_hooks.support import globs, text
+from fdd_hooks.support import globs, masking, text
 from fdd_hooks.support.errors import FddError
 
 if TYPE_CHECKING:
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 # Where an example's command is taken to run, so that it means the same on every machine.
 _HOME = '/example/home'
 _ROOT = f'{_HOME}/projects/repository'
+_READ_AS_A_STEP = (
+    'is a step that writes no text, and fires only if its own words are taken for text. '
+    'Put the text to judge below it, each line after a `+`.'
+)
 
 
 class _Nowhere(Surroundings):
@@ -39,25 +43,43 @@ class ExampleResult:
     example: str
     line: int
     fault: str | None  # None where the example holds
+    doubt: str | None = None  # about one that holds
 
     def problem(self) -> Problem:
-        message = f'the example `{shown(self.example)}` {self.fault}'
-        return Problem(self.pit.path, self.line, message, 'incomplete')
+        message = f'the example `{shown(self.example)}` {self.fault or self.doubt}'
+        return Problem(self.pit.path, self.line, message, 'incomplete' if self.fault else 'warning')
 
 
 def problems(book: Rulebook, pits: list[Pit]) -> list[Problem]:
     """A broken pit is left out: its examples would only repeat that a trigger is missing."""
     broken = {problem.path for problem in book.errors}
     sound = (pit for pit in pits if pit.path not in broken)
-    return [outcome.problem() for pit in sound for outcome in outcomes(pit) if outcome.fault]
+    return problems_of(outcome for pit in sound for outcome in outcomes(pit))
+
+
+def problems_of(results: Iterable[ExampleResult]) -> list[Problem]:
+    return [result.problem() for result in results if result.fault or result.doubt]
 
 
 def outcomes(pit: Pit) -> list[ExampleResult]:
     pit = pit.with_override(None)  # its author wrote the examples without the override
-    return [
-        ExampleResult(pit, expected, example, line, _fault(pit, expected, example))
-        for expected, example, line in pit.examples
-    ]
+    return [_outcome(pit, expected, example, line) for expected, example, line in pit.examples]
+
+
+def _outcome(pit: Pit, expected: str, example: str, line: int) -> ExampleResult:
+    trials = _trials(pit, example)
+    fault = _fault(pit, expected, trials)
+    if fault and expected == 'fires' and _only_names_files(example):
+        as_text = _trials_as_text(pit, example)
+        may_be_text = dict(trials).keys() <= dict(as_text).keys()
+        if may_be_text and _fault(pit, expected, as_text) is None:
+            return ExampleResult(pit, expected, example, line, None, _READ_AS_A_STEP)
+    return ExampleResult(pit, expected, example, line, fault)
+
+
+def _only_names_files(example: str) -> bool:
+    steps = example_case.of_steps(example)
+    return bool(steps and steps.writes_a_file() and not any(edit.diff for edit in steps.edits))
 
 
 def example_forms(pit: Pit) -> list[str]:
@@ -66,11 +88,10 @@ def example_forms(pit: Pit) -> list[str]:
 
 
 def shown(example: str) -> str:
-    return text.printable(text.shorten(example, 100))
+    return text.printable(masking.quote(example, 100))
 
 
-def _fault(pit: Pit, expected: str, example: str) -> str | None:
-    trials = _trials(pit, example)
+def _fault(pit: Pit, expected: str, trials: list[tuple[Trigger, ExampleCase]]) -> str | None:
     if not trials:
         fix = f'Remove it: `{pit.triggers[0].kind}` takes none'
         if forms := example_forms(pit):
@@ -82,13 +103,27 @@ def _fault(pit: Pit, expected: str, example: str) -> str | None:
         return f'cannot be judged: {error}'
     if expected == 'passes' and findings:
         return (
-            f'should pass, but this fires: {kinds.describe(findings[0].trigger)}. '
-            'Narrow the trigger, or fix the example.'
+            f'should pass, but {_objection(findings[0])}. Narrow the trigger, or fix the example.'
         )
     if expected == 'fires' and not findings:
-        rules = '; '.join(kinds.describe(trigger) for trigger, _ in trials)
-        return f'should fire, but gets past: {rules}. Widen the trigger, or fix the example.'
+        rules = ' or '.join(f'"{kinds.describe(trigger)}"' for trigger, _ in trials)
+        fix = 'Widen the trigger, or fix the example.'
+        return f'should fire, but nothing in it breaks the rule {rules}. {fix}'
     return None
+
+
+def _objection(finding: Finding) -> str:
+    """What was found. A rule's own words, such as "no /x/", would read as its opposite."""
+    trigger = finding.trigger
+    found = text.printable(finding.detail)
+    pattern = trigger.pattern('pattern')
+    if finding.command or (finding.line and 'files' in kinds.of(trigger).needs):
+        found = f'`{found}` matches' + (f' /{pattern.typed}/' if pattern else '')
+    elif finding.path:
+        found = f'{text.printable(finding.path)}: {found}'
+    if finding.run:
+        found += f', which owes `{finding.run}`'
+    return f'the `{trigger.kind}` trigger on line {trigger.line} fires ({found})'
 
 
 def _trials(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
@@ -96,6 +131,10 @@ def _trials(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
     steps = example_case.of_steps(example)
     if steps and (judges := [t for t in pit.triggers if kinds.of(t).can_judge(t, steps)]):
         return [(trigger, steps) for trigger in judges]
+    return _trials_as_text(pit, example)
+
+
+def _trials_as_text(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
     trials = []
     for trigger in pit.triggers:
         if case := kinds.of(trigger).case_of_text(trigger, example):
@@ -153,6 +192,8 @@ def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
     placed = ('runs', 'cwd')  # a pattern's examples keep `~` and globs unexpanded
     is_placed = any(each.get(name) for each in trigger.pit.triggers for name in placed)
     reading = _read(line, trigger.pit, is_placed)
+    for command in reading.commands:
+        command.branch = case.branch
     call = Call(line, reading.phrases)
     call.earlier = _Steps(trigger.pit, case, reading)
     call.root, call.home = _ROOT, _HOME

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     sound = [pit for pit in pits if all(problem.path != pit.path for problem in errors)]
     outcomes = [outcome for pit in sound for outcome in examples.outcomes(pit)]
     report = Report()
-    report.problems = errors + [outcome.problem() for outcome in outcomes if outcome.fault]
+    report.problems = errors + examples.problems_of(outcomes)
     if args.json:
         rows = list(map(_described, outcomes))
         print(json.dumps({'examples': rows, 'errors': list(map(str, errors))}, indent=2))

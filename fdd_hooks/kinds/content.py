@@ -84,20 +84,25 @@ class Content(Kind):
         return [tuple(conditions)]
 
     def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
-        may_lack_text = any(edit.op == 'create' or edit.has('-') for edit in case.edits)
-        return case.adds_lines() or (may_lack_text and 'must_match' in trigger.fields)
+        return _shows_text(trigger, case) or case.writes_a_file()
 
     def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase | None:
-        from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase, sample_path
+        from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase, of_steps, sample_path
 
         path = sample_path(trigger, 'scope')
-        if path is None:
+        steps = of_steps(example)
+        if path is None or (steps and _shows_text(trigger, steps)):
             return None
         operation = 'create' if 'create' in trigger.get('operations', OPERATIONS) else 'update'
         return ExampleCase([Edit(operation, path, [f'+{line}' for line in example.split('\n')])])
 
     def is_about(self, trigger: Trigger, path: str, content: FileContent) -> bool:
         return scanning.is_scanned(path) and super().is_about(trigger, path, content)
+
+
+def _shows_text(trigger: Trigger, case: ExampleCase) -> bool:
+    may_lack_text = any(edit.op == 'create' or edit.has('-') for edit in case.edits)
+    return case.adds_lines() or (may_lack_text and 'must_match' in trigger.fields)
 
 
 def _needs_line_break(pattern: Pattern) -> bool:

@@ -1,5 +1,7 @@
 import textwrap
 
+import pytest
+
 from testing.repo import FROZEN, NO_NPM
 
 
@@ -28,6 +30,45 @@ def test_reports_every_failure_with_its_line(repo):
     assert '.fdd/pits/npm.md:7: error: the example `npm ci` should fire' in result.out
     assert '`npm install -g bun` should pass' in result.out
     assert [row['holds'] for row in repo.fdd('test', '--json').json()['examples']] == [False] * 2
+
+
+@pytest.mark.parametrize(
+    ('trigger', 'example', 'said'),
+    [
+        ('{kind: content, pattern: TODO}', 'a  # TODO', '(`a  # TODO` matches /TODO/)'),
+        ('{kind: content, must_match: SPDX}', 'create a.py', '(a.py: lacks /SPDX/)'),
+        ('{kind: command, runs: npm install}', 'ls && npm i', '(`npm i` matches)'),
+        ('{kind: protect, paths: a.py}', 'update a.py', '(a.py: updated)'),
+    ],
+)
+def test_a_failing_passes_example_says_what_matched(repo, trigger, example, said):
+    repo.pit('lesson', f"trigger: {trigger}\nexamples: {{passes: '{example}'}}")
+    result = repo.fdd('test')
+    assert result.code == 1 and f'trigger on line 2 fires {said}' in result.out
+
+
+@pytest.mark.parametrize(
+    ('expected', 'example', 'code', 'is_doubted'),
+    [
+        ('passes', 'create a.py', 0, False),
+        ('passes', 'update src/a', 0, False),
+        ('passes', 'create table', 1, False),
+        ('fires', 'delete user.name', 0, False),
+        ('fires', 'create a.py', 0, True),
+        ('fires', 'update a.py', 1, False),
+    ],
+)
+def test_a_file_s_name_after_a_verb_is_a_step(repo, expected, example, code, is_doubted):
+    trigger = '{kind: content, pattern: create|delete|src}'
+    repo.pit('lesson', f'trigger: {trigger}\nexamples: {{{expected}: {example}}}')
+    for result in (repo.fdd('test'), repo.fdd('validate')):
+        assert (result.code, 'is a step that writes no text' in result.out) == (code, is_doubted)
+
+
+def test_a_command_s_example_runs_on_the_branch_that_it_names(repo):
+    examples = '{fires: "on main\\nrun git push", passes: "on topic\\nrun git push"}'
+    repo.pit('lesson', f'trigger: {{kind: command, runs: git push * main}}\nexamples: {examples}')
+    assert repo.fdd('test').code == 0
 
 
 def test_failing_example_fails_validation_and_leaves_the_pit_in_force(repo):

@@ -59,6 +59,11 @@ class ExampleCase:
     def adds_lines(self) -> bool:
         return any(edit.has('+') for edit in self.edits)
 
+    def writes_a_file(self) -> bool:
+        """Surely so, since `create table` and `delete user.name` may as well be text."""
+        written = [edit.path for edit in self.edits if edit.op != 'delete']
+        return any('.' in path or '/' in path for path in written)
+
     def facts_given(self) -> set[str]:
         """The facts that it says something about, as a kind's `needs` names them."""
         given = {
