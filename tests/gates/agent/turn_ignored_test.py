@@ -72,15 +72,15 @@ def test_a_glob_that_names_a_tools_folder_holds_there(agent):
     assert 'dist/.env' in agent.shell('rm -rf dist').reason
 
 
-def test_passing_the_limit_is_said_and_the_top_is_still_watched(agent, monkeypatch):
-    monkeypatch.setattr(guarded, 'MAX_IGNORED_FILES', 5)
-    for number in range(9):
+def test_passing_the_limit_is_said_and_a_crowded_folder_starves_no_other(agent, monkeypatch):
+    monkeypatch.setattr(guarded, 'MAX_IGNORED_FILES', 400)
+    for number in range(401):
         agent.repo.write(f'local/-data/{number}')
-    assert 'watches only 5 files' in agent.send('prompt').message
+    assert 'watches only 400 files' in agent.send('prompt').message
     agent.shell('./script')
-    agent.repo.write('local/.env', 'changed')
+    agent.repo.write('local/a/b/.env', 'changed')
     reply = agent.send('stop')
-    assert 'local/.env' in reply.reason and 'watches only 5 files' in reply.message
+    assert 'local/a/b/.env' in reply.reason and 'watches only 400 files' in reply.message
     assert agent.send('prompt').raw == {}
 
 

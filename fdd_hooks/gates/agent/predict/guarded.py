@@ -105,16 +105,27 @@ class Guarded:
         self._answers.update({each: each.removesuffix('/') in ignored for each in entries})
 
     def ignored_files(self, prefixes: tuple[str, ...]) -> Iterator[str]:
-        """The files that git ignores and that start so. Those nearest the top come first."""
+        """The files that git ignores and that start so.
+
+        A reader may stop early, so those near the top come first, and crowded folders last.
+        """
         pending = sorted(self._ignored_entries(), key=lambda path: (path.count('/'), path))
-        for path in pending:  # which grows
-            if self._is_cache(path):
-                continue
-            if path and not path.endswith('/'):
-                if path.startswith(prefixes):
-                    yield path
-            elif _leads_to(path, prefixes) and self._is_watched_folder(path):
-                pending += sorted(self._children(path))
+        crowded: list[list[str]] = []
+        while pending:
+            for path in pending:  # which grows
+                if self._is_cache(path):
+                    continue
+                if path and not path.endswith('/'):
+                    if path.startswith(prefixes):
+                        yield path
+                elif _leads_to(path, prefixes) and self._is_watched_folder(path):
+                    children = sorted(self._children(path))
+                    if len(children) > MAX_IGNORED_FILES // 100:
+                        crowded.append(children)
+                    else:
+                        pending += children
+            crowded.sort(key=len, reverse=True)
+            pending = crowded.pop() if crowded else []
 
     def _is_watched_folder(self, folder: str) -> bool:
         """Another checkout, such as a worktree, has its own pits."""
