@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.repo.change import Change, FileContent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 
 
 def link(changes: list[Change], effects: PredictedEffects) -> None:
