@@ -120,6 +120,11 @@ def _before_tool(hook: HookContext) -> None:
 
         for reason in personal.reasons(hook.call):
             hook.decision.object('ask', reason)
+    elif clients.may_write_switches(hook.event, hook.call.reading):
+        from fdd_hooks.gates.agent.self_guard import client_switches, commands
+
+        for reason in commands.worded(list(client_switches.of_writes(hook.call))):
+            hook.decision.object('ask', reason)
     for effects in all_effects:
         if any(map(clients.holds_instructions, effects.writes)):
             from fdd_hooks.gates.agent import instructions
