@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import switches
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup.generated import generator, launcher
@@ -60,7 +61,7 @@ def _fault(checkout: Checkout, name: str) -> tuple[str, str] | None:
         return f'{client.CONFIG} is stale', 'Run `fdd generate`.'
     if launcher.PATH in broken and not os.path.exists(checkout.path(launcher.PATH)):
         return f'{launcher.PATH} is missing', 'Run `fdd generate`.'
-    for switch in client.off_switches(checkout.root):
+    for switch in switches.find(name, checkout.root):
         if switch.path == client.CONFIG:  # any other file is one person's choice
             return f'`{switch.setting}` in {switch.path} turns the hooks off', 'Remove it.'
     return None

@@ -22,7 +22,7 @@ from fdd_hooks.setup import (
     precommit_config,
     script_hooks,
 )
-from fdd_hooks.setup.generated import generator, launcher
+from fdd_hooks.setup.generated import agent_config, generator, launcher
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
 from fdd_hooks.setup.precommit_config import extras, source
 from fdd_hooks.setup.precommit_config.edit import Config
@@ -56,6 +56,7 @@ def set_up(
     chosen = source.choose(checkout, repo, rev, listed_source)
     needs_messages = 'messages' in kinds.needs(trigger for pit in pits for trigger in pit.triggers)
     agents = list(dict.fromkeys(named_agents or _agents_in_use(checkout, report)))
+    agent_config.prepare(checkout, agents)
     changes = _starter_files(checkout) | generator.changes(checkout, agents)
     for config in configs:
         _list_ids(config, chosen, split, report)
