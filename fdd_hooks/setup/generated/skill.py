@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.clients import Client
 
 _NAME = 'fdd-record-pit'
-_EARLIER_MEANINGS = ('fab4c8b89c7ea138',)  # of past releases' skills, which still hold
+# Of past releases' skills, which still hold.
+_EARLIER_MEANINGS = ('fab4c8b89c7ea138', '32e4420e78225311')
 _MARK = '<!-- `fdd generate` writes this file.'
 
 
