@@ -8,7 +8,7 @@ from fdd_hooks import kinds
 from fdd_hooks.authoring.backtest.outcome import Hit, PitRecord
 from fdd_hooks.model import Trigger
 from fdd_hooks.reports import wording
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 
 SHALLOW = 'This clone is shallow, so older commits were not judged. Run `git fetch --unshallow`.'
 
@@ -31,7 +31,7 @@ def details(record: PitRecord, limit: int) -> Iterator[str]:
     for word, hits in (('stopped', record.stopped), ('warned', record.warned)):
         for hit in hits[:limit]:
             commit = hit.commit
-            yield f'{word} {commit.id[:10]} {commit.date} {text.shorten(commit.subject, 70)}'
+            yield f'{word} {commit.id[:10]} {commit.date} {masking.quote(commit.subject, 70)}'
             yield f'  {_first_finding(hit)}'
         if len(hits) > limit:
             yield f'{word} {len(hits) - limit} more'
@@ -88,7 +88,7 @@ def _hit_json(hit: Hit) -> dict[str, object]:
         'commit': hit.commit.id,
         'date': hit.commit.date,
         'author': name,
-        'subject': hit.commit.subject,
+        'subject': masking.mask(hit.commit.subject),
         'findings': [
             {'kind': f.trigger.kind, 'path': f.path, 'line': f.line, 'detail': f.detail}
             for f in hit.findings
