@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from fdd_hooks.pits import layout
 from fdd_hooks.reports import Report, wording
 from fdd_hooks.reports import text as text_report
 from fdd_hooks.support import text
 
+_MOST_SHOWN = 10  # errors, warnings and notices each; GitHub drops the rest without a word
 _LEVELS = {'block': 'error', 'ask': 'warning', 'warn': 'warning', 'note': 'notice'}
 _IN_DATA = str.maketrans({'%': '%25', '\r': '%0D', '\n': '%0A'})
 _IN_PROPERTY = {**_IN_DATA, **str.maketrans({':': '%3A', ',': '%2C'})}
 
 
 def render(report: Report) -> str:
-    lines = [text_report.render(report)]
+    annotations = _annotations(report)
+    levels = Counter(annotation.split()[0] for annotation in annotations)
+    if max(levels.values(), default=0) <= _MOST_SHOWN:
+        return '\n'.join(filter(None, [text_report.render(report), *annotations]))
+    note = (
+        f'GitHub shows only {_MOST_SHOWN} annotations of each level for a step, and there are '
+        f'{len(annotations)} in all. The log of this step lists every finding.'
+    )
+    notice = _command('notice', None, None, 'fdd', [note])  # first, or it might be dropped itself
+    return '\n'.join([text_report.render(report, folds=False), '', note, notice, *annotations])
+
+
+def _annotations(report: Report) -> list[str]:
+    lines = []
     for problem in report.problems:
         level = 'warning' if problem.level == 'warning' else 'error'
         lines.append(_command(level, problem.path, problem.line, 'fdd', [problem.message]))
@@ -29,7 +45,7 @@ def render(report: Report) -> str:
     for pit in report.other_overridden():
         lines.append(_command('notice', layout.CONFIG, None, 'fdd', [wording.overridden(pit)]))
     lines += [_command('error', None, None, 'fdd', [fault]) for fault in report.faults]
-    return '\n'.join(filter(None, lines))
+    return lines
 
 
 def _command(level: str, path: str | None, line: int | None, title: str, parts: list[str]) -> str:

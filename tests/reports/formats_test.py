@@ -129,6 +129,16 @@ def test_github_is_the_default_on_github_actions(mixed):
     assert 'Add a new migration instead.\nNext: ' in found[0][2]
 
 
+@pytest.mark.parametrize(('count', 'is_said'), [(10, False), (11, True)])
+def test_more_findings_than_github_shows(repo, count, is_said):
+    repo.rule('todo', kind='content', pattern='TODO')
+    repo.write('a.py', 'TODO\n' * count)
+    said = repo.fdd('check', '--format', 'github').out
+    level, _, message = annotations(said)[0]
+    assert (level == 'notice' and 'GitHub shows only 10 annotations' in message) == is_said
+    assert (f'a.py:{count}: TODO' in said) == is_said
+
+
 def test_sarif(mixed):
     run = valid_sarif(mixed.fdd('check', '--format', 'sarif'))
     assert [(r['ruleId'], r['level'], place(r)) for r in run['results']] == [
