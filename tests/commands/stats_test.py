@@ -116,6 +116,36 @@ def test_a_packs_pits_have_its_name_and_no_dead_globs(project):
     assert advice(project)['secrets/no-key-files'] == ['never fired']
 
 
+@pytest.mark.parametrize('fired', [0, 1])
+def test_a_teammates_acks_are_no_reason_to_retire_a_pit(project, fired):
+    if fired:
+        Agent(project).edit('migrations/1.sql')
+    ack(project, 'a')
+    ack(project, 'b')
+    project.save(env={'GIT_AUTHOR_NAME': 'Ann Lee'})
+    assert stats(project)['frozen']['acks'] == 2 and advice(project)['frozen'] == []
+    assert 'retire' not in project.fdd('stats').out
+
+
+@pytest.mark.parametrize(('date', 'is_advised'), [('2024', False), ('2098', True)])
+def test_ones_own_acks_count_from_the_start_of_the_log(project, date, is_advised):
+    Agent(project).edit('migrations/1.sql')
+    ack(project, 'a')
+    ack(project, 'b')
+    project.save(env={'GIT_AUTHOR_DATE': f'{date}-03-05T12:00:00Z'})
+    assert bool(advice(project)['frozen']) == is_advised
+
+
+def test_an_empty_log_shows_no_pit_to_be_idle(project):
+    assert not any(advice(project).values())
+
+
+def test_a_pit_for_ci_alone_is_not_called_idle(project):
+    project.rule('late', kind='content', pattern='x', gates=['ci'])
+    Agent(project).shell('npm install')
+    assert advice(project)['late'] == [] and advice(project)['todo'] == ['never fired']
+
+
 def test_draws_no_conclusion_from_a_log_that_is_off(project):
     project.write('.fdd/config.yaml', 'log: false\n')
     assert not any(advice(project).values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from fdd_hooks import kinds
 from fdd_hooks.authoring import validate
@@ -14,6 +15,7 @@ from fdd_hooks.model import GATES, Pit
 from fdd_hooks.pits import personal
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
+from fdd_hooks.support import text
 
 NEVER_FIRED = 'never fired'
 DEAD_GLOB = 'dead glob'
@@ -40,6 +42,13 @@ class Tally:
         """A note is never logged, so the log says nothing about it."""
         triggers = self.pit.triggers if self.pit else []
         return any(not kinds.of(trigger).is_note for trigger in triggers)
+
+    @property
+    def is_logged_here(self) -> bool:
+        """A CI service throws its log away."""
+        triggers = self.pit.triggers if self.pit else []
+        objecting = [trigger for trigger in triggers if not kinds.of(trigger).is_note]
+        return any(kinds.applies_at(gate, t) for t in objecting for gate in ('agent', 'commit'))
 
     @property
     def fired(self) -> dict[str, int]:
@@ -109,20 +118,37 @@ class Stats:
         for problem in validate.idle_globs(self.book.checkout.root, validate.own_pits(self.book)):
             if problem.path in live:
                 live[problem.path].advice.append((DEAD_GLOB, str(problem)))
-        if self.book.keeps_log:  # or no count of findings means anything
+        for tally in live.values():
+            if tally.failures:
+                last = tally.failures[-1].when.astimezone()
+                fix = f'`fdd doctor` and `fdd backtest {text.shell_word(tally.id)}` may show why'
+                tally.advice.append((UNJUDGED, f'last on {last:%Y-%m-%d}. {fix}.'))
+        if self.log.entries and not self.log.gaps:  # or no count of findings means anything
             for tally in live.values():
-                tally.advice += _advice_from_counts(tally)
+                tally.advice += self._advice_from_counts(tally)
 
+    def _advice_from_counts(self, tally: Tally) -> list[tuple[str, str]]:
+        if not tally.is_logged_here:
+            return []
+        if not tally.is_active:
+            return [(NEVER_FIRED, "as far as this clone's log shows")]
+        fired = sum(tally.fired.values())
+        excused = len(list(filter(self._is_seen_by_log, tally.excuses)))
+        if not fired or excused <= fired:
+            return []
+        grounds = f'{excused} by you, against {fired} fired here'
+        return [(EXCUSED, f'{grounds}. Narrow it, make it a warning, or archive it.')]
 
-def _advice_from_counts(tally: Tally) -> list[tuple[str, str]]:
-    advice = []
-    fired, excused = sum(tally.fired.values()), len(tally.excuses)
-    if excused > fired:
-        grounds = f'{excused} by the team, against {fired} fired here'
-        advice.append((EXCUSED, f'{grounds}. Narrow it, make it a warning, or archive it.'))
-    if tally.failures:
-        last = tally.failures[-1].when.astimezone()
-        advice.append((UNJUDGED, f'last on {last:%Y-%m-%d}. Run `fdd doctor`.'))
-    if tally.can_fire and not tally.is_active:
-        advice.append((NEVER_FIRED, "as far as this clone's log shows"))
-    return advice
+    def _is_seen_by_log(self, excuse: Excuse) -> bool:
+        """The findings behind a teammate's exception, or an older one, are in no log here."""
+        if excuse.when is None:
+            return True
+        return excuse.when >= self.log.entries[0].when and excuse.author == self._user
+
+    @cached_property
+    def _user(self) -> str | None:
+        try:
+            identity = git.line(self.book.checkout.root, 'var', 'GIT_AUTHOR_IDENT')
+        except git.GitError:  # nobody is set up to commit here
+            return None
+        return identity and identity.partition(' <')[0]

@@ -18,7 +18,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
 from fdd_hooks.repo.objects import Objects
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 
 Origin = tuple[datetime | None, str | None]  # the date and the author
 _UNCOMMITTED: Origin = (None, None)
@@ -44,7 +44,8 @@ def acks(root: str, head: str | None) -> list[Excuse]:
         for ack in readable:
             own_id, pit_id, *_ = ack.identity
             key = (own_id, pit_id) if own_id else ack.identity
-            found.setdefault(key, Excuse('ack', ack.pit_id, ack.path, ack.reason, *origin))
+            reason = masking.mask(ack.reason)
+            found.setdefault(key, Excuse('ack', ack.pit_id, ack.path, reason, *origin))
     return list(found.values())
 
 

@@ -75,8 +75,11 @@ def _never_fired(stats: Stats) -> str:
     if not ids:
         return ''
     heading = f'{text.counted(len(ids), "pit")} {NEVER_FIRED} here'
-    if stats.since:
-        heading += f' since {_day(stats.since)}'
+    starts = [stats.since] if stats.since else []
+    if stats.log.has_dropped_entries:
+        starts.append(stats.log.entries[0].when)
+    if starts:
+        heading += f' since {_day(max(starts))}'
     caution = 'A rule that all obey is quiet too. Run `fdd backtest ID` before you archive one.'
     return f'{heading}:\n{_listed(ids)}\n  {caution}'
 
@@ -103,7 +106,7 @@ def _latest_excuses(stats: Stats) -> str:
 
 def _limits(stats: Stats) -> str:
     entries = stats.log.entries
-    extent = 'which is empty'
+    extent = 'which is empty, so it shows no pit to be idle or noisy'
     if entries:
         extent = f'which starts on {_day(entries[0].when)}'
     if stats.log.has_dropped_entries:
