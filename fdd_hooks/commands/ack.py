@@ -14,7 +14,7 @@ from fdd_hooks.kinds import shared
 from fdd_hooks.model import Finding
 from fdd_hooks.pits import acks, rulebook
 from fdd_hooks.repo import checkout as checkouts
-from fdd_hooks.support import text
+from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError, UsageError
 
 EXAMPLE = 'fdd ack frozen-migrations --reason "0042 never reached production"'
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     words = {acks.pathless(f.subject): f'"{f.subject}"' for f in objections if f.subject}
     words.update(_IN_WORDS)
     shown = shared.listed([words.get(path, path.removeprefix('/')) for path in paths])
-    print(text.printable(f'{pit_id} lets {shown} through until this is merged.'))
+    print(text.printable(f'{pit_id} lets {masking.mask(shown)} through until this is merged.'))
     return 0
 
 

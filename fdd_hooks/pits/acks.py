@@ -7,7 +7,7 @@ import os
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import layout
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.support import globs
+from fdd_hooks.support import globs, masking
 from fdd_hooks.support.errors import FileError
 
 TYPE_CHECKING = False
@@ -34,7 +34,8 @@ class Ack:
 
     def covers(self, path: str | None, subject: str | None = None) -> bool:
         if path is None:
-            return EVERYTHING in self.paths or pathless(subject) in self.paths
+            as_typed = f'{_SUBJECT} {subject}'  # an ack may hold it unmasked
+            return not self.paths.isdisjoint((EVERYTHING, pathless(subject), as_typed))
         if path == self.path:  # or an ack of a rule on all commits could not be committed
             return True
         return exact(path) in self.paths or globs.match(self._globs, path)
@@ -49,7 +50,7 @@ def exact(path: str) -> str:
 
 def pathless(subject: str | None) -> str:
     """How an ack names a finding that is about a commit."""
-    return PATHLESS if subject is None else f'{_SUBJECT} {subject}'
+    return PATHLESS if subject is None else f'{_SUBJECT} {masking.mask(subject)}'
 
 
 def new_path(pit_id: str) -> str:

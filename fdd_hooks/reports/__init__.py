@@ -46,9 +46,12 @@ def show(report: Report, name: str | None) -> None:
     import importlib
 
     from fdd_hooks.reports import advice
+    from fdd_hooks.support import masking
 
     if not name and os.environ.get('GITHUB_ACTIONS') == 'true':
         name = 'github'
+    report.faults = list(map(masking.mask, report.faults))  # git's words may quote a remote's URL
+    report.remarks = list(map(masking.mask, report.remarks))
     renderer = importlib.import_module(f'{__name__}.{name or "text"}')
     if rendered := renderer.render(report):
         if name not in ('json', 'sarif'):  # these may be read on another machine
