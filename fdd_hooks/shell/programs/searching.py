@@ -81,7 +81,8 @@ class Search:
 
     def reads_ignored(self) -> bool:
         if self.call.name == 'git-grep':
-            return self.options.has('no-exclude-standard', 'no-index')
+            unindexed = self.options.has('no-index') and not self.options.has('exclude-standard')
+            return unindexed or self.options.has('no-exclude-standard')
         return self.is_grep or self.call.name == 'ack' or self.options.has('u', 'no-ignore')
 
     def regex(self) -> str | None:
@@ -148,7 +149,7 @@ def _shown_lines(found: Search) -> str | None:
 def _recursive_search(found: Search, folder: str) -> RecursiveSearch:
     # For ripgrep, a glob that names a file overrules the rules for hidden and ignored files.
     overruled = found.call.name == 'rg' and found.options.has('g', 'iglob') and bool(found.include)
-    return RecursiveSearch(
+    search = RecursiveSearch(
         folder,
         lambda: _shown_lines(found),
         hidden=found.reads_dotfiles() or overruled,
@@ -156,3 +157,6 @@ def _recursive_search(found: Search, folder: str) -> RecursiveSearch:
         include=tuple(glob for glob in found.include if UNKNOWN not in glob),
         exclude=tuple(found.exclude),
     )
+    looks_further = found.options.has('no-index', 'untracked', 'recurse-submodules')
+    search.tracked_only = found.call.name == 'git-grep' and not looks_further
+    return search

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import RecursiveSearch, is_literal
 from fdd_hooks.support import files
@@ -13,17 +14,16 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.event import Event
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 
-_MOST_NAMED = 50  # git compares each with every file that it tracks
-
 
 def of_search_tool(folder: str, event: Event) -> RecursiveSearch:
-    """The clients' own tools search dotfiles, and skip what git ignores."""
-    glob = event.search_glob
-    if glob.startswith('!'):
-        return RecursiveSearch(folder, event.search, ignored=False, exclude=(glob[1:],))
-    if glob:
-        return RecursiveSearch(folder, event.search, ignored=False, include=(glob,))
-    return RecursiveSearch(folder, event.search, ignored=False)
+    """The clients' own tools run ripgrep on dotfiles too. A glob overrules what git ignores."""
+    patterns = event.search_glob.split()
+    if '{' not in event.search_glob:
+        patterns = event.search_glob.replace(',', ' ').split()
+    include = tuple(glob for glob in patterns if not glob.startswith('!'))
+    exclude = tuple(glob[1:] for glob in patterns if glob.startswith('!'))
+    ignored = bool(include) or event.searches_ignored
+    return RecursiveSearch(folder, event.search, ignored=ignored, include=include, exclude=exclude)
 
 
 def denied_files_shown(search: RecursiveSearch, effects: PredictedEffects) -> list[str]:
@@ -43,19 +43,63 @@ def denied_files_shown(search: RecursiveSearch, effects: PredictedEffects) -> li
         return []
     denying = book.hiding_files(effects.branch)
     paths = [path for path in paths if any(each.covers('paths', path) for each in denying)]
-    paths = sorted(path for path in paths if _shows_a_line(search.pattern, checkout.path(path)))
-    if not paths or not checkout.has_git:
-        return list(filter(guarded.is_watched_though_ignored, paths))
-    pathspecs = map(git.literal, paths if len(paths) <= _MOST_NAMED else [start or '.'])
-    question = ('ls-files', '-z', '-co', '--exclude-standard', '--', *pathspecs)
-    unignored = set(git.fields(git.run(checkout.root, *question)))
-    unlisted = [path for path in paths if path not in unignored]
-    shown = [path for path in paths if path in unignored]
-    # A folder that is named outright is searched even if git ignores it.
-    if unlisted and (search.ignored or (start and git.ignored(checkout.root, [start]))):
-        watched = list(filter(guarded.is_watched_though_ignored, unlisted))
-        shown += sorted(git.ignored(checkout.root, watched))  # the rest lie in other repositories
-    return shown
+    by_place = {checkout.path(path): path for path in sorted(paths)}
+    paths = [by_place[place] for place in shown(search, list(by_place))]
+    filled_by_tools = [path for path in paths if not guarded.is_watched_though_ignored(path)]
+    if filled_by_tools and checkout.has_git:
+        spared = git.ignored(checkout.root, filled_by_tools)
+        if start and git.ignored(checkout.root, [start]):  # it was named, as `dist` may be
+            spared = set(filter(_is_installed, spared))
+        return [path for path in paths if path not in spared]
+    return [path for path in paths if path not in filled_by_tools]
+
+
+def shown(search: RecursiveSearch, paths: list[str]) -> list[str]:
+    """Of these absolute paths below its folder, those that the search prints a line of."""
+    folder = os.path.realpath(search.folder)
+    paths = [path for path in paths if _reaches(search, os.path.relpath(path, folder))]
+    paths = [path for path in paths if _shows_a_line(search.pattern, path)]
+    if not paths or (search.ignored and not search.tracked_only):
+        return paths
+    if search.tracked_only:
+        tracked = _tracked(folder)
+        return [path for path in paths if os.path.relpath(path, folder) in tracked]
+    skipped = _skipped_as_ignored(folder, paths)
+    return [path for path in paths if path not in skipped]
+
+
+def _tracked(folder: str) -> set[str]:
+    if checkouts.find(folder) is None:
+        return set()
+    return set(map(os.path.normpath, git.fields(git.run(folder, 'ls-files', '-z'))))
+
+
+def _skipped_as_ignored(folder: str, paths: list[str]) -> set[str]:
+    """Each by the rules of its own repository, which may be a submodule."""
+    by_root: dict[str, list[str]] = {}
+    for path in paths:
+        if checkout := checkouts.find(os.path.dirname(path)):
+            by_root.setdefault(checkout.root, []).append(path)
+    skipped = set()
+    for root, inside in by_root.items():
+        if _is_ignored(root, folder):  # a folder that is named outright is searched all the same
+            continue
+        outer = checkouts.find(os.path.dirname(root))
+        if outer and root.startswith(folder + os.sep) and _is_ignored(outer.root, root):
+            skipped.update(inside)
+            continue
+        ignored = git.ignored(root, [os.path.relpath(path, root) for path in inside])
+        skipped.update(os.path.join(root, path) for path in ignored)
+    return skipped
+
+
+def _is_ignored(root: str, folder: str) -> bool:
+    is_below = folder.startswith(root + os.sep)
+    return is_below and bool(git.ignored(root, [os.path.relpath(folder, root)]))
+
+
+def _is_installed(path: str) -> bool:
+    return '/node_modules/' in f'/{path}' or '/site-packages/' in path
 
 
 def _reaches(search: RecursiveSearch, name: str) -> bool:

@@ -8,6 +8,7 @@ from fdd_hooks.gates.agent.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.gates.agent.places import Places
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
 from fdd_hooks.gates.agent.session import Session
+from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,18 +122,53 @@ class ToolCall:
             self._add_read(name)
 
     def _add_read(self, name: str) -> None:
-        for checkout, path in self.places.spellings(name):
+        places = self.places.spellings(name)
+        for checkout, path in places:
             self._prediction.effects_in(checkout).reads.append(path)
+        if effects := self._hiding_in_place_of([checkout for checkout, _ in places]):
+            from fdd_hooks.gates.agent.predict import outside_secrets
+
+            path = self.places.absolute(name)
+            for spelling in dict.fromkeys((os.path.realpath(path), os.path.normpath(path))):
+                if denied := outside_secrets.denied(spelling, effects):
+                    effects.reads.append(denied)
+                    break
+
+    def _hiding_in_place_of(self, owners: list[Checkout]) -> PredictedEffects | None:
+        """The session's own checkout, if it has rules on reading and these have none."""
+        home = self.places.home
+        if home is None or not self.places.book(home).hides_files:
+            return None
+        if any(self.places.book(owner).hides_files for owner in owners):
+            return None
+        return self._prediction.effects_in(home)
 
     def _add_recursive_search(self, search: RecursiveSearch) -> None:
         folder = os.path.realpath(search.folder)
         self._add_searched(folder)
-        for checkout in dict.fromkeys((self.places.owner(folder), self.places.home)):
+        owner = self.places.owner(folder)
+        if outer := self._hiding_in_place_of([owner] if owner else []):
+            from fdd_hooks.gates.agent.predict import outside_secrets
+
+            outer.reads += outside_secrets.shown_by(search, outer)
+        for checkout in dict.fromkeys((owner, self.places.home, *self._submodule_owners(owner))):
             if checkout and self.places.book(checkout).hides_files:
                 from fdd_hooks.gates.agent.predict import recursive_search
 
                 effects = self._prediction.effects_in(checkout)
                 effects.reads += recursive_search.denied_files_shown(search, effects)
+
+    def _submodule_owners(self, checkout: Checkout | None) -> list[Checkout | None]:
+        """A search goes on into submodules, which may have pits of their own."""
+        listing = checkout and files.read(checkout.path('.gitmodules'))
+        if not checkout or not listing:
+            return []
+        owners = []
+        for line in os.fsdecode(listing).splitlines():
+            key, _, path = line.partition('=')
+            if key.strip() == 'path':
+                owners.append(self.places.owner(checkout.path(path.strip(' \t"'))))
+        return owners
 
     def _add_searched(self, folder: str) -> None:
         if place := self.places.locate(folder):
