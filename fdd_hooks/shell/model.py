@@ -98,6 +98,7 @@ class Write:
         self.appends = appends
         self.restores = restores  # git puts back the version in the index or at HEAD
         self.is_sure = True  # not so if it depends on a condition in a loop or a script
+        self.replaces: list[str] | None = None  # a file without any of these stays as it is
         self.load: Callable[[], bytes | None] | None = None  # the bytes, for a copy or from git
         self.origin: str | None = None  # the file on disk that it is a copy of
 

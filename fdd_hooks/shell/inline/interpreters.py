@@ -99,6 +99,7 @@ def node(call: Call) -> None:
 def perl(call: Call) -> None:
     """Perl and Ruby, which share `-e`, `-i`, `-n` and `-p`."""
     from fdd_hooks.shell.inline.perl_program import follow
+    from fdd_hooks.shell.programs import replacements
     from fdd_hooks.shell.programs.sed import edit_in_place
 
     options = Options(call.args, PERL if call.name == 'perl' else _RUBY, stop=True)
@@ -110,5 +111,6 @@ def perl(call: Call) -> None:
     if options.has('n', 'p', 'a', 'F') or '<>' in program or 'ARGF' in program:
         call.files.read(*paths)
     if (suffix := options.value('i')) is not None:
-        edit_in_place(call.files, paths, suffix)
+        replaces = replacements.of_script(program) if options.has('p') else None
+        edit_in_place(call.files, paths, suffix, replaces=replaces)
     follow(call, _within_bounds(program), paths)

@@ -7,11 +7,12 @@ import posixpath
 from fdd_hooks.shell.globbing import glob
 from fdd_hooks.shell.inline.file_calls import perform
 from fdd_hooks.shell.model import ASSUMED, UNKNOWN
-from fdd_hooks.shell.programs import names
+from fdd_hooks.shell.programs import names, replacements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.shell.interpret.calls import Call
+    from fdd_hooks.shell.model import Write
 
 PLACEHOLDER = '\u2e2e'  # UNKNOWN while the program is parsed, since Python refuses a NUL
 WRITE_FLAG = object()  # `os.O_WRONLY`, alone or among other flags
@@ -67,6 +68,30 @@ class Archive:
         self.path = path
 
 
+class OpenFile:
+    def __init__(self, path: str, write: Write | None) -> None:
+        self.path = path
+        self.write = write  # what opening it came to, until other text is written
+
+    def write_unknown(self) -> None:
+        if self.write:
+            self.write.replaces = None
+        self.write = None
+
+
+class FileText:
+    """What a file holds, after these texts in it were replaced."""
+
+    def __init__(self, path: str, replaced: list[str]) -> None:
+        self.path = path
+        self.replaced = replaced
+
+    def replacing(self, needle: str | None) -> FileText | None:
+        if not needle or UNKNOWN in needle:
+            return None
+        return FileText(self.path, [*self.replaced, needle][:_MAX_TEXT])
+
+
 def text_of(value: object) -> str:
     return str(value) if isinstance(value, str) and len(value) <= _MAX_TEXT else UNKNOWN
 
@@ -84,9 +109,13 @@ def filled(template: str, marker: str, values: list[object]) -> str:
 def function(call: Call, name: str, args: list[object], keywords: dict[str, object]) -> object:
     first = _argument(args, keywords, _FIRST, None)
     if name in _FUNCTIONS:
-        _perform(call, _FUNCTIONS[name], first, args[1:], keywords)
+        opened = _perform(call, _FUNCTIONS[name], first, args[1:], keywords)
+        if name == 'open':
+            return opened
         if name.startswith(('tarfile.', 'zipfile.')):
             return Archive(name.partition('.')[0], text_of(first))
+    elif name == 're.sub' and len(args) == 3 and isinstance(args[-1], FileText) and not keywords:
+        return args[-1].replacing(replacements.of_pattern(text_of(first)))
     elif name == 'os.open':
         perform(call, 'open', text_of(first), 'w' if args[1:2] == [WRITE_FLAG] else 'r')
     elif name == 'os.chmod' and args[1:] and isinstance(args[1], int):
@@ -134,6 +163,10 @@ def method(
         python_module(call, owner.module, ['-e', '--', owner.path, folder])
     if isinstance(owner, str) and name == 'format':
         return filled(owner, '{}', args)
+    if isinstance(owner, FileText):
+        return owner.replacing(texts[0]) if name == 'replace' and args else None
+    if isinstance(owner, OpenFile):
+        return _use_open_file(owner, name, args)
     if type(owner) is str and name in ('startswith', 'endswith') and len(args) == 1:
         return _has_end(owner, name, list(map(text_of, as_list(args[0]))))
     if not isinstance(owner, PathText):
@@ -141,8 +174,11 @@ def method(
     if name in _FILE_TESTS:
         return ASSUMED
     if name in _PATH_METHODS:
-        _perform(call, _PATH_METHODS[name], owner, args, keywords)
-    elif name in ('symlink_to', 'hardlink_to') and args:
+        opened = _perform(call, _PATH_METHODS[name], owner, args, keywords)
+        if name in ('read_text', 'write_text'):
+            return _use_open_file(opened, name.removesuffix('_text'), args)
+        return opened if name == 'open' else None
+    if name in ('symlink_to', 'hardlink_to') and args:
         perform(call, 'symlink', texts[0], owner)
     elif name in ('glob', 'rglob', 'iterdir'):
         folders = [owner, '**'] if name == 'rglob' else [owner]
@@ -161,6 +197,19 @@ def _absolute(call: Call, path: str) -> str:
     if call.cwd is None or UNKNOWN in path:
         return path
     return posixpath.normpath(posixpath.join(call.cwd, path))
+
+
+def _use_open_file(file: OpenFile, method: str, args: list[object]) -> FileText | None:
+    if method == 'read' and not args:
+        return FileText(file.path, [])
+    if method.startswith('write') and file.write:
+        text = args[0] if args else None
+        is_first = file.write.replaces is None and not file.write.appends
+        if isinstance(text, FileText) and text.path == file.path and is_first:
+            file.write.replaces = text.replaced
+        else:
+            file.write_unknown()
+    return None
 
 
 def _has_end(text: str, method: str, ends: list[str]) -> bool | None:
@@ -195,10 +244,13 @@ def _argument(
 
 def _perform(
     call: Call, action: str, path: object, rest: list[object], keywords: dict[str, object]
-) -> None:
+) -> OpenFile:
     default = 'r' if action == 'open' else ''
     second = _argument(rest, keywords, _SECOND, default)
+    writes = call.walker.reading.writes
+    earlier = len(writes)
     perform(call, action, text_of(path), text_of(second))
+    return OpenFile(text_of(path), writes[-1] if len(writes) > earlier else None)
 
 
 def _run(call: Call, command: object, keywords: dict[str, object]) -> None:

@@ -227,6 +227,8 @@ class _Program:
         if isinstance(node, ast.Name) and node.id in self.names:
             value = self.names[node.id]
             is_doubtful = node.id in self.doubtful or node.id in self.shared
+            if is_doubtful and isinstance(value, library.FileText):
+                return None
             if is_doubtful and isinstance(value, str | list | dict | int):
                 self.certainty.jumps.add(_DOUBT)
             return value
@@ -254,6 +256,9 @@ class _Program:
         owner = self.value(function.value if isinstance(function, ast.Attribute) else function)
         args = [self.value(arg) for arg in node.args]
         keywords = {each.arg or '': self.value(each.value) for each in node.keywords}
+        for argument in (*args, *keywords.values()):
+            if isinstance(argument, library.OpenFile):  # as in `print(…, file=out)`
+                argument.write_unknown()
         if dotted in _EXITS and (not node.args or args == [0]):  # any other exit is a failure
             self.certainty.jump('exit')
         if isinstance(function, ast.Attribute) and not dotted:

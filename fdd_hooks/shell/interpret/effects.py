@@ -99,10 +99,10 @@ class Files:
         elif entry:
             entry.content = output
 
-    def edit(self, path: str, follow: bool = True) -> None:
+    def edit(self, path: str, follow: bool = True, replaces: list[str] | None = None) -> None:
         """Change a file only if it exists."""
-        if self.kind(path) == FILE:
-            self.write(path, follow=follow)
+        if self.kind(path) == FILE and (write := self.write(path, follow=follow)):
+            write.replaces = replaces
 
     def touch(self, path: str) -> None:
         """Create a file only if it is missing."""

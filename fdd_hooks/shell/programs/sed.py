@@ -37,17 +37,26 @@ def sed(call: Call) -> None:
             files.write(path)
     suffix = options.value('i', 'I')
     if suffix is not None:
-        edit_in_place(files, paths, suffix, follow=options.has('follow-symlinks'))
+        from fdd_hooks.shell.programs import replacements
+
+        replaces = None if options.has('n') else replacements.of_script('\n'.join(scripts))
+        edit_in_place(files, paths, suffix, options.has('follow-symlinks'), replaces)
 
 
-def edit_in_place(files: Files, paths: list[str], suffix: str, follow: bool = False) -> None:
+def edit_in_place(
+    files: Files,
+    paths: list[str],
+    suffix: str,
+    follow: bool = False,
+    replaces: list[str] | None = None,
+) -> None:
     """A new file takes the old one's name, so a link is replaced and its target is spared."""
     for path in paths:
         if suffix and files.kind(path) == FILE:
             folder, slash, name = path.rpartition('/')
             backup = suffix.replace('*', name) if '*' in suffix else name + suffix
             files.copy(path, backup if '/' in backup else folder + slash + backup)
-        files.edit(path, follow)
+        files.edit(path, follow, replaces)
 
 
 def _named_files(script: str) -> Iterator[tuple[str, str]]:

@@ -44,6 +44,10 @@ HARMLESS = [
     ('sh', f'{SHELL}[[ $f == migrations/* ]] && continue; rm "$f"; done'),
     ('sh', f'{SHELL}case $f in migrations/*) ;; *) rm "$f";; esac; done'),
     ('sh', 'grep -q word migrations/1.py || exit 0\nrm migrations/1.py'),
+    ('sh', "find . -name '*.py' -exec sed -i 's/word/x/g; s|^old\\.name|y|' {} +"),
+    ('sh', "perl -pi -e 's/\\bword\\b/x/' */*.py"),
+    ('py', f'{LOOP}p.write_text(text.replace("word", "x").replace("old", "y"))'),
+    ('py', f'import re\n{LOOP}with open(p, "w") as f: f.write(re.sub("word+", "x", text))'),
     ('pl', 'my $f = "migrations/1.py"; unlink $f if $f =~ /src/;'),
 ]
 HARMFUL = [
@@ -63,6 +67,13 @@ HARMFUL = [
     ('sh', f'{SHELL}grep -q word "$f" && break; done; rm migrations/1.py'),
     ('sh', 'grep -q text migrations/1.py || exit 1\nrm migrations/1.py'),
     ('sh', f'log() {{ echo $1; return; }}\n{SHELL}log "$f"; rm "$f"; done'),
+    ('sh', "sed -i 's/word/x/;s/texts*/y/' */*.py"),
+    ('sh', "sed -i 's/TEXT/x/I' */*.py"),
+    ('sh', "sed -i 's/word/x/;1d' */*.py"),
+    ('sh', "sed -Ei 's/word|text/x/' */*.py"),
+    ('py', f'{LOOP}p.write_text(text.replace("word", "x").replace("text", "y"))'),
+    ('py', f'{LOOP}with open(p, "w") as f: f.write(text.replace("word", "x")); f.write("!")'),
+    ('py', f'{LOOP}with open(p, "w") as f: f.write(text); print("!", file=f)'),
     ('pl', 'my $f = "migrations/1.py"; unlink $f if -e $f;'),
 ]
 

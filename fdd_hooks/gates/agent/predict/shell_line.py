@@ -231,6 +231,8 @@ class _Predictor(Surroundings):
     def _add_write_in(self, checkout: Checkout, path: str, write: Write) -> None:
         if not write.is_sure and not self._keeps_rules_in_force(checkout, path):
             return  # the end of the turn sees whether it happened
+        if write.replaces is not None and self._is_only_swept(path, write):
+            return
         if write.op == 'delete':
             is_named = self._is_named(write)
             if self._guarded_in(checkout).is_disposable(path, is_named=is_named):
@@ -257,6 +259,15 @@ class _Predictor(Surroundings):
             effects.whole_contents[path] = lambda: (
                 None if self._is_persons_work(root, path) else text.whole()
             )
+
+    def _is_only_swept(self, path: str, write: Write) -> bool:
+        """Whether a search and replace passes over a file that the line does not aim at."""
+        if any(name in self.line for name in path.split('/')) or os.path.islink(write.path):
+            return False
+        content = files.read(write.path)
+        if content is None:
+            return False
+        return not any(os.fsencode(needle) in content for needle in write.replaces or ())
 
     def _keeps_rules_in_force(self, checkout: Checkout, path: str) -> bool:
         """Once such a file is changed, there may be no check at the end of the turn."""
