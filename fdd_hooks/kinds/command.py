@@ -190,7 +190,8 @@ def _judge_scripts(trigger: Trigger, allowances: list[Trigger], facts: Facts) ->
             continue
         allowed_here = [other for other in allowances if other.covers('scope', path)]
         find = partial(_offending_spans, trigger, allowed_here, kind)
-        yield from scanning.findings(trigger, facts, path, content, find)
+        code = partial(_offending_commands, trigger, allowed_here, kind)
+        yield from scanning.findings(trigger, facts, path, content, find, code=code)
         if limit := commands.read(kind, content, trigger.pit.wrappers).gave_up:
             yield Finding(trigger, path, f'was not read to its end: {limit}', action='warn')
 
@@ -213,6 +214,16 @@ def _offending_spans(
         if not _is_allowed_as_typed(allowances, content.lines[first - 1].strip()):
             spans.add((first, last))
     return sorted(spans)
+
+
+def _offending_commands(
+    trigger: Trigger, allowances: list[Trigger], kind: str, content: FileContent, span: LineSpan
+) -> list[str]:
+    from fdd_hooks.shell.embedded import commands
+
+    script = commands.read(kind, content, trigger.pit.wrappers)
+    phrases = [phrase for phrase, lines in script.phrases.items() if lines == span]
+    return [phrase.text for phrase in _offenders(trigger, allowances, phrases, None)]
 
 
 def _offenders(
