@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import switches
 from fdd_hooks.gates.agent.clients.config import Defect
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
@@ -49,9 +50,9 @@ def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
     if stale := generator.stale_files(checkout, [client.NAME]):
         finding = f'missing or stale: {", ".join(stale)}'
         faults.append(Verdict('FAIL', client.NAME, finding, 'Run `fdd generate`.'))
-    for switch in client.off_switches(checkout.root):
+    for switch in switches.find(client.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off'
-        faults.append(Verdict('FAIL', client.NAME, finding, 'Remove that setting.'))
+        faults.append(Verdict('FAIL', client.NAME, finding, switches.advice(switch)))
     if faults:
         yield from faults
         return
@@ -80,9 +81,9 @@ def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Verdict]:
         yield Verdict('warn' if is_used else 'hint', guest.NAME, finding, f'{advice} {own}')
     if not is_used:
         return
-    for switch in guest.off_switches(checkout.root):
+    for switch in switches.find(guest.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off in {guest.TITLE}'
-        yield Verdict('warn', guest.NAME, finding, 'Remove that setting.')
+        yield Verdict('warn', guest.NAME, finding, switches.advice(switch))
 
 
 def _send_probe(checkout: Checkout, client: Client) -> Verdict:

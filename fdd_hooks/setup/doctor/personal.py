@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import switches
 from fdd_hooks.gates.agent.clients.config import Defect
 from fdd_hooks.pits import personal
 from fdd_hooks.repo.checkout import Checkout
@@ -41,9 +42,9 @@ def examine(here: Checkout) -> Iterator[Verdict]:
 def _examine_client(here: Checkout, name: str) -> Verdict:
     if stale := user_level.stale_files(user_level.changes([name])):
         return Verdict('FAIL', _SUBJECT, f'missing or stale: {", ".join(stale)}', _REGENERATE)
-    for switch in clients.get(name).off_switches(here.root):
-        finding = f'`{switch.setting}` in {switch.path} may switch the user-level hooks off'
-        return Verdict('warn', _SUBJECT, finding, 'Remove that setting.')
+    for switch in switches.find(name, here.root, is_user_level=True):
+        finding = f'`{switch.setting}` in {switch.path} switches the user-level hooks off'
+        return Verdict('FAIL', _SUBJECT, finding, switches.advice(switch))
     call = user_level.config(name).probe(user_level.read(name), here.root)
     if isinstance(call, Defect):
         return Verdict('FAIL', _SUBJECT, call.finding, call.advice)

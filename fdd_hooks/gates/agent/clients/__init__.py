@@ -9,11 +9,11 @@ from fdd_hooks.pits import layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Protocol
 
     from fdd_hooks.gates.agent.clients.config import Config, Defect, Switch
     from fdd_hooks.gates.agent.event import Decision, Event
+    from fdd_hooks.shell.model import Reading
     from fdd_hooks.support.fast_json import JsonObject
 
     class Client(Protocol):
@@ -96,8 +96,22 @@ OFF_OPTIONS = {
     'codex': ('--disable hooks',),
     'opencode': ('--pure',),
 }
-_OFF_VARIABLES = {'opencode': ('OPENCODE_PURE', 'OPENCODE_DISABLE_PROJECT_CONFIG')}
-_TRUE = ('1', 'true')
+# The names, of a program or of its package, that start a client.
+_PROGRAMS = {
+    'claude': 'claude',
+    'claude-code': 'claude',
+    'gemini': 'gemini',
+    'gemini-cli': 'gemini',
+    'codex': 'codex',
+    'copilot': 'copilot',
+    'opencode': 'opencode',
+    'opencode-ai': 'opencode',
+}
+# How the paths end of all the files that `config/switch_table.py` lists.
+_SWITCH_FILES = (
+    *('settings.json', 'settings.local.json', 'system-defaults.json', 'trustedFolders.json'),
+    *('config.toml', 'requirements.toml', 'copilot/config.json'),
+)
 USER_LEVEL = 'user-'  # before the client's name, in the command of a user-level hook
 NAMES = tuple(GUARDED_FILES)
 DEFAULT = NAMES[0]
@@ -153,8 +167,25 @@ def _find_guest(payload: JsonObject) -> Client | None:
     return None
 
 
-def off_variables(name: str, env: Mapping[str, str]) -> list[str]:
-    return [key for key in _OFF_VARIABLES.get(name, ()) if env.get(key, '').lower() in _TRUE]
+def started_by(program: str) -> str | None:
+    name = os.path.basename(program).partition('@')[0]
+    return _PROGRAMS.get(name.removesuffix('.exe').removesuffix('.cmd'))
+
+
+def may_hold_switches(path: str) -> bool:
+    return path.replace(os.sep, '/').endswith(_SWITCH_FILES) or 'managed-settings.d' in path
+
+
+def may_write_switches(event: Event, reading: Reading | None) -> bool:
+    paths = [edit.path for edit in event.edits]
+    if reading:
+        paths += [write.path for write in reading.writes]
+    return any(map(may_hold_switches, paths))
+
+
+def user_variable(name: str) -> str:
+    variable, _, _ = _USER_FILES[name]
+    return variable
 
 
 def user_folder(name: str) -> str:

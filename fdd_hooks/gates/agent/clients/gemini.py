@@ -132,6 +132,7 @@ def _read_call(event: Event, arguments: JsonObject) -> None:
         pattern = '(?i)' + text_at(arguments, 'pattern')
         glob = text_at(arguments, 'include_pattern')
         event.set_search(text_at(arguments, 'dir_path'), pattern, glob)
+        event.searches_ignored = arguments.get('no_ignore') is True
     elif tool == 'invoke_agent':
         event.starts_sub_agent = True
     elif tool == 'web_fetch':

@@ -43,9 +43,9 @@ def config() -> Config:
 
 
 def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients.config import Switch
+    from fdd_hooks.gates.agent.clients import switches
 
-    return [Switch('the environment', name) for name in clients.off_variables(NAME, os.environ)]
+    return switches.find(NAME, root)
 
 
 def recognises(payload: JsonObject) -> bool:

@@ -107,6 +107,7 @@ def _grep(event: Event, arguments: JsonObject) -> None:
         event.set_search(path, f'(?i){pattern}')
     else:
         event.set_search('', f'(?i){pattern}', scope.removeprefix(f'{event.cwd}/'))
+    event.searches_ignored = arguments.get('includeIgnoredFiles') is True
 
 
 def _list(event: Event, arguments: JsonObject) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 
 from fdd_hooks.gates import switches
@@ -42,6 +41,7 @@ def reasons(effects: PredictedEffects) -> list[str]:
         what = _of_git(command, effects.book.checkout) or _of_other_program(command)
         if what and not _is_at_user_level(command):  # which the personal pits' guard sees to
             found.append(_quoted(command, what))
+        found += hookless_start(command, effects.line, effects.book.checkout.root)
     if effects.writes:
         from fdd_hooks.gates.agent.self_guard import files
 
@@ -55,6 +55,17 @@ def worded(found: list[str]) -> list[str]:
 
 def at_user_level(command: Command) -> list[str]:
     what = _is_at_user_level(command) and _of_other_program(command)
+    return [_quoted(command, what)] if what else []
+
+
+def hookless_start(
+    command: Command, line: str | None, root: str, *, is_user_level: bool = False
+) -> list[str]:
+    if not clients.started_by(command.words[0]):
+        return []
+    from fdd_hooks.gates.agent.self_guard import client_switches
+
+    what = client_switches.of_command(command, line or '', root, is_user_level=is_user_level)
     return [_quoted(command, what)] if what else []
 
 
@@ -125,19 +136,12 @@ def _of_other_program(command: Command) -> str | None:
     if program in _MANAGERS:
         return 'removes the git hooks' if 'uninstall' in words[:3] else None
     if program not in _OUR_NAMES:
-        return 'starts an agent without its hooks' if _is_hookless(program, command) else None
+        return None
     if words[0] == 'generate' and any(map(_abbreviates_remove, words)):
         return "removes the agents' hooks"
     if words[0] == 'pack':
         return _of_pack(words[1:])
     return _OUR_VERBS.get(words[0])
-
-
-def _is_hookless(program: str, command: Command) -> bool:
-    given = {*command.words, *(word.replace('=', ' ') for word in command.words)}
-    given |= {' '.join(pair) for pair in itertools.pairwise(command.words)}
-    has_option = not given.isdisjoint(clients.OFF_OPTIONS.get(program, ()))
-    return has_option or bool(clients.off_variables(program, command.env))
 
 
 def _of_pack(words: list[str]) -> str | None:

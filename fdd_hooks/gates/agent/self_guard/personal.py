@@ -7,7 +7,6 @@ import os
 from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent.personal_places import PersonalPlaces
 from fdd_hooks.pits import layout, personal
-from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ def reasons(call: ToolCall) -> list[str]:
     places = call.places
     if not isinstance(places, PersonalPlaces) or not places.personal_book().guard_self:
         return []
-    found = [*_of_commands(call), *_of_writes(call, places), *_of_project_settings(call)]
+    found = [*_of_commands(call), *_of_writes(call, places), *_of_settings(call)]
     if not found:
         return []
     from fdd_hooks.gates.agent.self_guard import commands
@@ -36,6 +35,11 @@ def _of_commands(call: ToolCall) -> Iterator[str]:
             from fdd_hooks.gates.agent.self_guard import commands
 
             yield from commands.at_user_level(command)
+        if clients.started_by(command.words[0]):
+            from fdd_hooks.gates.agent.self_guard import commands
+
+            line, folder = call.event.command, call.places.cwd
+            yield from commands.hookless_start(command, line, folder, is_user_level=True)
 
 
 def _of_writes(call: ToolCall, places: PersonalPlaces) -> Iterator[str]:
@@ -47,23 +51,12 @@ def _of_writes(call: ToolCall, places: PersonalPlaces) -> Iterator[str]:
             yield f'this removes {personal.shown(path)}, which leads to the personal pits'
 
 
-def _of_project_settings(call: ToolCall) -> Iterator[str]:
+def _of_settings(call: ToolCall) -> Iterator[str]:
     """A project's settings can switch off the hooks of every level. Other edits of them pass."""
-    for effects in call.effects():
-        for path, (real, content) in effects.writes.items():
-            if content and clients.is_guarded(path):
-                for setting in _switches(path, content()) - _switches(path, files.read(real)):
-                    yield f'this sets `{setting}` in {path}, which switches off the personal pits'
+    if clients.may_write_switches(call.event, call.reading):
+        from fdd_hooks.gates.agent.self_guard import client_switches
 
-
-def _switches(path: str, content: bytes | None) -> set[str]:
-    """The clients read their switches from disk, so they are shown a folder with this one file."""
-    import tempfile
-
-    with tempfile.TemporaryDirectory() as root:
-        files.write_state(os.path.join(root, path), content or b'')
-        found = [switch for client in clients.get_all() for switch in client.off_switches(root)]
-    return {switch.setting for switch in found if switch.path == path}
+        yield from client_switches.of_writes(call)
 
 
 def _writes(call: ToolCall) -> Iterator[tuple[str, bool]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fdd_hooks.gates.agent.clients import config
-from fdd_hooks.gates.agent.clients.config import hook_command
+from fdd_hooks.gates.agent.clients.config import hook_command, switch_table
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FileError
 from fdd_hooks.support.fast_json import text_at
@@ -17,6 +17,7 @@ from fdd_hooks.support.json_edit import Document
 from fdd_hooks.support.jsonc import Element
 
 _MATCH_ALL = (None, '', '*')
+_TURN_ENDS = ('Stop', 'AfterAgent')
 _SHAPES = {'object': 'an object, `{...}`', 'array': 'a list, `[...]`'}
 
 
@@ -90,9 +91,10 @@ class NestedConfig:
         if entry is None:
             finding = f'{self.path} has no hook of ours before a tool call'
             return config.Defect(finding, 'Upgrade fdd-hooks, then run `fdd generate`.')
-        if entry.handler.value.get('async') is True:
-            finding = f'{self.path}:{entry.handler.line}: an `async` hook cannot deny a call'
-            return config.Defect(finding, 'Remove that setting.')
+        for ours in self._our_entries(self._parse(source)):
+            for key, effect in self._crippling_keys(ours):
+                finding = f'{self.path}:{ours.handler.line}: `{key}` on our {ours.event} hook'
+                return config.Defect(f'{finding} {effect}', 'Remove that setting.')
         payload = {
             'session_id': 'fdd-doctor',
             'cwd': root,
@@ -108,6 +110,22 @@ class NestedConfig:
             command = entry.handler.value.get(self.windows_key, command)
         argv = config.shell_argv(self.shell, command)
         return config.Probe(argv, env, json.dumps(payload).encode())
+
+    def _crippling_keys(self, entry: Entry) -> Iterator[tuple[str, str]]:
+        handler = entry.handler.value
+        for key in ('async', 'asyncRewake'):
+            if handler.get(key) is True and entry.event in (self.before_tool, *_TURN_ENDS):
+                yield key, 'keeps it from stopping the agent'
+        for row in switch_table.rows_of(self.client):
+            for key in filter(handler.__contains__, row.handler_keys):
+                if not self._is_ours(text_at(handler, key)):
+                    yield key, 'keeps it from running as we wrote it'
+
+    def _is_ours(self, command: str) -> bool:
+        """Of this level only: a home folder that is a repository has both in one file."""
+        if self.user_launcher:
+            return config.is_user_hook_command(command)
+        return config.is_hook_command(command)
 
     def hook_command(self, event: str) -> str:
         if self.windows_key:
@@ -203,12 +221,10 @@ class NestedConfig:
                     yield Entry(event, groups, group, handlers, handler)
 
     def _our_entries(self, document: Document) -> list[Entry]:
-        """Of this level only: a home folder that is a repository has both in one file."""
-        is_ours = config.is_user_hook_command if self.user_launcher else config.is_hook_command
         return [
             entry
             for entry in self._entries(document)
-            if is_ours(text_at(entry.handler.value, 'command'))
+            if self._is_ours(text_at(entry.handler.value, 'command'))
         ]
 
     def _our_entry(self, document: Document, event: str) -> Entry | None:
