@@ -14,7 +14,7 @@ from fdd_hooks.pits import personal
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import plan, pointer
-from fdd_hooks.setup.generated import generator, user_level
+from fdd_hooks.setup.generated import agent_config, generator, user_level
 
 EXAMPLE = f'fdd generate --agent {clients.DEFAULT} --agent {clients.NAMES[-1]}'
 
@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
         plan.apply(checkout, gone)
         return _show_removed(gone)
     agents = generator.choose_agents(checkout, args.agent)
+    if not args.check:
+        agent_config.prepare(checkout, agents)
     changes = generator.changes(checkout, agents)
     if not changes:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
@@ -68,6 +70,7 @@ def _run_for_user(args: argparse.Namespace) -> int:
     if args.remove:
         gone = user_level.removal(args.agent or clients.NAMES)
         user_level.apply(gone)
+        user_level.forget(args.agent or clients.NAMES)
         return _show_removed({personal.shown(path): rest for path, rest in gone.items()})
     agents = user_level.choose_agents(args.agent)
     changes = user_level.changes(agents)
@@ -78,6 +81,7 @@ def _run_for_user(args: argparse.Namespace) -> int:
     if args.check:
         flags = ''.join(f' --agent {name}' for name in args.agent or ())
         return _check(user_level.stale_files(changes), changes, f'fdd generate --user{flags}')
+    user_level.remember(agents)
     user_level.apply(changes)
     for path in paths:
         print(f'wrote {path}')

@@ -53,7 +53,11 @@ def name_on_disk(folder: str, name: str, listings: dict[str, list[str]]) -> str:
 def write(path: str, data: bytes, *, executable: bool = False) -> None:
     """Replace a user's file in one step, keeping its mode and any link to it."""
     try:
-        _replace(os.path.realpath(path), data, executable=executable, durable=True)
+        real = os.path.realpath(path)
+        if os.path.isfile(real) and os.stat(real).st_nlink > 1:
+            _rewrite(real, data, executable=executable)
+        else:
+            _replace(real, data, executable=executable, durable=True)
     except OSError as error:
         raise FddError(
             f'{path}: cannot write it ({error.strerror}), so it is unchanged. '
@@ -126,6 +130,23 @@ def unpack(packed: bytes) -> Any:
     return marshal.loads(data)
 
 
+def _rewrite(path: str, data: bytes, *, executable: bool) -> None:
+    """In place, for a file with a hard link. It grows first, so a full disk harms nothing."""
+    size = os.path.getsize(path)
+    try:
+        with open(path, 'ab') as file:
+            file.write(data[size:])
+    except OSError:
+        os.truncate(path, size)
+        raise
+    with open(path, 'r+b') as file:
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())
+    if executable:
+        os.chmod(path, os.stat(path).st_mode | 0o111)
+
+
 def _replace(
     path: str, data: bytes, *, executable: bool, durable: bool, private: bool = False
 ) -> None:
@@ -133,7 +154,7 @@ def _replace(
     os.makedirs(folder, exist_ok=True)
     # The leading dot hides a draft that a killed process leaves behind from the loader.
     draft = os.path.join(folder, f'.{name[:40]}.{os.getpid()}.tmp')
-    mode = 0o600 if private else 0o666
+    mode = 0o600 if private or os.path.exists(path) else 0o666  # until it gets the file's own
     try:
         with open(draft, 'wb', opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent.clients.config import is_hook_command
+from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients.config import is_hook_command, restoration
+from fdd_hooks.pits import personal
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan
 from fdd_hooks.support import files, text
+from fdd_hooks.support.errors import FddError
 
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.clients import Client
+
+_USE_PERSONAL_PITS = (
+    'Nothing was written. For rules of your own, run `fdd add --user` and `fdd generate --user`. '
+    'To set a project up, run this in its own repository.'
+)
 
 
 def read(checkout: Checkout, client: Client) -> str:
@@ -33,6 +42,15 @@ def is_stale(checkout: Checkout, client: Client) -> bool:
     return client.config().is_stale(read(checkout, client))
 
 
+def prepare(checkout: Checkout, agents: Sequence[str]) -> None:
+    """The first step of a verb that writes these clients' configs."""
+    chosen = list(map(clients.get, agents))
+    _refuse_user_level(checkout, chosen)
+    for client in chosen:
+        original = plan.read_text(checkout, client.CONFIG)
+        restoration.remember(client.config(), original, _record(checkout, client))
+
+
 def changes(checkout: Checkout, client: Client) -> plan.Plan:
     present = read(checkout, client)
     wanted = client.config().with_our_hooks(present)
@@ -44,8 +62,25 @@ def changes(checkout: Checkout, client: Client) -> plan.Plan:
 def removal(checkout: Checkout, client: Client) -> plan.Plan:
     if not is_set_up(checkout, client):
         return {}
-    config = client.config()
-    rest = config.without_our_hooks(read(checkout, client))
-    if config.is_empty(rest) and not os.path.islink(checkout.path(client.CONFIG)):
-        return {client.CONFIG: None}
-    return {client.CONFIG: plan.encode(rest)}
+    path, record = checkout.path(client.CONFIG), _record(checkout, client)
+    rest = restoration.without_our_hooks(client.config(), read(checkout, client), path, record)
+    return {client.CONFIG: None if rest is None else plan.encode(rest)}
+
+
+def _record(checkout: Checkout, client: Client) -> str:
+    return checkout.state(f'layout-{client.NAME}')
+
+
+def _refuse_user_level(checkout: Checkout, chosen: Sequence[Client]) -> None:
+    if os.path.realpath(os.path.expanduser('~')) == os.path.realpath(checkout.root):
+        raise FddError(
+            "this repository is your home folder, where an agent's config is the user-level "
+            f'config, which holds in every project. {_USE_PERSONAL_PITS}'
+        )
+    for client in chosen:
+        own = clients.user_config(client.NAME)
+        if os.path.realpath(own) == os.path.realpath(checkout.path(client.CONFIG)):
+            raise FddError(
+                f"{client.CONFIG} here is {client.TITLE}'s user-level config, "
+                f'{personal.shown(own)}, which holds in every project. {_USE_PERSONAL_PITS}'
+            )

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent.clients import config as configs
+from fdd_hooks.gates.agent.clients.config import restoration
 from fdd_hooks.pits import layout, personal
 from fdd_hooks.repo.checkout import PlainFolder
 from fdd_hooks.setup import plan, pointer
@@ -62,6 +63,19 @@ def changes(agents: Sequence[str]) -> plan.Plan:
     return stale
 
 
+def remember(agents: Sequence[str]) -> None:
+    for name in agents:
+        original = plan.read_text(PlainFolder(os.sep), clients.user_config(name))
+        restoration.remember(config(name), original, _record(name))
+
+
+def forget(agents: Sequence[str]) -> None:
+    for name in agents:
+        files.remove(_record(name))
+    with contextlib.suppress(OSError):  # while it is there, even empty, each call looks into it
+        os.rmdir(layout.personal_folder())
+
+
 def stale_files(changed: plan.Plan) -> list[str]:
     """A pointer to another copy is not stale while that copy is there."""
     entry = os.fsdecode(files.read(_own(_POINTER)) or b'').splitlines()[:2]
@@ -72,9 +86,9 @@ def stale_files(changed: plan.Plan) -> list[str]:
 def removal(agents: Sequence[str]) -> plan.Plan:
     gone: plan.Plan = {}
     for name in filter(is_set_up, agents):
-        path, rest = clients.user_config(name), config(name).without_our_hooks(read(name))
-        can_go = config(name).is_empty(rest) and not os.path.islink(path)
-        gone[path] = None if can_go else plan.encode(rest)
+        path = clients.user_config(name)
+        rest = restoration.without_our_hooks(config(name), read(name), path, _record(name))
+        gone[path] = None if rest is None else plan.encode(rest)
     if not any(is_set_up(name) for name in clients.NAMES if name not in agents):
         gone |= dict.fromkeys(filter(os.path.lexists, _own_files()))
     return gone
@@ -87,13 +101,15 @@ def apply(changed: plan.Plan) -> None:
             os.unlink(path)
         else:
             files.write(path, data)
-    with contextlib.suppress(OSError):  # while it is there, even empty, each call looks into it
-        os.rmdir(layout.personal_folder())
 
 
 def _own_files() -> dict[str, bytes]:
     launcher = plan.template(configs.USER_LAUNCHER).encode()
     return {_own(_POINTER): pointer.this_copy(), _own(configs.USER_LAUNCHER): launcher}
+
+
+def _record(name: str) -> str:
+    return _own(f'.layout-{name}')
 
 
 def _own(name: str) -> str:
