@@ -85,7 +85,8 @@ def _notebook(event: Event, arguments: JsonObject) -> None:
     if mode != 'delete' and not isinstance(arguments.get('newCode'), list):
         source = event.edit_text(arguments, 'newCode')
     event.tool = 'edit'
-    event.edits.append(notebook.cell_edit(path, mode, cell, source))
+    cell_type = 'markdown' if text_at(arguments, 'language') == 'markdown' else ''
+    event.edits.append(notebook.cell_edit(path, mode, cell, source, cell_type))
 
 
 def _patch(event: Event, arguments: JsonObject) -> None:
