@@ -8,6 +8,7 @@ from testing.gates import verdicts_on_line, verdicts_on_write
 
 IGNORE = {'kind': 'content', 'pattern': r'# type: ignore$'}
 UNWRAP = {'kind': 'content', 'pattern': r'\.unwrap\(\)'}
+CALL = {'kind': 'content', 'pattern': r'f\('}
 TOKEN = {'kind': 'content', 'pattern': 'sk_live_'}
 PRINT = {'kind': 'syntax', 'language': 'python', 'code': 'print($$$)'}
 FUNCTION = {'kind': 'syntax', 'language': 'python', 'rule': {'kind': 'function_definition'}}
@@ -33,6 +34,7 @@ def add_pit(repo, trigger):
         (UNWRAP, 'a.b().unwrap().c().unwrap()', 'a.b()\n  .unwrap()\n  .c()\n  .unwrap()', False),
         (UNWRAP, 'a.b()\n  .unwrap()', 'a.b().unwrap()', False),
         (UNWRAP, 'a.unwrap()', 'a.unwrap().b.unwrap()', True),
+        (CALL, 'f(1)\nb\nf(\n2)', 'f(\n1)\nb\nf(\n3)', False),
         (TOKEN, 'a = "sk_live_one"', 'b = "sk_live_one"', False),
         (TOKEN, 'a = "sk_live_one"', 'a = "sk_live_two"', True),
         (TOKEN | {'pattern': 'KEY:'}, f'KEY:{"a/" * 40}b', f'KEY:{"a/" * 40}c', True),

@@ -66,19 +66,24 @@ class Reader:
         return new
 
     def _absent_from(self, old: FileContent, new: FileContent, spans: list[LineSpan]) -> list[Hit]:
-        arrived, gone = new_matches.unpaired(new, spans, old, self.find(old))
+        old_spans = self.find(old)
+        arrived, gone = new_matches.unpaired(new, spans, old, old_spans)
         if not arrived:
             return []
         ours, theirs = _of_other_shapes(self.hits(new, arrived), self.hits(old, gone))
         if not ours or not theirs:
             return ours
-        if self._pattern:
-            return _not_edited_in_place(
-                self._pattern, _Side(new, old), ours, _Side(old, new), theirs
-            )
+        after, before = _Side(new, old), _Side(old, new)
         if self._are_blocks:
-            return _starting_anew(_Side(new, old), ours, _Side(old, new), theirs)
-        return ours
+            return _starting_anew(after, ours, before, theirs)
+        if self._pattern is None:
+            return ours
+        left = _not_edited_in_place(self._pattern, after, ours, before, theirs)
+        if left:  # of several equal lines, the wrong ones may have been paired off
+            ours, theirs = self.hits(new, spans), self.hits(old, old_spans)
+            by_place_alone = _not_edited_in_place(self._pattern, after, ours, before, theirs)
+            return min(left, by_place_alone, key=len)
+        return left
 
 
 def shape_of(code: str) -> str:
