@@ -110,7 +110,7 @@ _PROGRAMS = {
 # How the paths end of all the files that `config/switch_table.py` lists.
 _SWITCH_FILES = (
     *('settings.json', 'settings.local.json', 'system-defaults.json', 'trustedFolders.json'),
-    *('config.toml', 'requirements.toml', 'copilot/config.json'),
+    *('config.toml', 'requirements.toml', 'copilot/config.json', '.claude.json'),
 )
 USER_LEVEL = 'user-'  # before the client's name, in the command of a user-level hook
 NAMES = tuple(GUARDED_FILES)

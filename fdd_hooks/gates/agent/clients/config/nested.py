@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fdd_hooks.gates.agent.clients import config
-from fdd_hooks.gates.agent.clients.config import hook_command, switch_table
+from fdd_hooks.gates.agent.clients.config import hook_command, rejections, switch_table
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FileError
 from fdd_hooks.support.fast_json import text_at
@@ -91,6 +91,8 @@ class NestedConfig:
         if entry is None:
             finding = f'{self.path} has no hook of ours before a tool call'
             return config.Defect(finding, 'Upgrade fdd-hooks, then run `fdd generate`.')
+        for defect in rejections.find(self.client, self._parse(source)):
+            return defect
         for ours in self._our_entries(self._parse(source)):
             for key, effect in self._crippling_keys(ours):
                 finding = f'{self.path}:{ours.handler.line}: `{key}` on our {ours.event} hook'

@@ -14,16 +14,20 @@ from fdd_hooks.gates.agent.clients.switches.start import COMMAND_LINE, Layer, St
 from fdd_hooks.pits import personal
 from fdd_hooks.support import configs
 
+_ONLY_AT_LAUNCH = ('CLAUDE_CODE_RESTRICTED',)  # no file can set these, and a project's none at all
+
 
 def _of_claude(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
     needed = 'user' if start.is_user_level else 'project'
     for sources in start.values('--setting-sources')[:1]:
         if needed not in map(str.strip, sources.split(',')):
             yield Switch(COMMAND_LINE, '--setting-sources')
-    for layer in layers:
+    state = os.path.join(start.env.get('CLAUDE_CONFIG_DIR') or '~', '.claude.json')
+    state = start.absolute(state)
+    for layer in (*layers, Layer('user', personal.shown(state), starts.load(state, row, start))):
         for name, value in configs.mapping(layer.content, 'env').items():
             is_off = str(value).lower() in row.variables.get(name, ())
-            if is_off and layer.scope != 'project':  # whose files may not set these
+            if is_off and layer.scope != 'project' and name not in _ONLY_AT_LAUNCH:
                 yield Switch(layer.name, f'env.{name}')
     for main_root in start.roots()[1:]:
         path = os.path.join(main_root, '.claude', 'settings.local.json')
@@ -84,8 +88,10 @@ def _codex_state_keys(row: Row, start: Start) -> Iterator[str]:
 
 
 def _of_copilot(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
-    for key, off in row.settings.items():
-        if 'config' in start.words and str(off).lower() in start.values(key):
+    if start.values('--config-dir'):  # another home folder
+        yield Switch(COMMAND_LINE, '--config-dir')
+    for key in row.settings:
+        if 'config' in start.words and not {'true', 'on'}.isdisjoint(start.values(key)):
             yield Switch(COMMAND_LINE, key)
 
 
