@@ -24,6 +24,7 @@ from fdd_hooks.repo.history import GitHistory
 from fdd_hooks.repo.span import Span
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.options import Options
+from fdd_hooks.shell.reader import read_script
 
 _STRICTEST_FIRST = ('block', 'ask', 'run', 'warn', 'note')
 
@@ -185,7 +186,8 @@ class _Gates:
 
     def judge_as_script(self, gate: str, line: str, effects: PredictedEffects) -> Verdict:
         facts = self.facts(gate, [], effects)
-        facts.call = Call(line, effects.phrases)
+        script = read_script(line, effects.book.wrappers)  # it knows no branch, folder or alias
+        facts.call = Call(line, script.phrases)
         bans = [t for t in _judging_commands(self.triggers) if not t.binds_agents_only()]
         return Verdict(engine.judge(bans, facts, self.acks))
 

@@ -89,6 +89,14 @@ def test_a_script_is_not_judged_by_the_branch_that_commits_it(judged):
     assert judged(trigger, {}, {'a.sh': 'git push\ngit push origin HEAD\n'}).code == 0
 
 
+def test_explain_tells_the_typed_push_from_that_of_a_script(repo):
+    repo.rule(kind='command', runs=['git push * main'])
+    repo.save()
+    said = repo.fdd('explain', '--command', 'git push').out
+    assert 'blocks (agent): run it' in said
+    assert 'blocks (commit' not in said
+
+
 def test_an_allowed_branch_does_not_excuse_a_push_of_all(ahead):
     ahead.pit(
         'rule',
