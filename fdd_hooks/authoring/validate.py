@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import pending_bases
+from fdd_hooks.authoring import missing_programs, pending_bases
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds.shared import regions
 from fdd_hooks.model import Pit, Problem, Trigger
@@ -37,6 +37,7 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     own = own_pits(book)
     found += idle_globs(book.checkout.root, own)
     found += missing_markers(book.checkout.root, own)
+    found += missing_programs.problems(book.checkout.root, live)
     found += unloaded.problems(book.checkout, book.paths)
     found += unenforced(book, live)
     found += pending_bases.problems(book)

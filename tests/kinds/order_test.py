@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from testing.agent import Agent
@@ -43,7 +45,7 @@ def play(repo):
     ('fields', 'steps', 'said'),
     [
         (TESTED, ['run pytest'], None),
-        (TESTED, ['run pytest', 'run pytest | tail'], None),
+        (TESTED, ['run pytest', 'run pytest | tail'], 'the pipe hides'),
         (TESTED, [], 'First run a command that matches /^pytest/'),
         (TESTED, ['run pytest | tail'], '`pytest | tail` did not count: the pipe hides'),
         (TESTED, ['run pytest; ls'], '`pytest` did not count: the rest of its line'),
@@ -121,6 +123,7 @@ def test_the_end_of_a_turn_knows_the_order(play, fields, steps, verdict):
 
 def test_a_name_picks_the_file_to_read(play, repo):
     rule = {'kind': 'protect', 'paths': ['<dir>/*.md'], 'unless_read': ['<dir>/guide.md']}
+    repo.write('src/guide.md')
     agent = play(rule, ['read docs/guide.md', 'edit docs/other.md'])
 
     assert 'First read src/guide.md' in agent.write('src/new.md').reason
@@ -163,3 +166,53 @@ def test_mistakes_are_errors(repo, fields, said):
     result = repo.fdd('validate')
 
     assert result.code == 1 and said in result.said and 'rule.md:' in result.said
+
+
+@pytest.mark.parametrize(
+    ('pattern', 'warns'),
+    [
+        ('mcp__ci__run_tests', True),
+        ('^mcp:ci/run_tests$', True),
+        ('^(pytest|mcp_ci_run)', True),
+        ('^WebFetch$', True),
+        ('^mcp dev', False),
+        ('^pytest tests/mcp__init', False),
+        ('^Readme-check', False),
+    ],
+)
+def test_validate_warns_of_a_tool_in_unless_ran(repo, pattern, warns):
+    repo.rule(**PUSH, unless_ran=pattern)
+
+    result = repo.fdd('validate')
+
+    assert result.code == 0 and ('sees only shell commands' in result.said) == warns
+
+
+@pytest.mark.parametrize(
+    ('duty', 'missing'),
+    [
+        ('no-such-program check', 'no-such-program'),
+        ('Update the changelog', 'Update'),
+        ('mcp__ci__run_tests', 'mcp__ci__run_tests'),
+        ('git diff --quiet && CI=1 no-such-program | cat', 'no-such-program'),
+        ('cd src && ./check', './check'),
+        ('no-such-runner run git status', 'no-such-runner'),
+        ('./check && test -f a && cd src && ../check', None),
+        ('local-tool', None),
+        ('git clean -n && ./build/made-by-then', None),
+        ('. ./check && from-an-environment', None),
+        ('PATH=bin:$PATH from-there', None),
+        ('<p>/check', None),
+        ('f() { git status; }; f', None),
+    ],
+)
+def test_validate_warns_of_a_duty_that_names_no_program(repo, duty, missing):
+    repo.rule(kind='change', when_changed='<p>/**', must_run=[duty])
+    for program in ('check', 'node_modules/.bin/local-tool'):
+        repo.write(program, '#!/bin/sh\n', executable=True)
+    repo.write('src/a.py')
+
+    result = repo.fdd('validate')
+
+    assert result.code == 0
+    assert re.findall('no program `(.*?)`', result.said) == ([missing] if missing else [])

@@ -94,9 +94,9 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
 
     earlier = None
     if _has_order_rules(effects):
-        from fdd_hooks.gates.agent.turn import runs
+        from fdd_hooks.gates.agent.turn.recall import Recall
 
-        earlier = runs.Recall(call, effects.book)
+        earlier = Recall(call, effects.book)
     try:
         return judge_call(triggers, effects, earlier)
     except FddError as error:

@@ -31,6 +31,12 @@ def voiding_globs(trigger: Trigger) -> list[str]:
     return {'edit': ['**'], 'session': []}.get(since[0].lower(), since)
 
 
+def asked_run(trigger: Trigger) -> str:
+    """`unless_ran`, as it was typed."""
+    pattern = trigger.pattern('unless_ran')
+    return pattern.typed if pattern else ''
+
+
 def names_files(trigger: Trigger, field: str) -> bool:
     """False where the field holds a keyword in place of globs."""
     return field != 'since' or trigger.get('since', ['edit'])[0].lower() not in _KEYWORDS
@@ -119,3 +125,15 @@ def _reads_as_keyword(word: str) -> bool:
 def doubts(trigger: Trigger) -> Iterator[tuple[str, str]]:
     if is_ordered(trigger) and 'agent' not in trigger.gates:
         yield 'gates', 'an order rule binds agents only, so this does nothing. Remove `gates`.'
+    if _names_a_tool(asked_run(trigger)):
+        cause = '`unless_ran` sees only shell commands, so no call of this tool lifts the rule'
+        yield 'unless_ran', f'{cause}. Name a command.'
+
+
+def _names_a_tool(typed: str) -> bool:
+    if not typed:
+        return False
+    import re
+
+    tools = r'mcp(__|:|_\w+_)|(web-fetch|web-search|WebFetch|WebSearch|Read|Bash|Skill)(\\b|\$|$)'
+    return bool(re.search(rf'(^|[|(^]|\\b|\.\*|\(\?:)({tools})', typed))

@@ -12,7 +12,7 @@ _VIEWERS = {
     *('cat', 'tac', 'nl', 'head', 'tail', 'less', 'more', 'bat', 'batcat', 'sed', 'awk'),
     *('fold', 'get-content', 'gc', 'type', 'select-object', 'select', 'out-string'),
 }
-_GIT_VIEWERS = {'show', 'cat-file', 'blame'}
+_GIT_VIEWERS = {'show', 'cat-file'}
 
 
 def piped_into(reading: Reading, command: Command) -> list[str]:
@@ -21,19 +21,30 @@ def piped_into(reading: Reading, command: Command) -> list[str]:
     return max((text.split(' | ')[1:] for text in texts), key=len, default=[])
 
 
-def showing(reading: Reading) -> list[Command]:
-    """The commands that print the files that they read, rather than search or store them."""
+def showing(reading: Reading, lines: list[str] | None = None) -> list[Command]:
+    """The commands that would print some of a file's lines, rather than search or store them."""
+    from fdd_hooks.shell.programs import excerpts
+
     writers = {write.position for write in reading.writes}
     found = []
     for position, command in enumerate(reading.commands):
-        stages = [command.words, *map(str.split, piped_into(reading, command))]
-        is_stored = not writers.isdisjoint(range(position, position + len(stages)))
-        last = reading.commands[position : position + len(stages)][-1]
-        if all(map(_is_viewer, stages)) and not is_stored and not last.is_captured:
+        end = position + 1 + len(piped_into(reading, command))
+        stages = reading.commands[position:end]
+        is_stored = not writers.isdisjoint(range(position, end)) or stages[-1].is_captured
+        if is_stored or not all(_is_viewer(stage.words) for stage in stages):
+            continue
+        shown = lines or excerpts.UNKNOWN_FILE
+        for stage in stages:
+            shown = excerpts.printed(stage.words, shown)
+        if excerpts.has_text(shown):
             found.append(command)
     return found
 
 
 def _is_viewer(words: list[str]) -> bool:
-    name = os.path.basename(words[0]).lower() if words else ''
-    return name in _VIEWERS or (name == 'git' and not _GIT_VIEWERS.isdisjoint(words))
+    name = os.path.basename(words[0]).lower()
+    if name != 'git':
+        return name in _VIEWERS
+    # With no `REVISION:path`, `git show` prints what one commit did to the file, if anything.
+    names_version = any(':' in word for word in words)
+    return 'blame' in words or (names_version and not _GIT_VIEWERS.isdisjoint(words))

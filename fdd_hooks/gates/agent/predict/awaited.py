@@ -22,8 +22,11 @@ def may_matter(effects: PredictedEffects, reading: Reading | None, session: Sess
         if any(globs.match(book.awaited_reads, path) for path in effects.reads):
             return True
     writes = effects.writes or (reading and reading.writes)
-    if writes and session.minds_edits(book.checkout.root):
-        return True
+    if writes:
+        from fdd_hooks.gates.agent.order_state import OrderState
+
+        if OrderState(session.store).minds_edits(book.checkout.root):
+            return True
     if reading is None:
         return False
     phrases = '\n'.join(phrase.text for phrase in reading.phrases).casefold()
@@ -43,7 +46,7 @@ def may_be_part_of(duty: str, command: Command) -> bool:
 
 
 def without_flags(command: Command) -> list[str]:
-    """`python -m pytest -q` is as good as `pytest` here: the commit gate runs the duty itself."""
+    """`python -m pytest -q` is as good as `pytest`."""
     program, *rest = command.words
     if os.path.basename(program).startswith('python') and rest[:1] == ['-m'] and rest[1:]:
         program, *rest = rest[1:]

@@ -2,78 +2,89 @@
 
 from __future__ import annotations
 
+import os
+
 from fdd_hooks import kinds
-from fdd_hooks.gates.agent.turn import runs
-from fdd_hooks.kinds.shared import order
+from fdd_hooks.gates.agent.order_state import OrderState
+from fdd_hooks.gates.agent.turn.recall import Recall, guards_files
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.order_state import Read, Record
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-    from fdd_hooks.gates.agent.session import Deed
     from fdd_hooks.model import Finding, Trigger
-    from fdd_hooks.shell.model import Reading
+
+_CLOCK_TICK = 10_000_000  # in nanoseconds; a file's time may lag the clock by this
 
 
 def announce(call: ToolCall, effects: PredictedEffects, found: list[Finding]) -> None:
     """Before a call that was not denied. Its own edits may void the run that lifted the rule."""
-    recall = runs.Recall(call, effects.book)
+    state, root = OrderState(call.session.store), effects.book.checkout.root
     objected = {(finding.trigger, finding.path) for finding in found}
-    for trigger in filter(runs.guards_files, effects.candidates()):
+    for trigger in filter(guards_files, effects.candidates()):
         for path in effects.writes:
             if kinds.protects(trigger, path) and (trigger, path) not in objected:
-                call.session.expect_lifted(trigger.pit.id, f'{recall.root}/{path}')
-        if call.reading and _lifts_itself(call.reading, trigger):
-            key, state = f'start {runs.run_key(trigger)}', recall.outline([trigger])
-            call.session.save_run(recall.root, recall.deed(key, '', state=state))
+                state.expect_lifted(trigger.pit.id, f'{root}/{path}')
 
 
-def _lifts_itself(reading: Reading, trigger: Trigger) -> bool:
-    """As `make backup && ./migrate.sh` does, or a run that writes the files itself."""
-    lifting = runs.matching(reading, trigger, reading.proven)
-    if not lifting:
-        return False
-    others = [c for c in reading.commands if c not in lifting and c.words[0] != 'cd']
-    return not others or any(set(lifting).intersection(other.requires) for other in others)
-
-
-def was_lifted(recall: runs.Recall, finding: Finding, in_turn: set[str]) -> bool:
+def was_lifted(recall: Recall, finding: Finding, in_turn: set[str]) -> bool:
     """`in_turn` are the paths that the turn changed."""
     trigger, path = finding.trigger, finding.path or ''
-    if recall.session.was_lifted(trigger.pit.id, f'{recall.root}/{path}'):
+    if recall.state.was_lifted(trigger.pit.id, f'{recall.root}/{path}'):
         return True
     if any(_came_before(recall, read, path) for read in _reads(recall, trigger, path)):
         return True
-    run = recall.session.run(recall.root, runs.run_key(trigger))
+    if _has_nothing_to_read(recall, trigger, path):
+        return True
+    run = recall.run_of(trigger)
     if run is None or run['fault']:
         return False
-    voiding = order.voiding_globs(trigger)
-    if not voiding:
+    if not run['voiding']:
         return _came_before(recall, run, path)
     changed = recall.changed_since(run)
-    if any(globs.match(voiding, earlier) for earlier in changed - in_turn):
+    if any(globs.match(run['voiding'], earlier) for earlier in changed - in_turn):
         return False
-    recall.check_run(trigger)  # so that it lifts no later change
+    recall.check(run, for_good=True)  # so that it lifts no later change
     return path in changed
 
 
-def may_have_been_lifted(recall: runs.Recall, finding: Finding) -> bool:
+def may_have_been_lifted(recall: Recall, finding: Finding) -> bool:
     """For a branch that the turn has left, whose files are no longer there to show the order."""
     trigger, path = finding.trigger, finding.path or ''
-    if recall.session.was_ever_lifted(trigger.pit.id, f'{recall.root}/{path}'):
+    if recall.state.was_ever_lifted(trigger.pit.id, f'{recall.root}/{path}'):
         return True
-    run = recall.session.run(recall.root, runs.run_key(trigger))
-    return bool(_reads(recall, trigger, path) or (run and not run['fault']))
+    if _reads(recall, trigger, path) or _has_nothing_to_read(recall, trigger, path):
+        return True
+    run = recall.run_of(trigger)
+    return bool(run and not run['fault'])
 
 
-def _reads(recall: runs.Recall, trigger: Trigger, path: str) -> list[Deed]:
+def _reads(recall: Recall, trigger: Trigger, path: str) -> list[Read]:
     """Those that lift the rule for this path."""
-    bound = globs.captures(kinds.of(trigger).path_globs(trigger), path) or {}
-    reads = recall.reads(trigger.get('unless_read', []), bound)
+    reads = recall.reads(trigger.get('unless_read', []), _captures(trigger, path))
     return [read for read in reads if not read['fault']]
 
 
-def _came_before(recall: runs.Recall, deed: Deed, path: str) -> bool:
-    is_old = deed['turn'] != recall.session.turn_id() or recall.since(deed) is None
-    return is_old or path in recall.changed_since(deed)
+def _has_nothing_to_read(recall: Recall, trigger: Trigger, path: str) -> bool:
+    return recall.has_nothing_to_read(trigger.get('unless_read', []), _captures(trigger, path))
+
+
+def _captures(trigger: Trigger, path: str) -> dict[str, str]:
+    return globs.captures(kinds.of(trigger).path_globs(trigger), path) or {}
+
+
+def _came_before(recall: Recall, record: Record, path: str) -> bool:
+    if record['turn'] != recall.call.session.turn_id():
+        return True
+    if record['root'] != recall.root:  # its snapshot is of other files, so the clocks must tell
+        return _last_change(recall.book.checkout.path(path)) >= record['time']
+    return recall.since(record) is None or path in recall.changed_since(record)
+
+
+def _last_change(path: str) -> int:
+    """A deletion shows in the nearest folder that is left."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return os.lstat(path).st_ctime_ns + _CLOCK_TICK

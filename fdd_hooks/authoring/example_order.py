@@ -1,0 +1,75 @@
+"""Tell whether the steps of an example lift an order rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from fdd_hooks.facts import Earlier
+from fdd_hooks.kinds.shared import order
+from fdd_hooks.kinds.shared.example_case import ExampleCase
+from fdd_hooks.kinds.shared.line_order import Line, edited, why_idle
+from fdd_hooks.model import OPERATIONS, Trigger
+from fdd_hooks.shell.model import Reading
+from fdd_hooks.shell.programs import viewers
+from fdd_hooks.support import globs
+
+if TYPE_CHECKING:
+    from fdd_hooks.facts import Step
+
+
+class Steps(Earlier):
+    """The steps of an example that come before the one that is judged. Each has succeeded."""
+
+    def __init__(
+        self, case: ExampleCase, read: Callable[[str], Reading], reading: Reading | None = None
+    ) -> None:
+        self.case = case
+        self.read = read
+        self.reading = reading  # of the line that is judged
+
+    def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
+        latest = self._latest(trigger, step)
+        if self.reading is None or isinstance(step, str):
+            return _line(Reading()).why_not_run(trigger, 0, [], lambda: latest)
+        line = _line(self.reading)
+        position, required = line.place_of(trigger, step)
+        return line.why_not_run(trigger, position, required, lambda: latest)
+
+    def _latest(self, trigger: Trigger, step: Step) -> tuple[str, str] | None:
+        """The latest run, and why it does not count. Each pull or switch brings changes."""
+        voiding, asked = order.voiding_globs(trigger), order.asked_run(trigger)
+        what = fault = ''
+        for verb, rest in self._before(step):
+            if verb in OPERATIONS and globs.match(voiding, rest):
+                fault = edited(rest)
+            elif verb == 'run':
+                line, start = _line(self.read(rest)), 0
+                if runs := [each for each in line.matching(trigger) if not why_idle(each, asked)]:
+                    what, start = line.shown(runs[-1]), runs[-1].end
+                    fault = line.why_hidden(runs[-1], line.reading.proven)
+                fault = fault or line.why_changed(voiding, start, len(line.commands))
+        return (what, fault) if what else None
+
+    def why_not_read(self, wanted: list[str], bound: dict[str, str], step: Step) -> str | None:
+        paths = []
+        for verb, rest in self._before(step):
+            if verb == 'read':
+                paths.append(rest)
+            elif verb == 'run':
+                shown = viewers.showing(self.read(rest))
+                paths += [globs.normalise(word) for command in shown for word in command.words[1:]]
+        return None if any(globs.match(wanted, path, bound) for path in paths) else ''
+
+    def _before(self, step: Step) -> list[tuple[str, str]]:
+        steps = self.case.steps
+        if isinstance(step, str):
+            judged = [at for at, (verb, rest) in enumerate(steps) if rest == step and verb != 'run']
+        else:
+            own = 'run' if self.reading else 'call-tool'
+            judged = [at for at, (verb, _) in enumerate(steps) if verb == own]
+        return steps[: judged[-1]] if judged else steps
+
+
+def _line(reading: Reading) -> Line:
+    return Line(reading, reading.commands, [])
