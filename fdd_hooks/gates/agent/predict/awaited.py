@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.shell.model import Command, Reading
 
+_WORD_BREAKS = str.maketrans(dict.fromkeys('/;&|()<>`\'"', ' '))
+
 
 def may_matter(effects: PredictedEffects, reading: Reading | None, session: Session) -> bool:
     """If not, `turn/runs.py` would record nothing in this checkout."""
@@ -39,7 +41,7 @@ def may_matter(effects: PredictedEffects, reading: Reading | None, session: Sess
 def may_be_part_of(duty: str, command: Command) -> bool:
     """So that a duty with `git diff` does not have each `git log` recorded."""
     program, *operands = without_flags(command)
-    if program not in duty:
+    if program == 'cd' or program not in duty.translate(_WORD_BREAKS).split():
         return False
     is_literal = set(duty).isdisjoint('<$`*?[{~\\\'"')
     return not is_literal or all(word in duty for word in operands)

@@ -94,7 +94,7 @@ def _replace(recall: Recall, run: Run) -> None:
 
 
 def _starts(recall: Recall) -> list[Start]:
-    starts = []
+    starts: list[Start] = []
     for root in dict.fromkeys(map(recall.root_of, recall.commands())):
         if root:
             planner = _Planner(recall, root)
