@@ -5,7 +5,7 @@ import pytest
 from fdd_hooks import engine, kinds
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.pits import acks
-from fdd_hooks.repo import git
+from fdd_hooks.repo import git, messages
 from testing.agent import Agent
 
 FAULTY = '.fdd/pits/faulty.md'
@@ -88,6 +88,22 @@ def test_git_failing_for_one_pit_at_the_end_of_a_turn(project, monkeypatch):
     fail_for_one_pit(monkeypatch, kinds.get('content'), 'judge', git.GitError('git log failed'))
     is_stopped, said = at_the_end_of_a_turn(project)
     assert is_stopped and SOUND in said and 'git log failed' in said
+
+
+def test_a_failing_reader_costs_only_the_pits_that_need_it(project, monkeypatch):
+    project.rule('faulty', kind='commit-message', must_match='.')
+    monkeypatch.setattr(messages, 'of_commits', lambda *_: 1 / 0)
+    is_stopped, said = GATES['ci'](project)
+    assert is_stopped and SOUND in said and FAULTY in said
+    assert 'ZeroDivisionError' in project.read('.git/fdd/crash.log')
+
+
+def test_validate_goes_on_with_the_other_pits(project, monkeypatch):
+    for name in ('faulty', 'sound'):
+        project.rule(name, kind='external', tool='scripts', ref='package.json#scripts.lint')
+    fail_for_one_pit(monkeypatch, kinds.get('external'), 'judge')
+    said = project.fdd('validate').said
+    assert 'planted' in said and 'package.json' in said
 
 
 def test_a_failing_prefilter_hides_no_finding(project, monkeypatch):

@@ -74,6 +74,7 @@ def test_a_line_that_would_show_a_secret(project, line):
         'grep -rl TOKEN secrets',
         'grep -rn unrelated secrets',
         'rg TOKEN',
+        "grep -rE --exclude='*.env*' 'TOKEN|ROOT' .",
         'git grep TOKEN secrets',
         'git grep DRAFT',
         'git grep OPEN',
