@@ -57,34 +57,49 @@ _MAKERS = (
     *('AKIA', 'ASIA', 'AIza', 'eyJ', 'AGE-SECRET-KEY-', 'hooks.slack.com/services/'),
 )
 
-# A pattern is tried only on a text that holds one of its words, in any case.
-RULES: tuple[tuple[tuple[str, ...], str], ...] = (
-    (('private key',), _WHOLE_KEY),
-    (('private key',), _CUT_KEY),
-    (('://',), r'://[^\s/:@]*:(?!\d+/|\$)(?P<secret>[^\s\'"]{1,300})@'),
-    (('://',), r'https?://(?P<secret>[^\s/:@$]{12,})[^\s/@]*@'),
-    (('://',), r'://[^\s/:@]*:(?P<secret>[^\s/@]+)\.\.\.'),  # cut short before its `@`
-    (
+
+class Rule:
+    """Its pattern is tried only on a text with one of its words and one of its signs."""
+
+    def __init__(self, words: tuple[str, ...], pattern: str, signs: str = '') -> None:
+        self.words = words
+        self.pattern = pattern
+        self.signs = signs
+
+    def may_match(self, folded: str) -> bool:
+        if self.signs and not any(sign in folded for sign in self.signs):
+            return False
+        return any(word in folded for word in self.words)
+
+
+RULES = (
+    Rule(('private key',), _WHOLE_KEY),
+    Rule(('private key',), _CUT_KEY),
+    Rule(('://',), r'://[^\s/:@]*:(?!\d+/|\$)(?P<secret>[^\s\'"]{1,300})@', signs='@'),
+    Rule(('://',), r'https?://(?P<secret>[^\s/:@$]{12,})[^\s/@]*@', signs='@'),
+    Rule(('://',), r'://[^\s/:@]*:(?P<secret>[^\s/@]+)\.\.\.'),  # cut short before its `@`
+    Rule(
         ('authorization', 'cookie'),
         r"""(?i)(?:authorization|cookie)\\?['"]?\]? ?[:=] ?\\?['"]?"""
         rf"""(?:(?:bearer|basic|token) |(?!(?:bearer|basic|token) ))(?! |{_CODE})"""
         rf"""{_NO_SECRET}(?P<secret>[^\s'"\\]+(?:(?<=[;,]) [^\s'"\\]+| (?!-|\w+://)[\w=+/-]+)*)""",
     ),
-    (('bearer ',), r'(?i)\bbearer (?P<secret>[\w.~+/=-]{8,})'),
-    (
+    Rule(('bearer ',), r'(?i)\bbearer (?P<secret>[\w.~+/=-]{8,})'),
+    Rule(
         ('u ', '-u'),
         r"""(?<!\S)(?:-[A-Za-z]{0,5}[uU] ?|--(?:proxy-)?user[ =])['"]?[\w.@+$-]*:"""
         rf"""(?!//|\d+(?!\S)){_NO_SECRET}(?P<secret>[^\s'"]+)""",
+        signs=':',
     ),
-    (_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}'),
-    (_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]){_BARE}'),
-    (_NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}'),
-    (_NAME_WORDS, _OPTION + _BARE),
-    (_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</'),
-    (('password ', 'identified by '), rf'(?i:password|identified by) {_QUOTED}'),
-    (_LEAD_WORDS, _LEAD + _QUOTED),
-    (_LEAD_WORDS, _LEAD + _BARE),
-    (
+    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}', signs=':='),
+    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]){_BARE}', signs=':='),
+    Rule(_NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}', signs='\'"'),
+    Rule(_NAME_WORDS, _OPTION + _BARE, signs='-'),
+    Rule(_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</', signs='<'),
+    Rule(('password ', 'identified by '), rf'(?i:password|identified by) {_QUOTED}'),
+    Rule(_LEAD_WORDS, _LEAD + _QUOTED, signs='\'"'),
+    Rule(_LEAD_WORDS, _LEAD + _BARE),
+    Rule(
         tuple(maker.lower() for maker in _MAKERS),
         rf'(?<![A-Za-z0-9])(?:{"|".join(_MAKERS)})(?P<secret>[\w./+-]{{8,}})',
     ),

@@ -28,11 +28,11 @@ _HARMLESS_PARTS = frozenset(
 def mask(text: str) -> str:
     """The text may have been cut short already, and may be masked again."""
     folded = text.lower()
-    for words, pattern in credentials.RULES:
-        if any(word in folded for word in words):
+    for rule in credentials.RULES:
+        if rule.may_match(folded):
             import re
 
-            text = re.sub(pattern, _without_secret, text)
+            text = re.sub(rule.pattern, _without_secret, text)
     return _without_random_words(text)
 
 
