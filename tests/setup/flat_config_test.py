@@ -5,6 +5,7 @@ import json
 import pytest
 
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import switches
 
 TEAMS = '{\r\n\t"version": 1,\r\n\t"hooks": {\r\n\t\t"stop": [{"command": "./lint"}]\r\n\t}\r\n}'
 
@@ -69,4 +70,4 @@ def test_doctor_says_when_copilot_rejects_claude_codes_file(repo, entry, said):
 )
 def test_copilots_off_switches(repo, path, settings):
     repo.write(path, json.dumps(settings))
-    assert clients.get('copilot').off_switches(str(repo.path)) == [(path, *settings)]
+    assert switches.find('copilot', str(repo.path)) == [(path, *settings)]

@@ -115,7 +115,7 @@ def test_a_hard_linked_file_that_cannot_grow_is_unchanged(tmp_path):
     assert path.read_text() == 'mine'
 
 
-@pytest.mark.parametrize('verb', ['generate'])
+@pytest.mark.parametrize('verb', ['init', 'generate'])
 def test_a_home_folder_that_is_a_repository_is_not_set_up(home, verb):
     repo = Repo.create(home)
     repo.write('.claude/settings.json', '{}')

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import switches
 from testing.agent import Agent
 from testing.repo import PROJECT
 
@@ -92,4 +93,4 @@ def test_its_config_is_generated_passes_a_probe_and_is_removed(guarded, client):
 def test_a_client_knows_its_own_off_switches(repo, name, path, content, setting):
     repo.write(path, content if isinstance(content, str) else json.dumps(content))
     expected = [(path, setting)] if setting else []
-    assert clients.get(name).off_switches(str(repo.path)) == expected
+    assert switches.find(name, str(repo.path)) == expected

@@ -37,6 +37,9 @@ def agent(repo):
         ('---\narguments: [first, second]\n---\n!`cat $second`', 'deny'),
         ('---\nshell: powershell\n---\n!`Get-Content .env`', 'deny'),
         ('!`cat "${CLAUDE_SKILL_DIR}/../../../.env"`', 'deny'),
+        ('See @.env.', 'deny'),
+        ('See @$1 and !`ls`', 'deny'),
+        ('---\nshell: powershell\n---\nSee @.env', 'deny'),
         ('!`make deploy`', 'ask'),
         ('!`cat $0`', 'allow'),
         ('!`git status`', 'allow'),
@@ -81,6 +84,16 @@ def test_a_skill_that_the_person_calls_for_is_stopped_only_by_a_block(agent):
     reply = agent.send('prompt', prompt='/peek .env')
     assert reply.verdict == 'deny' and 'secret' in reply.reason
     for prompt in ('/peek src/a.py', 'what does /peek .env do?', '/', '/a\0b', '/' + 'x' * 5000):
+        reply = agent.send('prompt', prompt=prompt)
+        assert (reply.verdict, reply.message) == ('allow', '')
+
+
+@pytest.mark.parametrize('client', ['gemini'])
+def test_a_prompt_does_not_attach_a_file_that_may_not_be_read(agent, client):
+    agent = Agent(agent.repo, client)
+    for prompt in ('Why is @.env ignored?', '@.env#L1-2', 'See @"src/../.env", please'):
+        assert 'secret' in agent.send('prompt', prompt=prompt).reason
+    for prompt in ('Why is .env ignored?', 'See @src/a.py', 'me@.env', '@ @nobody @\0 @~\0'):
         reply = agent.send('prompt', prompt=prompt)
         assert (reply.verdict, reply.message) == ('allow', '')
 

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from fdd_hooks.gates.agent.clients.config import Config, Defect, Switch
+    from fdd_hooks.gates.agent.clients.config import Config, Defect
     from fdd_hooks.gates.agent.event import Decision, Event
     from fdd_hooks.shell.model import Reading
     from fdd_hooks.support.fast_json import JsonObject
@@ -45,9 +45,6 @@ if TYPE_CHECKING:
             """For a payload of which only the start was kept. Deny it if it is a tool call."""
 
         def config(self) -> Config: ...
-
-        def off_switches(self, root: str) -> list[Switch]:
-            """The settings, of the project or the user, that turn our hooks off now."""
 
     class Guest(Client, Protocol):
         def defects_as_guest(self, source: str) -> list[Defect]:

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fdd_hooks.gates.agent import clients
+from fdd_hooks.gates.agent.clients import mentions
 from fdd_hooks.gates.agent.event import BEFORE_TOOL, Event
 from fdd_hooks.support import files, text
 
@@ -47,9 +48,11 @@ def read_call(event: Event, name: str, arguments: str) -> None:
     body = _PLACEHOLDER.sub(lambda found: values.get(found[0], found[0]), skill.body)
     commands = [(found['block'] or found['line'] or '').strip() for found in _INLINE.finditer(body)]
     commands = list(filter(None, commands))
+    is_powershell = skill.field('shell') == 'powershell'
+    for path in mentions.files_in(f'{body}\n{arguments}', event.cwd):
+        commands.append(_reading(path, is_powershell))
     if not commands:
         return
-    is_powershell = skill.field('shell') == 'powershell'
     if len(commands) > 1 and not is_powershell:  # a `cd` in one does not move the next
         commands = [f'(\n{command}\n)' for command in commands]
     event.set_command('\n'.join(commands), is_powershell=is_powershell)
@@ -62,7 +65,15 @@ def call_in_prompt(prompt: Event) -> Event | None:
     call = Event(BEFORE_TOOL, prompt.payload)
     call.cwd = prompt.cwd
     read_call(call, name, ''.join(arguments))
-    return call if call.command else None
+    return call if call.command else mentions.call_in_prompt(prompt)
+
+
+def _reading(path: str, is_powershell: bool) -> str:
+    """A command that stands for the client's own read of a file."""
+    if is_powershell:
+        quoted = path.replace("'", "''")
+        return f"Get-Content -LiteralPath '{quoted}'"
+    return f'read < {shlex.quote(path)}'
 
 
 def _placeholders(skill: _Skill, arguments: str, start: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Switch
+    from fdd_hooks.gates.agent.clients.config import Config
     from fdd_hooks.support.fast_json import JsonObject
 
 NAME = 'codex'
@@ -45,13 +45,6 @@ def config() -> Config:
     return NestedConfig(
         NAME, CONFIG, matchers, ROOT_VARIABLE, shell=None, windows_key='commandWindows'
     )
-
-
-def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients.config import switches
-
-    off_values = {'features.hooks': False, 'features.codex_hooks': False}
-    return switches.find(root, GUARDED_FILES, off_values)
 
 
 def recognises(payload: JsonObject) -> bool:

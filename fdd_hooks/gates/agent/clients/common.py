@@ -88,6 +88,14 @@ def _add_own_names(event: Event, server: str, tool: str) -> None:
         event.set_joined_mcp(tool.replace('__', '_', 1), '_')
 
 
+def read_mentions(event: Event) -> None:
+    """For a client that attaches the files that a prompt names with `@`."""
+    if '@' in event.prompt and event.name == events.TURN_START and not event.is_notice:
+        from fdd_hooks.gates.agent.clients import mentions
+
+        event.implied_call = mentions.call_in_prompt(event)
+
+
 def read_typed_text(event: Event, typed: str) -> None:
     """Text for a shell that is already running. Nothing tells how a command in it ends."""
     if typed.strip():

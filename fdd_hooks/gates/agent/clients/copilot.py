@@ -13,7 +13,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Defect, Switch
+    from fdd_hooks.gates.agent.clients.config import Config, Defect
     from fdd_hooks.gates.agent.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -59,12 +59,6 @@ def config() -> Config:
         shell='bash',
         check=copilot_settings.check_hook_file,
     )
-
-
-def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients.config import copilot_settings
-
-    return copilot_settings.off_switches(root)
 
 
 def defects_as_guest(source: str) -> list[Defect]:

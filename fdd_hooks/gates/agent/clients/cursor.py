@@ -14,7 +14,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Defect, Switch
+    from fdd_hooks.gates.agent.clients.config import Config, Defect
     from fdd_hooks.gates.agent.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -62,10 +62,6 @@ def config() -> Config:
         allows_comments=True,
         check=cursor_settings.check_hook_file,
     )
-
-
-def off_switches(root: str) -> list[Switch]:
-    return []  # none of them is in a file
 
 
 def defects_as_guest(source: str) -> list[Defect]:

@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Switch
+    from fdd_hooks.gates.agent.clients.config import Config
     from fdd_hooks.gates.agent.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -72,14 +72,6 @@ def config() -> Config:
     )
 
 
-def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients.config import switches
-
-    off_values = {'hooksConfig.enabled': False, 'hooks.enabled': False}
-    disabled_lists = ('hooksConfig.disabled', 'hooks.disabled')
-    return switches.find(root, GUARDED_FILES, off_values, disabled_lists)
-
-
 def recognises(payload: JsonObject) -> bool:
     name = text_at(payload, 'hook_event_name')
     return name in _EVENTS and ('timestamp' in payload or not name.startswith('Session'))
@@ -90,6 +82,7 @@ def translate(payload: JsonObject) -> Event | None:
     if event is None or payload.get('trigger') == 'auto':
         return None
     event.lost_context |= event.name == events.COMPACTION
+    common.read_mentions(event)
     if event.is_about_tool:
         _read_call(event, event.arguments)
         event.carries_context = False

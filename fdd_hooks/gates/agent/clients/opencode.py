@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Switch
+    from fdd_hooks.gates.agent.clients.config import Config
     from fdd_hooks.gates.agent.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -40,12 +40,6 @@ def config() -> Config:
     from fdd_hooks.gates.agent.clients.config.opencode_plugin import PluginConfig
 
     return PluginConfig(NAME, CONFIG)
-
-
-def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients import switches
-
-    return switches.find(NAME, root)
 
 
 def recognises(payload: JsonObject) -> bool:

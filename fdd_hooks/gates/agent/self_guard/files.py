@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -17,6 +18,9 @@ from fdd_hooks.support.errors import FileError
 _MARKER = 'fdd:ignore'
 _SED_WRITES_MARKER = re.compile(
     r'(s([/|#,@]).*?(?<!\\)\2|(?<![a-z])[aic][\\ ]).*fdd: ?ignore', re.I
+)
+_STARTS_A_SCRIPT = re.compile(
+    r'-.*|(.*/)?(env|(ba|z)?sh|python[\d.]*|node|bun|deno|tsx|npx|uv|run|ruby|perl|pwsh)'
 )
 _OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.git/config')
 _OWN_FOLDERS = (f'{layout.ACKS}/', '.git/hooks/', '.git/fdd/product', '.husky/_/')
@@ -38,6 +42,8 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
             yield f'this changes the committed pit {path}'
         elif any(pit.startswith(f'{path}/') for pit in effects.book.linked.values()):
             yield f'this changes {path}, which leads to the pits'
+        elif _is_committed_hook_script(effects, change):
+            yield f'this changes {path}, which a script hook runs'
         elif hook_configs.is_weakened(change, effects.line):
             yield f'this changes {path}, where our hooks are listed'
         elif (
@@ -75,6 +81,16 @@ def _is_committed_and_valid(effects: PredictedEffects, change: Change, loaded_as
     if not change.before or (is_broken and change.after):
         return False
     return git.is_committed(effects.book.checkout.root, change.path)
+
+
+def _is_committed_hook_script(effects: PredictedEffects, change: Change) -> bool:
+    """Only the program: the files that it is given may be anyone's daily work."""
+    for script in effects.book.script_hooks:
+        words = [*script['words'], *script['args']]
+        program = next((word for word in words if not _STARTS_A_SCRIPT.fullmatch(word)), '')
+        if change.before and posixpath.normpath(program) == change.path:
+            return git.is_committed(effects.book.checkout.root, change.path)
+    return False
 
 
 def _adds_marker(change: Change, effects: PredictedEffects) -> bool:

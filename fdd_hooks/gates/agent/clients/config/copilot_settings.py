@@ -2,25 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients.config import Defect, Switch, is_hook_command, switches
+from fdd_hooks.gates.agent.clients.config import Defect, is_hook_command
 from fdd_hooks.gates.agent.clients.config.nested import event_lists
 from fdd_hooks.support.json_edit import Document
-
-_SETTINGS = ('.github/copilot/settings.local.json', '.github/copilot/settings.json')
-_OFF = {'disableAllHooks': True}
-
-
-def off_switches(root: str) -> list[Switch]:
-    home = os.environ.get('COPILOT_HOME') or '~/.copilot'
-    return [
-        *switches.find(root, _SETTINGS, _OFF, user_paths=[f'{home}/settings.json']),
-        *switches.find(root, clients.GUARDED_FILES['claude'], _OFF, user_paths=[]),
-        *switches.find(root, ['.vscode/settings.json'], {'chat.useHooks': False}, user_paths=[]),
-    ]
 
 
 def check_hook_file(document: Document, path: str) -> Iterator[Defect]:
