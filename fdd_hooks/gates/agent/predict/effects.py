@@ -118,12 +118,14 @@ class PredictedEffects:
                 return True
             if path in self.book.linked or path == '.fdd' or path.endswith(HOOK_SCRIPTS):
                 return True
+            if any(path in f'{each["command"]} {each["args"]}' for each in self.book.script_hooks):
+                return True
         for command in self.commands:
             if 'git' in command.words[0] and not _GIT_VERBS.isdisjoint(command.words):
                 return True
             if any(word in ' '.join(command.words) for word in _OUR_WORDS):
                 return True
-            if command.words[0].rpartition('/')[2] in clients.OFF_OPTIONS:
+            if clients.started_by(command.words[0]):
                 return True
         return False
 
