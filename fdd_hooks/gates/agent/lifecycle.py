@@ -94,6 +94,10 @@ def conclude(hook: HookContext) -> None:
 def claim_writes(hook: HookContext) -> None:
     if hook.event.name != events.BEFORE_TOOL or hook.decision.verdict == 'deny':
         return
+    if hook.event.command and hook.call.needs_recording():
+        from fdd_hooks.gates.agent.turn import runs
+
+        runs.announce(hook.call)
     announced = time.time_ns()
     needs_end = calls.announce(hook.call, announced)
     if any(effects.writes and effects.book.kinds for effects in hook.call.effects()):
