@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SHARED = ('web-fetch', 'web-search', 'shell')
 _NO_SERVER = 'mcp:/'  # starts the name of a call whose client does not say which server it goes to
+_CUT = '…'  # ends the name of a server whose client keeps only its start
 _MCP_FORM = 'Write `mcp:SERVER/TOOL`, with `*` for any'
 
 
@@ -29,7 +30,7 @@ def prefilters(entries: list[str]) -> list[Prefilter]:
     for needle in globs.needles(map(_folded, entries)):
         words = sorted(re.findall('[a-z0-9]+', needle), key=len, reverse=True)
         found.append(tuple(('tool', (word,)) for word in words) or (('tool', ANYTHING),))
-    return [*found, (('tool', (_NO_SERVER,)),)]
+    return [*found, (('tool', (_NO_SERVER, _CUT)),)]
 
 
 def errors(entries: list[str]) -> Iterator[str]:
@@ -66,6 +67,11 @@ def _fits(entry: str, name: str, is_narrowed: bool) -> bool:
         # Else a rule about one whole server would stop them all.
         if glob.startswith('mcp:') and (tool.strip('*') or is_narrowed):
             glob = f'mcp:*/{tool or "*"}'
+    elif f'{_CUT}/' in name:
+        server, slash, tool = glob.partition('/')
+        kept = name.index(_CUT)
+        if len(server) > kept and set(server[:kept]).isdisjoint('*?[{'):
+            glob = f'{server[:kept]}{_CUT}{slash}{tool}'
     return globs.match([glob], name)
 
 

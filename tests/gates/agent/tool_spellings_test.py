@@ -64,6 +64,17 @@ def test_a_codex_connector_goes_by_its_own_name(tracker, tool, verdict):
     assert send(tracker, 'codex', tool_name=f'mcp__codex_apps__{tool}').verdict == verdict
 
 
+@pytest.mark.parametrize('entry', ['mcp:production-database/drop_*', 'mcp:production-database'])
+def test_a_long_name_holds_although_vs_code_cuts_it(repo, entry):
+    repo.rule(kind='tool', tools=[entry])
+    for tool, verdict in (
+        ('mcp_production-da_drop_table', 'deny'),
+        ('mcp_production-ca_drop_table', 'allow'),
+        ('mcp_production_drop_table', 'allow'),
+    ):
+        assert send(repo, 'copilot', tool_name=tool, **VSCODE).verdict == verdict
+
+
 def test_a_cursor_plugins_server_goes_by_its_own_name(tracker):
     call = {'tool_name': 'delete_issue', 'mcp_server_name': 'plugin-acme-issue-tracker'}
     assert send(tracker, 'cursor', 'beforeMCPExecution', **call).verdict == 'deny'

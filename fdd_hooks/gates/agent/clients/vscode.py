@@ -17,12 +17,18 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.event import Event
     from fdd_hooks.support.fast_json import JsonObject
 
+_LONGEST_SERVER = 13  # characters of a server's name that a tool's name keeps
+
 
 def read_call(event: Event) -> None:
     if reader := TOOLS.get(event.tool):
         reader(event, event.arguments)
     elif event.tool.startswith('mcp_'):
-        event.set_joined_mcp(event.tool.removeprefix('mcp_'), '_')
+        joined = event.tool.removeprefix('mcp_')
+        event.set_joined_mcp(joined, '_')
+        server, rest = joined[:_LONGEST_SERVER], joined[_LONGEST_SERVER:]
+        if rest.startswith('_'):  # a longer name was perhaps cut here
+            event.set_mcp(f'{server}…', rest[1:])
 
 
 def read_result(event: Event) -> None:
