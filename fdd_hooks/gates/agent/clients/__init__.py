@@ -87,12 +87,6 @@ _USER_FILES = {
         ('opencode/opencode.json', 'opencode/opencode.jsonc', 'opencode/plugins/fdd-hooks-user.js'),
     ),
 }
-# What starts a client's program without hooks.
-OFF_OPTIONS = {
-    'claude': ('--bare', '--safe-mode'),
-    'codex': ('--disable hooks',),
-    'opencode': ('--pure',),
-}
 # The names, of a program or of its package, that start a client.
 _PROGRAMS = {
     'claude': 'claude',

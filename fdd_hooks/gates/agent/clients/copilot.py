@@ -81,6 +81,7 @@ def translate(payload: JsonObject) -> Event | None:
     event = common.read_event(payload, _EVENTS)
     if event is None:
         return None
+    event.is_notice = event.prompt.lstrip().startswith('<system_notification')
     if parent := text_at(payload, 'parent_agent_id'):
         if not event.is_about_tool:  # a sub-agent's prompt and stop lie inside its parent's turn
             return None
