@@ -70,8 +70,9 @@ def test_a_background_command_is_reported(tmp_path, client):
         {'sees': 'Zebra'},
         {'runs': 'sleep 3; touch ../go'},
         {'awaits': '../done'},
-        *NEXT_PROMPT,
     ]
+    if client not in ('claude', 'copilot'):  # they go on by themselves when the command ends
+        person += NEXT_PROMPT
     run = drive(client, repo.path, steps, screen_until='Wombat', person=person)
     assert run.code == 0, run.out
     assert SENT_BACK in run.requests[3] and 'migrations/1.sql: updated' in run.requests[3]

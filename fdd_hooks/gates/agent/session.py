@@ -23,15 +23,6 @@ if TYPE_CHECKING:
     # The signature, the digest, and a copy or the hashes of its lines.
     FileState = tuple[tuple[int, ...], str | None, bytes | list[int] | None]
 
-    class Deed(TypedDict):
-        """A run or a read that an order rule asks for."""
-
-        key: str  # for a read, the path
-        what: str  # the call, in words
-        fault: str  # why it does not count; empty if it does
-        snapshot: str  # the name of one that was taken after it
-        turn: str
-
     class Snapshot(TypedDict):
         root: str
         taken: int  # in nanoseconds
@@ -47,10 +38,7 @@ if TYPE_CHECKING:
 
 
 _KEPT_IDLE_SNAPSHOTS = 3
-_KEPT_RUNS = 200
-_KEPT_RUN_SNAPSHOTS = 8
 _KEPT_CLAIMS = 1000
-_PENDING = 'pending'
 _KEPT_STEPS = 100
 
 
@@ -248,77 +236,6 @@ class Session:
         """Its digest, if there is one."""
         return self.store.read('blamed', path) or ''
 
-    def save_run_snapshot(self, snapshot: Snapshot) -> str:
-        """Give its name. The runs on the same files share one."""
-        name = files.digest(repr(snapshot))
-        self.store.write('run-snapshots', name, snapshot)
-        self.store.keep_latest('run-snapshots', _KEPT_RUN_SNAPSHOTS)
-        return name
-
-    def run_snapshot(self, name: str) -> Snapshot | None:
-        return self.store.read('run-snapshots', name) or None
-
-    def save_duty_runs(self, keys: set[str], snapshot: Snapshot) -> None:
-        name, topic = self.save_run_snapshot(snapshot), _topic('ran', snapshot['root'])
-        for key in keys:
-            self.store.write(topic, key, name)
-        self.store.keep_latest(topic, _KEPT_RUNS)
-
-    def snapshot_at_duty(self, root: str, key: str) -> Snapshot | None:
-        name = self.store.read(_topic('ran', root), key)
-        return self.run_snapshot(name) if isinstance(name, str) else None
-
-    def forget_duty_runs(self, root: str) -> None:
-        self.store.clear(_topic('ran', root))
-
-    # Order rules.
-
-    def minds_edits(self, root: str) -> bool:
-        """Whether an edit may void a run, or be one that a lifted rule expects."""
-        if self.store.names('lifted') or self.store.names(_topic('ran', root)):
-            return True
-        return any(not run['fault'] for run in self.store.values(_topic('runs', root)))
-
-    def save_run(self, root: str, run: Deed) -> None:
-        self.store.write(_topic('runs', root), run['key'], run)
-
-    def run(self, root: str, key: str) -> Deed | None:
-        return self.store.read(_topic('runs', root), key) or None
-
-    def take_run(self, root: str, key: str) -> Deed | None:
-        run = self.run(root, key)
-        self.store.remove(_topic('runs', root), key)
-        return run
-
-    def save_read(self, root: str, read: Deed) -> None:
-        self.store.write(_topic('reads', root), read['key'], read)
-        self.store.keep_latest(_topic('reads', root), _KEPT_RUNS)
-
-    def has_read(self, root: str, path: str) -> bool:
-        read = self.store.read(_topic('reads', root), path)
-        return bool(read) and not read['fault']
-
-    def reads(self, root: str) -> list[Deed]:
-        return self.store.values(_topic('reads', root))
-
-    def expect_lifted(self, pit_id: str, path: str) -> None:
-        """A call is about to change the file, and may."""
-        self.store.write('lifted', f'{pit_id} {path}', _PENDING)
-
-    def settle_lifted(self, pit_id: str, path: str) -> None:
-        if self.store.read('lifted', f'{pit_id} {path}') == _PENDING:
-            self.save_lifted(pit_id, path)
-
-    def save_lifted(self, pit_id: str, path: str) -> None:
-        """The file became what it is now while the pit's order rule was lifted."""
-        self.store.write('lifted', f'{pit_id} {path}', _version(path))
-
-    def was_ever_lifted(self, pit_id: str, path: str) -> bool:
-        return self.store.has('lifted', f'{pit_id} {path}')
-
-    def was_lifted(self, pit_id: str, path: str) -> bool:
-        return self.store.read('lifted', f'{pit_id} {path}') in (_PENDING, _version(path))
-
     def save_paths_of_call(self, key: str, paths: list[str]) -> None:
         self.store.write('paths', key, paths)
 
@@ -335,12 +252,3 @@ def _upgraded(snapshot: Snapshot | None) -> Snapshot | None:
         if state and isinstance(state[2], bytes):
             snapshot['files'][path] = (state[0], state[1], zlib.compress(state[2]))
     return snapshot
-
-
-def _topic(name: str, root: str) -> str:
-    return f'{name}-{files.digest(root)}'
-
-
-def _version(path: str) -> str:
-    data = files.read(path)
-    return 'absent' if data is None else files.digest(data)

@@ -8,10 +8,11 @@ from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.turn import blame, claims, gaps, snapshot
+from fdd_hooks.gates.agent.turn import blame, claims, gaps, lifts, snapshot
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.gates.agent.turn.own_commits import Commit
+from fdd_hooks.gates.agent.turn.recall import Recall
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, layout, removed_rules
@@ -109,9 +110,7 @@ def _not_lifted(call: ToolCall, since: snapshot.Since, found: list[Finding]) -> 
     ordered = [f for f in found if order.is_ordered(f.trigger) and not f.error]
     if not ordered:
         return found
-    from fdd_hooks.gates.agent.turn import lifts, runs
-
-    recall = runs.Recall(call, since.book)
+    recall = Recall(call, since.book)
     in_turn = {c.path for c in (*since.changes(), *since.losses(), *since.ignored_changes())}
     lifted = {finding for finding in ordered if lifts.was_lifted(recall, finding, in_turn)}
     return [finding for finding in found if finding not in lifted]
@@ -120,9 +119,7 @@ def _not_lifted(call: ToolCall, since: snapshot.Since, found: list[Finding]) -> 
 def _may_have_been_lifted(call: ToolCall, book: Rulebook, finding: Finding) -> bool:
     if not order.is_ordered(finding.trigger):
         return False
-    from fdd_hooks.gates.agent.turn import lifts, runs
-
-    return lifts.may_have_been_lifted(runs.Recall(call, book), finding)
+    return lifts.may_have_been_lifted(Recall(call, book), finding)
 
 
 def _in_working_tree(
@@ -246,10 +243,8 @@ def _own_messages(since: snapshot.Since, tip: str, commits: list[Commit]) -> lis
 def _stands(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
     book = since.book
     if finding.run:
-        from fdd_hooks.gates.agent.turn import runs
-
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
-        return not runs.Recall(call, book).has_met(finding.run)
+        return not Recall(call, book).has_met(finding.run)
     if finding.action == 'block' or kinds.of(finding.trigger).sets_duties:
         return True
     if not call.session.was_raised(finding.pit.id, finding.path):
