@@ -143,7 +143,8 @@ def _notebook_edit(event: Event, arguments: JsonObject) -> Edit:
     path = required_text(arguments, 'notebook_path')
     mode = text_at(arguments, 'edit_mode') or 'replace'
     source = '' if mode == 'delete' else event.edit_text(arguments, 'new_source')
-    return notebook.cell_edit(path, mode, text_at(arguments, 'cell_id'), source)
+    cell_id, cell_type = text_at(arguments, 'cell_id'), text_at(arguments, 'cell_type')
+    return notebook.cell_edit(path, mode, cell_id, source, cell_type)
 
 
 def _read_result(event: Event, result: JsonObject) -> None:
