@@ -10,7 +10,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients.config import Config, Switch
+    from fdd_hooks.gates.agent.clients.config import Config
     from fdd_hooks.support.fast_json import JsonObject
 
 NAME = 'claude'
@@ -48,12 +48,6 @@ def config() -> Config:
     return NestedConfig(NAME, CONFIG, matchers, ROOT_VARIABLE, optional_events=(_SKILL_EVENT,))
 
 
-def off_switches(root: str) -> list[Switch]:
-    from fdd_hooks.gates.agent.clients.config import switches
-
-    return switches.find(root, GUARDED_FILES, {'disableAllHooks': True})
-
-
 def recognises(payload: JsonObject) -> bool:
     return 'prompt_id' in payload
 
@@ -72,6 +66,8 @@ def translate(payload: JsonObject) -> Event | None:
         from fdd_hooks.gates.agent.clients import claude_skills
 
         event.implied_call = claude_skills.call_in_prompt(event)
+    else:
+        common.read_mentions(event)
     if event.is_about_tool:
         if payload['hook_event_name'] != _SKILL_EVENT:  # no event comes after that one
             event.call_id = text_at(payload, 'tool_use_id')
