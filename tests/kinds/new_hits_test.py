@@ -55,7 +55,7 @@ def test_a_hit_is_new_only_if_what_matches_is(repo, trigger, old, new, is_stoppe
 
 @pytest.mark.parametrize(
     ('new', 'code'),
-    [('npm \\\n  install "a"\n', 0), ('npm install b\n', 1)],
+    [('npm \\\n  install "a"\n', 0), ('cd b && npm install a  # why\n', 0), ('npm install b\n', 1)],
 )
 def test_a_command_is_new_only_if_its_words_are(judged, new, code):
     before = {'a.sh': 'npm install a\n'}

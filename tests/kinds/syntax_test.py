@@ -167,6 +167,24 @@ def test_a_notebook_s_match_is_named_by_its_line_in_the_file(repo):
     assert 'a.ipynb:8: print("b")' in said and 'a.ipynb:7' not in said
 
 
+@pytest.mark.parametrize(
+    ('arguments', 'verdict'),
+    [
+        ({'new_source': 'a = 1\nb = print(1)'}, 'allow'),
+        ({'new_source': 'print(1)\nprint(1)'}, 'deny'),
+        ({'new_source': 'print(1)\na = 1', 'cell_id': 'not in the file'}, 'allow'),
+        ({'new_source': 'print(2)', 'edit_mode': 'insert', 'cell_type': 'code'}, 'deny'),
+        ({'new_source': 'print(2)', 'edit_mode': 'insert', 'cell_type': 'markdown'}, 'allow'),
+    ],
+)
+def test_an_edit_of_a_cell_is_judged_before_it_lands(repo, arguments, verdict):
+    add_pit(repo, PRINT)
+    repo.write('a.ipynb', notebook('print(1)'))
+    repo.save()
+    cell = {'notebook_path': str(repo.path / 'a.ipynb'), 'cell_id': 'c1'}
+    assert Agent(repo).call('NotebookEdit', **cell | arguments).verdict == verdict
+
+
 def test_a_renamed_file_beside_a_new_match_gives_a_finding(repo):
     add_pit(repo, PRINT)
     repo.write('z.py', 'z = 1\n')

@@ -14,6 +14,11 @@ def apply(edit: Edit, source: str) -> bytes:
         return text.encode(edit.content)
     original = files.read(source) if edit.original is None else edit.original
     content = text.decode_as_git(original or b'')
+    if edit.path.endswith('.ipynb'):
+        from fdd_hooks.gates.agent.clients.notebook import CellEdit
+
+        if isinstance(edit, CellEdit) and (notebook := edit.applied_to(content)):
+            return text.encode(notebook)
     at = 0
     for hunk in edit.hunks:
         old, new = (side.replace('\r\n', '\n') for side in hunk)
