@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.facts import Call, Earlier, Facts, ToolUse
-from fdd_hooks.kinds.shared import example_case, order
+from fdd_hooks.authoring.example_order import Steps
+from fdd_hooks.facts import Call, Facts, ToolUse
+from fdd_hooks.kinds.shared import example_case
 from fdd_hooks.kinds.shared.example_case import ExampleCase
-from fdd_hooks.model import OPERATIONS, Finding, Pit, Problem, Trigger
+from fdd_hooks.model import Finding, Pit, Problem, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.history import History
 from fdd_hooks.repo.pull_requests import PullRequest, split_labels
 from fdd_hooks.shell.model import Reading, Surroundings
-from fdd_hooks.shell.programs import viewers
-from fdd_hooks.support import globs, masking, text
+from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError
-
-if TYPE_CHECKING:
-    from fdd_hooks.facts import Step
 
 # Where an example's command is taken to run, so that it means the same on every machine.
 _HOME = '/example/home'
@@ -158,7 +155,7 @@ def _facts(trigger: Trigger, case: ExampleCase) -> Iterator[Facts]:
     for gate in trigger.gates:
         call = Call(reads=case.reads if gate == 'agent' else [])
         call.tool = case.tool
-        call.earlier = _Steps(trigger.pit, case)
+        call.earlier = Steps(case, partial(_read, pit=trigger.pit))
         yield _facts_at(gate, case, call)
     if case.command and 'call' in kinds.of(trigger).needs:
         gate = 'agent' if 'agent' in trigger.gates else trigger.gates[0]
@@ -195,53 +192,10 @@ def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
     for command in reading.commands:
         command.branch = case.branch
     call = Call(line, reading.phrases)
-    call.earlier = _Steps(trigger.pit, case, reading)
+    call.earlier = Steps(case, partial(_read, pit=trigger.pit), reading)
     call.root, call.home = _ROOT, _HOME
     call.tool = ToolUse(['shell'], {'command': line})
     return call
-
-
-class _Steps(Earlier):
-    """The steps of an example that come before the one that is judged. Each has succeeded."""
-
-    def __init__(self, pit: Pit, case: ExampleCase, reading: Reading | None = None) -> None:
-        self.pit = pit
-        self.case = case
-        self.reading = reading  # of the line that is judged
-
-    def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
-        pattern = trigger.pattern('unless_ran')
-        assert pattern
-        phrases = []
-        for verb, rest in self._before(step):
-            if verb == 'run':
-                past = _read(rest, self.pit)
-                phrases += [phrase for phrase in past.phrases if phrase.command in past.proven]
-            elif verb in OPERATIONS and globs.match(order.voiding_globs(trigger), rest):
-                phrases = []
-        if self.reading and not isinstance(step, str):
-            required = step.requires if step else self.reading.proven
-            phrases += [phrase for phrase in self.reading.phrases if phrase.command in required]
-        return None if any(map(pattern.is_in_phrase, phrases)) else ''
-
-    def why_not_read(self, wanted: list[str], bound: dict[str, str], step: Step) -> str | None:
-        paths = []
-        for verb, rest in self._before(step):
-            if verb == 'read':
-                paths.append(rest)
-            elif verb == 'run':
-                shown = viewers.showing(_read(rest, self.pit))
-                paths += [globs.normalise(word) for command in shown for word in command.words[1:]]
-        return None if any(globs.match(wanted, path, bound) for path in paths) else ''
-
-    def _before(self, step: Step) -> list[tuple[str, str]]:
-        steps = self.case.steps
-        if isinstance(step, str):
-            judged = [at for at, (verb, rest) in enumerate(steps) if rest == step and verb != 'run']
-        else:
-            own = 'run' if self.reading else 'call-tool'
-            judged = [at for at, (verb, _) in enumerate(steps) if verb == own]
-        return steps[: judged[-1]] if judged else steps
 
 
 def _read(line: str, pit: Pit, is_placed: bool = False) -> Reading:
