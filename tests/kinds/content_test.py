@@ -40,6 +40,12 @@ def test_at_commit(judged, fields, change, code):
     assert judged({**RULE, **fields}, FILES, change).code == code
 
 
+def test_a_password_is_masked_before_its_line_is_cut_short(judged):
+    line = f'print({"a, " * 28}"https://bob:hunter-two-{"x" * 30}@example.com")\n'
+    result = judged(RULE, {}, {'src/a.py': line})
+    assert result.code == 1 and 'hunter' not in result.out
+
+
 def test_ci_judges_whole_files_unless_only_new(repo, judged):
     judged(RULE, FILES, {'b': 'x'})
     result = repo.in_ci()

@@ -76,7 +76,7 @@ def test_a_notebook_s_cells_are_read_as_typed(repo, indent, line, code):
     repo.write('n.ipynb', edited)
     assert verdicts(repo) == (code, code)
     if code:
-        assert f'n.ipynb:{7 if indent else 1}: {line}' in repo.at_commit().out
+        assert f'n.ipynb:{7 if indent else 1}: password = "' in repo.at_commit().out
 
 
 @pytest.mark.parametrize('pattern', ['"cell_type"', r'"!pip', 'pip'])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds.kind import Field
-from fdd_hooks.support import globs, text
+from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -202,7 +202,9 @@ def _versions(
 
 
 def _quoted(content: FileContent, line: int) -> str:
-    return f'`{text.shorten(content.lines[line - 1].strip(), 100)}`'
+    from fdd_hooks.support import masking
+
+    return f'`{masking.quote(content.lines[line - 1].strip(), 100)}`'
 
 
 def matches(pattern: Pattern, content: FileContent, trigger: Trigger | None) -> list[LineSpan]:

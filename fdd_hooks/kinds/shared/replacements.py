@@ -6,7 +6,7 @@ from collections import Counter
 
 from fdd_hooks.kinds.shared import refinements
 from fdd_hooks.repo import new_matches
-from fdd_hooks.support import text
+from fdd_hooks.support import masking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def evidence(trigger: Trigger, facts: Facts, change: Change) -> tuple[None, str]
     if not lost:
         return None
     more = f' and {len(lost) - 1} more' if len(lost) > 1 else ''
-    return None, f'removes `{text.shorten(lost[0], 100)}`{more}'
+    return None, f'removes `{masking.quote(lost[0], 100)}`{more}'
 
 
 def _since_base(trigger: Trigger, facts: Facts) -> list[Change]:

@@ -6,7 +6,6 @@ from fdd_hooks import kinds
 from fdd_hooks.kinds.kind import Field
 from fdd_hooks.kinds.shared import ignores
 from fdd_hooks.model import Finding, Trigger
-from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,6 +113,8 @@ def findings(
     spans = find_unexempt(content)
     if not spans:
         return
+    from fdd_hooks.support import masking
+
     change = counted_change(trigger, facts, path)
     new = set()
     if change and not change.hides_its_lines():
@@ -127,7 +128,7 @@ def findings(
         first, last = map(content.line_in_file, span)
         by_place.setdefault((first, last), span)
     for (line, _), span in sorted(by_place.items()):
-        shown = text.shorten(''.join(content.lines[span[0] - 1 : span[0]]).strip(), 120)
+        shown = masking.quote(''.join(content.lines[span[0] - 1 : span[0]]).strip(), 120)
         if span in new:
             yield Finding(trigger, path, shown, line=line, next_step=next_step)
         elif judges_old_text(trigger, facts):
