@@ -188,3 +188,16 @@ def test_it_is_off_by_the_config_and_with_no_pits(guarded):
     guarded.write('.fdd/config.yaml', '')
     guarded.git('rm', '-qr', '.fdd/pits')
     assert Agent(guarded).shell('git commit -n').raw == {}
+
+
+@pytest.mark.parametrize('command', ['./tools/check.py', 'uv run python3 -u tools/check.py'])
+def test_the_program_of_a_script_hook_is_guarded_but_not_its_input(guarded, command):
+    hook = f'{{name: check, events: [session.end], command: {command}, args: [src/a.py]}}'
+    guarded.write('.fdd/config.yaml', f'hooks: [{hook}]\n')
+    guarded.write('tools/check.py')
+    agent = Agent(guarded)
+    assert agent.write('tools/check.py', 'still being written').verdict == 'allow'
+    guarded.save()
+    assert 'which a script hook runs' in agent.write('tools/check.py', '').reason
+    assert agent.shell('rm tools/check.py').verdict == 'ask'
+    assert agent.write('src/a.py').verdict == 'allow'

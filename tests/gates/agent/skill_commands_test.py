@@ -88,7 +88,7 @@ def test_a_skill_that_the_person_calls_for_is_stopped_only_by_a_block(agent):
         assert (reply.verdict, reply.message) == ('allow', '')
 
 
-@pytest.mark.parametrize('client', ['gemini'])
+@pytest.mark.parametrize('client', ['claude', 'gemini'])
 def test_a_prompt_does_not_attach_a_file_that_may_not_be_read(agent, client):
     agent = Agent(agent.repo, client)
     for prompt in ('Why is @.env ignored?', '@.env#L1-2', 'See @"src/../.env", please'):
