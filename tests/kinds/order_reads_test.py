@@ -131,3 +131,19 @@ def test_nothing_is_owed_in_a_folder_with_no_guide(agent, guide):
     assert not is_lifted(agent, 'api/a.sql')
     repo.git('rm', '-q', 'api/AGENTS.md')
     assert not is_lifted(agent, 'api/a.sql')
+
+
+@pytest.mark.parametrize(
+    ('line', 'counts'),
+    [
+        (r'Get-Content .\GUIDE.md', True),
+        ('Get-Content GUIDE.md | Select-Object -First 20', True),
+        ('Get-Content GUIDE.md -TotalCount 0', False),
+        ('Get-Content GUIDE.md | Select-Object -Skip 3', False),
+        ('Get-Content GUIDE.md > $null', False),
+    ],
+)
+def test_what_powershell_shows(agent, line, counts):
+    agent.call('PowerShell', command=line)
+    agent.finish()
+    assert is_lifted(agent) == counts

@@ -143,6 +143,8 @@ def test_examples_spell_the_order(repo):
     flags += ['--unless-read', 'guide.md']
     for before in ('run pytest | tail', 'run pytest\nupdate src/a', 'run grep x guide.md'):
         flags += ['--fires', f'{before}\nupdate db/a']
+    for before in ('run pytest --help', 'run pytest\nrun git pull', 'run head -0 guide.md'):
+        flags += ['--fires', f'{before}\nupdate db/a']
     for before in ('run pytest\nupdate docs/a', 'read guide.md', 'run cat ./guide.md'):
         flags += ['--passes', f'{before}\nupdate db/a']
 
