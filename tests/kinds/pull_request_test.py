@@ -84,6 +84,7 @@ LINES = {
 
 
 def test_the_agent_gate_reads_the_command(ruled):
+    ruled.git('remote', 'add', 'ours', 'file:///forge/a/b.git')
     replies = {line: Agent(ruled).shell(line) for line in LINES}
     assert {line: fired(reply.reason) for line, reply in replies.items()} == LINES
     assert not any(reply.message for reply in replies.values())
