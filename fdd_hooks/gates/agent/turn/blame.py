@@ -47,11 +47,9 @@ def is_by_anothers_script(session: Session, state: Snapshot, finding: Finding) -
         return False
     first = min((call['first'] for call in earlier), default=changed)
     for other in session.others():
-        for call in calls.since(other, start):
-            was_running = (
-                call['announced'] <= changed <= (calls.ended(other, call['announced']) or 0)
-            )
-            if was_running and call['turn'] <= first and other.has_snapshot(state['root']):
+        for call in calls.since(other, start, in_turns_by=first):
+            end = calls.ended(other, call['announced']) or 0
+            if call['announced'] <= changed <= end and other.has_snapshot(state['root']):
                 return True
     return False
 

@@ -19,9 +19,8 @@ if TYPE_CHECKING:
     class Call(TypedDict):
         announced: int  # in nanoseconds
         first: int  # when the turn first made the same call
-        turn: int  # when that turn started
         id: str
-        may_outlive_turn: bool
+        may_last: bool  # past the end of its turn
 
 
 _KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
@@ -46,11 +45,10 @@ def announce(call: ToolCall, announced: int) -> bool:
     record: Call = {
         'announced': announced,
         'first': earlier['first'] if earlier else announced,
-        'turn': call.session.last_boundary(),
         'id': event.call_id,
-        'may_outlive_turn': event.may_outlive_turn,
+        'may_last': event.may_outlive_turn,
     }
-    if earlier and earlier['may_outlive_turn'] and not ended(call.session, earlier['announced']):
+    if earlier and earlier['may_last'] and not ended(call.session, earlier['announced']):
         store.overwrite('calls', earlier['id'], earlier)  # the same line is still running
     store.overwrite('calls', key(event), record)
     if event.in_background:
@@ -96,12 +94,15 @@ def busy_until(session: Session, event: Event | None) -> int | None:
     return max(filter(None, ends), default=0)
 
 
-def since(session: Session, start: int) -> list[Call]:
-    """Those that were made after this time, in this turn or in one of the last few."""
-    records: list[Call] = session.store.values('calls')
-    for turn in session.store.values('past-calls'):
-        records += turn
-    return [record for record in records if record['announced'] >= start]
+def since(session: Session, start: int, *, in_turns_by: int | None = None) -> list[Call]:
+    """Those that were made after this time. `in_turns_by` leaves out the turns that began later."""
+    turns = session.store.values('past-calls')
+    turns.append((session.last_boundary(), session.store.values('calls')))
+    found: list[Call] = []
+    for began, records in turns:
+        if in_turns_by is None or began <= in_turns_by:
+            found += [record for record in records if record['announced'] >= start]
+    return found
 
 
 def is_silent(session: Session) -> bool:
@@ -119,7 +120,7 @@ def close_turn(session: Session, event: Event) -> bool:
         store.remove('background', _CLIENTS_TASK)
     records = store.values('calls')
     if records:
-        store.write('past-calls', str(time.time_ns()), records)
+        store.write('past-calls', str(time.time_ns()), (session.last_boundary(), records))
         store.keep_latest('past-calls', _KEPT_TURNS)
     running = [each for each in records if _is_running(session, each, event)]
     store.clear('calls')
@@ -135,7 +136,7 @@ def forget(session: Session) -> None:
 
 
 def _is_running(session: Session, record: Call, event: Event) -> bool:
-    if not record['may_outlive_turn'] or event.recorded_end is None:
+    if not record['may_last'] or event.recorded_end is None:
         return False
     return _end(session, record, event) is None
 
