@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from fdd_hooks.linters import biome_config, biome_rules, configs
+from fdd_hooks.linters import biome_config, biome_files, biome_rules, configs, reach
 from fdd_hooks.linters.biome_config import Config, Setting
 from fdd_hooks.linters.biome_rules import Rule
 
 FORM = '`biome.json#RULE`, like `biome.json#noConsole`'
-
-_EVERY_FILE = ('**', '**/*', './**', './**/*')
 
 
 def accepts(path: str, name: str) -> bool:
@@ -37,10 +35,7 @@ def why_dead(root: str, path: str, name: str) -> str | None:
         return f'{config.path} sets no rule `{name}`{hint}. Add it, or correct the ref.'
     if groups and groups[-1] not in (rule.group, 'lint'):
         return f'{config.path}: `{rule.name}` is in the group `{rule.group}`. Correct the ref.'
-    reasons = []
-    for applying in _combinations(overrides):
-        reasons.append(_Settings(config, config.layers + applying, rule, is_version_1).why_off())
-    return reasons[0] if all(reasons) else None
+    return _why_off_everywhere(config, overrides, rule, is_version_1)
 
 
 def _as_configured(layers: list[Setting], name: str, known: Rule | None) -> Rule | None:
@@ -54,20 +49,29 @@ def _as_configured(layers: list[Setting], name: str, known: Rule | None) -> Rule
     return known
 
 
-def _combinations(overrides: list[Setting]) -> list[list[Setting]]:
-    """For each set of files that the config singles out, and the rest, the overrides on it."""
-    by_files: dict[str, list[Setting]] = {'': []}
-    for override in overrides:
-        included = override.items('includes') + override.items('include')
-        globs = [str(each.value) for each in included]
-        excluded = [str(each.value) for each in override.items('ignore')]
-        excluded += [glob for glob in globs if glob.startswith('!')]
-        if not excluded and any(glob in _EVERY_FILE for glob in globs):
-            for applying in by_files.values():
-                applying.append(override)
-        elif globs or excluded:
-            by_files.setdefault(f'{globs}{excluded}', by_files[''].copy()).append(override)
-    return list(by_files.values())
+def _why_off_everywhere(
+    config: Config, overrides: list[Setting], rule: Rule, is_version_1: bool
+) -> str | None:
+    files = biome_files.Files(config, overrides, is_version_1)
+
+    def why_off_in(path: str) -> str | None:
+        stack = config.layers + files.overrides_on(path)
+        return _Settings(config, stack, rule, is_version_1).why_off() or files.why_skipped(path)
+
+    reasons = {}
+    extensions = biome_files.extensions(rule.language)
+    for extension in extensions:
+        if all(map(why_off_in, files.samples(extension))):
+            reasons[extension] = why_off_in(f'{reach.ORDINARY}.{extension}')
+    if not reasons:
+        return None
+    wanted = set(extensions)
+    # A rule that only an override turns on is meant for that override's files, present or not.
+    if _Settings(config, config.layers, rule, is_version_1).why_off() is None:
+        wanted = biome_files.extensions_in_use(config.root, rule.language)
+    if wanted <= reasons.keys():
+        return reasons[min(wanted)]
+    return None
 
 
 def _last(stack: list[Setting], *keys: str) -> Setting | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from fdd_hooks.linters import configs, ruff_config, ruff_rules
-from fdd_hooks.linters.ruff_config import Layer, strings
+from fdd_hooks.linters import configs, ruff_config, ruff_files, ruff_rules
+from fdd_hooks.linters.ruff_config import Layer
 from fdd_hooks.linters.ruff_rules import EXACT, Rule
 
 FORM = '`FILE#RULE`, like `pyproject.toml#T201` or `ruff.toml#T201`'
@@ -14,7 +14,6 @@ FORM = '`FILE#RULE`, like `pyproject.toml#T201` or `ruff.toml#T201`'
 _CODE = re.compile(r'[A-Z]+[0-9]{3,4}')
 _WIDER_DEFAULTS_SINCE = (0, 16)
 _OLD_DEFAULTS = ('E4', 'E7', 'E9', 'F')
-_EVERY_FILE = ('*', '**', '**/*', '*.py', '**.py', '**/*.py')
 
 
 class _Ignore(NamedTuple):
@@ -84,7 +83,7 @@ class _Settings:
         if 'preview' in rule.flags and not self.preview and not self.is_later:
             return f'{self.path}: `{rule.label}` is a preview rule. Set `lint.preview = true`.'
         reason = self.why_unselected(rule) or self.why_displaced(rule)
-        return reason or self.why_ignored_in_every_file(rule)
+        return reason or ruff_files.why_none_is_left(self.chain, rule)
 
     def why_unselected(self, rule: Rule) -> str | None:
         advice = f'`{rule.label}` is not selected. Add it to `lint.extend-select`.'
@@ -146,17 +145,3 @@ class _Settings:
         if not rival or self.why_unselected(ruff_rules.named_by(rival)[0]):
             return None
         return f'{self.path}: ruff drops `{rule.code}` while `{rival}` is on. Ignore `{rival}`.'
-
-    def why_ignored_in_every_file(self, rule: Rule) -> str | None:
-        replacing = [layer for layer in self.chain if layer.get('per-file-ignores') is not None]
-        tables = [(layer, 'per-file-ignores') for layer in replacing[-1:]]
-        tables += [(layer, 'extend-per-file-ignores') for layer in self.chain]
-        for layer, key in tables:
-            for glob in _EVERY_FILE:
-                selectors = strings(configs.mapping(layer.get(key)).get(glob))
-                if any(rule.specificity(selector) is not None for selector in selectors):
-                    return (
-                        f'{layer.where(key, glob)}: `{key}` switches `{rule.label}` off '
-                        f'for every file. Narrow the pattern `{glob}`.'
-                    )
-        return None

@@ -1,9 +1,9 @@
-"""A script in package.json is alive while it is there and not empty."""
+"""A script in package.json is alive while it is there and runs a command."""
 
 from __future__ import annotations
 
 from fdd_hooks.linters import configs
-from fdd_hooks.support import jsonc
+from fdd_hooks.support import jsonc, shell_code
 
 FORM = '`package.json#scripts.NAME`, like `package.json#scripts.check`'
 
@@ -29,6 +29,10 @@ def why_dead(root: str, path: str, name: str) -> str | None:
     if not script:
         hint = configs.spelling_hint(name, [key.value for key, _ in scripts.members])
         return f'{path}:{scripts.line}: there is no script `{name}`{hint}. {fix}'
-    if script.kind != 'string' or script.value.strip()[:1] in ('', '#'):
+    if script.kind != 'string' or _runs_nothing(script.value):
         return f'{path}:{script.line}: the script `{name}` runs nothing. Give it its command back.'
     return None
+
+
+def _runs_nothing(code: str) -> bool:
+    return not shell_code.without_comments(code).strip() or shell_code.early_exit(code) is not None

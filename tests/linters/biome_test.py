@@ -124,3 +124,29 @@ def test_generated_configs(tmp_path: Path, biome: str, version: str, seed: int) 
         # Releases differ on a domain's rules; there it is enough never to call a live one dead.
         if rule.name in truth or not rule.domains:
             assert (reason is None) == (rule.name in truth), (rule, reason, files)
+
+
+GLOBS = ('**', '**/*.js', '**/*.{js,ts}', '**/*.css', '*.js', 'src', 'src/**', 'tests/**')
+
+
+@pytest.mark.parametrize('seed', range(CONFIGS))
+def test_generated_globs(repo, biome: str, version: str, seed: int) -> None:
+    chance = random.Random(seed)
+
+    def scope() -> dict:
+        globs = chance.sample(GLOBS, chance.randint(1, 2))
+        if version.startswith('1.'):
+            return {chance.choice(['include', 'ignore']): globs}
+        return {'includes': globs + [f'!{each}' for each in chance.sample(GLOBS, seed % 2)]}
+
+    config = {key: scope() for key in ('files', 'linter') if chance.random() < 0.4}
+    config['overrides'] = [
+        scope() | {'linter': {'rules': {'suspicious': {'noDebugger': level}}}}
+        for level in chance.sample(['off', 'off', 'error'], chance.randint(0, 2))
+    ]
+    repo.write('biome.json', json.dumps(config))
+    repo.write('package.json', json.dumps({'devDependencies': {'@biomejs/biome': version}}))
+    repo.write('lib/a.js', SOURCE)
+    is_reported = 'noDebugger' in reported(biome, repo.path)
+    reason = why_dead('biome', 'biome.json#noDebugger', str(repo.path))
+    assert (reason is None) == is_reported, (config, reason)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from fdd_hooks.linters import TOOLS, missing_setup, ref_fault, why_dead
+from fdd_hooks.setup import git_hooks
 
 Files = dict[str, object]
 
@@ -38,6 +40,25 @@ def lint(*lines: str) -> Files:
     return {'pyproject.toml': '\n'.join(['[tool.ruff.lint]', *lines, ''])}
 
 
+def husky(version: str) -> Files:
+    return {'package.json': {'devDependencies': {'husky': version}}}
+
+
+def ignoring(*globs: str, rule: str = 'T') -> Files:
+    lines = [f'per-file-ignores."{glob}" = ["{rule}"]' for glob in globs]
+    return lint(f'select = ["{rule}"]', *lines)
+
+
+def off_in(*globs: str) -> Files:
+    return {'biome.json': {**console('on'), 'overrides': [{'includes': globs, **console('off')}]}}
+
+
+def check(script: str) -> Files:
+    return {'package.json': {'scripts': {'check': script}}}
+
+
+HUSKY_8 = '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n'
+OUR_LINE = f'{git_hooks.OUR_LINE_START} exec sh .fdd/launch.sh pre-commit'
 VERSION_1 = {'$schema': 'https://biomejs.dev/schemas/1.9.4/schema.json'}
 PACKAGE = {'node_modules/@a/b/package.json': {'exports': {'./biome': './c.json'}}}
 
@@ -54,6 +75,19 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
         ('', {HOOK: '#!/bin/sh\n\n  # npm test\n'}, 'runs no command'),
         ('', {HOOK: 'set -eu\n. "$(dirname -- "$0")/_/husky.sh"\n'}, 'runs no command'),
         ('', {HOOK: '# for now\nexit 0\nnpm test\n'}, f'{HOOK}:2: '),
+        ('', {HOOK: 'echo "skipped for now"; exit 0\nnpm test\n'}, f'{HOOK}:1: '),
+        ('', {HOOK: 'echo Update the changelog\nexit 0\n'}, None),
+        ('', {HOOK: 'echo "No pushes"\nexit 1\n'}, None),
+        ('', {HOOK: 'echo "$(npm test)"\n'}, None),
+        ('', {HOOK: '[ -n "$CI" ] && exit 0\nnpm test\n'}, None),
+        ('', {HOOK: f'{OUR_LINE}\n# npm test\n'}, 'runs no command'),
+        ('', {HOOK: f'{OUR_LINE}\nexit 0\nnpm test\n'}, f'{HOOK}:2: '),
+        ('', {HOOK: 'npm test', **husky('^8.0.3')}, 'not executable'),
+        ('', {HOOK: f'{HUSKY_8}npm test'}, 'not executable'),
+        ('', {HOOK: f'{HUSKY_8}npm test', **husky('^9.1.7')}, None),
+        ('', {HOOK: f'{HUSKY_8}npm test', **husky('latest'), '.husky/_/h': ''}, None),
+        ('./.husky/', {HOOK: 'npm test', **husky('7.0.4')}, 'holds no hook'),
+        ('./.husky/lint.sh', {'.husky/lint.sh': 'npm test', **husky('^8.0.3')}, None),
     ],
     'scripts': [
         ('', {'package.json': {'scripts': {'check': 'tsc'}}}, None),
@@ -62,6 +96,12 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
         ('', {'package.json': {'scripts': {'checks': 'tsc'}}}, 'did you mean `checks`'),
         ('', {'package.json': {'check': 'tsc'}}, 'no script `check`'),
         ('', {'package.json': {'scripts': {'check': ' '}}}, 'package.json:3: '),
+        ('', check('exit 0 && tsc'), 'runs nothing'),
+        ('', check('true || tsc'), 'runs nothing'),
+        ('', check('echo "skipped"; exit 0; tsc'), 'runs nothing'),
+        ('', check('echo "Step #1" && tsc'), None),
+        ('', check('echo a | tsc'), None),
+        ('', check('echo-lint src'), None),
         ('', {'package.json': '{\n"scripts": {,}}'}, 'package.json:2: '),
     ],
     'pre-commit': [
@@ -75,6 +115,13 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
         ('', {HOOKS: 'x: &x {stages: [manual]}\n' + MYPY + '    <<: *x\n'}, '`manual`'),
         ('', {HOOKS: MYPY + '    exclude: .*\n'}, 'no file to check'),
         ('', {HOOKS: MYPY + '    exclude: .*\n    always_run: true\n'}, None),
+        ('', {HOOKS: MYPY + "    exclude: ''\n"}, 'no file to check'),
+        ('', {HOOKS: MYPY + '    exclude: (?x)^( .* )$\n'}, 'no file to check'),
+        ('', {HOOKS: MYPY + '    exclude: \\.pyi?$\n    types: [python]\n'}, f'{HOOKS}:5: '),
+        ('', {HOOKS: MYPY + '    files: \\.py$\nexclude: py$\n'}, f'{HOOKS}:6: '),
+        ('', {HOOKS: MYPY + '    exclude: ^tests/\n    types: [python]\n'}, None),
+        ('', {HOOKS: MYPY + '    exclude: {glob: "a/**"}\n'}, None),
+        ('', {HOOKS: MYPY + '    files: ^src/\n    exclude: ^src/old/\n'}, None),
         ('', {HOOKS: MYPY.replace('- id', '# - id')}, 'lists no hook `mypy`'),
         ('', {HOOKS: ''}, 'lists no hook `mypy`'),
         ('', {HOOKS: MYPY + '   a: b: c\n'}, f'{HOOKS}:5: this is not valid YAML'),
@@ -96,6 +143,15 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
         ('', {'ruff.toml': 'extend = "ruff.toml"'}, 'circle'),
         ('', lint('select = ["T"]', 'per-file-ignores."tests/*" = ["T"]'), None),
         ('', lint('select = ["T"]', 'per-file-ignores."*.py" = ["T"]'), 'toml:3: '),
+        ('', ignoring('*.{py,pyi}'), 'toml:3: '),
+        ('', ignoring('./**/*.py*'), 'every file'),
+        ('', ignoring('src/**', '!src/**'), 'every file'),
+        ('', ignoring('!src/**'), None),
+        ('', ignoring('*.pyi', '{docs,tests}/**/*.py', '__init__.py'), None),
+        ('PYI021', ignoring('*.py', rule='PYI'), None),
+        ('', lint('select = ["T"]', 'exclude = ["*.py"]'), 'toml:3: `exclude`'),
+        ('', {'ruff.toml': 'select = ["T"]\ninclude = ["*.ipynb"]'}, 'toml:2: `include`'),
+        ('', {'ruff.toml': 'select = ["T"]\ninclude = ["src/**/*.py"]'}, None),
         ('E301', lint('select = ["E301"]'), 'preview'),
         ('ANN101', lint('select = ["ANN"]'), 'removed'),
         ('ANN101', {**lint('select = ["ANN"]'), 'requirements.txt': 'ruff==0.6.0'}, None),
@@ -148,6 +204,14 @@ CASES: dict[str, list[tuple[str, Files, str | None]]] = {
             {'a/biome.json': {'extends': '//'}, 'biome.json': console('on')},
             None,
         ),
+        ('', off_in('**/*.{js,jsx,ts,tsx}'), '"off"'),
+        ('', off_in('**/*.test.{js,jsx,ts,tsx}', 'scripts/**'), None),
+        ('', off_in('**', '!src/**'), None),
+        ('', {'biome.json': {'overrides': [{'includes': ['**/*.vue'], **console('on')}]}}, None),
+        ('noDebugger', {'biome.json': {'files': {'includes': ['**/*.css']}}}, '`files.includes`'),
+        ('noDebugger', {'biome.json': {'linter': {'includes': ['!a']}}}, '`linter.includes`'),
+        ('noDebugger', {'biome.json': {'files': {'includes': ['!a']}, 'extends': ['b']}}, None),
+        ('noDebugger', {'biome.json': {'linter': {'ignore': ['**']}}}, '`linter.ignore`'),
         ('useHookAtTopLevel', {'biome.json': {}}, 'off by default'),
         ('useHookAtTopLevel', {'biome.json': {}, 'package.json': {'workspaces': []}}, None),
         ('', {'biome.json': '{\n"linter": }'}, 'biome.json:2: '),
@@ -209,6 +273,34 @@ def test_a_tool_is_set_up_once_its_file_exists(tmp_path: Path, tool: str) -> Non
 def test_a_wrong_form_is_shown_the_right_one(tool: str, ref: str, shown: str) -> None:
     assert shown in (ref_fault(tool, ref) or '')
     assert why_dead(tool, ref, '.') == ref_fault(tool, ref)
+
+
+@pytest.mark.parametrize(
+    ('tool', 'files', 'is_alive'),
+    [
+        ('biome', {**off_in('**/*.ts'), 'a.ts': ''}, False),
+        ('biome', {**off_in('**/*.ts'), 'a.ts': '', 'b.mjs': ''}, True),
+        ('pre-commit', {HOOKS: MYPY + '    files: ^a/\n    exclude: ^a\n', 'a/b.py': ''}, False),
+        ('pre-commit', {HOOKS: MYPY + '    exclude: ^(?!a/)\n', 'a/b.py': ''}, True),
+        ('pre-commit', {HOOKS: MYPY + '    files: rej$\n    exclude: ^a\n', 'a/b.rej': ''}, True),
+    ],
+)
+def test_the_repositorys_own_files_settle_what_a_pattern_leaves(repo, tool, files, is_alive):
+    write(repo.path, files)
+    assert (why_dead(tool, REFS[tool], str(repo.path)) is None) is is_alive
+
+
+@pytest.mark.parametrize('has_mode_bits', ['true', 'false'])
+def test_a_husky_8_hook_is_alive_only_with_the_mode_that_git_records(repo, has_mode_bits):
+    repo.git('config', 'core.fileMode', has_mode_bits)
+    write(repo.path, husky('^8.0.3'))
+    repo.write(HOOK, f'{HUSKY_8}npm test\n', executable=has_mode_bits == 'false')
+    repo.rule(kind='external', tool='husky', ref=HOOK)
+    refused = repo.at_commit()
+    assert refused.code == 1
+    for command in re.findall(r'`((?:chmod|git add) [^`]+)`', refused.said):
+        repo.run(*command.split())
+    assert repo.at_commit().code == 0
 
 
 def test_damaged_configs_give_a_reason_or_none(tmp_path: Path) -> None:

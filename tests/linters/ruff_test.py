@@ -83,3 +83,31 @@ def test_redirects(tmp_path: Path, old: str) -> None:
     (tmp_path / 'ruff.toml').write_text(f'preview = true\nlint.select = ["{old}"]')
     named = {rule.name for rule in ruff_rules.named_by(old) if not rule.removed_in}
     assert named == enabled(tmp_path)
+
+
+GLOBS = (
+    *('*', '**', '*.py', '*.pyi', '*.{py,pyi}', '**/*.{py,ipynb}', '*.py*', '*.py?', '*.p[xy]'),
+    *('./*.py', '*/*.py', 'src', 'src/', 'src/**', 'src/*.py', '{src,tests}/**', 'test_*'),
+)
+NEGATED = ('!src/**', '!*.pyi', '!test_*.py', '!*.py')
+
+
+@pytest.mark.parametrize('seed', range(CONFIGS))
+def test_generated_globs(tmp_path: Path, seed: int) -> None:
+    chance = random.Random(seed)
+    lines = ['lint.select = ["T201"]']
+    for key in ('exclude', 'extend-exclude', 'lint.exclude', 'include', 'extend-include'):
+        if chance.random() < 0.2:
+            lines.append(f'{key} = {json.dumps(chance.sample(GLOBS, chance.randint(0, 2)))}')
+    for glob in chance.sample(GLOBS + NEGATED, chance.randint(0, 2)):
+        lines.append(f'lint.per-file-ignores."{glob}" = ["T"]')
+    (tmp_path / 'ruff.toml').write_text('\n'.join(lines))
+    for folder in ('.', 'src', 'src/a', 'tests', 'lib', 'test_data'):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        for name in ('a.py', 'test_a.py'):
+            (tmp_path / folder / name).write_text('print(1)\n')
+    command = [sys.executable, '-m', 'ruff', 'check', '--no-cache', '--output-format=concise']
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stderr
+    reason = why_dead('ruff', 'ruff.toml#T201', str(tmp_path))
+    assert (reason is None) == ('T201' in done.stdout), (lines, reason)
