@@ -35,7 +35,7 @@ def mappings(parent: dict[str, Any], key: str) -> list[dict[str, Any]]:
 
 
 def parse_toml(source: str, path: str) -> dict[str, Any]:
-    import tomlkit  # unlike `tomllib` it reads TOML 1.1, as ruff, prek and Codex do
+    import tomlkit  # unlike `tomllib` it reads TOML 1.1, as ruff and prek do
 
     try:
         return tomlkit.parse(source.removeprefix('\ufeff')).unwrap()
