@@ -38,9 +38,14 @@ class Hook:
         return os.path.isfile(self.started) and os.access(self.started, os.X_OK)
 
     def runner(self) -> str | None:
-        """`pre-commit` or `prek`, for a script that one of them installed."""
+        """`pre-commit` or `prek`, for a script that one of them installed for the repository.
+
+        One that prek installed for a subfolder would show our hook only the files there.
+        """
         found = _RUNNER.search(self.text)
-        return found[1] if found else None
+        if not found or ' --cd=' in self.text:
+            return None
+        return found[1]
 
     def starts_with_our_line(self) -> bool:
         """Or with those of several stages, in a script that they share."""

@@ -44,13 +44,13 @@ def settings(hook_id: str, command: str, language: str) -> dict[str, Any]:
         entry['require_serial'] = True  # one process judges the change, however many files it has
     else:
         entry['pass_filenames'] = False
-    return entry | {'stages': _stages(hook_id), 'minimum_pre_commit_version': '3.2.0'}
+    return entry | {'stages': stages(hook_id), 'minimum_pre_commit_version': '3.2.0'}
 
 
-def _stages(hook_id: str) -> list[str]:
-    stages = ['pre-commit', 'pre-merge-commit']
+def stages(hook_id: str) -> list[str]:
+    listed = ['pre-commit', 'pre-merge-commit']
     if reads('messages', hook_id):
-        stages.append('commit-msg')
+        listed.append('commit-msg')
     if hook_id not in KINDS or 'ci' in kinds.get(KINDS[hook_id]).gates:
-        stages.append('pre-push')
-    return [*stages, 'manual']
+        listed.append('pre-push')
+    return [*listed, 'manual']

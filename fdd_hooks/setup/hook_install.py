@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup import git_hooks, managers
+from fdd_hooks.setup import git_hooks, managers, precommit_config
 from fdd_hooks.setup.git_hooks import Hook
+from fdd_hooks.setup.managers import pre_commit, prek
 from fdd_hooks.setup.managers.results import Route, Unreached, Wiring
 from fdd_hooks.support import files
 
 
 def prepare(checkout: Checkout, stages: tuple[str, ...] = git_hooks.NAMES) -> Wiring:
     """Work out the edits to the team's files. A broken one raises before anything is written."""
-    wiring = Wiring()
+    wiring = Wiring(renews=True)
     for manager, config in managers.in_use(checkout):
         for stage in stages:
             manager.wire(checkout, config, stage, wiring)
@@ -44,7 +45,10 @@ def route(checkout: Checkout, hook: Hook) -> Route:
         installs = [manager.INSTALL for manager, _ in managers.in_use(checkout) if manager.INSTALL]
         advice = 'Run `fdd init`.'
         if installs and hook.name == git_hooks.COMMIT:
-            advice = f'Run `{installs[0]}`, or `fdd init`.'
+            install = installs[0]
+            if install in (pre_commit.INSTALL, prek.INSTALL):
+                install += precommit_config.config_flag(checkout)
+            advice = f'Run `{install}`, or `fdd init`.'
         raise Unreached(f'the git hook {started} is missing', advice)
     if os.path.isfile(hook.started) and not hook.is_live():
         finding = f'{started} is not executable, so git skips it'

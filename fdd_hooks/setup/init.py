@@ -62,7 +62,7 @@ def set_up(
         _list_ids(config, chosen, split, report)
         _skip_on_pre_commit_ci(config, report)
         if needs_messages:
-            config.install_by_default(git_hooks.NAMES)
+            config.install_message_stage()
         changes |= config.changes()
     wiring = hook_install.prepare(checkout)
     changes |= wiring.changes
@@ -94,7 +94,7 @@ def enable_message_stage(checkout: Checkout) -> list[str]:
         return []
     changes: plan.Plan = {}
     for config in precommit_edit.open_all(checkout):
-        config.install_by_default(git_hooks.NAMES)
+        config.install_message_stage()
         changes |= config.changes()
     if managers.checks_messages(checkout):
         plan.apply(checkout, changes)
@@ -199,6 +199,11 @@ def _list_ids(config: Config, chosen: source.Source, split: bool, report: Report
         config.add_ids([hook_ids.ALL], chosen)
     if not listed and not config.has_others_at(git_hooks.MERGE):
         config.install_by_default((git_hooks.COMMIT, git_hooks.MERGE))
+    if not listed and config.path not in precommit_config.ROOT_NAMES:
+        report.notes.append(
+            f'Your git hook reads {config.path}, so our ids are there. '
+            f'Teammates and CI must give {config.runner} `-c {text.shell_word(config.path)}` too.'
+        )
     if before is None and chosen == source.LOCAL:
         report.notes.append(
             'The hook is a local one, so teammates and CI must install fdd-hooks too. '

@@ -5,12 +5,15 @@ import json
 import pytest
 
 from fdd_hooks.repo import checkout as checkouts
-from fdd_hooks.setup import git_hooks, hook_install, plan
+from fdd_hooks.setup import git_hooks, hook_install, managers, plan
+from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.managers import calls
+from fdd_hooks.setup.managers.results import Wiring
 from fdd_hooks.support import configs
 
 SIMPLE = 'simple-git-hooks'
 CALL = 'sh .fdd/launch.sh pre-commit'
+COPIED = f'{launcher.START_IF_ANY} pre-commit'
 YAML = '# a\npre-commit:\n    commands:  # b\n        x:\n            run: x\n\n# c\nz: 1\n'
 TOML = '# a\n[pre-commit.commands.x]  # b\nrun = "x"\n\n# c\n[pre-push.commands.y]\nrun = "y"\n'
 JSON = '{\n\t"pre-commit": {\n\t\t"jobs": [\n\t\t\t{"run": "x"}\n\t\t]\n\t}\n}\n'
@@ -51,7 +54,7 @@ LEFTHOOK = [
 def test_lefthook_gets_a_job_for_each_stage(repo, path, source):
     value = configs.parse(wired(repo, path, source), path)
     for stage in git_hooks.NAMES:
-        assert f'sh .fdd/launch.sh {stage}' in str(value[stage])
+        assert f'.fdd/launch.sh {stage}' in str(value[stage])
 
 
 @pytest.mark.clients
@@ -59,27 +62,28 @@ def test_lefthook_gets_a_job_for_each_stage(repo, path, source):
 def test_lefthook_reads_the_edited_config(repo, path, source):
     wired(repo, path, source)
     dump = repo.run('lefthook', 'dump', '--format', 'json')
-    assert dump.out.count('sh .fdd/launch.sh') == 3, dump.said
+    assert dump.out.count('.fdd/launch.sh') == 3, dump.said
 
 
 def test_a_job_is_indented_like_its_neighbours(repo):
-    job = f'            run: x\n        fdd:\n            run: {CALL}\n\n# c\n'
+    run = f'{launcher.START_UNQUOTED} pre-commit'
+    job = f'            run: x\n        fdd:\n            run: {run}\n\n# c\n'
     assert job in wired(repo, 'lefthook.yml', YAML)
 
 
 def test_a_job_in_an_extended_file_is_not_doubled(repo):
     repo.write('more/a.yml', f'pre-commit: {{jobs: [{{group: {{jobs: [{{run: {CALL}}}]}}}}]}}')
-    assert CALL not in wired(repo, 'lefthook.yml', 'extends: [more/*.yml]\n')
+    assert 'launch.sh pre-commit' not in wired(repo, 'lefthook.yml', 'extends: [more/*.yml]\n')
 
 
 @pytest.mark.parametrize(
     ('theirs', 'both'),
     [
-        ('npx lint-staged', f'npx lint-staged && {CALL}'),
-        ('a 2>&1 && b || c', f'a 2>&1 && b || c && {CALL}'),
-        ('cd web && a', f'( cd web && a ) && {CALL}'),
-        ('a # why', f'( a # why\n) && {CALL}'),
-        ('', CALL),
+        ('npx lint-staged', f'npx lint-staged && {COPIED}'),
+        ('a 2>&1 && b || c', f'a 2>&1 && b || c && {COPIED}'),
+        ('cd web && a', f'( cd web && a ) && {COPIED}'),
+        ('a # why', f'( a # why\n) && {COPIED}'),
+        ('', COPIED),
     ],
 )
 def test_our_call_follows_the_teams_command(repo, theirs, both):
@@ -89,7 +93,7 @@ def test_our_call_follows_the_teams_command(repo, theirs, both):
 
 def test_the_teams_command_keeps_its_spelling(repo):
     after = wired(repo, f'{SIMPLE}.json', '{"pre-commit": "echo ✔"}')
-    assert f'"echo ✔ && {CALL}"' in after
+    assert f'"echo ✔ && {COPIED}"' in after
 
 
 JAVASCRIPT = [
@@ -103,7 +107,7 @@ JAVASCRIPT = [
 
 @pytest.mark.parametrize(('path', 'source'), JAVASCRIPT)
 def test_javascript_gets_a_call_for_each_stage(repo, path, source):
-    assert wired(repo, path, source).count('sh .fdd/launch.sh') == 3
+    assert wired(repo, path, source).count('.fdd/launch.sh') == 3
 
 
 @pytest.mark.clients
@@ -113,7 +117,9 @@ def test_simple_git_hooks_reads_the_edited_javascript(repo, path, source):
     wired(repo, path, source)
     repo.run(SIMPLE)
     for stage in git_hooks.NAMES:
-        assert repo.read(f'.git/hooks/{stage}').endswith(calls.command(stage))
+        assert repo.read(f'.git/hooks/{stage}').endswith(
+            calls.command(stage, start=launcher.START_IF_ANY)
+        )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +138,7 @@ def test_simple_git_hooks_reads_the_edited_javascript(repo, path, source):
 def test_husky_is_known_by_its_install_step(repo, package, folder, sources_husky_sh):
     wired(repo, 'package.json', json.dumps(package))
     script = repo.read(f'{folder}/pre-commit')
-    assert CALL in script
+    assert f'{launcher.START} pre-commit' in script
     assert ('husky.sh' in script) == sources_husky_sh
 
 
@@ -162,6 +168,8 @@ def test_husky_is_known_by_its_install_step(repo, package, folder, sources_husky
         (f'# {CALL}', None),
         ('sh .fdd/launch.sh pre-merge-commit', None),
         ('pre-commit run mypy', None),
+        ('pre-commit run -c other.yaml', None),
+        ('pre-commit run --config=./.pre-commit-config.yaml', 'counts'),
         ('npm test', None),
     ],
 )
@@ -178,3 +186,34 @@ def test_a_huskyrc_counts_only_beside_husky_4(repo, version, is_named):
     repo.write('package.json', json.dumps({'devDependencies': {'husky': version}}))
     wiring = hook_install.prepare(checkouts.find(str(repo.path)))
     assert ('.huskyrc' in ''.join(wiring.left_to_do)) == is_named
+
+
+@pytest.mark.parametrize(
+    ('path', 'source'),
+    [
+        ('lefthook.yml', f'pre-commit:\n  commands:\n    fdd:\n      run: {CALL}  # why\n'),
+        ('lefthook.toml', f'[[pre-commit.jobs]]\nname = "fdd"\nrun = "{CALL}"  # why\n'),
+        (f'{SIMPLE}.json', json.dumps({'pre-commit': f'why && {CALL}'})),
+        (f'{SIMPLE}.js', f"module.exports = {{'pre-commit': 'why && {CALL}'}}"),
+        ('.husky/pre-commit', f'{git_hooks.OUR_LINE_START} exec {CALL} sh -e "$0" "$@"\nwhy\n'),
+    ],
+)
+def test_init_renews_a_call_that_needs_the_launcher_on_disk_and_doctor_accepts_it(
+    repo, path, source
+):
+    repo.write(path, source)
+    checkout = checkouts.find(str(repo.path))
+    [(manager, config)] = managers.in_use(checkout)
+    as_doctor = Wiring()
+    manager.wire(checkout, config, git_hooks.COMMIT, as_doctor)
+    assert as_doctor == Wiring()
+    plan.apply(checkout, hook_install.prepare(checkout).changes)
+    after = repo.read(path)
+    assert CALL not in after and 'why' in after
+    assert after.count('launch.sh pre-commit') == 1
+    assert hook_install.prepare(checkout).changes == {}
+
+
+def test_a_lefthook_job_has_no_double_quote_that_windows_would_break_it_at(repo):
+    value = configs.parse(wired(repo, 'lefthook.yml', YAML), 'lefthook.yml')
+    assert '"' not in value['pre-commit']['commands']['fdd']['run']

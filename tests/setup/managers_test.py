@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from testing.repo import FROZEN
+from testing.repo import FROZEN, PROJECT, Repo
 
 STOPPED = 'Add a new migration instead.'
 THEIRS = 'touch .git/theirs'
@@ -133,30 +133,140 @@ def test_an_installed_manager_reaches_us_at_once_and_after_its_next_install(
     assert STOPPED in project.commit().said
 
 
-@pytest.mark.parametrize(
-    ('config', 'install'),
-    [
-        *(TEAMS[index] for index in (2, 3, 5, 7)),
-        pytest.param({'lefthook.yml': LEFTHOOK}, 'true', id='before lefthook is installed'),
-    ],
-)
-def test_a_sparse_checkout_is_told_which_folders_to_add(project, config, install):
+def set_up(project, config, install, *flags):
     for path, content in config.items():
         project.write(path, content, executable=content.startswith('#!'))
     project.save()
-    assert project.fdd('init').code == 0
+    assert project.fdd('init', *flags).code == 0
     project.save()
     run_step(project, install)
+
+
+def for_worktrees(config):
+    """There `.git` is a file."""
+    return {path: content.replace(THEIRS, 'pwd') for path, content in config.items()}
+
+
+def worktree(project, path, *folders):
+    project.git('worktree', 'add', '-q', str(path))
+    work = Repo(path)
+    if folders:
+        work.git('sparse-checkout', 'set', *folders)
+    return work
+
+
+@pytest.mark.parametrize(
+    ('config', 'install'),
+    [
+        *TEAMS[2:],
+        pytest.param({'lefthook.yml': LEFTHOOK}, 'true', id='before lefthook is installed'),
+    ],
+)
+def test_a_sparse_worktree_without_the_launcher_gets_the_verdict(
+    project, tmp_path, config, install
+):
+    set_up(project, for_worktrees(config), install)
+    work = worktree(project, tmp_path / 'work', 'migrations', 'hooks', '.cfg')
+    if install.startswith('husky'):  # whose stubs each worktree makes for itself
+        run_step(work, install)
+    assert not work.exists('.fdd')
+    work.write('notes')
+    assert 'Say what changed.' in work.commit('wip').said
+    passed = work.commit()
+    assert passed.code == 0, passed.said
+    assert '`git commit`' not in passed.said
+    work.write('migrations/1.sql', 'changed\n')
+    assert work.commit().said.count(STOPPED) == 1
+
+
+def test_a_sparse_checkout_without_the_runners_config_gets_the_verdict(project):
+    set_up(project, *TEAMS[2].values)
+    project.git('sparse-checkout', 'set', '--no-cone', '/migrations/', '/hooks/')
+    project.write('migrations/1.sql', 'changed\n')
+    assert project.commit().said.count(STOPPED) == 1
+
+
+@pytest.mark.parametrize(('config', 'install'), [TEAMS[2], TEAMS[7]])
+def test_a_sparse_checkout_is_told_which_folders_to_add(project, config, install):
+    set_up(project, config, install)
     project.git('sparse-checkout', 'set', 'migrations')
     project.write('migrations/1.sql', 'changed\n')
-    if 'hooksPath' not in project.read('.git/config'):  # or git would find no hook
-        assert project.commit().code != 0
     assert 'git sparse-checkout add .fdd' in project.fdd('validate').out
     doctor = project.fdd('doctor')
     assert doctor.code == 1
     run_step(project, doctor.err.split('`')[-2])
     run_step(project, install)
     assert STOPPED in project.commit().said
+
+
+@pytest.mark.parametrize(('config', 'install'), [TEAMS[2], TEAMS[5]])
+def test_a_hook_that_serves_every_branch_passes_on_one_without_fdd(
+    project, tmp_path, config, install
+):
+    set_up(project, for_worktrees(config), install)
+    if install != SIMPLE:
+        project.git('config', 'core.hooksPath', str(project.path / 'hooks'))
+    work = worktree(project, tmp_path / 'work')
+    work.git('switch', '-q', '--orphan', 'pages')
+    work.write('index.html')
+    passed = work.commit()
+    assert passed.code == 0, passed.said
+    project.git('rm', '-rq', '.fdd')
+    project.write('migrations/1.sql', 'changed\n')
+    assert project.commit().code == 1
+
+
+@pytest.fixture
+def no_fdd(tmp_path):
+    """A PATH with pre-commit, lefthook and the system's programs."""
+    folder = tmp_path / 'bin'
+    folder.mkdir()
+    for name in ('pre-commit', 'lefthook', 'node', 'git'):
+        (folder / name).symlink_to(shutil.which(name))
+    return {'PATH': f'{folder}{os.pathsep}{os.defpath}'}
+
+
+def pin_a_stand_in(project, tmp_path, version):
+    """A hook repository whose environment is quick to build: it borrows this one's packages."""
+    source = Repo.create(tmp_path / 'source')
+    manifest = (PROJECT / '.pre-commit-hooks.yaml').read_text()
+    source.write('.pre-commit-hooks.yaml', manifest.replace('language: python', 'language: script'))
+    source.write(
+        'fdd-hooks',
+        f'#!/bin/sh\necho {version} >>.git/runner-started\n{sys.executable} -m fdd_hooks "$@"\n'
+        'code=$?\ncp .git/fdd/product .git/fdd/pinned\nexit $code\n',
+        executable=True,
+    )
+    return '--repo', source.path.as_uri(), '--rev', source.save()
+
+
+@pytest.mark.clients
+@pytest.mark.parametrize('flags', [(), ('--split',)])
+def test_a_parallel_job_has_pre_commit_install_the_copy_that_a_teammate_lacks(
+    project, tmp_path, no_fdd, flags
+):
+    set_up(project, *TEAMS[4].values, *flags, *pin_a_stand_in(project, tmp_path, 'one'))
+    clone = project.clone(tmp_path / 'clone')
+    run_step(clone, 'lefthook install')
+    clone.write('migrations/1.sql', 'changed\n')
+    assert clone.commit(env=no_fdd).said.count(STOPPED) == 1
+    assert clone.fdd('log').out.count('frozen') == 1
+    clone.git('checkout', 'HEAD', '--', 'migrations')
+    clone.write('notes')
+    passed = clone.commit(env=no_fdd)
+    assert passed.code == 0, passed.said
+    assert 'probe' not in passed.said
+    assert clone.read('.git/runner-started') == 'one\n'
+
+
+@pytest.mark.clients
+@pytest.mark.parametrize(('config', 'install'), TEAMS[3:6])
+def test_we_run_once_where_pre_commit_is_installed_over_the_manager(project, config, install):
+    set_up(project, config, install)
+    run_step(project, 'pre-commit install')
+    project.write('migrations/1.sql', 'changed\n')
+    assert project.commit().said.count(STOPPED) == 1
+    assert project.exists('.git/theirs')
 
 
 @pytest.mark.clients

@@ -15,7 +15,7 @@ _REST_OF_LINE = re.compile(r'[^\n]*\n?')
 _FLOW_LINE_END = re.compile(r'[ \t]*(?P<comma>,?)[ \t]*(?:#[^\n]*|\r)?\n')
 _BEFORE_DASH = re.compile(r'(?:[&!]\S*|#[^\n]*|\s)*')  # an anchor, a tag and comments
 _URL = re.compile(r'[a-z]+[:@][\w@:/.~+%-]*[\w/]')
-_COMMAND = re.compile(r'[a-z]+(?: [\w./"{}-]+)+')
+_LONGEST_INLINE_LIST = 5
 
 
 class Document:
@@ -163,7 +163,7 @@ class Document:
         return 2
 
     def _block(self, value: Any, column: int) -> list[str]:
-        """Mappings and their lists in block style; lists of plain words stay on one line."""
+        """Mappings and their lists in block style; a few plain words stay on one line."""
         dash_indent, item_indent = self._list_style()
         margin = ' ' * column
         lines = []
@@ -173,7 +173,7 @@ class Document:
                 lines += [margin + '-'.ljust(item_indent) + first.lstrip(), *rest]
         elif isinstance(value, dict):
             for key, item in value.items():
-                if isinstance(item, list) and isinstance(item[0], dict):
+                if isinstance(item, list) and _needs_lines(item):
                     lines += [f'{margin}{key}:', *self._block(item, column + dash_indent)]
                 elif isinstance(item, dict):
                     inner = column + self._mapping_indent()
@@ -212,7 +212,15 @@ def _without_brackets(collection: object) -> str:
 
 
 def _inline(value: object) -> str:
-    """A URL, or a command with `{1}` in it, needs its quotes only in flow style."""
-    if isinstance(value, str) and (_URL.fullmatch(value) or _COMMAND.fullmatch(value)):
+    """A URL or a command may need its quotes only in flow style."""
+    if isinstance(value, str) and (_URL.fullmatch(value) or _is_plain_command(value)):
         return value
     return dump_flow(value)
+
+
+def _is_plain_command(value: str) -> bool:
+    return value.startswith('sh ') and yamldoc.dump(value).startswith(f'{value}\n')
+
+
+def _needs_lines(items: list[Any]) -> bool:
+    return isinstance(items[0], dict) or len(items) > _LONGEST_INLINE_LIST

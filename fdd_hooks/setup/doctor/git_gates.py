@@ -34,7 +34,8 @@ _WORKFLOWS = (
     'bitbucket-pipelines.yml',
     'Jenkinsfile',
 )
-_RUNS_US = re.compile(rb'\b(?:pre[-_]commit|prek)(?: +run\b|[/-]action)|\bfdd(?:-hooks)? +check\b')
+_RUNS_RUNNER = re.compile(rb'\b(?:pre[-_]commit|prek)(?: +run\b|[/-]action)')
+_RUNS_CHECK = re.compile(rb'\bfdd(?:-hooks)? +check\b')
 
 
 def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Verdict]:
@@ -63,10 +64,10 @@ def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Verdict]:
     if ids := configs[-1].ids_on_pre_commit_ci():
         finding = f'pre-commit.ci would run {", ".join(ids)}, but has no history to judge'
         yield Verdict('warn', 'ci', finding, 'Run `fdd init`, which adds that to `ci.skip`.')
-    if ci.level == 'ok' and not _has_workflow(checkout):
-        runner = configs[0].runner
-        advice = f'Add a job that runs `{runner} run --all-files`.'
-        yield Verdict('hint', 'ci', f'found no workflow that runs {runner}', advice)
+    if ci.level == 'ok' and not _has_workflow(checkout, configs[0].path):
+        runner, flag = configs[0].runner, precommit_config.config_flag(checkout)
+        advice = f'Add a job that runs `{runner} run --all-files{flag}`.'
+        yield Verdict('hint', 'ci', f'found no workflow that runs {runner}{flag}', advice)
 
 
 class _Prober:
@@ -101,9 +102,9 @@ class _Prober:
             runner = [precommit_check.find_prek(self.checkout) or 'prek']
         argv = [*runner, 'run', '--all-files', '--config', self.config.path]
         answer = probe.send(self.checkout, argv, self.settings)
-        return self._judge(
-            'ci', f'`{self.config.runner} run --all-files`', answer, expects_all=True
-        )
+        flag = precommit_config.config_flag(self.checkout)
+        how = f'`{self.config.runner} run --all-files{flag}`'
+        return self._judge('ci', how, answer, expects_all=True)
 
     def _git_hook(self, hook: Hook) -> Verdict:
         route = hook_install.route(self.checkout, hook)
@@ -120,7 +121,9 @@ class _Prober:
                 argv.append(os.path.join(scratch, 'COMMIT_EDITMSG'))
                 files.write(argv[-1], b'A probe from fdd doctor\n')
             answer = probe.send(self.checkout, argv, self.settings)
-        expects_all = hook.name == COMMIT and route.runs_listed_ids
+        # The launcher reads only a config in the root, and otherwise runs fdd-all.
+        reads_config = hook.runner() is not None or self.config.path in precommit_config.ROOT_NAMES
+        expects_all = hook.name == COMMIT and route.runs_listed_ids and reads_config
         verdict = self._judge(_SUBJECTS[hook.name], route.shown, answer, expects_all=expects_all)
         if verdict.level == 'ok' and route.doubt:
             return verdict._replace(level='warn', advice=route.doubt)
@@ -159,15 +162,19 @@ class _Prober:
 
 def _nested_projects(checkout: Checkout) -> list[str]:
     """prek also runs the hooks of the configs in subfolders."""
-    names = (precommit_config.PREK_TOML, *precommit_config.YAML_NAMES)
+    names = precommit_config.ROOT_NAMES
     query = ('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--')
     paths = git.fields(git.run(checkout.root, *query, *(f'*/{name}' for name in names)))
     return [f'{os.path.dirname(path)}/' for path in paths]
 
 
-def _has_workflow(checkout: Checkout) -> bool:
-    return any(
-        _RUNS_US.search(files.read(checkout.path(path)) or b'')
-        for pattern in _WORKFLOWS
-        for path in glob.glob(pattern, root_dir=checkout.root, recursive=True)
-    )
+def _has_workflow(checkout: Checkout, config: str) -> bool:
+    mention = b''
+    if config not in precommit_config.ROOT_NAMES:  # a job names it, or works in its folder
+        mention = os.fsencode(os.path.dirname(config) or config)
+    for pattern in _WORKFLOWS:
+        for path in glob.glob(pattern, root_dir=checkout.root, recursive=True):
+            job = files.read(checkout.path(path)) or b''
+            if _RUNS_CHECK.search(job) or (_RUNS_RUNNER.search(job) and mention in job):
+                return True
+    return False

@@ -11,14 +11,26 @@ from fdd_hooks.setup.generated import meaning
 from fdd_hooks.support import text
 
 PATH = config.LAUNCHER
-# Starts it even where a sparse checkout has left it off the disk.
-START = f"""sh -c 'eval "$(cat $0 2>/dev/null || git show :$0 || echo exit 1)"' {PATH}"""
+_READ = 'cat $0 2>/dev/null || git show :$0'
+# These start it even where a sparse checkout has left it off the disk.
+START = f"""sh -c 'eval "$({_READ} || echo exit 1)"' {PATH}"""
+# lefthook on Windows breaks a command at its double quotes.
+START_UNQUOTED = f"sh -fc 'IFS=; eval $({_READ} || echo exit 1)' {PATH}"
+# Passes on a branch that never had it.
+START_IF_ANY = (
+    f"sh -fc 'IFS=; eval $(exec 2>/dev/null; cat $0 || git show :$0 || git show @:$0)' {PATH}"
+)
+STARTS = (START, START_UNQUOTED, START_IF_ANY)
+START_FROM_DISK = f'sh {PATH}'
 IS_ABSENT = f'{{ [ ! -f {PATH} ] && ! git cat-file -e :{PATH} 2>/dev/null; }}'
+# Unlike IS_ABSENT, this is false in the commit that deletes it.
+NEVER_CAME = '{ [ ! -d .fdd ] && ! git cat-file -e HEAD:.fdd 2>/dev/null; }'
 ATTRIBUTES = '.fdd/.gitattributes'
 
 _KEEP_LF = 'launch.sh text eol=lf'
 _FORMAT = re.compile(rb'# fdd-hooks launcher, format (\d{1,6})\b')
-_EARLIER_MEANINGS = ('2856684841cf4542',)  # of past releases' launchers, which still work
+# Of past releases' launchers, which still work.
+_EARLIER_MEANINGS = ('2856684841cf4542', '284891221c0ad6ee')
 
 
 def changes(checkout: Checkout) -> plan.Plan:

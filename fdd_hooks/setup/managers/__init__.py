@@ -63,6 +63,6 @@ def checks_messages(checkout: Checkout) -> bool:
         listed = precommit_config.listed_ids(checkout) or set()
         return any(hook_ids.reads('messages', hook_id) for hook_id in listed)
     if not os.path.isfile(checkout.path(launcher.PATH)):
-        return checkout.is_sparse() and launcher.START in hook.text
+        return checkout.is_sparse() and owner(checkout, hook).calls_us(checkout, hook)
     # Our own line spares a commit the loading of every manager.
     return hook.starts_with_our_line() or owner(checkout, hook).calls_us(checkout, hook)

@@ -9,25 +9,24 @@ import contextlib
 import glob
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup import hook_ids
+from fdd_hooks.setup import hook_ids, precommit_config, runner_calls
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.git_hooks import MESSAGE
 from fdd_hooks.setup.managers.results import Route, Unreached
-from fdd_hooks.support import configs, files, text
+from fdd_hooks.support import configs, files, shell_code, text
 from fdd_hooks.support.errors import FileError
 
 # Judges the commit without pre-commit, which would stash files and watch them for changes.
-DIRECT = f'sh {launcher.PATH} fdd hook {hook_ids.ALL}'
+DIRECT = f'fdd hook {hook_ids.ALL}'
 
 Failure = Literal['counts', 'unsure', 'lost']
 
-_COMMENT = re.compile(r'(?:^|(?<=\s))#.*', re.MULTILINE)
 _DIRECT = rf'\bfdd(?:-hooks)? +hook +{hook_ids.ALL}\b'
-_RUNNER = r'\b(?:pre[-_]commit|prek)"? +(?:run(?! +(?!fdd-)[a-z])|hook-impl)\b'
 _PACKAGE_SCRIPT = re.compile(r'\b(?:npm|pnpm|yarn|bun)(?: +(?:run|-s|--silent))* +([\w:.-]+)')
 _PATH = re.compile(r'[\w.-]*[./][\w./-]*\w')
 _ERREXIT = re.compile(r'^(?:\s*set|#!.*) +(?:-\w*e|-o errexit)', re.MULTILINE)
@@ -39,9 +38,10 @@ _OPENS_BLOCK = re.compile(r'\b(?:then|case|do)\b|\{ *$|^\(', re.MULTILINE)
 class Call(NamedTuple):
     failure: Failure
     is_direct: bool
+    elsewhere: str = ''  # the file that holds it, where only a program unknown to us may run it
 
 
-def command(stage: str, message: str = '"$1"', start: str = f'sh {launcher.PATH}') -> str:
+def command(stage: str, message: str = '"$1"', start: str = launcher.START_FROM_DISK) -> str:
     """How a git hook reaches us."""
     if stage == MESSAGE:
         return f'{start} {stage} {message}'
@@ -50,11 +50,11 @@ def command(stage: str, message: str = '"$1"', start: str = f'sh {launcher.PATH}
 
 def find(checkout: Checkout, code: str, stage: str, *, errexit: bool = False) -> Call | None:
     """In the code itself, or in a file or package script that it names."""
-    if call := _find_here(code, stage, errexit):
+    if call := _find_here(checkout, code, stage, errexit):
         return call
     bare = _without_comments(code)
     for mention, callee in _callees(checkout, bare):
-        if call := _find_here(callee, stage, False):
+        if call := _find_here(checkout, callee, stage, False):
             # What a file means, other than a script that is run, is only a guess.
             outer = _failure(bare, mention, errexit or bool(_ERREXIT.search(code)))
             is_sure = outer == call.failure == 'counts'
@@ -72,7 +72,11 @@ def route(call: Call, stage: str, where: str) -> Route:
     doubt = ''
     if call.failure == 'unsure':
         doubt = f'Only a real commit can show that {where} runs it and fails with it.'
-    argv = DIRECT.split() if call.is_direct else ['sh', launcher.PATH, stage]
+    if call.elsewhere:
+        doubt = f'We cannot tell whether {where} runs that call. Only a real commit can show it.'
+        where = call.elsewhere
+    arguments = DIRECT if call.is_direct else stage
+    argv = shlex.split(f'{launcher.START} {arguments}')
     return Route(argv, f'what {where} calls', doubt, runs_listed_ids=not call.is_direct)
 
 
@@ -84,15 +88,25 @@ def package_json(checkout: Checkout, path: str = 'package.json') -> dict[str, An
     return {}
 
 
-def _find_here(code: str, stage: str, errexit: bool) -> Call | None:
+def _find_here(checkout: Checkout, code: str, stage: str, errexit: bool) -> Call | None:
     bare = _without_comments(code)
     by_launcher = rf'\.fdd/launch\.sh["\']? +{stage}(?![\w-])'
-    by_runner = _RUNNER + (f'(?=.*{MESSAGE})' if stage == MESSAGE else '')
-    found = re.search(f'{by_launcher}|{by_runner}|(?P<direct>{_DIRECT})', bare)
-    if not found:
-        return None
-    failure = _failure(bare, found, errexit or bool(_ERREXIT.search(code)))
-    return Call(failure, is_direct=bool(found['direct']))
+    by_runner = runner_calls.RUN + (f'(?=.*{MESSAGE})' if stage == MESSAGE else '')
+    pattern = f'{by_launcher}|(?P<runner>{by_runner})|(?P<direct>{_DIRECT})'
+    for found in re.finditer(pattern, bare):
+        if found['runner'] and not _reads_our_config(checkout, found):
+            continue
+        failure = _failure(bare, found, errexit or bool(_ERREXIT.search(code)))
+        return Call(failure, is_direct=bool(found['direct']))
+    return None
+
+
+def _reads_our_config(checkout: Checkout, call: re.Match[str]) -> bool:
+    before, after = call.string[: call.end()], call.string[call.end() :]
+    in_use = precommit_config.names(checkout)
+    if named := runner_calls.config_of_call(checkout, before, after):
+        return runner_calls.in_checkout(checkout, named) in in_use
+    return True
 
 
 def _failure(code: str, call: re.Match[str], errexit: bool) -> Failure:
@@ -133,5 +147,6 @@ def _callees(checkout: Checkout, code: str) -> Iterator[tuple[re.Match[str], str
 
 
 def _without_comments(code: str) -> str:
-    code = code.replace(launcher.START, f'sh {launcher.PATH}')  # which means the same
-    return _COMMENT.sub('', code).replace('\\\n', ' ')
+    for start in launcher.STARTS:
+        code = code.replace(start, launcher.START_FROM_DISK)  # which means the same
+    return shell_code.without_comments(code).replace('\\\n', ' ')

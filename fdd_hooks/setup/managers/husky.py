@@ -38,6 +38,7 @@ def config(checkout: Checkout) -> str | None:
 def wire(checkout: Checkout, config: str, stage: str, wiring: Wiring) -> None:
     hook = Hook(checkout.path(f'{config}/_'), stage)
     if calls_us(checkout, hook):
+        scripts.renew_line(checkout, hook, wiring)
         return
     is_before_9 = _is_before_9(checkout, config)
     is_inside = checkout.relative(os.path.realpath(hook.script)) is not None

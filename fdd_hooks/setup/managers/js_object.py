@@ -36,13 +36,13 @@ class Document:
         """Add text at both ends of a string."""
         start, end = self._properties[key].span('value')
         quote, inside = self.source[start], self.source[start + 1 : end - 1]
-        value = quote + _escaped(before, quote) + inside + _escaped(after, quote) + quote
+        value = quote + escaped(before, quote) + inside + escaped(after, quote) + quote
         self._read(self.source[:start] + value + self.source[end:])
 
     def add(self, key: str, value: str) -> None:
         source = self.source
         quote = '"' if source.count('"') > source.count("'") else "'"
-        added = f'{quote}{key}{quote}: {quote}{_escaped(value, quote)}{quote}'
+        added = f'{quote}{key}{quote}: {quote}{escaped(value, quote)}{quote}'
         if not self._properties:
             self._read(f'{source[: self._start]} {added} {source[self._start :]}')
             return
@@ -81,5 +81,5 @@ def _object_start(source: str) -> int:
     return found.end()
 
 
-def _escaped(value: str, quote: str) -> str:
+def escaped(value: str, quote: str) -> str:
     return value.replace(quote, f'\\{quote}').replace('\n', '\\n')

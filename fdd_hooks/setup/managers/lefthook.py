@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import os
 import re
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks
-from fdd_hooks.setup.config_edit import Editor
+from fdd_hooks.setup.config_edit import Editor, Keys
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.git_hooks import MESSAGE, Hook
 from fdd_hooks.setup.managers import calls, scripts
@@ -23,6 +24,7 @@ NAME = 'lefthook'
 INSTALL = 'lefthook install'
 
 _JOB = 'fdd'
+_DIRECT = f'{launcher.START_UNQUOTED} {calls.DIRECT}'
 _STEMS = ('lefthook', '.lefthook', '.config/lefthook')
 _EXTENSIONS = ('.yml', '.yaml', '.json', '.jsonc', '.toml')
 _HOOK_LIMITS = ('skip', 'only', 'files', 'exclude')
@@ -47,6 +49,8 @@ def wire(checkout: Checkout, config: str, stage: str, wiring: Wiring) -> None:
     editor = Editor(checkout, config, wiring.changes)
     hook = _merged_hook(checkout, stage, with_local=False)
     if _our_job(checkout, hook, stage):
+        if wiring.renews:
+            _renew(editor, stage, wiring)
         return
     run = _command(stage, hook)
     try:
@@ -103,7 +107,8 @@ def route(checkout: Checkout, hook: Hook) -> Route:
     alone = calls.route(job.call, hook.name, f'`{hook.name}` in {where}')
     alone = alone._replace(doubt=alone.doubt or _doubt(settings, job, hook.name, where))
     flags = _flags_for_one_job(checkout, hook, job)
-    runs_nothing_else = re.fullmatch(r'sh \.fdd/launch\.sh[\w "{}-]+', job.settings.get('run', ''))
+    run = str(job.settings.get('run')).replace(launcher.START_UNQUOTED, launcher.START_FROM_DISK)
+    runs_nothing_else = re.fullmatch(r'sh \.fdd/launch\.sh[\w "{}-]+', run)
     if not flags or not runs_nothing_else or 'setup' in settings:
         return alone
     return alone._replace(argv=[hook.started, *flags], shown=f"lefthook's `{job.name}` job")
@@ -111,8 +116,23 @@ def route(checkout: Checkout, hook: Hook) -> Route:
 
 def _command(stage: str, hook: dict[str, Any]) -> str:
     if stage != MESSAGE and _is_on(hook.get('parallel')):
-        return calls.DIRECT  # pre-commit would blame us for what a formatter changes meanwhile
-    return calls.command(stage, '"{1}"')
+        return _DIRECT  # pre-commit would blame us for what a formatter changes meanwhile
+    return calls.command(stage, '"{1}"', launcher.START_UNQUOTED)
+
+
+def _renew(editor: Editor, stage: str, wiring: Wiring) -> None:
+    """Have our job find the launcher in a sparse checkout too."""
+    hook = configs.mapping(editor.value, stage)
+    keys: Keys = (stage, 'commands', _JOB)
+    job = configs.mapping(hook, 'commands', _JOB)
+    for position, listed in enumerate(configs.mappings(hook, 'jobs')):
+        if listed.get('name') == _JOB:
+            keys, job = (stage, 'jobs', position), listed
+    run = str(job.get('run'))
+    if run.startswith(f'{launcher.START_FROM_DISK} '):
+        with contextlib.suppress(FddError):  # it is behind an alias, and works as it is
+            editor.put(keys, 'run', run.replace(launcher.START_FROM_DISK, launcher.START_UNQUOTED))
+            wiring.changes |= editor.changes()
 
 
 def _check_switched_on(hook: dict[str, Any], job: _Job, where: str) -> None:
@@ -132,7 +152,7 @@ def _doubt(hook: dict[str, Any], job: _Job, stage: str, where: str) -> str:
             'Set it on your other jobs only.'
         )
     if stage != MESSAGE and _is_on(hook.get('parallel')) and not job.call.is_direct:
-        return f'It can fail when a parallel job changes a file. Have it run `{calls.DIRECT}`.'
+        return f'It can fail when a parallel job changes a file. Have it run `{_DIRECT}`.'
     return ''
 
 

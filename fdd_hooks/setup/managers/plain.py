@@ -42,6 +42,7 @@ def config(checkout: Checkout) -> str | None:
 def wire(checkout: Checkout, config: str, stage: str, wiring: Wiring) -> None:
     hook = Hook(checkout.path(config), stage)
     if calls_us(checkout, hook):
+        scripts.renew_line(checkout, hook, wiring)
         return
     shown = f'{config}/{stage}'
     is_inside = checkout.relative(os.path.realpath(hook.script)) is not None
@@ -71,7 +72,7 @@ def connect(checkout: Checkout, hook: Hook, wiring: Wiring) -> None:
         scripts.make_executable(hook, wiring)
     elif not os.path.lexists(hook.script) or _takes_a_line(hook):
         data = plan.read(checkout, hook.script) or scripts.SHEBANG.encode()
-        line = scripts.line(hook, on_every_branch=True)
+        line = scripts.line(hook, is_committed=False)
         edited = scripts.with_line(data.decode('utf-8', 'surrogateescape'), line)
         scripts.put_in_place(hook, edited, None, wiring)
     elif not os.path.islink(hook.script) and scripts.is_shared(hook):
@@ -138,7 +139,7 @@ def _chain(checkout: Checkout, hook: Hook, wiring: Wiring) -> None:
         with contextlib.suppress(OSError):  # it is there already, or Windows allows no links
             os.symlink(os.path.relpath(target, aside), os.path.join(aside, name))
     script = (
-        f'{scripts.SHEBANG}{scripts.line(hook, on_every_branch=True)}'
+        f'{scripts.SHEBANG}{scripts.line(hook, is_committed=False)}'
         f'kept=$(dirname -- "$0")/../{_KEPT}/{hook.name}\n'
         '[ ! -x "$kept" ] || exec "$kept" "$@"\n'
     )

@@ -10,7 +10,7 @@ import tempfile
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup import git_hooks, precommit_config
+from fdd_hooks.setup import git_hooks, precommit_config, runner_calls
 from fdd_hooks.setup.git_hooks import COMMIT, Hook
 from fdd_hooks.setup.managers import scripts
 from fdd_hooks.setup.managers.results import Route, Wiring
@@ -23,7 +23,7 @@ INSTALL = 'pre-commit install'
 
 def config(checkout: Checkout) -> str | None:
     path = precommit_config.names(checkout)[-1]
-    if path in precommit_config.YAML_NAMES and os.path.exists(checkout.path(path)):
+    if not precommit_config.is_toml(path) and os.path.exists(checkout.path(path)):
         return path
     return None
 
@@ -43,7 +43,7 @@ def calls_us(checkout: Checkout, hook: Hook) -> bool:
 def connect(checkout: Checkout, hook: Hook, wiring: Wiring) -> None:
     if not hook.runner():
         scripts.put_in_place(hook, _script(checkout, hook.name), scripts.legacy(hook), wiring)
-    elif _works(hook):
+    elif _works(checkout, hook):
         scripts.make_executable(hook, wiring)
     elif git_hooks.is_private(checkout, hook):
         scripts.put_in_place(hook, _script(checkout, hook.name), None, wiring)
@@ -57,7 +57,10 @@ def route(checkout: Checkout, hook: Hook) -> Route:
     return Route(argv, git_hooks.shown(checkout, hook.script))
 
 
-def _works(hook: Hook) -> bool:
+def _works(checkout: Checkout, hook: Hook) -> bool:
+    named = runner_calls.config_of_hook(checkout, hook)
+    if named and not os.path.exists(checkout.path(named)):
+        return False
     python = re.search(r'^INSTALL_PYTHON=\'?(.*?)\'?$', hook.text, re.MULTILINE)
     return python is None or os.path.exists(python[1])
 
@@ -65,7 +68,7 @@ def _works(hook: Hook) -> bool:
 def _script(checkout: Checkout, stage: str) -> bytes:
     """Written aside by pre-commit, whose own install would cut a hook short on a full disk."""
     first = Hook(git_hooks.private_folder(checkout), COMMIT)
-    if first.runner() == NAME and _works(first) and '--skip-on-missing-config' in first.text:
+    if first.runner() == NAME and _works(checkout, first) and '--skip-on-missing' in first.text:
         return first.text.replace(f'--hook-type={COMMIT}', f'--hook-type={stage}').encode()
     with tempfile.TemporaryDirectory() as aside:
         options = [f'--config={precommit_config.names(checkout)[-1]}', f'-t{stage}']

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import subprocess
 
 from fdd_hooks.repo import git
@@ -31,7 +32,7 @@ def owns(checkout: Checkout, hook: Hook) -> bool:
     if hook.runner() == NAME:
         return True
     if hook.runner():  # pre-commit's script would find no config, and pass
-        return precommit_config.names(checkout) == [precommit_config.PREK_TOML]
+        return all(map(precommit_config.is_toml, precommit_config.names(checkout)))
     if not scripts.can_step_aside(checkout, hook):
         return False
     return _commit_hook(checkout).runner() == NAME or config(checkout) is not None
@@ -64,8 +65,9 @@ def _commit_hook(checkout: Checkout) -> Hook:
 
 
 def _install(checkout: Checkout, program: str, stage: str) -> None:
+    flag = shlex.split(precommit_config.config_flag(checkout))
     done = subprocess.run(
-        [program, 'install', '--allow-missing-config', f'--hook-type={stage}'],
+        [program, 'install', '--allow-missing-config', f'--hook-type={stage}', *flag],
         cwd=checkout.root,
         env=git.neutral_environment(),
         capture_output=True,

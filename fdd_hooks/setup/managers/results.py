@@ -10,6 +10,7 @@ from fdd_hooks.setup import plan
 
 @dataclass
 class Wiring:
+    renews: bool = False  # whether a call of ours that needs the launcher on disk is rewritten
     changes: plan.Plan = field(default_factory=dict)  # to the team's files, not yet written
     executables: list[str] = field(default_factory=list)  # those among them that git must run
     hooks: list[str] = field(default_factory=list)  # the git hooks written, as absolute paths

@@ -9,7 +9,7 @@ from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, plan
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.git_hooks import Hook
-from fdd_hooks.setup.managers import calls
+from fdd_hooks.setup.managers import calls, unknown
 from fdd_hooks.setup.managers.results import Route, Unreached, Wiring
 from fdd_hooks.support import files
 
@@ -25,7 +25,7 @@ def is_shell(hook: Hook) -> bool:
 
 
 def calls_us(checkout: Checkout, hook: Hook) -> bool:
-    return calls.find(checkout, hook.text, hook.name) is not None
+    return bool(calls.find(checkout, hook.text, hook.name) or unknown.find(checkout, hook))
 
 
 def can_step_aside(checkout: Checkout, hook: Hook) -> bool:
@@ -64,13 +64,12 @@ def is_handwritten(checkout: Checkout, stage: str) -> bool:
     return any(launcher.PATH not in line for line in lines)
 
 
-def line(hook: Hook, *, on_every_branch: bool) -> str:
+def line(hook: Hook, *, is_committed: bool) -> str:
     """The launcher runs the rest of the script first, so nothing in it can hide a failure."""
-    guards = [git_hooks.OUR_LINE_START]
-    command = calls.command(hook.name)
-    if on_every_branch:  # a hook in the git directory also runs on branches without the launcher
-        guards.append(f'{launcher.IS_ABSENT} ||')
-        command = calls.command(hook.name, start=launcher.START)
+    # The script may serve another branch or worktree, which has no launcher.
+    is_unused = launcher.NEVER_CAME if is_committed else launcher.IS_ABSENT
+    guards = [git_hooks.OUR_LINE_START, f'{is_unused} ||']
+    command = calls.command(hook.name, start=launcher.START)
     if os.path.islink(hook.script) or is_shared(hook):
         guards.append(f'[ "${{0##*/}}" != {hook.name} ] ||')
     itself = 'sh -e "$0" "$@"' if hook.is_husky else '"$0" "$@"'
@@ -92,9 +91,21 @@ def plan_line(checkout: Checkout, hook: Hook, wiring: Wiring, fresh: str = SHEBA
     path = git_hooks.shown(checkout, os.path.realpath(hook.script))
     data = wiring.changes.get(path) or plan.read(checkout, path)
     source = data.decode('utf-8', 'surrogateescape') if data else fresh
-    wiring.changes[path] = with_line(source, line(hook, on_every_branch=False))
+    wiring.changes[path] = with_line(source, line(hook, is_committed=True))
     if not data:
         wiring.executables.append(path)
+
+
+def renew_line(checkout: Checkout, hook: Hook, wiring: Wiring) -> None:
+    """In a committed script, have our line find the launcher in a sparse checkout too."""
+    path = checkout.resolve(hook.script)
+    if not wiring.renews or path is None or not hook.starts_with_our_line():
+        return
+    data = wiring.changes.get(path) or plan.read(checkout, path) or b''
+    call = re.escape(f' exec {launcher.START_FROM_DISK} {hook.name} ')
+    old = re.search(f'{re.escape(git_hooks.OUR_LINE_START)}.*{call}.*\n'.encode(), data)
+    if old:
+        wiring.changes[path] = data.replace(old[0], line(hook, is_committed=True).encode())
 
 
 def make_executable(hook: Hook, wiring: Wiring) -> None:
@@ -120,6 +131,7 @@ def route(checkout: Checkout, hook: Hook, owner: str = '') -> Route:
     """`owner` opens the finding, for a hook that does not call us."""
     shown = git_hooks.shown(checkout, hook.script)
     call = calls.find(checkout, hook.text, hook.name, errexit=hook.is_husky)
+    call = call or unknown.find(checkout, hook) or unknown.find_runner(checkout, hook)
     if call is None:
         raise Unreached(f'{owner}{shown} does not check the pits', 'Run `fdd init`.')
     if hook.starts_with_our_line():  # under a probe, the launcher leaves the rest out

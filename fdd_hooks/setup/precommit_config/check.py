@@ -22,7 +22,7 @@ from fdd_hooks.support.errors import FddError
 
 def runner(checkout: Checkout, config: Editor) -> str:
     """`pre-commit`, or `prek` for a config that only prek accepts. Raises if neither does."""
-    is_toml = config.path == precommit_config.PREK_TOML
+    is_toml = precommit_config.is_toml(config.path)
     fault = None
     if not is_toml:
         fault = _pre_commit_fault(config)
@@ -55,7 +55,7 @@ def _pre_commit_fault(config: Editor) -> str | None:
     logging.disable(logging.WARNING)  # its advice on other hooks is not ours to repeat
     try:
         with tempfile.TemporaryDirectory() as folder:
-            draft = os.path.join(folder, config.path)
+            draft = os.path.join(folder, os.path.basename(config.path))
             with open(draft, 'w', encoding='utf-8') as file:
                 file.write(yamldoc.dump_flow(config.value))
             clientlib.load_config(draft)
@@ -68,11 +68,12 @@ def _pre_commit_fault(config: Editor) -> str | None:
 
 
 def _prek_fault(prek: str, config: Editor) -> str | None:
+    name = os.path.basename(config.path)
     with tempfile.TemporaryDirectory() as folder:
-        with open(os.path.join(folder, config.path), 'wb') as file:
+        with open(os.path.join(folder, name), 'wb') as file:
             file.write(plan.encode(config.source))
         done = subprocess.run(
-            [prek, 'validate-config', config.path],
+            [prek, 'validate-config', name],
             cwd=folder,
             env={**os.environ, 'PREK_HOME': folder},
             capture_output=True,

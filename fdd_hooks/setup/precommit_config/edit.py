@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup import hook_ids, plan, precommit_config
+from fdd_hooks.setup import git_hooks, hook_ids, plan, precommit_config
 from fdd_hooks.setup.config_edit import Editor
+from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
 from fdd_hooks.setup.precommit_config import check as precommit_check
 from fdd_hooks.setup.precommit_config.source import LOCAL, Source
 from fdd_hooks.support import configs
@@ -16,6 +17,11 @@ from fdd_hooks.support.errors import FddError
 
 _HOOK_TYPES = 'default_install_hook_types'
 _DEPENDENCIES = 'additional_dependencies'
+_STAGES = 'default_stages'
+_OTHER_STAGES = (
+    *(COMMIT, MERGE, 'pre-push', 'manual', 'pre-rebase', 'prepare-commit-msg'),
+    *('post-checkout', 'post-commit', 'post-merge', 'post-rewrite'),
+)
 
 
 def add_dependency(checkout: Checkout, *requirements: str) -> plan.Plan:
@@ -37,7 +43,7 @@ class Config:
         self.path = path or precommit_config.name(checkout)
         self._checkout = checkout
         self._editor = Editor(checkout, self.path)
-        self.runner = 'prek' if self.path == precommit_config.PREK_TOML else 'pre-commit'
+        self.runner = 'prek' if precommit_config.is_toml(self.path) else 'pre-commit'
         if self._editor.value.get('repos') is not None:
             self.runner = precommit_check.runner(checkout, self._editor)
 
@@ -87,16 +93,24 @@ class Config:
         if missing := [each for each in hook_types if each not in present]:
             self._editor.extend((), _HOOK_TYPES, missing)
 
+    def install_message_stage(self) -> None:
+        """As `install_by_default`, without running the team's hooks twice at each commit."""
+        is_listed = MESSAGE in self._editor.value.get(_HOOK_TYPES, [])
+        if not is_listed and _STAGES not in self._editor.value:
+            hook = Hook(git_hooks.folder(self._checkout), MESSAGE)
+            if hook.runner() and any(not each.get('stages') for each in self._other_hooks()):
+                return  # the team installs that stage by hand, and may want those hooks at it
+            self._keep_others_from_messages()
+        self.install_by_default(git_hooks.NAMES)
+
     def has_others_at(self, stage: str) -> bool:
         """Whether installing this git hook would also start hooks of the team's."""
-        default = self._editor.value.get('default_stages', [stage])
-        hooks = [hook for repo in self._repos() for hook in configs.mappings(repo, 'hooks')]
-        others = [hook for hook in hooks if hook.get('id') not in self.ids()]
-        return any(stage in hook.get('stages', default) for hook in others)
+        default = self._editor.value.get(_STAGES, [stage])
+        return any(stage in (hook.get('stages') or default) for hook in self._other_hooks())
 
     def ids_on_pre_commit_ci(self) -> list[str]:
         """Those that pre-commit.ci would run, although it has no history to judge."""
-        if 'ci' not in self._editor.value or self.path == precommit_config.PREK_TOML:
+        if 'ci' not in self._editor.value or precommit_config.is_toml(self.path):
             return []
         skipped = configs.mapping(self._editor.value, 'ci').get('skip') or []
         return [each for each in dict.fromkeys(self.ids()) if each not in skipped]
@@ -112,6 +126,18 @@ class Config:
 
     def _repos(self) -> list[dict[str, Any]]:
         return configs.mappings(self._editor.value, 'repos')
+
+    def _keep_others_from_messages(self) -> None:
+        """A hook with no `stages` runs at every stage. It keeps all the others."""
+        self._editor.put((), _STAGES, list(_OTHER_STAGES))
+        for repo, position, hook in list(self._our_hooks()):
+            if self._repos()[repo]['repo'] == LOCAL.repo and 'stages' not in hook:
+                keys = ('repos', repo, 'hooks', position)
+                self._editor.put(keys, 'stages', hook_ids.stages(hook['id']))
+
+    def _other_hooks(self) -> list[dict[str, Any]]:
+        hooks = [hook for repo in self._repos() for hook in configs.mappings(repo, 'hooks')]
+        return [hook for hook in hooks if hook.get('id') not in self.ids()]
 
     def _our_hooks(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each with the position of its repository, and its own position in that."""

@@ -1,5 +1,5 @@
-# fdd-hooks launcher, format 2. `fdd generate` writes this file: commit it, and do not edit it.
-# shellcheck shell=sh disable=SC2016,SC2249,SC2250,SC2312
+# fdd-hooks launcher, format 3. `fdd generate` writes this file: commit it, and do not edit it.
+# shellcheck shell=sh disable=SC2016,SC2249,SC2250,SC2312,SC3013
 #
 # It finds this machine's copy of fdd-hooks, which need not be on PATH: every run of the product
 # notes where it is in the git directory. The copy that the pre-commit config pins comes first.
@@ -137,17 +137,26 @@ run_own_hook() {
     [ $# = 0 ] || [ -n "${FDD_PROBE-}" ] || FDD_HOOKED=$PWD "$@" || exit
 }
 
-run_pre_commit() {
-    stage=$1
-    shift
-    run_own_hook "$@"
+# Called as the hook that pre-commit's own has replaced: that one checks the pits next.
+leave_to_successor() {
+    [ -z "${PRE_COMMIT_RUNNING_LEGACY-}${PREK_RUNNING_LEGACY-}" ] || exit 0
+}
+
+find_config() {
     config=.pre-commit-config.yaml
     [ -f "$config" ] || config=.pre-commit-config.yml
-    if [ -f prek.toml ]; then
-        command -v prek >/dev/null && exec prek run --config prek.toml --hook-stage "$stage"
-        [ -f "$config" ] || { echo 'fdd: prek.toml needs prek. Put it on PATH.' >&2 && exit 1; }
+    if [ -f prek.toml ] && { [ ! -f "$config" ] || command -v prek >/dev/null; }; then
+        config=prek.toml
     fi
-    set -- run --config "$config" --hook-stage "$stage"
+}
+
+start_runner() {
+    set -- run --config "$config" "$@"
+    if [ "$config" = prek.toml ]; then
+        command -v prek >/dev/null && exec prek "$@"
+        echo 'fdd: prek.toml needs prek. Put it on PATH.' >&2
+        exit 1
+    fi
     # prek stands in where pre-commit is missing, or cannot load a config that was written for prek.
     command -v prek >/dev/null && ! pre-commit validate-config "$config" >/dev/null 2>&1 &&
         exec prek "$@"
@@ -157,12 +166,51 @@ run_pre_commit() {
     exit 1
 }
 
+# Only a runner installs the copy that the config pins. A probe has it do that, and judges nothing.
+install_copy() {
+    [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] || return
+    find_config
+    if follow_pointer; then
+        [ -f "$folder/fdd/pinned" ] && [ "$config" -nt "$folder/fdd/pinned" ] || return
+    elif search_path; then
+        return
+    fi
+    listed=$(sed -n 's/^[^#]*id[^a-z]*\(fdd-[a-z-]*\).*/\1/p' "$config" 2>/dev/null | head -n 1)
+    [ -n "$listed" ] || return
+    # Given a file, the runner stashes nothing, so jobs that run beside ours are safe.
+    said=$(
+        unset SKIP PREK_SKIP
+        export FDD_PROBE=install
+        start_runner "$listed" --files "$config" 2>&1
+    )
+    case $said in
+        *'fdd-probe install'*) follow_pointer && touch -c "$folder/fdd/pinned" ;;
+        *) printf '%s\n' "$said" >&2 ;;
+    esac
+}
+
+run_hook_id() {
+    leave_to_successor
+    install_copy
+    run_fdd hook "$@"
+}
+
+run_pre_commit() {
+    stage=$1
+    shift
+    run_own_hook "$@"
+    leave_to_successor
+    find_config
+    grep -qs '^[^#]*fdd' "$config" && start_runner --hook-stage "$stage"
+    # Our ids are in a config in another folder, or in one that a sparse checkout lacks.
+    [ ! -f "$config" ] || (start_runner --hook-stage "$stage") || exit
+    run_fdd hook fdd-all
+}
+
 check_message() {
     message=$1
     shift
     run_own_hook "$@"
-    # Called as the hook that pre-commit's own has replaced: that one checks the message next.
-    [ -z "${PRE_COMMIT_RUNNING_LEGACY-}${PREK_RUNNING_LEGACY-}" ] || exit 0
     IFS=', '
     set -f
     id=fdd-commit-message
@@ -172,11 +220,14 @@ check_message() {
             fdd-commit-message) id=fdd-all ;; # which leaves it out, and judges the other kinds
         esac
     done
-    run_fdd hook "$id" "$message"
+    run_hook_id "$id" "$message"
 }
 
 case ${1-} in
-    fdd) shift && run_fdd "$@" ;;
+    fdd)
+        [ "$*" != 'fdd hook fdd-all' ] || run_hook_id fdd-all
+        shift && run_fdd "$@"
+        ;;
     pre-commit | pre-merge-commit) run_pre_commit "$@" ;;
     commit-msg) shift && check_message "$@" ;;
     '') run_fdd --help ;;
