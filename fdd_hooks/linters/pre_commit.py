@@ -78,7 +78,9 @@ def _why_all_excluded(root: str, config: Node, hook: Node, name: str) -> str | N
         cause = next((each for each in excluding if _search(each.get('exclude'), path)), None)
         if cause is None:
             return None
-    return cause and _leaves_no_file(cause, 'exclude', name)
+    if cause is None:
+        return None
+    return _leaves_no_file(cause, 'exclude', name)
 
 
 def _paths(root: str) -> Iterator[str]:

@@ -89,7 +89,7 @@ def _compilable(source: str) -> str:
     try:
         regex.compile(patterns.NEEDS_REGEX + source)
     except regex.error as error:
-        raise PatternError(error.msg) from None
+        raise PatternError(str(error).partition(' at position')[0]) from None
     return patterns.NEEDS_REGEX + source
 
 
