@@ -80,7 +80,7 @@ class Play:
         self.agent = Agent(repo, self.client)
         self.story = []
         self.is_proven = False  # the latest line with a run says that it passed
-        self.edited = set()  # the folders that were edited since it started, for all to see
+        self.edited = set()  # the folders written during its call, or by a tool since then
 
     def step(self):
         steps = (self.run, self.unprovable, self.other, self.edit, self.script, self.teammate)
@@ -107,7 +107,7 @@ class Play:
         self.story.append(f'{line} -> {code}')
         if beside:
             self.story.append('and before its call ended:')
-            beside()
+            self.edited.add(beside().partition('/')[0])
         self.agent.finish(succeeds=code == 0)
         if self.repo.git('ls-files', '--unmerged'):
             self.repo.run('git', 'rebase', '--abort')
@@ -120,9 +120,12 @@ class Play:
         self.change(self.repo, name, 'edit')
         editor.finish()
         self.edited.add(name.partition('/')[0])
+        return name
 
     def script(self):
-        self.change(self.repo, self.random.choice(FILES), 'a script writes')
+        name = self.random.choice(FILES)
+        self.change(self.repo, name, 'a script writes')
+        return name
 
     def teammate(self):
         if self.random.random() < 0.7:

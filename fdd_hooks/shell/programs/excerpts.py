@@ -30,7 +30,7 @@ def printed(words: list[str], lines: list[str]) -> list[str]:
         return _sed(args, lines)
     if program == 'awk':
         return _awk(args, lines)
-    if program in ('get-content', 'gc', 'type', 'cat', 'select-object', 'select'):
+    if program in ('get-content', 'select-object'):
         return _cmdlet(args, lines)
     return lines
 

@@ -35,10 +35,18 @@ def showing(reading: Reading, lines: list[str] | None = None) -> list[Command]:
             continue
         shown = lines or excerpts.UNKNOWN_FILE
         for stage in stages:
-            shown = excerpts.printed(stage.words, shown)
+            shown = excerpts.printed(_as_cmdlet(reading, stage) or stage.words, shown)
         if excerpts.has_text(shown):
             found.append(command)
     return found
+
+
+def _as_cmdlet(reading: Reading, command: Command) -> list[str]:
+    """Only a cmdlet's phrases keep its parameters."""
+    for phrase in reading.phrases:
+        if phrase.command is command and phrase.text.startswith(('Get-Content ', 'Select-Object ')):
+            return phrase.text.partition(' | ')[0].split()
+    return []
 
 
 def _is_viewer(words: list[str]) -> bool:
