@@ -92,8 +92,10 @@ def _last_match(patterns: list[str], path: str, *, skips_folders: bool) -> bool 
 
 
 def _matches_in_version_1(patterns: list[str], path: str) -> bool:
-    """There a glob matches at any depth, and takes in all that is under a folder."""
+    """There a glob matches at any depth, takes in all under a folder, and knows no braces."""
     for pattern in patterns:
+        if '{' in pattern:
+            continue
         anywhere = '**/' + pattern.removeprefix('./')
         if any(
             reach.matches(anywhere, each, star_crosses=True) for each in reach.with_folders(path)

@@ -28,9 +28,10 @@ def samples(patterns: Iterable[str], extensions: Sequence[str]) -> Iterator[str]
             folders.append(folder)
             if extension_of(name) in extensions:
                 names.append(name)
-            else:
+            elif glob.endswith('*'):
+                names += [f'{name}.{extension}' for extension in extensions]
+            if not extension_of(name):
                 folders.append(example)
-                names += [f'{name}.{extension}' for extension in extensions if glob.endswith('*')]
     for folder in dict.fromkeys(folders):
         for name in dict.fromkeys(names):
             yield posixpath.join(folder, name)

@@ -149,4 +149,4 @@ def test_generated_globs(repo, biome: str, version: str, seed: int) -> None:
     repo.write('lib/a.js', SOURCE)
     is_reported = 'noDebugger' in reported(biome, repo.path)
     reason = why_dead('biome', 'biome.json#noDebugger', str(repo.path))
-    assert (reason is None) == is_reported, (config, reason)
+    assert (reason is None) == is_reported, f'{reason} {json.dumps(config)}'
