@@ -62,7 +62,7 @@ def set_up(
         _list_ids(config, chosen, split, report)
         _skip_on_pre_commit_ci(config, report)
         if needs_messages:
-            config.install_message_stage()
+            changes |= config.install_message_stage()
         changes |= config.changes()
     wiring = hook_install.prepare(checkout)
     changes |= wiring.changes
@@ -94,7 +94,7 @@ def enable_message_stage(checkout: Checkout) -> list[str]:
         return []
     changes: plan.Plan = {}
     for config in precommit_edit.open_all(checkout):
-        config.install_message_stage()
+        changes |= config.install_message_stage()
         changes |= config.changes()
     if managers.checks_messages(checkout):
         plan.apply(checkout, changes)

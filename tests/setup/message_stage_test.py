@@ -93,3 +93,14 @@ def test_a_handwritten_entry_of_ours_keeps_that_stage(repo):
     repo.write(CONFIG, f'{YAML}      - {{{ours}}}\n')
     repo.fdd(*ADD)
     assert 'commit-msg' in listed(repo)['repos'][0]['hooks'][1]['stages']
+
+
+def test_the_hooks_of_preks_nested_projects_still_run_once(repo):
+    repo.write(f'web/{CONFIG}', YAML.replace('.git/', '../.git/'))
+    repo.write(CONFIG, 'repos: []\n')
+    repo.run('prek', 'install')
+    repo.fdd('init')
+    assert f'wrote web/{CONFIG}' in repo.fdd(*ADD).out
+    repo.run('prek', 'install')
+    assert repo.commit().code == 0
+    assert repo.read('.git/theirs') == '\n'

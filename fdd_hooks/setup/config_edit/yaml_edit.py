@@ -42,6 +42,8 @@ class Document:
             self._add_to_flow(mapping, _without_brackets({key: value}))
         elif present is None:
             self._add_to_block(mapping, {key: value}, _key_column(mapping))
+        elif isinstance(value, str) and _is_plain_command(value) and not mapping.is_flow:
+            self._splice(present.start, present.end, value)
         elif isinstance(value, str):
             self._splice(present.start, present.end, dump_flow(value))
         else:

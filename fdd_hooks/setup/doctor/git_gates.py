@@ -10,7 +10,6 @@ import tempfile
 from collections.abc import Iterator
 
 from fdd_hooks.gates import switches
-from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, hook_ids, hook_install, managers, precommit_config
 from fdd_hooks.setup.doctor import probe
@@ -79,9 +78,10 @@ class _Prober:
         self.stops_early = 'fail_fast' in str(values)  # at the top, or on any hook
         listed = {hook_id for value in values for hook_id in precommit_config.all_ids(value)}
         others = sorted(listed - {hook_ids.ALL, *hook_ids.SPLIT})
+        nested = [f'{os.path.dirname(path)}/' for path in precommit_config.nested(checkout)]
         self.settings = {
             'SKIP': ','.join(others),
-            'PREK_SKIP': ','.join(others + _nested_projects(checkout)),
+            'PREK_SKIP': ','.join(others + nested),
         }
 
     def stage(self, name: str) -> Verdict:
@@ -158,14 +158,6 @@ class _Prober:
             advice = 'Have the hook exit with the code of the command that checks the pits.'
             return Verdict('FAIL', subject, f'{how} passes although our hook failed', advice)
         return Verdict('ok', subject, f'{how} stopped a probe')
-
-
-def _nested_projects(checkout: Checkout) -> list[str]:
-    """prek also runs the hooks of the configs in subfolders."""
-    names = precommit_config.ROOT_NAMES
-    query = ('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--')
-    paths = git.fields(git.run(checkout.root, *query, *(f'*/{name}' for name in names)))
-    return [f'{os.path.dirname(path)}/' for path in paths]
 
 
 def _has_workflow(checkout: Checkout, config: str) -> bool:

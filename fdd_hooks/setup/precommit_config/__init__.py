@@ -36,6 +36,12 @@ def names(checkout: Checkout) -> list[str]:
     return in_root or [YAML_NAMES[0]]
 
 
+def nested(checkout: Checkout) -> list[str]:
+    """The configs in subfolders, whose hooks prek also runs."""
+    query = ('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--')
+    return git.fields(git.run(checkout.root, *query, *(f'*/{each}' for each in ROOT_NAMES)))
+
+
 def config_flag(checkout: Checkout) -> str:
     """What a person adds to a runner's command, for a config that it would not find by itself."""
     path = name(checkout)

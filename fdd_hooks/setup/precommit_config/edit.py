@@ -10,6 +10,7 @@ from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, hook_ids, plan, precommit_config
 from fdd_hooks.setup.config_edit import Editor
 from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
+from fdd_hooks.setup.precommit_config import ROOT_NAMES
 from fdd_hooks.setup.precommit_config import check as precommit_check
 from fdd_hooks.setup.precommit_config.source import LOCAL, Source
 from fdd_hooks.support import configs
@@ -93,15 +94,23 @@ class Config:
         if missing := [each for each in hook_types if each not in present]:
             self._editor.extend((), _HOOK_TYPES, missing)
 
-    def install_message_stage(self) -> None:
-        """As `install_by_default`, without running the team's hooks twice at each commit."""
-        is_listed = MESSAGE in self._editor.value.get(_HOOK_TYPES, [])
-        if not is_listed and _STAGES not in self._editor.value:
-            hook = Hook(git_hooks.folder(self._checkout), MESSAGE)
-            if hook.runner() and any(not each.get('stages') for each in self._other_hooks()):
-                return  # the team installs that stage by hand, and may want those hooks at it
+    def install_message_stage(self) -> plan.Plan:
+        """As `install_by_default`, without running the team's hooks twice at each commit.
+
+        Returns the edits that this needs in other configs.
+        """
+        changes: plan.Plan = {}
+        if MESSAGE not in self._editor.value.get(_HOOK_TYPES, []):
+            nested = [each for each in self._nested_projects() if each._has_hooks_at_any_stage()]
+            is_installed = Hook(git_hooks.folder(self._checkout), MESSAGE).runner() is not None
+            if is_installed and (nested or self._has_hooks_at_any_stage()):
+                return {}  # the team installs that stage by hand, and may want those hooks at it
             self._keep_others_from_messages()
+            for config in nested:
+                config._keep_others_from_messages()
+                changes |= config.changes()
         self.install_by_default(git_hooks.NAMES)
+        return changes
 
     def has_others_at(self, stage: str) -> bool:
         """Whether installing this git hook would also start hooks of the team's."""
@@ -129,11 +138,29 @@ class Config:
 
     def _keep_others_from_messages(self) -> None:
         """A hook with no `stages` runs at every stage. It keeps all the others."""
+        if _STAGES in self._editor.value:
+            return
         self._editor.put((), _STAGES, list(_OTHER_STAGES))
         for repo, position, hook in list(self._our_hooks()):
             if self._repos()[repo]['repo'] == LOCAL.repo and 'stages' not in hook:
                 keys = ('repos', repo, 'hooks', position)
                 self._editor.put(keys, 'stages', hook_ids.stages(hook['id']))
+
+    def _has_hooks_at_any_stage(self) -> bool:
+        if _STAGES in self._editor.value:
+            return False
+        return any(not hook.get('stages') for hook in self._other_hooks())
+
+    def _nested_projects(self) -> Iterator[Config]:
+        hook = Hook(git_hooks.folder(self._checkout), COMMIT)
+        if 'prek' not in (self.runner, hook.runner()) or self.path not in ROOT_NAMES:
+            return
+        for path in precommit_config.nested(self._checkout):
+            try:
+                config = Config(self._checkout, path)
+            except FddError:  # a template, or another that prek cannot load either
+                continue
+            yield config
 
     def _other_hooks(self) -> list[dict[str, Any]]:
         hooks = [hook for repo in self._repos() for hook in configs.mappings(repo, 'hooks')]
