@@ -14,6 +14,7 @@ from testing.repo import FROZEN
 SETTINGS = '.claude/settings.json'
 SKILL = '.claude/skills/fdd-record-pit/SKILL.md'
 RELEASED = Path(__file__).parents[1] / 'fixtures' / 'e76ff31' / 'repo'
+LAST_RELEASE = Path(__file__).parents[1] / 'fixtures' / 'generated-0.2'
 LICENCE = 'Copyright 2026 The team. SPDX-License-Identifier: MIT'
 
 
@@ -110,6 +111,13 @@ def test_what_an_earlier_release_wrote_stays_until_generate_is_run(released):
     assert_settled(released)
     assert f'wrote {SETTINGS}' in released.fdd('generate').out
     assert released.fdd('generate').out.startswith('Up to date')
+
+
+def test_the_launcher_and_skill_of_the_last_release_stay_too(project):
+    for path, name in ((launcher.PATH, 'launch.sh'), (SKILL, 'skill.md')):
+        project.write(path, (LAST_RELEASE / name).read_bytes())
+    assert_settled(project)
+    assert f'wrote {launcher.PATH}' in project.fdd('generate').out
 
 
 @pytest.mark.parametrize('verb', ['generate', 'init'])

@@ -166,7 +166,14 @@ start_runner() {
     exit 1
 }
 
-# Only a runner installs the copy that the config pins. A probe has it do that, and judges nothing.
+# A probe judges nothing. Given a file, the runner stashes nothing, so jobs beside ours are safe.
+probe_runner() {
+    unset SKIP PREK_SKIP
+    export FDD_PROBE=install
+    start_runner "$1" --files "$config"
+}
+
+# Only a runner installs the copy that the config pins.
 install_copy() {
     [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] || return
     find_config
@@ -177,12 +184,7 @@ install_copy() {
     fi
     listed=$(sed -n 's/^[^#]*id[^a-z]*\(fdd-[a-z-]*\).*/\1/p' "$config" 2>/dev/null | head -n 1)
     [ -n "$listed" ] || return
-    # Given a file, the runner stashes nothing, so jobs that run beside ours are safe.
-    said=$(
-        unset SKIP PREK_SKIP
-        export FDD_PROBE=install
-        start_runner "$listed" --files "$config" 2>&1
-    )
+    said=$(probe_runner "$listed" 2>&1)
     case $said in
         *'fdd-probe install'*) follow_pointer && touch -c "$folder/fdd/pinned" ;;
         *) printf '%s\n' "$said" >&2 ;;
