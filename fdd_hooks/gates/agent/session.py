@@ -8,7 +8,6 @@ owner can read it. Each `mark_` method tells whether this is the first time.
 from __future__ import annotations
 
 import time
-import zlib
 
 from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.support import files
@@ -52,6 +51,14 @@ class Session:
 
     def prune_others(self) -> None:
         self.store.prune_siblings()
+
+    def drop_unscreened_copies(self) -> None:
+        """Earlier releases copied secret files too, and recorded neither of these two facts."""
+        for session in (self, *self.others()):
+            if session.last_boundary():
+                continue
+            if any('left_out' not in snapshot for snapshot in session.snapshots()):
+                session.store.clear('snapshot')
 
     def others(self) -> list[Session]:
         """The repository's other sessions, the latest first."""
@@ -220,10 +227,10 @@ class Session:
         return self.store.has('snapshot', root)
 
     def snapshot(self, root: str) -> Snapshot | None:
-        return _upgraded(self.store.read('snapshot', root))
+        return self.store.read('snapshot', root) or None
 
     def snapshots(self) -> list[Snapshot]:
-        return list(filter(None, map(_upgraded, self.store.values('snapshot'))))
+        return self.store.values('snapshot')
 
     def save_agents_version(self, path: str) -> None:
         """The file, as it is now, holds no uncommitted work of the person's."""
@@ -241,14 +248,3 @@ class Session:
 
     def paths_of_call(self, key: str) -> list[str]:
         return self.store.read('paths', key) or []
-
-
-def _upgraded(snapshot: Snapshot | None) -> Snapshot | None:
-    """An upgrade in mid-turn finds a snapshot of the earlier form, with plain copies."""
-    if snapshot is None or 'taken' in snapshot:
-        return snapshot
-    snapshot.update({'taken': time.time_ns(), 'is_midway': False, 'ignored_by': None})
-    for path, state in snapshot['files'].items():
-        if state and isinstance(state[2], bytes):
-            snapshot['files'][path] = (state[0], state[1], zlib.compress(state[2]))
-    return snapshot

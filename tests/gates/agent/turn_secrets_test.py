@@ -89,3 +89,16 @@ def test_a_removed_line_is_judged_if_git_has_it_and_named_if_not(repo):
         repo.write(path, 'B=2\n')
     reply = agent.send('stop')
     assert 'old.env' in reply.reason and 'removed from new.env were not judged' in reply.message
+
+
+@pytest.mark.parametrize('session', ['old', 'new'])
+def test_the_copies_that_an_earlier_release_kept_are_dropped(repo, session):
+    repo.write('.fdd/pits/todo.md', NO_TODO)
+    repo.save()
+    root = str(repo.path)
+    snapshot = {'root': root, 'files': {'.env': ((), '', zlib.compress(MARK.encode()))}}
+    place = f'.git/fdd/sessions/{files.digest("old")}/snapshot/{files.digest(root)}'
+    repo.write(place, files.pack(snapshot))
+    assert MARK in kept(repo)
+    Agent(repo, session=session).send('start')
+    assert MARK not in kept(repo)

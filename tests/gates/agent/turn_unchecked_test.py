@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 import pytest
 
 from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.turn import calls
+from fdd_hooks.gates.agent.turn import background, calls
 from testing.agent import Agent
 
 TASKS = [{'id': 'b0neit1q2', 'type': 'shell', 'status': 'running', 'command': './watch'}]
@@ -209,9 +209,6 @@ def test_each_clients_background_command_is_watched(topic, client, tool, argumen
     agent = started(topic, client)
     agent.call(tool, command='./watch', **arguments)
     agent.finish()
-    for _ in range(2):
-        assert agent.send('stop').verdict == 'allow'
-        agent.send('prompt')
     agent.send('stop')
     topic.write('migrations/1.sql', 'changed')
     agent.send('prompt')
@@ -261,3 +258,59 @@ def test_a_running_server_repeats_no_finding_and_sets_no_duty(topic):
     agent.send('stop', background_tasks=TASKS, stop_hook_active=True)
     topic.write('src/a.py', 'by the person')
     assert agent.send('prompt').raw == agent.send('stop', background_tasks=TASKS).raw == {}
+
+
+def test_a_listed_task_is_blamed_once_however_late(topic):
+    agent = started(topic)
+    for _ in range(2):
+        agent.send('stop', background_tasks=TASKS)
+        agent.send('prompt')
+    agent.send('stop', background_tasks=TASKS)
+    topic.write('migrations/1.sql', 'by the task')
+    agent.send('prompt')
+    assert agent.send('stop', background_tasks=TASKS).verdict == 'deny'
+    agent.send('stop', background_tasks=TASKS, stop_hook_active=True)
+
+    topic.write('.env', 'by the person')
+    assert 'your own work: .env' in agent.send('prompt').message
+    agent.call('Bash', command='./another', run_in_background=True)
+    assert agent.send('stop', background_tasks=TASKS).raw == {}
+
+    topic.write('.env', 'by the new task')
+    agent.send('prompt')
+    assert '.env' in agent.send('stop', background_tasks=[]).reason
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_later_edits_beside_a_detached_process_are_only_listed_and_once(topic, client):
+    agent = started(topic, client)
+    agent.shell('./serve &')
+    agent.finish()
+    agent.send('stop')
+    agent.send('prompt')
+    agent.send('stop')
+    for is_first in (True, False):
+        topic.write('migrations/1.sql', f'by the person {is_first}')
+        assert ('migrations/1.sql' in agent.send('prompt').message) is is_first
+        assert agent.send('stop').verdict == 'allow'
+
+
+def test_a_detached_process_is_forgotten_in_time(topic, monkeypatch):
+    monkeypatch.setattr(background, '_LONGEST_UNLISTED', 0)
+    agent = started(topic)
+    agent.shell('./serve &')
+    for event in ('stop', 'prompt', 'stop', 'prompt', 'stop'):
+        agent.send(event)
+    topic.write('migrations/1.sql', 'by the person')
+    assert agent.send('prompt').raw == agent.send('stop').raw == {}
+
+
+def test_a_command_that_codex_never_ends_is_blamed_once(topic):
+    agent = started(topic, 'codex')
+    add_record(agent, {})
+    agent.send('before', tool_name='Bash', tool_input={'command': './serve'}, tool_use_id='e1')
+    for path, verdict in (('.env', 'deny'), ('migrations/1.sql', 'allow')):
+        agent.send('stop')
+        topic.write(path, 'changed')
+        assert path in agent.send('prompt').message
+        assert agent.send('stop').verdict == verdict

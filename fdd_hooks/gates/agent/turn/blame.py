@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
-from fdd_hooks.gates.agent.turn import calls, claims, snapshot
+from fdd_hooks.gates.agent.turn import background, calls, claims, snapshot
 from fdd_hooks.model import Finding
 from fdd_hooks.repo.change import Change
 
@@ -35,11 +35,9 @@ def is_by_anothers_script(session: Session, state: Snapshot, finding: Finding) -
     The other's turn must have started before this one's commands, so that its end sees their work.
     """
     path, start = f'{state["root"]}/{finding.path}', state['taken']
-    if (
-        not finding.path
-        or calls.has_background(session)
-        or claims.has_written(session, path, start)
-    ):
+    if not finding.path or claims.has_written(session, path, start):
+        return False
+    if background.is_suspected(session):
         return False
     changed = claims.last_change(path)
     earlier = [call for call in calls.since(session, start) if call['first'] <= changed + _TICK]

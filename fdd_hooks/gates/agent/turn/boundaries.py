@@ -35,6 +35,7 @@ _NO_SNAPSHOT = (
 
 
 def begin(hook: HookContext) -> None:
+    hook.session.drop_unscreened_copies()
     if _is_new_turn(hook):
         with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('the last turn'):
             unchecked.take_over(hook)

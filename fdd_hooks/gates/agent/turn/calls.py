@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import time
 
+from fdd_hooks.gates.agent.turn import background
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.event import Event
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.gates.agent.session import Session
-    from fdd_hooks.shell.model import Reading
 
     class Call(TypedDict):
         announced: int  # in nanoseconds
@@ -26,9 +27,6 @@ if TYPE_CHECKING:
 _KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
 _KEPT_TURNS = 10
 _LONGEST_PAUSE = 3600 * 10**9
-_STOPPERS = ('kill', 'pkill', 'killall', 'wait')
-_CLIENTS_TASK = "a task of the client's"
-_DETACHED = 'a process that the client does not know of'
 
 
 def key(event: Event) -> str:
@@ -52,9 +50,9 @@ def announce(call: ToolCall, announced: int) -> bool:
         store.overwrite('calls', earlier['id'], earlier)  # the same line is still running
     store.overwrite('calls', key(event), record)
     if event.in_background:
-        store.mark('background', _CLIENTS_TASK)
-    if call.reading and _leaves_a_process(call.reading):
-        store.mark('background', _DETACHED)
+        background.note_task(call.session)
+    if call.reading:
+        background.note_line(call.session, call.reading)
     return True
 
 
@@ -63,7 +61,7 @@ def settle(session: Session, event: Event) -> None:
     if record := session.store.read('calls', key(event)):
         session.store.mark('ended', str(record['announced']))
     if event.in_background:
-        session.store.mark('background', _CLIENTS_TASK)
+        background.note_task(session)
 
 
 def end_stamp(session: Session, announced: int) -> str:
@@ -79,17 +77,13 @@ def has_any(session: Session) -> bool:
     return bool(session.store.names('calls'))
 
 
-def has_background(session: Session) -> bool:
-    return bool(session.store.names('background'))
-
-
 def busy_until(session: Session, event: Event | None) -> int | None:
     """When the last command was over: zero if there was none, and None if one may still run.
 
     `event` is one of this session's own.
     """
     ends = [_end(session, record, event) for record in session.store.values('calls')]
-    if has_background(session) or None in ends:
+    if background.is_suspected(session) or None in ends:
         return session.ended_at()
     return max(filter(None, ends), default=0)
 
@@ -114,10 +108,8 @@ def is_silent(session: Session) -> bool:
 def close_turn(session: Session, event: Event) -> bool:
     """Forget the calls that are over. Tell whether a command may still be running."""
     store = session.store
-    if event.has_background_work:
-        store.mark('background', _CLIENTS_TASK)
-    elif event.has_background_work is False:
-        store.remove('background', _CLIENTS_TASK)
+    if event.has_background_work is not None:
+        background.note_listing(session, has_tasks=event.has_background_work)
     records = store.values('calls')
     if records:
         store.write('past-calls', str(time.time_ns()), (session.last_boundary(), records))
@@ -126,13 +118,14 @@ def close_turn(session: Session, event: Event) -> bool:
     store.clear('calls')
     for record in running:
         store.overwrite('calls', record['id'], record)
-    return bool(running) or has_background(session)
+    return bool(running) or background.may_be_running(session)
 
 
-def forget(session: Session) -> None:
-    """The client has exited since, and took its commands with it."""
+def give_up_waiting(session: Session) -> None:
+    """After `close_turn`: the calls that are still running count as tasks in the background."""
+    if has_any(session):
+        background.note_task(session)
     session.store.clear('calls')
-    session.store.clear('background')
 
 
 def _is_running(session: Session, record: Call, event: Event) -> bool:
@@ -146,11 +139,3 @@ def _end(session: Session, record: Call, event: Event | None) -> int | None:
     if end is None and event and event.recorded_end and record['id']:
         return event.recorded_end(record['id'])
     return end
-
-
-def _leaves_a_process(reading: Reading) -> bool:
-    """Unlike `serve & curl localhost; kill %1`."""
-    if not reading.background:
-        return False
-    later = reading.commands[reading.commands.index(reading.background[-1]) :]
-    return not any(command.words[0] in _STOPPERS for command in later)

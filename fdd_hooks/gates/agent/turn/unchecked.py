@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.turn import blame, calls, claims, review
+from fdd_hooks.gates.agent.turn import background, blame, calls, claims, review
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.model import Finding
 from fdd_hooks.repo import git
@@ -30,8 +30,8 @@ MAY_BE_THE_USERS = (
     "Some of these changes may be the user's own. Leave those alone, and ask if you cannot tell."
 )
 _TAKEN_AS_YOURS = (
-    "fdd: no command of the agent's was running when these last changed, so they count as your "
-    'own work: {}'
+    'fdd: a pit covers these changes. Unless a command that the agent left running made them, '
+    'they are your own work: {}'
 )
 
 
@@ -65,7 +65,7 @@ class _Sorted:
         if claims.explains(session, path, state['taken']):
             return self.agents
         if until is not None and _latest_change(path, finding) <= until:
-            was_at_work = _was_interrupted(session) and not calls.has_background(session)
+            was_at_work = _was_interrupted(session) and not background.is_suspected(session)
             return self.agents if was_at_work else self.doubtful
         if until is None or claims.has_written(session, path, state['taken']):
             return self.doubtful
@@ -86,17 +86,22 @@ def take_over(hook: HookContext) -> None:
     if not was_interrupted:
         session.store.clear('carried')  # an end has seen them
     until = calls.busy_until(session, hook.event)
+    was_blamed = False
     for state in _unchecked_snapshots(session):
         faults = Faults(state['root'], hook.decision.messages.append)
         found = _Sorted(hook.call, state, until, faults)
         with faults.in_judging('what the last turn left'):
             _carry(session, state, found, was_interrupted)
             _tell(hook, found, _INTERRUPTED if was_interrupted else _BACKGROUND)
-            if was_interrupted and not session.ended_at():
+            was_blamed |= bool(found.to_tell())
+            if not session.ended_at():
                 _tell_of_persons(hook, found)
-    if session.ended_at():
-        calls.forget(session)
     calls.close_turn(session, hook.event)
+    if was_blamed or session.ended_at():
+        calls.give_up_waiting(session)
+    background.age(session, was_blamed=was_blamed)
+    if session.ended_at():
+        background.forget(session)
     for other in session.others():
         if other.ended_at() or (_was_interrupted(other) and calls.is_silent(other)):
             _report_abandoned(hook, other)
@@ -134,7 +139,7 @@ def _report_abandoned(hook: HookContext, other: Session) -> None:
     roots = {book.checkout.root for book in hook.places.books_in_use()}
     if not any(state['root'] in roots for state in states):
         return
-    if not (calls.has_any(other) or calls.has_background(other) or claims.has_any(other)):
+    if not (calls.has_any(other) or background.is_suspected(other) or claims.has_any(other)):
         return
     call = ToolCall(hook.event, hook.places, other)
     for state in states:
@@ -171,9 +176,10 @@ def _tell(hook: HookContext, found: _Sorted, introduction: str) -> None:
 
 
 def _tell_of_persons(hook: HookContext, found: _Sorted) -> None:
-    """In case that a script left a process behind, which nothing shows."""
+    """In case that a script left a process behind, which nothing shows. Once for each file."""
     blocked = [each for each in _without_duties(found.persons) if each.action == 'block']
-    if places := ', '.join(dict.fromkeys(map(wording.place, blocked))):
+    news = [each for each in blocked if hook.session.mark_reported(f'own {_identity(each)}')]
+    if places := ', '.join(dict.fromkeys(map(wording.place, news))):
         listed = text.printable(text.shorten(places, 300))
         hook.decision.messages.append(_TAKEN_AS_YOURS.format(listed))
 

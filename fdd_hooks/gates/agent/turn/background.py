@@ -1,0 +1,72 @@
+"""Remember that a session's commands may be running after their calls have returned.
+
+A command is *suspected* of what changes between turns, and the agent answers for that. But a
+server runs all day while the person works, and the end of most commands is never told. So a
+suspect soon becomes one that *lingers*: what changes then is only listed for the person.
+"""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.session import Session
+    from fdd_hooks.shell.model import Reading
+
+_TASK = "a task of the client's"
+_LISTED = 'a task that the client lists as running'
+_DETACHED = 'a process that the client does not know of'
+_STOPPERS = ('kill', 'pkill', 'killall', 'wait')
+_LONGEST_UNLISTED = 3600 * 10**9  # in nanoseconds
+
+
+def note_task(session: Session) -> None:
+    session.store.mark('suspected', _TASK)
+
+
+def note_line(session: Session, reading: Reading) -> None:
+    """`serve &` leaves a process behind, unlike `serve & curl localhost; kill %1`."""
+    if not reading.background:
+        return
+    later = reading.commands[reading.commands.index(reading.background[-1]) :]
+    if not any(command.words[0] in _STOPPERS for command in later):
+        session.store.mark('suspected', _DETACHED)
+
+
+def note_listing(session: Session, *, has_tasks: bool) -> None:
+    """At the end of a turn, for a client that says whether its tasks are running."""
+    store = session.store
+    is_new = store.remove('suspected', _TASK)
+    store.remove('lingering', _TASK)
+    if not has_tasks:
+        store.remove('suspected', _LISTED)
+        store.remove('lingering', _LISTED)
+    elif is_new or not store.has('lingering', _LISTED):
+        store.mark('suspected', _LISTED)
+
+
+def is_suspected(session: Session) -> bool:
+    return bool(session.store.names('suspected'))
+
+
+def may_be_running(session: Session) -> bool:
+    return is_suspected(session) or bool(session.store.names('lingering'))
+
+
+def age(session: Session, *, was_blamed: bool) -> None:
+    """At a prompt. Only a task that is known to run stays suspected, until it has been blamed."""
+    store = session.store
+    for kind in (_TASK, _DETACHED):
+        since = store.written('lingering', kind)
+        if since and time.time_ns() - since > _LONGEST_UNLISTED:
+            store.remove('lingering', kind)
+    for kind in (_TASK, _DETACHED, _LISTED):
+        if (was_blamed or kind != _LISTED) and store.remove('suspected', kind):
+            store.write('lingering', kind, True)
+
+
+def forget(session: Session) -> None:
+    """The client has exited since, and took its commands with it."""
+    session.store.clear('suspected')
+    session.store.clear('lingering')
