@@ -21,7 +21,7 @@ _CD = re.compile(rf'(?:^|[\s;&(])cd +({_WORD})')
 def config_of_hook(checkout: Checkout, hook: Hook) -> str | None:
     """None where it names none in the repository."""
     if hook.runner():
-        path = _flag(hook.text)
+        path = named_config(hook.text)
     elif found := re.search(rf'(?m)^[^#\n]*?{RUN}', hook.text):
         path = config_of_call(checkout, hook.text[: found.end()], hook.text[found.end() :])
     else:
@@ -31,7 +31,7 @@ def config_of_hook(checkout: Checkout, hook: Hook) -> str | None:
 
 def config_of_call(checkout: Checkout, before: str, after: str) -> str | None:
     """From the code up to `run`, and the rest. None for the default, and where it cannot tell."""
-    path = _flag(re.split(r'[\n;&|]', after)[0])
+    path = named_config(re.split(r'[\n;&|]', after)[0])
     if path and '$' in path:
         return None
     if folders := _CD.findall(before):
@@ -48,7 +48,8 @@ def in_checkout(checkout: Checkout, path: str | None) -> str | None:
     return checkout.relative(os.path.normpath(checkout.path(path)))
 
 
-def _flag(arguments: str) -> str | None:
+def named_config(arguments: str) -> str | None:
+    """The value of `-c`, as it is written."""
     found = _CONFIG.search(arguments)
     if found is None:
         return None

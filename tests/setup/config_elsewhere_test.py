@@ -109,3 +109,13 @@ def test_prek_installed_for_a_subfolder_does_not_hide_the_other_files(project):
     assert project.fdd('init').code == 0
     assert_the_gate_is_live(project)
     assert project.read('.git/theirs') == '\n'
+
+
+def test_a_config_outside_the_repository_is_named_and_left_alone(project, tmp_path):
+    project.write('../personal.yaml', YAML)
+    project.run('pre-commit', 'install', '-c', str(tmp_path / 'personal.yaml'))
+    first = project.fdd('init')
+    assert first.code == 1 and 'personal.yaml, which lists none of our hook ids' in first.out
+    assert project.read('../personal.yaml') == YAML
+    assert project.run(*first.out.split('`')[-4].split()).code == 0
+    assert_the_gate_is_live(project)

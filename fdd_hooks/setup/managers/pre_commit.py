@@ -13,7 +13,7 @@ from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, precommit_config, runner_calls
 from fdd_hooks.setup.git_hooks import COMMIT, Hook
 from fdd_hooks.setup.managers import scripts
-from fdd_hooks.setup.managers.results import Route, Wiring
+from fdd_hooks.setup.managers.results import Route, Unreached, Wiring
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
@@ -52,9 +52,22 @@ def connect(checkout: Checkout, hook: Hook, wiring: Wiring) -> None:
 def route(checkout: Checkout, hook: Hook) -> Route:
     if not hook.runner():
         return scripts.route(checkout, hook, 'the git hook ')
+    _check_reads_our_ids(checkout, hook)
     # Told that it lies in another folder, the script does not find the hook that it replaced.
     argv = ['bash', '-c', hook.text, os.path.join(checkout.common_dir, 'probe')]
     return Route(argv, git_hooks.shown(checkout, hook.script))
+
+
+def _check_reads_our_ids(checkout: Checkout, hook: Hook) -> None:
+    """It may name a config outside the repository, or another than the commit hook's."""
+    named = runner_calls.named_config(hook.text)
+    if named and not precommit_config.our_ids(checkout, named):
+        shown = git_hooks.shown(checkout, hook.script)
+        install = f'{hook.runner()} install -t {hook.name}{precommit_config.config_flag(checkout)}'
+        raise Unreached(
+            f'{shown} reads {named}, which lists none of our hook ids',
+            f'List `fdd-all` there, or run `{install}`.',
+        )
 
 
 def _works(checkout: Checkout, hook: Hook) -> bool:

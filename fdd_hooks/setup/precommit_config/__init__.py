@@ -29,7 +29,7 @@ def names(checkout: Checkout) -> list[str]:
         named = None  # as by default
     if hook.runner() and named:
         return [named]
-    if in_root and (hook.runner() or any(_our_ids(checkout, path) for path in in_root)):
+    if in_root and (hook.runner() or any(our_ids(checkout, path) for path in in_root)):
         return in_root
     if elsewhere := _find_our_ids(checkout) or named:
         return [elsewhere]
@@ -81,7 +81,7 @@ def all_ids(config: dict[str, Any]) -> list[str]:
 
 def listed_ids(checkout: Checkout) -> set[str] | None:
     """Our ids in the config, local or remote; None when there is no config that can be read."""
-    return _our_ids(checkout, name(checkout))
+    return our_ids(checkout, name(checkout))
 
 
 def pins_us(checkout: Checkout) -> bool:
@@ -114,7 +114,7 @@ def _in_root(checkout: Checkout) -> list[str]:
     return found
 
 
-def _our_ids(checkout: Checkout, path: str) -> set[str] | None:
+def our_ids(checkout: Checkout, path: str) -> set[str] | None:
     config = read(checkout, path)
     if config is None:
         return None
@@ -128,4 +128,4 @@ def _find_our_ids(checkout: Checkout) -> str | None:
     search = ('grep', '-lzE', 'id[^a-z]+fdd-', '--', '*.yaml', '*.yml', '*.toml')
     paths = git.fields(git.ask(checkout.root, *search))
     paths.sort(key=lambda path: path.count('/'))
-    return next((path for path in paths if _our_ids(checkout, path)), None)
+    return next((path for path in paths if our_ids(checkout, path)), None)
