@@ -18,7 +18,7 @@ _SIGNS = (
     re.compile(rf'(?m)^\W*(?=[A-Z])(?i:(?:code )?{_GENERATED} (?:by|from|with|using)\b)'),
     re.compile(rf'(?im)^\W*{_GENERATED}(?: file| code)?\W*$'),
 )
-_WARNING = re.compile(r"(?i)\b(?:do not|don't|should not be) (?:\w+ )?(?:edit|modif|change)")
+_WARNING = re.compile(r"(?i)\b(?:do not|don't|should not be) (?:\w+ )?(?:edit|modif)")
 
 
 def is_generated(content: FileContent) -> bool:
