@@ -10,6 +10,8 @@ IGNORE = {'kind': 'content', 'pattern': r'# type: ignore$'}
 UNWRAP = {'kind': 'content', 'pattern': r'\.unwrap\(\)'}
 CALL = {'kind': 'content', 'pattern': r'f\('}
 TOKEN = {'kind': 'content', 'pattern': 'sk_live_'}
+LOG = {'kind': 'content', 'pattern': r'log\('}
+PASSWORD = {'kind': 'content', 'pattern': 'password ='}
 PRINT = {'kind': 'syntax', 'language': 'python', 'code': 'print($$$)'}
 FUNCTION = {'kind': 'syntax', 'language': 'python', 'rule': {'kind': 'function_definition'}}
 NPM = {'kind': 'command', 'runs': 'npm install'}
@@ -38,6 +40,17 @@ def add_pit(repo, trigger):
         (TOKEN, 'a = "sk_live_one"', 'b = "sk_live_one"', False),
         (TOKEN, 'a = "sk_live_one"', 'a = "sk_live_two"', True),
         (TOKEN | {'pattern': 'KEY:'}, f'KEY:{"a/" * 40}b', f'KEY:{"a/" * 40}c', True),
+        (LOG, 'log(a)', 'log(b)', False),
+        (LOG, 'log(a, b)', 'c()\nlog(a, c)\nd()', False),
+        (LOG, 'log(a)', 'log(a); log(b)', True),
+        (LOG, 'a {\nlog(a)\n}', 'a {\n}\nb {\nlog(token)\n}', True),
+        (LOG | {'pattern': r'(?<!-(a|bb) )log\('}, 'log(a)', 'log(b)', False),
+        (PASSWORD, 'password = read()', 'password = "hunter2"', True),
+        (PASSWORD, "password = 'a'", 'password = (\n    "a"\n)  # why', False),
+        (TOKEN | {'pattern': 'http://'}, 'a = "http://localhost"', 'a = "http://b.org"', True),
+        (PRINT, 'print("token")', 'print(token)', True),
+        (PRINT, 'print(\n    "a "\n    "b"\n)', 'print("a b")', False),
+        (PRINT, 'print(\n    "a"\n)', 'print(token)', True),
         (PRINT, "print('a', b)", 'print(\n    "a",\n    b,\n)', False),
         (PRINT, 'print(\n    a+b,\n)', 'print(a + b)', False),
         (PRINT, 'a and print(1)', 'b and print(1)', False),

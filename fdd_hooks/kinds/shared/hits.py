@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     Landmark = tuple[str, int]  # a line, and how many like it come before
 
 _WORD = re.compile(r'\w+')
-# What formatters add and drop is no token: white space, quotes, round brackets and separators.
-_TOKEN = re.compile(r'\w+|[^\w\s\'"\\(),;]')
+# What formatters add and drop is no token: white space, round brackets and separators.
+_TOKEN = re.compile(r'\w+|[^\w\s\\(),;]')
+_SEAM = re.compile(r'"\s*"')  # of two strings that a formatter may join
 # A match that stops inside a word, or inside something as long as a key, stands for all of it.
 _REST_OF_A_VALUE = re.compile(r'\S{64,}|(?<=[\w-])[\w-]*|')
+# So does one that stops where a value starts, as `password =` and `http://` do.
+_BEFORE_A_VALUE = re.compile(r'(?:=|:|://)\s*[\'"]?\Z')
+_VALUE = re.compile(r'[\s(]*[^\s,;)]*')
 _LONGEST_LEAD = 2000  # characters of a match in which to look for its shortest matching end
 _MOST_CANDIDATES = 50  # for one hit, so that rewriting a whole file takes linear time
 
@@ -88,6 +92,7 @@ class Reader:
 
 def shape_of(code: str) -> str:
     """The same however a formatter lays the code out."""
+    code = _SEAM.sub(' ', code.replace("'", '"'))
     return ' '.join(_TOKEN.findall(code))
 
 
@@ -124,11 +129,13 @@ class _Side:
         other_counts = Counter(line.strip() for line in other.lines)
         seen: Counter[str] = Counter()
         self._landmarks: list[Landmark] = [('', 0)]
+        self._numbers = [0]  # the line of each landmark
         self._passed = [0]  # for each line number, the index of the last landmark up to it
         self._gained: dict[str, list[list[str]]] = defaultdict(list)  # each line's words, by word
-        for line in lines:
+        for number, line in enumerate(lines, 1):
             if line and own_counts[line] == other_counts[line]:
                 self._landmarks.append((line, seen[line]))
+                self._numbers.append(number)
                 seen[line] += 1
             elif own_counts[line] > other_counts[line]:
                 words = words_of(line)
@@ -136,14 +143,28 @@ class _Side:
                     self._gained[word].append(words)
             self._passed.append(len(self._landmarks) - 1)
         self._landmarks.append(('', 0))
+        self._numbers.append(len(lines) + 1)
 
     def above(self, hit: Hit) -> Landmark:
-        first, _ = hit.span
-        return self._landmarks[self._passed[min(first, len(self._passed)) - 1]]
+        return self._landmarks[self._index_above(hit)]
 
     def below(self, hit: Hit) -> Landmark:
+        return self._landmarks[self._index_below(hit)]
+
+    def distances(self, hit: Hit) -> tuple[int, int]:
+        """In lines, to the landmarks above and below."""
+        first, last = hit.span
+        above = self._numbers[self._index_above(hit)]
+        below = self._numbers[self._index_below(hit)]
+        return first - above, below - last
+
+    def _index_above(self, hit: Hit) -> int:
+        first, _ = hit.span
+        return self._passed[min(first, len(self._passed)) - 1]
+
+    def _index_below(self, hit: Hit) -> int:
         _, last = hit.span
-        return self._landmarks[self._passed[min(last, len(self._passed) - 1)] + 1]
+        return self._passed[min(last, len(self._passed) - 1)] + 1
 
     def has_without_hit(self, text: str, matched: list[str]) -> bool:
         """Whether a line that only this version has is this text, less what matched."""
@@ -162,18 +183,26 @@ class _Matches:
 
     def __init__(self, pattern: Pattern, hit: Hit, own: _Side, other: _Side) -> None:
         text = _text(own.version, hit.span)
-        shapes = _matched(pattern, text)
+        _, last = hit.span
+        shapes = _matched(pattern, text, _text(own.version, (last + 1, last + 1)))
         self.left = Counter(shapes)  # not paired off yet
-        self.words = set(words_of(text))
+        self.words = set(words_of(text)).difference(*map(words_of, shapes))  # around the matches
+        self.spot = (own.above(hit), own.below(hit), own.distances(hit))
         self.is_only_difference = other.has_without_hit(text, shapes)
 
     def pair_off(self, old: _Matches) -> None:
-        """Not if a hit was taken off one line and put on another."""
-        is_rewrapped = self.words <= old.words or old.words <= self.words
-        if is_rewrapped or not (self.is_only_difference or old.is_only_difference):
+        if self._is_edit_of(old):
             shared = self.left & old.left
             self.left -= shared
             old.left -= shared
+
+    def _is_edit_of(self, old: _Matches) -> bool:
+        fewer, more = sorted((self.words, old.words), key=len)
+        if fewer <= more:  # wrapped or joined
+            return True
+        if self.is_only_difference or old.is_only_difference:  # taken off a line, put on another
+            return False
+        return self.spot == old.spot or 2 * len(fewer & more) >= len(fewer)
 
 
 def _not_edited_in_place(
@@ -210,11 +239,12 @@ def _pair_off(matches: _Matches, candidates: deque[_Matches]) -> None:
             matches.pair_off(old)
 
 
-def _matched(pattern: Pattern, text: str) -> list[str]:
+def _matched(pattern: Pattern, text: str, next_line: str) -> list[str]:
     """The shape of each match, or of its group `hit` if the pattern has one."""
     from fdd_hooks.support import js_regex
 
-    regex = re.compile(pattern.source)
+    regex = pattern._regex()
+    with_next_line = f'{text}\n{next_line}'  # where a formatter may have put a value
     names = js_regex.group_names(pattern.typed)
     group = names.index('hit') + 1 if 'hit' in names else None
 
@@ -222,8 +252,10 @@ def _matched(pattern: Pattern, text: str) -> list[str]:
         if group and match[group] is not None:
             return shape_of(match[group])
         rest = _REST_OF_A_VALUE.match(text, match.end())
+        if _BEFORE_A_VALUE.search(match[0]):
+            rest = _VALUE.match(with_next_line, match.end())
         end = rest.end() if rest else match.end()
-        return shape_of(text[_essential_start(regex, match) : end])
+        return shape_of(with_next_line[_essential_start(regex, match) : end])
 
     return watchdog.bounded(len(text), lambda: list(map(shape, regex.finditer(text))))
 
@@ -256,8 +288,13 @@ def _starting_anew(new: _Side, ours: list[Hit], old: _Side, theirs: list[Hit]) -
 
 
 def _start_alike(old: _Side, before: Hit, new: _Side, after: Hit) -> bool:
-    first_line, *more_lines = _text(old.version, before.span).split('\n')
-    text = _text(new.version, after.span)
-    if not more_lines:
-        return first_line.strip() == text.partition('\n')[0].strip()
-    return f'{shape_of(text)} '.startswith(f'{shape_of(first_line)} ')
+    old_text, new_text = _text(old.version, before.span), _text(new.version, after.span)
+    if '\n' not in old_text:
+        return old_text.strip() == new_text.partition('\n')[0].strip()
+    return _opens(old_text, new_text) and _opens(new_text, old_text)
+
+
+def _opens(text: str, other: str) -> bool:
+    """Whether the other starts as the first line of the text does, however it is wrapped."""
+    first_line, _, _ = text.partition('\n')
+    return f'{shape_of(other)} '.startswith(f'{shape_of(first_line)} ')
