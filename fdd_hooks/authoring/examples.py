@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from fdd_hooks import engine, kinds
@@ -25,6 +25,9 @@ _ROOT = f'{_HOME}/projects/repository'
 _READ_AS_A_STEP = (
     'is a step that writes no text, and fires only if its own words are taken for text. '
     'Put the text to judge below it, each line after a `+`.'
+)
+_ONLY_AN_OLD_HIT = (
+    'only edits a hit that was there before, which does not fire. Take out its `-` lines.'
 )
 
 
@@ -66,12 +69,30 @@ def outcomes(pit: Pit) -> list[ExampleResult]:
 def _outcome(pit: Pit, expected: str, example: str, line: int) -> ExampleResult:
     trials = _trials(pit, example)
     fault = _fault(pit, expected, trials)
-    if fault and expected == 'fires' and _only_names_files(example):
+    if fault and expected == 'fires' and (doubt := _near_miss(pit, example, trials)):
+        return ExampleResult(pit, expected, example, line, None, doubt)
+    return ExampleResult(pit, expected, example, line, fault)
+
+
+def _near_miss(pit: Pit, example: str, trials: list[tuple[Trigger, ExampleCase]]) -> str | None:
+    """Why an example that does not fire still shows that the pattern matches."""
+    if _only_names_files(example):
         as_text = _trials_as_text(pit, example)
         may_be_text = dict(trials).keys() <= dict(as_text).keys()
-        if may_be_text and _fault(pit, expected, as_text) is None:
-            return ExampleResult(pit, expected, example, line, None, _READ_AS_A_STEP)
-    return ExampleResult(pit, expected, example, line, fault)
+        if may_be_text and _fault(pit, 'fires', as_text) is None:
+            return _READ_AS_A_STEP
+    afresh = [(t, _without_old_text(case)) for t, case in trials if 'files' in kinds.of(t).needs]
+    if _fault(pit, 'fires', afresh) is None:
+        return _ONLY_AN_OLD_HIT
+    return None
+
+
+def _without_old_text(case: ExampleCase) -> ExampleCase:
+    edits = []
+    for edit in case.edits:
+        kept = [line for line in edit.diff if not line.startswith('-')]
+        edits.append(replace(edit, diff=kept))
+    return replace(case, edits=edits)
 
 
 def _only_names_files(example: str) -> bool:

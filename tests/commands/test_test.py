@@ -65,6 +65,15 @@ def test_a_file_s_name_after_a_verb_is_a_step(repo, expected, example, code, is_
         assert (result.code, 'is a step that writes no text' in result.out) == (code, is_doubted)
 
 
+def test_a_fires_example_that_only_edits_an_old_hit_gets_a_warning(repo):
+    example = 'update a.py\\n-a  # TODO\\n+b  # TODO'
+    repo.pit(
+        'lesson', f'trigger: {{kind: content, pattern: TODO}}\nexamples: {{fires: "{example}"}}'
+    )
+    result = repo.fdd('validate')
+    assert result.code == 0 and 'only edits a hit that was there before' in result.out
+
+
 def test_a_command_s_example_runs_on_the_branch_that_it_names(repo):
     examples = '{fires: "on main\\nrun git push", passes: "on topic\\nrun git push"}'
     repo.pit('lesson', f'trigger: {{kind: command, runs: git push * main}}\nexamples: {examples}')
