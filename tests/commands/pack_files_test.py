@@ -34,6 +34,20 @@ def pinned(repo):
     return [pack['name'] for pack in repo.fdd('pack', 'list', '--json').json()]
 
 
+@pytest.mark.parametrize('action', ['update', 'remove'])
+@pytest.mark.parametrize('part', ['rule', 'prose'])
+def test_a_pit_that_was_edited_by_hand_is_saved_first(repo, source, action, part):
+    packs.add(repo, source)
+    repo.save()
+    path = f'{FOLDER}/no-npm.md'
+    mine = NO_TODO if part == 'rule' else f'{repo.read(path)}My notes.\n'
+    repo.write(path, mine)
+    source.write('more.md', NO_PRINT)
+    source.save()
+    [copy] = re.findall('Your version is in (.*)', repo.fdd('pack', action, 'acme').out)
+    assert repo.read(copy) == mine
+
+
 @pytest.mark.parametrize('action', ['add', 'update', 'remove'])
 def test_files_that_the_lock_does_not_pin_stay(repo, source, action):
     if action != 'add':

@@ -50,6 +50,11 @@ class PackChange:
         is_intact = old.rules == new.rules and old.files.keys() == new.files.keys()
         return is_intact and old.pin == new.pin
 
+    def overwritten(self) -> Files:
+        """The pits on disk that it replaces or deletes."""
+        old, new = self.old.files, self.new.files
+        return {path: data for path, data in old.items() if new.get(path) != data}
+
     def new_commands(self) -> list[tuple[str, str]]:
         allowed = {command for _, command in self.old.commands()}
         return sorted(pair for pair in self.new.commands() if pair[1] not in allowed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks import kinds
 from fdd_hooks.authoring import add, personal, validate
-from fdd_hooks.authoring.packs import changes, preview
+from fdd_hooks.authoring.packs import changes, edited, preview
 from fdd_hooks.authoring.packs.changes import PackChange
 from fdd_hooks.authoring.packs.store import Store
 from fdd_hooks.gates.git import review
@@ -30,6 +30,7 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     lines = list(preview.history(checkout, [pit for pit in here if pit.is_live()]))
     orphans = [key for key in book.overrides if any(_drops(change, key) for change in due)]
 
+    lines += edited.save(checkout, due)
     changes.apply(store, due)
 
     lines += _kept(store, due)
@@ -46,8 +47,9 @@ def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> lis
     """Personal packs have no history to replay, and no git hooks."""
     overrides = rulebook.load(folder).overrides
     orphans = [key for key in overrides if any(_drops(change, key) for change in due)]
+    lines = edited.save(folder, due)
     changes.apply(store, due)
-    lines = _kept(store, due)
+    lines += _kept(store, due)
     lines += map(respell, _remove_overrides(folder, orphans))
     if any(change.new.pits for change in due):
         lines += [f'warning: {warning}' for warning in personal.reach()]
