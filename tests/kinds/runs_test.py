@@ -1,6 +1,7 @@
 """`runs` at each gate. How an entry matches is in tests/shell/typed/entry_test.py."""
 
 import json
+import shutil
 import sys
 import time
 
@@ -39,6 +40,27 @@ def test_a_program_that_is_given_by_its_path_is_that_file_alone(repo):
         'cd /tmp && ./other',
     ]
     misses = ['/tmp/tool', './tool', 'tool', 'cd web && ../tool', './build/other']
+    assert blocked(repo, hits + misses) == hits
+
+
+def test_a_relative_path_also_names_the_copy_in_a_subfolder(repo):
+    repo.rule(kind='command', runs=['./gradlew clean', 'scripts/deploy.sh'])
+    hits = ['android/gradlew clean', 'web/scripts/deploy.sh', 'cd web/scripts && sh deploy.sh']
+    misses = ['/opt/gradlew clean', 'web/deploy.sh', '/opt/scripts/deploy.sh']
+    assert blocked(repo, hits + misses) == hits
+
+
+def test_a_bare_name_is_the_file_that_the_shell_would_find(repo):
+    repo.write('.venv/bin/pip', '', executable=True)
+    repo.rule(kind='command', runs=[shutil.which('rm'), '.venv/bin/pip', '/usr/bin/pip3 list'])
+    hits = [
+        'rm x',
+        'source .env && rm x',
+        '. .venv/bin/activate && rm x',
+        '. .venv/bin/activate && pip install x',
+        'cd "$ANYWHERE" && rm x',
+    ]
+    misses = ['./rm x', '. new/bin/activate && pip3 list']
     assert blocked(repo, hits + misses) == hits
 
 

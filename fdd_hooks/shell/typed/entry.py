@@ -126,16 +126,15 @@ class Entry:
     def is_at(
         self, typed: str, command: Command, home: str | None, root: str | None, *, is_searched: bool
     ) -> bool:
-        """An entry that gives its program by a path means that file alone."""
+        """An entry that gives its program by a path means no other program of that name."""
         if '/' not in self.words[0]:
             return True
         from fdd_hooks.shell.typed import program_paths
 
-        path: str | None = typed
-        if is_searched and '/' not in typed:
-            path = program_paths.on_search_path(typed, command)
         wanted = _with_home(self.words[0], home or UNKNOWN)
-        return path is not None and program_paths.is_same(wanted, path, command.cwd, root)
+        if is_searched and '/' not in typed:
+            return program_paths.is_found_by_name(wanted, typed, command, root)
+        return program_paths.is_same(wanted, typed, command.cwd, root)
 
     def has_variables_in(self, env: dict[str, str]) -> bool:
         wanted = self._variables.items()

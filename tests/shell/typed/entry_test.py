@@ -280,7 +280,7 @@ bun add left-pad
 + cd build && ./tool
 - /tmp/tool
 - ./other/tool
-- vendor/build/tool
++ web/build/tool
 scripts/*
 + ./scripts/deploy
 - /bin/ls
