@@ -4,6 +4,8 @@ from __future__ import annotations
 
 _CHOOSING = ('if', 'else', 'switch', 'catch', 'filter', '?', '&', '|')
 _JUMPS = ('continue', 'break', 'return')
+_HEADS = ('if', 'for', 'while')  # a statement follows their brackets
+_JOINING = ('else', 'do', 'await', 'return', 'new', 'typeof', 'void', 'in', 'instanceof', 'async')
 # These ask whether a file is there, or whether the program is run. They choose no files.
 _GUARDS = (
     ['(', 'fs', '.', 'existsSync'],
@@ -13,7 +15,8 @@ _GUARDS = (
 
 
 class _Bracket:
-    def __init__(self, is_inside_condition: bool) -> None:
+    def __init__(self, is_inside_condition: bool, *, is_head: bool = False) -> None:
+        self.is_head = is_head
         self.rest_depends = is_inside_condition
         self.statement_depends = False
 
@@ -24,12 +27,18 @@ class _Bracket:
 def conditional_places(tokens: list[str]) -> set[int]:
     places = set()
     brackets = [_Bracket(False)]
+    previous = ''
     for place, token in enumerate(tokens):
         bracket = brackets[-1]
+        if _lacks_semicolon(previous, token):
+            bracket.statement_depends = False
+        is_head = previous in _HEADS
+        previous = token
         if token in ('(', '[', '{'):
-            brackets.append(_Bracket(bracket.depends()))
+            brackets.append(_Bracket(bracket.depends(), is_head=is_head))
         elif token in (')', ']', '}') and len(brackets) > 1:
-            brackets.pop()
+            if brackets.pop().is_head:
+                previous = ''
             if token == '}':
                 brackets[-1].statement_depends = False
         elif token in (';', ',', 'const', 'let'):
@@ -41,6 +50,14 @@ def conditional_places(tokens: list[str]) -> set[int]:
         if bracket.depends():
             places.add(place)
     return places
+
+
+def _lacks_semicolon(previous: str, token: str) -> bool:
+    """A name straight after a value starts the next statement."""
+    if not previous or not token.isidentifier() or previous in _JOINING:
+        return False
+    ends_value = previous[-1].isalnum() or previous[-1] in ')]\'"`'
+    return ends_value and token not in ('else', 'in', 'instanceof')
 
 
 def _is_guard(tokens: list[str], start: int) -> bool:

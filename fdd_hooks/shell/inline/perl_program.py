@@ -30,6 +30,7 @@ _ACTIONS = {
 _PERL_MODES = {'<': 'r', '>': 'w', '>>': 'a', '+<': 'r+', '+>': 'w+'}
 _CHOOSING = ('if', 'unless', 'grep')
 _GUARDS = frozenset(('die', 'raise', 'abort', 'e', 'f', 'd', 'File.exist'))  # `e` as in `-e FILE`
+_JUMPS = frozenset(('next', 'last', 'break', 'return', 'exit', 'grep'))  # `grep` drops items
 _JOINERS = frozenset('.+')
 _LOOKAHEAD = 20
 _MAX_TEXT = 4096
@@ -41,7 +42,7 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
         return
     tokens = [token for token in _TOKEN.findall(program) if not token.startswith('#')]
     variables = {'@ARGV': arguments}
-    first_conditional = _first_conditional(tokens)
+    conditional = _conditional_places(tokens)
     for place, token in enumerate(tokens):
         following = tokens[place + 1 : place + _LOOKAHEAD]
         if token[0] == '$' and following[:1] == ['=']:
@@ -49,7 +50,7 @@ def follow(call: Call, program: str, arguments: list[str]) -> None:
             variables[token] = _strings(call, following, variables) if is_literal else []
         if token not in _ACTIONS or not (strings := _strings(call, following, variables)):
             continue
-        with call.walker.certainty.under(HOLDS if place < first_conditional else OPEN):
+        with call.walker.certainty.under(OPEN if place in conditional else HOLDS):
             _act(call, _ACTIONS[token], strings)
 
 
@@ -65,15 +66,28 @@ def _act(call: Call, action: str, strings: list[str]) -> None:
         perform(call, action, *strings[:2])
 
 
-def _first_conditional(tokens: list[str]) -> int:
-    """Where the first statement with a condition starts. Ruby's tokens do not show its end."""
+def _conditional_places(tokens: list[str]) -> set[int]:
+    """A condition holds for its statement. After a block or a jump, all the rest depends on it."""
+    places: set[int] = set()
+    has_ruby_blocks = 'end' in tokens
     start = 0
-    for place, token in enumerate(tokens):
-        if token in (';', '{', '}'):
-            start = place + 1
-        elif token in _CHOOSING and _GUARDS.isdisjoint(tokens[start : place + 2]):
-            return start
-    return len(tokens)
+    for end, token in enumerate([*tokens, ';']):
+        if token not in (';', '{', '}'):
+            continue
+        statement = tokens[start:end]
+        if _chooses(statement):
+            if token == '{' or has_ruby_blocks or not _JUMPS.isdisjoint(statement):
+                return places.union(range(start, len(tokens)))
+            places.update(range(start, end))
+        start = end + 1
+    return places
+
+
+def _chooses(statement: list[str]) -> bool:
+    return any(
+        token in _CHOOSING and _GUARDS.isdisjoint(statement[: place + 2])
+        for place, token in enumerate(statement)
+    )
 
 
 def _strings(call: Call, tokens: list[str], variables: dict[str, list[str]]) -> list[str]:

@@ -140,6 +140,9 @@ def function(call: Call, name: str, args: list[object], keywords: dict[str, obje
         return posixpath.basename(text_of(first))
     elif name in _FILE_TESTS:
         return ASSUMED
+    elif name in ('any', 'all') and first and isinstance(first, list):
+        if all(isinstance(item, bool) for item in first):
+            return any(first) if name == 'any' else all(first)
     elif name in ('str', 'os.fspath'):
         return text_of(first)
     elif name in ('glob.glob', 'glob.iglob'):

@@ -38,7 +38,7 @@ def follow(call: Call, program: str, argv: list[str]) -> None:
         return
     certainty = call.walker.certainty
     jumps = set(certainty.jumps)
-    _Program(call, argv).value(tree)
+    _Program(call, source, argv).value(tree)
     certainty.jumps = jumps
 
 
@@ -48,8 +48,9 @@ class _Program:
     Commands and reads count in every branch. A write is sure only under conditions that hold.
     """
 
-    def __init__(self, call: Call, argv: list[str]) -> None:
+    def __init__(self, call: Call, source: str, argv: list[str]) -> None:
         self.call = call
+        self.source = source
         self.names: dict[str, object] = {'sys.argv': argv, 'os.sep': '/', '__name__': '__main__'}
         self.names['__file__'] = call.files.resolve(argv[0]) if argv[0].strip('-c') else None
         self.names.update(dict.fromkeys(('os.O_WRONLY', 'os.O_RDWR'), library.WRITE_FLAG))
@@ -97,6 +98,8 @@ class _Program:
     def _test(self, node: ast.Compare | ast.BoolOp | ast.UnaryOp) -> object:
         if isinstance(node, ast.Compare):
             left, right, *more = map(self.value, (node.left, *node.comparators))
+            if isinstance(right, library.FileText):
+                right = self._text_if_named(right)
             return None if more else conditions.compared(left, node.ops[0], right)
         if isinstance(node, ast.UnaryOp):
             outcome = opposite(conditions.outcome_of(self.value(node.operand)))
@@ -104,6 +107,12 @@ class _Program:
         if isinstance(node.op, ast.And):
             return conditions.value_of(self._all_are(HOLDS, node.values))
         return conditions.value_of(opposite(self._all_are(FAILS, node.values)))
+
+    def _text_if_named(self, text: library.FileText) -> str | None:
+        """A loop over a glob may read thousands of files, so only those that it names are read."""
+        if text.replaced or text.path not in self.source:
+            return None
+        return self.call.files.text(text.path).replace('\r\n', '\n')
 
     def _all_are(self, wanted: str, tests: list[ast.expr]) -> str:
         """Whether each test comes out so. One is reached only if those before it did."""
@@ -169,7 +178,9 @@ class _Program:
         elif isinstance(node, ast.For):
             jumps = set(self.certainty.jumps)
             self._repeat([node], node.body)
+            may_break = 'break' in self.certainty.jumps
             self.certainty.land('break', jumps)
+            self._branch(OPEN if may_break else HOLDS, node.orelse)
         elif isinstance(node, ast.FunctionDef):
             self.names[node.name] = node
         elif isinstance(node, ast.Import | ast.ImportFrom):
@@ -254,8 +265,7 @@ class _Program:
     def _call(self, node: ast.Call) -> object:
         function, dotted = node.func, self._dotted(node.func)
         owner = self.value(function.value if isinstance(function, ast.Attribute) else function)
-        args = [self.value(arg) for arg in node.args]
-        keywords = {each.arg or '': self.value(each.value) for each in node.keywords}
+        args, keywords = self._arguments(node)
         for argument in (*args, *keywords.values()):
             if isinstance(argument, library.OpenFile):  # as in `print(…, file=out)`
                 argument.write_unknown()
@@ -269,6 +279,21 @@ class _Program:
             self._run(owner, args, keywords)
             return None
         return library.function(self.call, dotted, args, keywords)
+
+    def _arguments(self, node: ast.Call) -> tuple[list[object], dict[str, object]]:
+        """A doubt about one does not reach the next, nor a call that only writes it down."""
+        jumps = set(self.certainty.jumps)
+        values = []
+        is_doubtful = False
+        for argument in (*node.args, *(each.value for each in node.keywords)):
+            values.append(self.value(argument))
+            is_doubtful |= _DOUBT in self.certainty.jumps
+            self.certainty.land(_DOUBT, jumps)
+        if is_doubtful and getattr(node.func, 'attr', '') not in ('write_text', 'write_bytes'):
+            self.certainty.jumps.add(_DOUBT)
+        count = len(node.args)
+        names = [each.arg or '' for each in node.keywords]
+        return values[:count], dict(zip(names, values[count:], strict=True))
 
     def _change_list(self, name: str, items: list[object], method: str, args: list[object]) -> None:
         if method in _SHRINKING:

@@ -29,6 +29,9 @@ class Redirection:
                 self._output(redirect)
         self._first_command = len(expander.walker.reading.commands)
 
+    def fills_file(self) -> bool:
+        return self._write is not None
+
     def finish(self, result: RunResult) -> RunResult:
         if self.discards:
             for command in self._expander.walker.reading.commands[self._first_command :]:

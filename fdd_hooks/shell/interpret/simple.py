@@ -70,6 +70,8 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
             from fdd_hooks.shell.interpret import conditions
 
             walker.outcome = conditions.follow_command(call)
+            if redirection and redirection.fills_file():  # `grep -v x a > b` is no test
+                walker.outcome = ASSUMED
     else:
         walker.outcome = ASSUMED
         reads_file = len(node.redirects) == 1 and node.redirects[0].operator == '<'  # `$(<file)`

@@ -13,12 +13,14 @@ EACH = (
     'paths = sorted(Path(".").glob("**/*.py"))\n'
 )
 LOOP = f'{EACH}for p in paths:\n    text = p.read_text()\n    '
+NAMED = f'{EACH}p = Path("migrations/1.py")\n'
 NODE = 'const fs = require("fs");\nfor (const p of ["migrations/1.py", "src/a.py"]) {\n'
 WRITE = 'fs.writeFileSync(p, "changed")'
 SHELL = 'for f in */*.py; do\n'
 PROGRAMS = {'py': 'python', 'js': 'node', 'sh': 'bash', 'pl': 'perl'}
 
 HARMLESS = [
+    ('py', f'{NAMED}if "word" in p.read_text(): change(p)'),
     ('py', f'{LOOP}if "word" in text: change(p)'),
     ('py', f'{LOOP}if "word" not in text: continue\n    change(p)'),
     ('py', f'{LOOP}if "migrations" in p.parts: continue\n    change(p)'),
@@ -49,8 +51,17 @@ HARMLESS = [
     ('py', f'{LOOP}p.write_text(text.replace("word", "x").replace("old", "y"))'),
     ('py', f'import re\n{LOOP}with open(p, "w") as f: f.write(re.sub("word+", "x", text))'),
     ('pl', 'my $f = "migrations/1.py"; unlink $f if $f =~ /src/;'),
+    ('pl', 'for my $i (1) { next if $i; unlink "migrations/1.py"; }'),
+    ('py', f'{LOOP}if any(part in str(p) for part in ("migr", "x")): continue\n    change(p)'),
+    (
+        'py',
+        f'{LOOP}for _ in [1]:\n        if "word" in text: break\n    else: continue\n    change(p)',
+    ),
+    ('js', f'{NODE}if (p.startsWith("src"))\n{WRITE}\n}}'),
 ]
 HARMFUL = [
+    ('py', f'{NAMED}if "text" in p.read_text(): change(p)'),
+    ('py', f'{NAMED}if "text" not in open(p).read(): sys.exit()\nchange(p)'),
     ('py', f'{LOOP}change(p)'),
     ('py', f'{EACH}change(Path(__file__).resolve().parents[0] / "migrations/1.py")'),
     ('py', f'{LOOP}if "src" in p.parts: continue\n    change(p)'),
@@ -75,6 +86,13 @@ HARMFUL = [
     ('py', f'{LOOP}with open(p, "w") as f: f.write(text.replace("word", "x")); f.write("!")'),
     ('py', f'{LOOP}with open(p, "w") as f: f.write(text); print("!", file=f)'),
     ('pl', 'my $f = "migrations/1.py"; unlink $f if -e $f;'),
+    ('pl', 'print "now" if @ARGV; unlink "migrations/1.py";'),
+    ('py', f'{LOOP}if any(part in str(p) for part in ("venv", "x")): continue\n    change(p)'),
+    ('py', f'{LOOP}p.write_text("".join(c for c in text if c != "x"))'),
+    ('py', f'{LOOP}new = "a"\n    if "word" in text: new = "b"\n    print(new, file=open(p, "w"))'),
+    ('js', f'{NODE}const name = process.env.NAME || "a"\n{WRITE}\n}}'),
+    ('js', f'{NODE}if (p.length > 99) console.log(p)\n{WRITE}\n}}'),
+    ('sh', f'{SHELL}grep -v word "$f" "$0" > kept && mv kept "$f"; done'),
 ]
 
 
