@@ -9,7 +9,8 @@ _CODE_OR_COMMENT = re.compile(
     r'^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t]*(?P=fence)[`~]*[ \t]*$|\Z)'
     r'|(?<!`)(?P<ticks>`+)(?!`)(?:[^\n]|\n(?!\n))*?(?<!`)(?P=ticks)(?!`)'
     r'|\\<'
-    r'|(?P<comment><!(?=--).*?-->|^ {0,3}<!--[^\0]*)',
+    r'|(?P<comment>^ {0,3}<!(?=--)(?:(?!-->).)*-->\s*\n'  # on lines of its own, which go with it
+    r'|<!(?=--).*?-->|^ {0,3}<!--[^\0]*)',
     re.MULTILINE | re.DOTALL,
 )
 _HEADING = re.compile(r' {0,3}(#{1,6})[ \t]+(.*)')

@@ -34,6 +34,7 @@ def test_a_request_to_another_repository_passes(fork):
         'export GITLAB_REPO=other/library; glab mr create -t bad',
         f'cd ../library && {CREATE}',
         f'cd vendor/library && {CREATE}',
+        f'git clone ../library new && cd new && {CREATE}',
     ]
     assert denied(fork, lines) == []
 
@@ -51,5 +52,6 @@ def test_a_request_to_ours_or_to_its_upstream_is_judged(fork):
         'gh pr edit https://localhost/acme/app/pull/1 -t bad',
         'glab mr create -t bad -R acme/app',
         f'cd ../library && {CREATE} -R me/app',
+        f'git worktree add ../new && cd ../new && {CREATE}',
     ]
     assert denied(fork, lines) == lines

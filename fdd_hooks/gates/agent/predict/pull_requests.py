@@ -25,7 +25,7 @@ def of_effects(effects: PredictedEffects, *, asks_git: bool) -> list[PullRequest
     elsewhere = dict.fromkeys(phrase.command for phrase in effects.phrases_elsewhere)
     for command in (*effects.commands, *elsewhere):
         for typed in pull_requests.of_commands([command]):
-            if not effects.book.is_personal and not _is_ours(typed, command, effects.book.checkout):
+            if not effects.book.is_personal and not _is_ours(typed, command, effects):
                 continue
             if asks_git:
                 typed.request.changed_paths = cache(partial(_changed_paths, effects, typed))
@@ -33,17 +33,23 @@ def of_effects(effects: PredictedEffects, *, asks_git: bool) -> list[PullRequest
     return requests
 
 
-def _is_ours(typed: Typed, command: Command, ours: Checkout) -> bool:
+def _is_ours(typed: Typed, command: Command, effects: PredictedEffects) -> bool:
     """Whether it is for this repository, or for any of its remotes, such as a fork's upstream."""
     if typed.repository is None or UNKNOWN in typed.repository:
-        if command.cwd is None:
-            return True
-        place = checkouts.find(os.path.realpath(command.cwd))
-        return place is not None and place.common_dir == ours.common_dir
-    remotes = _remotes(ours)
+        return command.cwd is None or _is_our_checkout(command.cwd, effects)
+    remotes = _remotes(effects.book.checkout)
     owner, name = _owner_and_name(typed.repository)
     head_owner = (typed.head or '').casefold().rpartition(':')[0]  # a fork's, in `OWNER:BRANCH`
     return (owner, name) in remotes or (head_owner, name) in remotes
+
+
+def _is_our_checkout(folder: str, effects: PredictedEffects) -> bool:
+    if not os.path.isdir(folder):  # the line makes it
+        words = {word for command in effects.commands for word in command.words}
+        if words & {'worktree', 'clone'}:
+            return 'worktree' in words
+    place = checkouts.find(os.path.realpath(folder))
+    return place is not None and place.common_dir == effects.book.checkout.common_dir
 
 
 def _remotes(ours: Checkout) -> set[tuple[str, str]]:
