@@ -39,33 +39,33 @@ class Pattern:
     def is_in(self, text: str) -> bool:
         if not self.may_match(text.casefold()):
             return False
-        return watchdog.bounded(len(text), lambda: self._regex().search(text)) is not None
+        return watchdog.bounded(len(text), lambda: self.compiled().search(text)) is not None
 
     def is_in_phrase(self, phrase: Phrase) -> bool:
         if not self.may_match(phrase.text.casefold()):
             return False
-        return watchdog.bounded(len(phrase.text), lambda: phrase.found_by(self._regex().search))
+        return watchdog.bounded(len(phrase.text), lambda: phrase.found_by(self.compiled().search))
 
     def groups(self, line: str) -> list[tuple[str | None, ...]]:
         """What each match captures."""
-        matches = watchdog.bounded(len(line), lambda: list(self._regex().finditer(line)))
+        matches = watchdog.bounded(len(line), lambda: list(self.compiled().finditer(line)))
         return [match.groups() for match in matches]
 
     def after_match(self, line: str) -> str:
         """What follows the first match."""
-        match = watchdog.bounded(len(line), lambda: self._regex().search(line))
+        match = watchdog.bounded(len(line), lambda: self.compiled().search(line))
         return line[match.end() :] if match else ''
 
     def matching_lines(self, lines: list[str], size: int) -> list[int]:
         """The numbers, from 1, of the lines that match. They hold `size` characters in all."""
         from itertools import compress, count
 
-        search = self._regex().search
+        search = self.compiled().search
         return watchdog.bounded(size, lambda: list(compress(count(1), map(search, lines))))
 
     def matching_spans(self, text: str) -> list[tuple[int, int]]:
         """The first and last line of each match in a whole text."""
-        matches = watchdog.bounded(len(text), lambda: list(self._regex().finditer(text)))
+        matches = watchdog.bounded(len(text), lambda: list(self.compiled().finditer(text)))
         spans = []
         line, at = 1, 0
         for match in matches:
@@ -77,7 +77,7 @@ class Pattern:
             spans.append((line, line + shown.removesuffix('\n').count('\n')))
         return spans
 
-    def _regex(self) -> re.Pattern[str]:
+    def compiled(self) -> re.Pattern[str]:
         if self._compiled is None:
             self._compiled = _compile(self.source)
         return self._compiled

@@ -48,6 +48,7 @@ def add_pit(repo, trigger):
         (PASSWORD, 'password = read()', 'password = "hunter2"', True),
         (PASSWORD, "password = 'a'", 'password = (\n    "a"\n)  # why', False),
         (TOKEN | {'pattern': 'http://'}, 'a = "http://localhost"', 'a = "http://b.org"', True),
+        (PRINT, 'print({"a": 1})', 'print({\n    a: 1,\n})', False),
         (PRINT, 'print("token")', 'print(token)', True),
         (PRINT, 'print(\n    "a "\n    "b"\n)', 'print("a b")', False),
         (PRINT, 'print(\n    "a"\n)', 'print(token)', True),

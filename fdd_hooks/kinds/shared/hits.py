@@ -24,6 +24,7 @@ _WORD = re.compile(r'\w+')
 # What formatters add and drop is no token: white space, round brackets and separators.
 _TOKEN = re.compile(r'\w+|[^\w\s\\(),;]')
 _SEAM = re.compile(r'"\s*"')  # of two strings that a formatter may join
+_QUOTED_KEY = re.compile(r'"(\w+)":')  # which a formatter may leave bare
 # A match that stops inside a word, or inside something as long as a key, stands for all of it.
 _REST_OF_A_VALUE = re.compile(r'\S{64,}|(?<=[\w-])[\w-]*|')
 # So does one that stops where a value starts, as `password =` and `http://` do.
@@ -93,6 +94,7 @@ class Reader:
 def shape_of(code: str) -> str:
     """The same however a formatter lays the code out."""
     code = _SEAM.sub(' ', code.replace("'", '"'))
+    code = _QUOTED_KEY.sub(r'\1:', code)
     return ' '.join(_TOKEN.findall(code))
 
 
@@ -243,7 +245,7 @@ def _matched(pattern: Pattern, text: str, next_line: str) -> list[str]:
     """The shape of each match, or of its group `hit` if the pattern has one."""
     from fdd_hooks.support import js_regex
 
-    regex = pattern._regex()
+    regex = pattern.compiled()
     with_next_line = f'{text}\n{next_line}'  # where a formatter may have put a value
     names = js_regex.group_names(pattern.typed)
     group = names.index('hit') + 1 if 'hit' in names else None

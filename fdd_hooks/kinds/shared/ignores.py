@@ -13,8 +13,12 @@ _MARKER = 'fdd: ignore'
 _NEXT_LINE = '-next-line'
 NEXT_LINE_MARKER = _MARKER + _NEXT_LINE
 # How a line ends, or the next one starts, where a formatter has wrapped a statement.
-_WRAPPED_ENDS = ('(', '[', '({', '= {', ',', '=', '=>', '\\', '.', '+', '|', '&')
+_WRAPPED_ENDS = (
+    *('(', '[', ',', '=', '=>', '\\', '.', '+', '|', '&'),
+    *('({', '[{', '= {', ', {', 'return {', 'import {', 'export {'),
+)
 _WRAPPED_STARTS = ('.', '?', '+', '|', '&')
+_OPENS_A_BODY = ('=> {', ') {')
 
 
 def has_marker(pit: Pit, line: str) -> bool:
@@ -63,15 +67,25 @@ def _next_statement(lines: list[str], marker_line: int) -> Iterator[int]:
 def _continuation(lines: list[str], first: int) -> Iterator[int]:
     depth = _indentation(lines[first - 1])
     for number in range(first + 1, len(lines) + 1):
-        above = lines[number - 2].strip()
+        above = _without_comment(lines[number - 2])
         line = lines[number - 1]
-        if _indentation(line) > depth:
-            is_wrapped = above.endswith(_WRAPPED_ENDS) or line.lstrip().startswith(_WRAPPED_STARTS)
-        else:
+        if _indentation(line) <= depth:
             is_wrapped = number > first + 1 and line.lstrip().startswith((')', ']', '}'))
+        elif _indentation(above) > depth:
+            is_wrapped = not above.endswith(_OPENS_A_BODY)
+        else:
+            is_wrapped = above.endswith(_WRAPPED_ENDS) or line.lstrip().startswith(_WRAPPED_STARTS)
         if not is_wrapped:
             return
         yield number
+
+
+def _without_comment(line: str) -> str:
+    indentation = line[: _indentation(line)]
+    code = line.strip()
+    for opener in (' # ', ' // '):
+        code, _, _ = code.partition(opener)
+    return indentation + code.rstrip()
 
 
 def _indentation(line: str) -> int:
