@@ -141,10 +141,17 @@ def clean(call: Call) -> None:
 def _clean_folder(call: Call, folder: str, question: list[str]) -> None:
     """An untracked folder may hold ignored files, which stay unless `-x` is given."""
     files = call.files
-    if files.disk.matters(files.resolve(folder) or folder):
-        one_by_one = [word for word in question if word != '--directory']
-        for path in names(call, *one_by_one, '--', f':(literal){folder}') or ():
-            files.remove(path)
+    place = files.resolve(folder) or folder
+    if not files.disk.matters(place):
+        return
+    one_by_one = [word for word in question if word != '--directory']
+    paths = list(names(call, *one_by_one, '--', f':(literal){folder}') or ())
+    few = files.of_interest(place)
+    if few is not None:  # of a large folder; its first file stands for the rest
+        wanted = {folder + name for name in few}.union(paths[:1])
+        paths = [path for path in paths if path in wanted]
+    for path in paths:
+        files.remove(path)
 
 
 def config(call: Call) -> None:
