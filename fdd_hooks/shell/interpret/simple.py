@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks.shell.interpret.calls import Call
 from fdd_hooks.shell.interpret.expansion import Expander
 from fdd_hooks.shell.model import ASSUMED, UNKNOWN
-from fdd_hooks.shell.programs import FILTERS
+from fdd_hooks.shell.programs import is_filter
 from fdd_hooks.shell.streams import RunResult, Stream
 from fdd_hooks.shell.syntax.tree import Parameter, Simple, is_assignment
 
@@ -55,11 +55,11 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
 
         prefix = assign_all(expander, node.assignments, lasting=not words)
     redirection = None
-    reads = walker.reading.reads
+    reads, searches = walker.reading.reads, walker.reading.searches
     if node.redirects:
         from fdd_hooks.shell.interpret.redirects import Redirection
 
-        first_read = len(reads)
+        first_read, first_search = len(reads), len(searches)
         redirection = Redirection(expander, node.redirects)
         redirected = slice(first_read, len(reads))
         stdin = redirection.stdin
@@ -79,7 +79,7 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
     if redirection:
         if result.call and redirection.discards and _only_prints(result.call):
             result.call.shows_input = False
-            del reads[first_read:]
+            del reads[first_read:], searches[first_search:]
         elif result.call and not result.call.shows_input:
             del reads[redirected]
         return redirection.finish(result)
@@ -91,7 +91,7 @@ def _only_prints(call: Call) -> bool:
     reading = call.walker.reading
     is_alone = len(reading.commands) == call.position + 1
     writes = any(write.position >= call.position for write in reading.writes[-1:])
-    return call.name in FILTERS and is_alone and not writes
+    return is_filter(call.words) and is_alone and not writes
 
 
 def _is_optional_sudo(node: Simple) -> bool:

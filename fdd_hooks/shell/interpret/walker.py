@@ -14,7 +14,7 @@ from fdd_hooks.shell.model import (
     Surroundings,
     opposite,
 )
-from fdd_hooks.shell.programs import FILTERS, name_of
+from fdd_hooks.shell.programs import is_filter
 from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
 from fdd_hooks.shell.syntax.parser import Parser
 from fdd_hooks.shell.syntax.tree import Compound, Series, ShellNode, Simple
@@ -229,7 +229,7 @@ class Walker:
                 calls.append(result.call)
             if result.call and not result.call.shows_input and len(reading.writes) == writes:
                 feeders = reading.commands[commands:-1]
-                if all(name_of(feeder.words[0]) in FILTERS for feeder in feeders):
+                if all(is_filter(feeder.words) for feeder in feeders):
                     del reading.reads[reads:], reading.searches[searches:]  # `cat x | wc -l`
         phrases.add_pipeline(self, calls)
         return result

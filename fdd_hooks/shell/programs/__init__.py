@@ -95,7 +95,8 @@ _FIX_LETTERS = frozenset('wiaAxfFr')
 # These show no more of their input than its size or checksum.
 SUMMARISERS = names('wc cksum sum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum')
 # These do nothing with what they read but print it, unless an option names a file to write.
-FILTERS = names(f'cat tac nl head tail sort uniq cut tr diff cmp jq {_SEARCHES}')
+_FILTERS = names(f'cat tac nl head tail sort uniq cut tr diff cmp jq {_SEARCHES}')
+_GIT_FILTERS = names('diff show log')
 # These print something of the files that they are given, and write none.
 PRINT_FILES = SUMMARISERS | names('cat tac nl head tail grep egrep fgrep rg ls stat file du')
 
@@ -204,6 +205,11 @@ SILENT = names(
     ': true false cd export local declare typeset readonly unset set shopt shift read test [ '
     'mkdir touch sleep trap'
 )
+
+
+def is_filter(words: list[str]) -> bool:
+    name = name_of(words[0])
+    return name in _FILTERS or (name == 'git' and not _GIT_FILTERS.isdisjoint(words))
 
 
 def name_of(program: str) -> str:
