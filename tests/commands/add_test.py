@@ -174,8 +174,8 @@ FLAGS = [
         {'kind': 'external', 'ref': 'package.json#scripts.check', 'tool': 'scripts'},
     ),
     (
-        '--content a --except-generated',
-        {'kind': 'content', 'pattern': 'a', 'except_generated': True},
+        '--content zzz --except-generated',
+        {'kind': 'content', 'pattern': 'zzz', 'except_generated': True},
     ),
     (
         '--content a --scope b --multiline --only-new',
