@@ -46,6 +46,13 @@ PITS = {
     'added': {'kind': 'protect', 'paths': '**', 'added': 'TODO'},
     'removed': {'kind': 'protect', 'paths': '**', 'removed': 'TODO'},
     'owes': {'kind': 'change', 'when_changed': '**', 'added': 'TODO', 'must_change': 'NEWS'},
+    'names': {
+        'kind': 'change',
+        'when_changed': 'prod.env',
+        'added': '^TODO.=(?<value>.+)',
+        'must_change': 'NEWS',
+        'must_add': '<value>',
+    },
     'runs': {'kind': 'change', 'when_changed': '*.py', 'must_run': 'sh show.sh'},
     'print': {'kind': 'syntax', 'language': 'python', 'code': 'print($$$)'},
     'curl': {'kind': 'command', 'runs': 'curl', 'action': 'ask'},

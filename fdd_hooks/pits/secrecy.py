@@ -52,6 +52,16 @@ def withhold_quote(finding: Finding) -> None:
     else:
         before, _, rest = finding.detail.partition('`')
         finding.detail = before + NOT_QUOTED + rest.rpartition('`')[2]
+    _withhold_captures(finding)
+
+
+def _withhold_captures(finding: Finding) -> None:
+    """The next step shows `must_add` with its names filled in from the line."""
+    template = finding.trigger.pattern('must_add')
+    filled, is_there, rest = finding.next_step.rpartition('/ to ')
+    if template and is_there:
+        start = filled.partition('/')[0]
+        finding.next_step = f'{start}/{template.typed}/ to {rest}'
 
 
 def masked_output(book: Rulebook, output: str) -> str:

@@ -129,7 +129,12 @@ def unenforced(problem: Problem) -> str:
 
 def paragraphs(findings: Iterable[Finding]) -> str:
     """For an agent, and for the person who watches it."""
-    sections = []
+    alike: dict[tuple[object, ...], list[Finding]] = {}  # two triggers of a pit may say the same
     for group in grouped(findings):
+        first = group[0]
+        key = (first.pit, heading(group), first.message, first.run, first.is_notice)
+        alike.setdefault(key, []).extend(group)
+    sections = []
+    for group in alike.values():
         sections.append('\n  '.join([f'fdd {heading(group)}', *body(group)]))
     return '\n\n'.join(sections)

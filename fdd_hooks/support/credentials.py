@@ -13,10 +13,10 @@ _NAME_WORDS = (
     *('_pat', 'pat=', 'sig=', 'signature='),
 )
 _NAME = (
-    r'(?:(?i:secret|token|password|passwd|passphrase|sshpass|credentials?'
+    r'(?:(?i:secret|token|password|passwd|passphrase|(?:ssh|store|key)pass|credentials?'
     r'|(?:api|private|access|account|master|signing|encryption|license)[_-]?key'
     r'|(?<![a-z])(?:pass|pwd?|auth|pat))'
-    r'|(?<![A-Z])KEY|(?<=[?&])(?:key|sig|signature)|(?<=-)[Kk]ey(?=: ))'
+    r'|(?<=_)KEY|(?<![A-Z])KEY(?!_)|(?<=[?&])(?:key|sig|signature)|(?<=-)[Kk]ey(?=: ))'
     # What follows may say which secret it is, or that this is no secret but its place or size.
     r'(?![\w-]{0,40}(?i:file|path|dir|url|name|count|type|size|length|stdin|user|_id)\b)'
     r'(?:[_-][\w-]{1,40})?'
@@ -24,37 +24,53 @@ _NAME = (
 # A variable, a placeholder, a pattern or a word of the language gives nothing away.
 _NO_SECRET = (
     r'(?!\$[{(]|\$[A-Z_][A-Z0-9_]*\b|\{[{\w]+\}|\{\{|<[\w -]+>|\\[sSwWd]|[\[(]|\.[*+.]|\*\*\*'
-    r'|(?i:true|false|none|null|nil|undefined|str|string|int|bool|bytes)\b)'
+    r'|(?i:true|false|none|null|nil|undefined|any|str|string|int|bool|bytes)\b)'
 )
-_QUOTED = rf"""\\?(?P<quote>['"]){_NO_SECRET}(?P<secret>(?:(?!\\?(?P=quote))(?:\\.|[^\n\\]))+)"""
-_CODE = r'[\w.]+[(\[]|(?:self|this|process|os|settings|config)\.'
+_ENDS_A_LABEL = r', | \+ |\)'  # the quote closes a text, as in `print("token:", token)`
+_QUOTED = (
+    rf"""\\?(?P<quote>['"])(?!{_ENDS_A_LABEL}){_NO_SECRET}"""
+    r'(?P<secret>(?:(?!\\?(?P=quote))(?:\\.|[^\n\\]))+)'
+)
+_CODE = r'[\w.]+[(\[]|(?:self|this|process|os|settings|config|req|request|args)\.'
+_NO_VALUE = (
+    r'(?:await|new) |(?<= == )|(?<= === )'
+    r'|(?:token|password|auth|api_?[Kk]ey)[,;)]'  # a variable is handed on
+    r'|(?<=auth: )[A-Za-z][a-z]* [a-z]|(?<= auth:)'  # a commit's subject, or a script's name
+    r'|(?<=PASS: )[Tt]est'
+)
 _BARE = rf"""{_NO_SECRET}(?!\\?['"]|[={{]|{_CODE})(?P<secret>[^\s`]*[^\s`'",;)])"""
 _ASSIGNED = (
     rf"""{_NAME}(?:\\?['"]\]?)?(?:: ?\w+(?= ?=))?[ \t]{{0,40}}(?::=|=>|={{1,3}}|:(?!:|//))"""
 )
 _SPACES = r'[ \t]{0,40}'
-_OPTION = rf'(?<![\w-])--?(?!no-)[\w-]{{0,40}}?{_NAME}[ \t]+(?!-)'
+_OPTION = rf'(?<![\w-])--?(?!no-)(?:[\w-]{{0,40}}?{_NAME}|key(?= \w{{16}}))[ \t]+(?!-)'
 # Each is followed by the secret itself.
 _LEADS = (
     r'\b(?:mysql\w*|mariadb[\w-]*|7z|rar) [^\n|;&]{0,300}?(?<=\s)-p',
-    r'\b(?:sshpass|login|mongo\w*) [^\n|;&]{0,300}?(?<=\s)-p ?',
+    r'\b(?:sshpass|(?<!auth )login|twine|mongo\w*) [^\n|;&]{0,300}?(?<=\s)-p ?',
     r'\bredis-cli [^\n|;&]{0,300}?(?<=\s)-a ',
     r'\b(?:sqlcmd|unzip|zip) [^\n|;&]{0,300}?(?<=\s)-P ?',
     r'\bsecret set [^\n|;&]{0,300}?(?<=\s)(?:-b|--body)[ =]',
     r'--from-literal[ =][\w.-]+=',
     rf'\b(?:set|config|setx|setenv)(?: -[\w-]+)* \S{{0,200}}?{_NAME} ',
     r'\blogin \S+ password ',
+    r'\b(?:vault|wandb) login (?!-)',
+    r'\bcurl [^\n|]{0,300}?(?<=\s)(?:-b|--cookie) (?=\S*=)',
+    r'\bldap\w+ [^\n|;&]{0,300}?(?<=\s)-w ',
+    r'\bConvertTo-SecureString (?:-String )?(?!-)',
     r'\b(?:echo|printf) (?=[^\n|]{1,300}\|[^\n]{0,300}(?:-stdin|--with-token|secret set|sudo -S))',
 )
 _LEAD_WORDS = (
     *('mysql', 'mariadb', '7z ', 'rar ', 'sshpass', 'login', 'mongo', 'redis-cli', 'sqlcmd'),
-    *('zip ', '--from-literal', '-stdin', 'sudo -s', *_NAME_WORDS),
+    *('zip ', '--from-literal', '-stdin', 'sudo -s', 'twine', 'ldap', 'securestring'),
+    *(' -b ', '--cookie', *_NAME_WORDS),
 )
 _LEAD = f'(?:{"|".join(_LEADS)})'
 _MAKERS = (
     *('ghp_', 'gho_', 'ghu_', 'ghs_', 'ghr_', 'github_pat_', 'glpat-', 'xoxb-', 'xoxp-', 'xapp-'),
     *('sk_live_', 'sk_test_', 'rk_live_', 'whsec_', 'sk-ant-', 'sk-proj-', 'pypi-AgE', 'dop_v1_'),
-    *('AKIA', 'ASIA', 'AIza', 'eyJ', 'AGE-SECRET-KEY-', 'hooks.slack.com/services/'),
+    *('AKIA', 'AIza', 'eyJ', 'AGE-SECRET-KEY-', 'hooks.slack.com/services/'),
+    *('discord.com/api/webhooks/', 'api.telegram.org/bot'),
 )
 
 
@@ -84,15 +100,15 @@ RULES = (
         rf"""(?:(?:bearer|basic|token) |(?!(?:bearer|basic|token) ))(?! |{_CODE})"""
         rf"""{_NO_SECRET}(?P<secret>[^\s'"\\]+(?:(?<=[;,]) [^\s'"\\]+| (?!-|\w+://)[\w=+/-]+)*)""",
     ),
-    Rule(('bearer ',), r'(?i)\bbearer (?P<secret>[\w.~+/=-]{8,})'),
+    Rule(('bearer ',), r'(?i)\bbearer (?!auth)(?P<secret>[\w.~+/=-]{8,})'),
     Rule(
-        ('u ', '-u'),
-        r"""(?<!\S)(?:-[A-Za-z]{0,5}[uU] ?|--(?:proxy-)?user[ =])['"]?[\w.@+$-]*:"""
-        rf"""(?!//|\d+(?!\S)){_NO_SECRET}(?P<secret>[^\s'"]+)""",
+        ('u ', '-u', '-a '),
+        r"""(?<!\S)(?:-[A-Za-z]{0,5}[uU] ?|--(?:proxy-)?user[ =]|(?<=http )-a )['"]?[\w.@+$-]*:"""
+        rf"""(?!/|\d+(?!\S)){_NO_SECRET}(?P<secret>[^\s'"]+)""",
         signs=':',
     ),
     Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}', signs=':='),
-    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]){_BARE}', signs=':='),
+    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]|{_NO_VALUE}){_BARE}', signs=':='),
     Rule(_NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}', signs='\'"'),
     Rule(_NAME_WORDS, _OPTION + _BARE, signs='-'),
     Rule(_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</', signs='<'),
@@ -101,6 +117,7 @@ RULES = (
     Rule(_LEAD_WORDS, _LEAD + _BARE),
     Rule(
         tuple(maker.lower() for maker in _MAKERS),
-        rf'(?<![A-Za-z0-9])(?:{"|".join(_MAKERS)})(?P<secret>[\w./+-]{{8,}})',
+        rf'(?<![A-Za-z0-9])(?:{"|".join(_MAKERS)})(?P<secret>[\w./+:-]{{8,}})',
     ),
+    Rule(('asia',), r'\bASIA(?P<secret>[A-Z0-9]{16})\b'),
 )

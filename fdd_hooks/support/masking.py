@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MASK = '***'
 _SHORTEST_RANDOM = 20
+_FILE_ENDING = r'\.[a-z]{1,5}(?![\w-])'
 _PUNCTUATION_TO_SPACES = {code: ' ' for code in range(128) if not chr(code).isalnum()}
 _SECRET_NAMES = ('.env', '.envrc', '.netrc', '_netrc', '.pgpass', '.git-credentials', 'credentials')
 _SECRET_STARTS = ('.env.', 'id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519')
@@ -74,6 +75,8 @@ def _without_random_words(text: str) -> str:
 
     def masked(match: re.Match[str]) -> str:
         run = match[0]
+        if re.match(_FILE_ENDING, match.string[match.end() : match.end() + 7]):
+            return run
         parts = re.split(r'([^A-Za-z0-9])', run)
         secrets = [part for part in parts if part in random and not _is_hash(part, match)]
         if any(not part.islower() for part in secrets) and not run.startswith(('/', '-')):
@@ -94,8 +97,10 @@ def _looks_random(word: str) -> bool:
 
 
 def _is_hash(word: str, place: re.Match[str]) -> bool:
-    """A commit's id or an image's digest, where the text says that it is one."""
+    """A commit's id. Many keys look like a longer one, so there the text must say what it is."""
     if len(word) not in (40, 64) or word.strip('0123456789abcdef'):
         return False
+    if len(word) == 40:
+        return True
     before = place.string[max(place.start() - 80, 0) : place.start()].rpartition('\n')[2]
     return before.endswith(('@', 'sha256:', 'commit ', 'rev: ')) or 'git ' in before

@@ -63,6 +63,17 @@ headers = {'Authorization': 'Bearer @@'}
 <password>@@</password>
 Server=db;Password=@@;
 ghp_@@
+curl -b 'session=@@' https://example.test
+http -a me:@@ example.test
+twine upload -u __token__ -p @@
+vault login @@
+ldapsearch -D me -w @@
+keytool -storepass @@
+ConvertTo-SecureString "@@" -AsPlainText
+curl https://discord.com/api/webhooks/1/@@
+curl https://api.telegram.org/bot1:@@/getMe
+if password == '@@':
+token: @@ and more
 """
 HARMLESS = """
 npm install left-pad
@@ -86,6 +97,21 @@ lacks /password=\\w+/
 print(getUserAccountBalanceFromTheV2Endpoint(base64EncodedSha256Digest))
 pytest tests/auth/token_test.py::test_expiry
 author: me
+auth: handle expired sessions
+feat: add bearer authentication
+fatal: bad object 9f3a1c7be02d4468a1b5c3e7d9f01234abcd5678
+rm src/GetHTTPSURLForAWSS3Bucket.java dist/index-9f3a1c7be02d4468a1b5.js
+--- PASS: TestLogin (0.00s)
+KEY_ENTER = 13
+const token = await getToken();
+connect(password=password, token=args.token)
+if token == other:
+function check(token: any) {
+print("token:", token)
+npm run auth:migrate
+rsync -avu host:/srv/a .
+gh auth login -p https
+ASIA_PACIFIC_REGION = 1
 """
 
 

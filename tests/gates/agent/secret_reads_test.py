@@ -142,3 +142,7 @@ def test_a_search_meets_the_pits_of_a_submodule(project, repo):
 def test_a_key_in_any_quoting_but_no_placeholder(project, body, verdict):
     header = KEY.partition('\n')[0]
     assert Agent(project).write('a.py', f'KEY = b"{header}{body}\n').verdict == verdict
+
+
+def test_two_triggers_of_a_pit_give_their_advice_once(project):
+    assert Agent(project).shell('cat ~/.ssh/id_rsa').reason.count('This is a private key') == 1
