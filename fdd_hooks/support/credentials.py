@@ -100,6 +100,11 @@ RULES = (
         rf"""(?:(?:bearer|basic|token) |(?!(?:bearer|basic|token) ))(?! |{_CODE})"""
         rf"""{_NO_SECRET}(?P<secret>[^\s'"\\]+(?:(?<=[;,]) [^\s'"\\]+| (?!-|\w+://)[\w=+/-]+)*)""",
     ),
+    Rule(  # a variable of any name, which a header goes on to use
+        ('bearer $', 'basic $', 'token $'),
+        rf"""\b(?P<name>\w{{1,40}})=['"]?{_NO_SECRET}(?P<secret>[^\s'";]+)"""
+        r'(?=(?s:.{0,2000}?)(?i:bearer|basic|token) \$\{?(?P=name)\b)',
+    ),
     Rule(('bearer ',), r'(?i)\bbearer (?!auth)(?P<secret>[\w.~+/=-]{8,})'),
     Rule(
         ('u ', '-u', '-a '),

@@ -63,6 +63,7 @@ headers = {'Authorization': 'Bearer @@'}
 <password>@@</password>
 Server=db;Password=@@;
 ghp_@@
+T='@@'; curl -H "Authorization: Bearer $T"
 curl -b 'session=@@' https://example.test
 http -a me:@@ example.test
 twine upload -u __token__ -p @@
