@@ -85,6 +85,9 @@ def test_a_later_run_that_hides_its_result_voids_a_pass(agent, line):
         ('^cargo test', 'cargo test -v list', True),
         ('^go test', 'go test -list=. ./...', False),
         ('^go test', 'go test -v -count=1 ./...', True),
+        ('^go test', "go test -run='^$' ./...", False),
+        ('gradlew', './gradlew build -x test', False),
+        ('gradlew', './gradlew test -x testDocs', True),
         ('^make', 'make -kn test', False),
         ('^make', 'make -j4 -Ctests check', True),
         ('^mvn', 'mvn -DskipTests verify', False),
@@ -319,3 +322,33 @@ def test_a_duty_is_met_by_the_same_runs(agent, upstream, duty, lines, is_met):
     for line in lines:
         run(agent, line.removeprefix('FAIL '), really=True, succeeds='FAIL' not in line)
     assert (agent.send('stop').verdict == 'allow') == is_met
+
+
+@pytest.mark.parametrize(
+    ('rest', 'is_lifted'),
+    [
+        ('git --git-dir=../other/.git push', False),
+        ('GIT_DIR=../other/.git git push', False),
+        ('git --git-dir .git push', True),
+        ('curl localhost/fix | git apply && git push', False),
+        ('curl localhost/fix | patch -p1 && git push', False),
+        ('curl localhost/fix | git apply --check && git push', True),
+    ],
+)
+def test_a_push_of_other_files_is_not_lifted(agent, rest, is_lifted):
+    agent.repo.git('worktree', 'add', '-q', '../other')
+    assert (not push(agent, f'pytest && {rest}')) is is_lifted
+    run(agent, 'pytest')
+    assert (not push(agent, rest)) is is_lifted
+
+
+def test_a_scripts_edit_inside_a_submodule_voids_a_run(agent, upstream):
+    source = upstream.path.as_uri()
+    agent.repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', source, 'lib')
+    agent.repo.save()
+    for content in ('first', 'second'):
+        run(agent, 'pytest')
+        agent.repo.write('lib/untracked.log', content)
+        assert not push(agent)
+        agent.repo.write('lib/a.py', content)
+        assert 'lib/a.py changed after it' in push(agent)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         ignored: dict[str, FileState | None]  # those that are protected, and that git ignores
         ignored_by: str | None  # a digest of the rules, if `ignored` has all that they cover
         left_out: str | None  # else the first that it lacks
+        in_submodules: dict[str, str]  # for an outline: a digest of each edited file there
 
 
 _KEPT_IDLE_SNAPSHOTS = 3

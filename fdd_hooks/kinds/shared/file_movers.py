@@ -56,6 +56,8 @@ def is_git_move(command: Command) -> bool:
         options = Options(args)
         is_to_head = options.operands in ([], ['HEAD'], ['@'])
         return options.has('merge', 'keep') or (options.has('hard') and not is_to_head)
+    if verb == 'apply':
+        return not Options(args).has('check', 'cached', 'stat', 'numstat', 'summary')
     if verb == 'submodule':
         return 'update' in args
     return verb in _MOVING_VERBS or command.words[1:3] in (['pr', 'checkout'], ['mr', 'checkout'])
@@ -74,6 +76,14 @@ def git_words(command: Command) -> list[str]:
     return Options(command.words[1:], GIT, stop=True).operands
 
 
+def git_dir(command: Command) -> str | None:
+    """The repository that a git command names, in place of the one around its folder."""
+    if _program(command) != 'git':
+        return None
+    named = Options(command.words[1:], GIT, stop=True).value('git-dir')
+    return named or command.env.get('GIT_DIR')
+
+
 def _may_switch(args: list[str]) -> bool:
     """A new branch at HEAD keeps the files, and the reading lists the paths that are put back."""
     options = Options(args, 'b= B= c|create= C|force-create= orphan=')
@@ -88,7 +98,7 @@ def _is_fixer(command: Command) -> bool:
     program, words = _program(command), command.words[1:]
     if program in _PREDICTABLE or not _CHECKING_OPTIONS.isdisjoint(words):
         return False
-    if not _FIXING_OPTIONS.isdisjoint(words):
+    if not _FIXING_OPTIONS.isdisjoint(words) or program == 'patch':
         return True
     spec = _formatter_spec(command)
     if spec is None:  # as in `make fmt` and `npm run lint:fix`

@@ -31,11 +31,11 @@ _BY_PROGRAM = {
     'playwright': '-V install show-report',
     'tsc': '-v --init --listFilesOnly',
     'eslint': '-v --env-info --init',
-    'ruff': '-V --show-files --show-settings rule version clean config linter',
+    'ruff': '-V --show-files --show-settings rule version clean config linter help',
     'mypy': '-V',
     'go': '-n -c -list',
     'cargo': '-V',
-    'ctest': '-N --show-only --print-labels',
+    'ctest': '-N --show-only --print-labels --list-presets',
     'make': _MAKE,
     'gmake': _MAKE,
     'just': '-n -l -s -V --show --summary --dump --evaluate',
@@ -50,9 +50,15 @@ _BY_PROGRAM = {
     'dotnet': '-t',
     'phpunit': '--list-groups --list-suites --list-test-files --list-tests-xml',
     'npm': '-v',
-    'pre-commit': '-V install uninstall install-hooks autoupdate clean gc',
+    'pre-commit': '-V install uninstall install-hooks autoupdate clean gc validate-config help',
 }
 _OPTION_VARIABLES = {'pytest': 'PYTEST_ADDOPTS', 'make': 'MAKEFLAGS', 'go': 'GOFLAGS'}
+# An option and a value that together select no test.
+_NO_TESTS = {
+    'go': ('-run ^$',),
+    'gradle': ('-x test', '--exclude-task test'),
+    'gradlew': ('-x test', '--exclude-task test'),
+}
 _SCRIPT_RUNNERS = ('npm', 'pnpm', 'yarn', 'bun')
 # A pattern with no `^` also finds the name of its program in these.
 _LOOKUPS = 'which whereis type command hash man ls cat head tail stat file pgrep pkill pip pip3'
@@ -74,6 +80,10 @@ def idle_word(command: Command, asked: str) -> str | None:
     for word in _spellings(program, arguments):
         if word in idle and not _is_asked_for(word, asked):
             return word
+    spaced = ' '.join(['', *arguments, '']).replace('=', ' ')
+    for pair in _NO_TESTS.get(program, ()):
+        if f' {pair} ' in spaced and not _is_asked_for(pair.split()[0], asked):
+            return pair
     if _asks_for_help(program, arguments) and not _is_asked_for('-h', asked):
         return '-h'
     return None

@@ -107,3 +107,12 @@ def test_a_rule_on_lines_holds_in_an_ignored_file(agent, field, after, is_report
     agent.repo.write('local/.env', after)
     reply = agent.send('stop')
     assert ('local/.env' in reply.reason) is is_reported and not reply.message
+
+
+def test_cleaning_a_large_folder_follows_only_the_covered_files(agent, monkeypatch):
+    for number in range(300):
+        agent.repo.write(f'local/a/{number}')
+    asked = []
+    monkeypatch.setattr(guarded.Guarded, 'is_disposable', lambda _, path, **__: asked.append(path))
+    assert 'local/a/b/.env' in agent.shell('git clean -fdx local').reason
+    assert len(asked) < 10

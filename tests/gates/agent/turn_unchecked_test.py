@@ -314,3 +314,10 @@ def test_a_command_that_codex_never_ends_is_blamed_once(topic):
         topic.write(path, 'changed')
         assert path in agent.send('prompt').message
         assert agent.send('stop').verdict == verdict
+
+
+def test_a_listed_task_that_is_over_is_not_suspected(topic):
+    agent = started(topic)
+    agent.send('stop', background_tasks=[{**TASKS[0], 'status': 'completed'}])
+    topic.write('migrations/1.sql', 'by the person')
+    assert agent.send('prompt').raw == agent.send('stop').raw == {}

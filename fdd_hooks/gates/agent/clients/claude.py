@@ -58,7 +58,8 @@ def translate(payload: JsonObject) -> Event | None:
         return None
     event.is_notice = event.prompt.lstrip().startswith('<task-notification')
     if 'background_tasks' in payload:
-        event.has_background_work = bool(payload['background_tasks'])
+        states = {text_at(task, 'status') for task in list_at(payload, 'background_tasks')}
+        event.has_background_work = bool(states - {'completed', 'failed', 'killed'})
     event.recorded_end = lambda call_id: _recorded_end(payload, call_id)
     if event.name == BEFORE_TOOL:
         event.can_ask = payload.get('permission_mode', 'default') in _PROMPTING_MODES

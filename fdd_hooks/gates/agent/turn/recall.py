@@ -83,7 +83,7 @@ class Recall(Earlier):
         root = (step and self.root_of(step)) or self.root
         line = self.line(root)
         position, required = line.place_of(trigger, step)
-        if root != self.root:  # a worktree that this line adds, where nothing has run yet
+        if root != self.root:  # this checkout's runs prove nothing there
             return line.why_not_run(trigger, position, required, lambda: None)
         return line.why_not_run(trigger, position, required, lambda: self._latest(trigger))
 
@@ -146,14 +146,27 @@ class Recall(Earlier):
         return [command for command in reading.commands if command in judged] if reading else []
 
     def root_of(self, command: Command) -> str | None:
-        """This checkout or a worktree that the line adds. None for a folder in neither."""
+        """This checkout or a worktree that the line adds. None for a folder in neither.
+
+        A command that git is told to run in another repository gets that one's git directory.
+        """
         if command.cwd is None:
             return self.root
+        if other := self._other_git_dir(command):
+            return other
         folder = os.path.join(os.path.realpath(command.cwd), '')
         for root in (*self._new_worktrees(), self.root):
             if folder.startswith(os.path.join(root, '')):
                 return root
         return None
+
+    def _other_git_dir(self, command: Command) -> str | None:
+        named = file_movers.git_dir(command)
+        if not named or not command.cwd:
+            return None
+        path = os.path.realpath(os.path.join(command.cwd, named))
+        own = (self.book.checkout.git_dir, self.book.checkout.path('.git'))
+        return None if path in map(os.path.realpath, own) else path
 
     def _new_worktrees(self) -> list[str]:
         assert self.call.reading

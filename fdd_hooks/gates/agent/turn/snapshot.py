@@ -13,6 +13,7 @@ from fdd_hooks.gates.agent.turn import (
     ignored_files,
     left_branches,
     own_commits,
+    submodule_edits,
 )
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.pits.rulebook import Rulebook
@@ -41,6 +42,7 @@ def outline(book: Rulebook, *, with_ignored: bool = False) -> Snapshot:
     """Only enough to tell whether anything changed. The same files give the same outline."""
     reader = file_states.Reader(book.checkout.root)
     snapshot = _outline(book, reader, None)
+    snapshot['in_submodules'] = submodule_edits.digests(book.checkout.root)
     if with_ignored:
         watched = ignored_files.find(book)
         snapshot['ignored_by'] = watched.rules
@@ -63,6 +65,7 @@ def _outline(book: Rulebook, reader: file_states.Reader, keep: copies.Keep | Non
         'ignored': {},
         'ignored_by': None,
         'left_out': None,
+        'in_submodules': {},
     }
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
+from fdd_hooks.gates.agent.turn import submodule_edits
 from fdd_hooks.repo import git
 from fdd_hooks.shell.programs import names
 from fdd_hooks.support import globs
@@ -22,7 +23,8 @@ _SOURCE_SUFFIXES = names(
 
 def differing_paths(since: Since, voiding: list[str]) -> list[str]:
     """Only content matters: a commit changes nothing, and a pull may."""
-    paths = [path for path in since.differing_paths() if globs.match(voiding, path)]
+    differing = since.differing_paths() + _differing_in_submodules(since)
+    paths = [path for path in differing if globs.match(voiding, path)]
     if not paths:
         return []
     # Git lists a file that has left the index, as after `git reset HEAD~`, whatever it holds.
@@ -30,6 +32,11 @@ def differing_paths(since: Since, voiding: list[str]) -> list[str]:
     unindexed = _untracked(since.root) - since.snapshot['files'].keys()
     same = {each.path for each in changes if each.path in unindexed and _is_same(each)}
     return [path for path in paths if path not in same]
+
+
+def _differing_in_submodules(since: Since) -> list[str]:
+    then, now = since.snapshot['in_submodules'], submodule_edits.digests(since.root)
+    return sorted(path for path in {*then, *now} if then.get(path) != now.get(path))
 
 
 def _is_same(change: Change) -> bool:
