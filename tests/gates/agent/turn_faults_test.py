@@ -2,6 +2,7 @@
 
 import pytest
 
+from fdd_hooks import kinds
 from fdd_hooks.gates.agent.turn import blame, gaps, left_branches, lifts, snapshot
 from fdd_hooks.pits import removed_rules
 from fdd_hooks.repo import messages
@@ -60,3 +61,15 @@ def test_a_broken_checkout_does_not_drop_another(guarded, tmp_path):
     reply = agent.send('stop')
     assert 'migrations/1.sql: updated' in reply.reason
     assert f'in {other.path} could not judge' in reply.message
+
+
+@pytest.mark.parametrize('method', ['judges_turns', 'needs_of'])
+def test_a_fault_in_choosing_one_pit_leaves_the_others(guarded, monkeypatch, method):
+    guarded.rule('duty', kind='change', when_changed='src/**', must_change='CHANGES')
+    guarded.save()
+    agent = Agent(guarded)
+    agent.send('prompt')
+    guarded.write('migrations/1.sql', 'changed')
+    monkeypatch.setattr(type(kinds.get('change')), method, lambda *_: {}['missing'])
+    reply = agent.send('stop')
+    assert 'migrations/1.sql' in reply.reason and 'the pit duty' in reply.message

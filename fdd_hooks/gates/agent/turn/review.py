@@ -212,7 +212,13 @@ def _triggers(
     if not since.book.is_personal:  # no change to a repository removes one
         with faults.in_judging('the rules that it removed'):
             triggers += _removed_triggers(since, changes, branch, history)
-    return [trigger for trigger in triggers if kinds.of(trigger).judges_turns(trigger)]
+    judges = []
+    for trigger in triggers:
+        with faults.in_judging(f'the pit {trigger.pit.id}'):
+            kinds.needs([trigger])  # a fault here would later drop every pit
+            if kinds.of(trigger).judges_turns(trigger):
+                judges.append(trigger)
+    return judges
 
 
 def _removed_triggers(
