@@ -148,7 +148,7 @@ def _clean_folder(call: Call, folder: str, question: list[str]) -> None:
     paths = list(names(call, *one_by_one, '--', f':(literal){folder}') or ())
     few = files.of_interest(place)
     if few is not None:  # of a large folder; its first file stands for the rest
-        wanted = {folder + name for name in few}.union(paths[:1])
+        wanted = {(folder + name).removeprefix('./') for name in few}.union(paths[:1])
         paths = [path for path in paths if path in wanted]
     for path in paths:
         files.remove(path)
