@@ -1,8 +1,9 @@
-"""The git verbs that show the content of the files they name."""
+"""The git verbs that show the content of files: those that they name, and those in a diff."""
 
 from __future__ import annotations
 
 from fdd_hooks.repo import checkout
+from fdd_hooks.shell.model import RecursiveSearch
 from fdd_hooks.shell.options import Options
 
 TYPE_CHECKING = False
@@ -10,7 +11,21 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.interpret.calls import Call
 
 _SPEC = 'output= p|u|patch S= G= L= n|max-count= U? s|no-patch grep= author= since= until='
-_SUMMARIES = ('stat', 'numstat', 'shortstat', 'name-only', 'name-status', 'quiet', 's', 'raw')
+_SUMMARIES = (
+    *('stat', 'numstat', 'shortstat', 'dirstat', 'summary', 'compact-summary', 'check'),
+    *('name-only', 'name-status', 'quiet', 's', 'raw'),
+)
+
+
+class Diff(RecursiveSearch):
+    """Which files it shows takes a question to git, which only a rule on reading is worth."""
+
+    def __init__(self, call: Call, folder: str) -> None:
+        super().__init__(folder)
+        self.call = call
+        self.verb = call.name.removeprefix('git-')
+        self.args = call.args
+        self.earlier = call.walker.reading.commands[: call.position]
 
 
 def show(call: Call) -> None:
@@ -19,10 +34,9 @@ def show(call: Call) -> None:
         call.files.write(path)
     if call.name == 'git-cat-file' and options.has('e', 't', 's'):
         return
-    for operand in options.operands:
-        _, colon, path = operand.rpartition(':')
-        if colon:
-            _read_stored(call, path)
+    objects = [word for word in options.operands[: options.before_dashes] if _is_stored(word)]
+    for word in objects:
+        _read_stored(call, word.rpartition(':')[2])
     if call.name == 'git-log':
         for line_range in options.values('L'):
             _, _, path = line_range.rpartition(':')
@@ -30,6 +44,16 @@ def show(call: Call) -> None:
     by_default = call.name != 'git-log' and not options.has(*_SUMMARIES)
     if options.operands and (by_default or options.has('p') or call.name == 'git-blame'):
         call.files.read(*(path for path in options.operands if _may_show(call, options, path)))
+    is_a_diff = call.name in ('git-diff', 'git-show', 'git-log') and not objects
+    is_silenced = options.has('output', 'no-index', 'name-only', 'name-status', 'quiet')
+    has_lines = (by_default or options.has('p', 'U')) and not is_silenced
+    if is_a_diff and has_lines and (folder := call.files.resolve('.')):
+        call.files.search(Diff(call, folder))
+
+
+def _is_stored(word: str) -> bool:
+    """`REVISION:path`, and not a pathspec such as `:!path`."""
+    return ':' in word and not word.startswith((':!', ':^', ':(', ':/'))
 
 
 def _may_show(call: Call, options: Options, path: str) -> bool:
