@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import Change
 
 _ALL_OPERATIONS = (*OPERATIONS, 'read')
+_UNREAD = "Do not read this file. Leave it out of a search, or of git's diff with `-- ':!PATH'`."
 _FEW_FILES = 10  # a look at their lines costs less than asking git for the base
 
 
@@ -54,8 +55,7 @@ class Protect(Kind):
                 if not trigger.covers('paths', path):
                     continue
                 if (owed := _owed(trigger, facts, path)) is not None:
-                    step = owed or 'Do not read this file.'
-                    yield Finding(trigger, path, 'would be read', next_step=step)
+                    yield Finding(trigger, path, 'would be read', next_step=owed or _UNREAD)
         changes = _denied_changes(trigger, facts)
         for change in changes:
             evidence = _evidence(trigger, facts, change)

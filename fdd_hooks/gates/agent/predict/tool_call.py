@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.shell.model import Reading, RecursiveSearch
+    from fdd_hooks.shell.programs.git_reads import Diff
 
 _LONGEST_PATH = 4096
 
@@ -107,7 +108,20 @@ class ToolCall:
         for path in reading.reads:
             self._add_read(path)
         for search in reading.searches:
-            self._add_recursive_search(search)
+            from fdd_hooks.shell.programs.git_reads import Diff
+
+            if isinstance(search, Diff):
+                self._add_diff(search)
+            else:
+                self._add_recursive_search(search)
+
+    def _add_diff(self, diff: Diff) -> None:
+        checkout = self.places.nearest(diff.folder)
+        if checkout and self.places.book(checkout).hides_files:
+            from fdd_hooks.gates.agent.predict import git_diffs
+
+            effects = self._prediction.effects_in(checkout)
+            effects.reads += git_diffs.denied_files_shown(diff, effects)
 
     def _add_path(self, name: str) -> None:
         path = self.places.absolute(name)
