@@ -11,7 +11,7 @@ from testing.repo import PROJECT
 README = (PROJECT / 'README.md').read_text()
 REFERENCE = (PROJECT / 'docs/pits.md').read_text()
 MANUAL = sorted(PROJECT.glob('docs/*.md'))
-PAGES = [PROJECT / 'README.md', PROJECT / 'CONTRIBUTING.md', *MANUAL]
+PAGES = [PROJECT / 'README.md', PROJECT / 'CONTRIBUTING.md', PROJECT / 'CHANGELOG.md', *MANUAL]
 OUR_WORKFLOWS = [str(path) for path in PROJECT.glob('.github/workflows/*.yml')]
 
 
