@@ -7,7 +7,8 @@ import os
 import re
 from dataclasses import dataclass
 
-from fdd_hooks.gates.agent import clients, interceptor
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import interceptor
 from testing import respell
 from testing.repo import Repo, process_state
 

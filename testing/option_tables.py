@@ -14,7 +14,7 @@ from pathlib import Path
 from testing.program_help import READERS
 from testing.repo import PROJECT
 
-TABLES = PROJECT / 'fdd_hooks/shell/typed/tables'
+TABLES = PROJECT / 'fdd_hooks/shell/command_match/tables'
 MARK = '# The rest is written by `python -m testing.option_tables`, from the help of '
 
 

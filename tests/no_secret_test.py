@@ -7,8 +7,7 @@ import zlib
 
 import pytest
 
-from fdd_hooks import cli, kinds, reports
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import cli, clients, kinds, reports
 from testing import transcripts
 from testing.agent import Agent
 from testing.repo import Repo

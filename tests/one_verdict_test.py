@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.pits.rulebook import Rulebook
 from testing.agent import Agent
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, interceptor
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import interceptor
 from testing.agent import Agent, Reply
 from testing.repo import Repo, process_state
 

@@ -194,7 +194,7 @@ def _facts_at(gate: str, case: ExampleCase, call: Call) -> Facts:
 
 
 def _requests(pit: Pit, case: ExampleCase) -> list[PullRequest]:
-    from fdd_hooks.shell.typed import pull_requests
+    from fdd_hooks.shell.command_match import pull_requests
 
     parts = {part: [written] for part, written in case.request.items()}
     if 'labels' in parts:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Call, Facts, ToolUse
 from fdd_hooks.gates.agent import judge
-from fdd_hooks.gates.agent.personal_places import PersonalPlaces
-from fdd_hooks.gates.agent.places import Places
+from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
 from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.gates.agent.predict.facts import judge_call
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+from fdd_hooks.gates.agent.resolver import Places
 from fdd_hooks.gates.agent.self_guard import commands, personal
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, removed_rules

@@ -49,7 +49,7 @@ def _of_packs(book: Rulebook) -> list[Problem]:
     paths = map(book.checkout.path, (layout.PACKS, layout.PACKS_LOCK))
     if not any(map(os.path.lexists, paths)):
         return []
-    from fdd_hooks.authoring.packs import integrity, store
+    from fdd_hooks.packs import integrity, store
 
     return integrity.problems(book, store.Store(book.checkout.path('.fdd'), '.fdd'))
 

@@ -10,10 +10,10 @@ import json
 import os
 import sys
 
-from fdd_hooks.authoring import backtest, replay
-from fdd_hooks.authoring.backtest import report
-from fdd_hooks.authoring.backtest.window import Window
-from fdd_hooks.authoring.replay import report as replay_report
+from fdd_hooks.evidence import backtest, replay
+from fdd_hooks.evidence.backtest import report
+from fdd_hooks.evidence.backtest.window import Window
+from fdd_hooks.evidence.replay import report as replay_report
 from fdd_hooks.model import Pit
 from fdd_hooks.pits import rulebook
 from fdd_hooks.pits.rulebook import Rulebook

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import argparse
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.pits import personal
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice

@@ -11,7 +11,7 @@ import sys
 
 from fdd_hooks import reports
 from fdd_hooks.gates.agent import judge
-from fdd_hooks.gates.agent.personal_places import PersonalPlaces
+from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.model import Finding
 from fdd_hooks.pits import personal

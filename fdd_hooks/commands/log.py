@@ -8,7 +8,7 @@ import json
 import sys
 from datetime import datetime
 
-from fdd_hooks.gates.log import reader
+from fdd_hooks.evidence import log as reader
 from fdd_hooks.pits import personal, rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.support import table, text

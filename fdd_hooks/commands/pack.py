@@ -9,10 +9,10 @@ import argparse
 import json
 from collections.abc import Iterable
 
-from fdd_hooks.authoring.packs import builtin, changes, preview, team
-from fdd_hooks.authoring.packs import store as stores
-from fdd_hooks.authoring.packs.changes import PackChange
-from fdd_hooks.authoring.packs.store import Store
+from fdd_hooks.packs import builtin, changes, preview, team
+from fdd_hooks.packs import store as stores
+from fdd_hooks.packs.changes import PackChange
+from fdd_hooks.packs.store import Store
 from fdd_hooks.pits import pack_lock, personal
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice

@@ -10,7 +10,7 @@ import json
 import sys
 from datetime import datetime
 
-from fdd_hooks.authoring.stats import Stats, report
+from fdd_hooks.evidence.stats import Stats, report
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice, wording

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import argparse
 
-from fdd_hooks.authoring import backtest, suggest
-from fdd_hooks.authoring.backtest import report
-from fdd_hooks.authoring.backtest.window import Window
+from fdd_hooks.authoring import suggest
 from fdd_hooks.authoring.suggest import display, offers
+from fdd_hooks.evidence import backtest
+from fdd_hooks.evidence.backtest import report
+from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice

@@ -258,7 +258,7 @@ def _matching(
 def _is_in_its_folder(trigger: Trigger, command: model.Command, call: Call | None) -> bool:
     if not trigger.get('cwd'):
         return True
-    from fdd_hooks.shell.typed import places
+    from fdd_hooks.shell.command_match import places
 
     return bool(call and call.root and places.is_inside(command.cwd, call.root))
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from fdd_hooks import kinds
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
+from fdd_hooks import clients, kinds
+from fdd_hooks.clients import switches
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup.generated import generator, launcher

@@ -6,8 +6,7 @@ import glob
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from fdd_hooks import kinds
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients, kinds
 from fdd_hooks.pits import layout, rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout

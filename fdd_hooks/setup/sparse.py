@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks

@@ -26,7 +26,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from testing.repo import PROJECT
 
 CLIENTS = [name for name in clients.NAMES if name != 'cursor']  # which needs an account

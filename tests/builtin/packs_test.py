@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from fdd_hooks.authoring.packs import builtin
 from fdd_hooks.authoring.suggest import offers
+from fdd_hooks.packs import builtin
 from fdd_hooks.pits.rulebook import Rulebook
 from testing.agent import Agent
 from testing.repo import Repo

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from fdd_hooks.gates.agent.clients import copilot
+from fdd_hooks.clients import copilot
 from testing.live import drive
 from testing.repo import FROZEN, PROJECT
 

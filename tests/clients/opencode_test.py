@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from fdd_hooks.gates.agent.clients import opencode
+from fdd_hooks.clients import opencode
 from testing.live import drive
 from testing.repo import FROZEN
 

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from fdd_hooks.authoring.replay import sources
-from fdd_hooks.gates.agent.clients.transcripts import records
+from fdd_hooks.clients.transcripts import records
+from fdd_hooks.evidence.replay import sources
 from testing import transcripts
 from testing.transcripts import CLIENTS, call, sample
 

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from fdd_hooks.authoring import backtest
-from fdd_hooks.authoring.backtest.window import Window
+from fdd_hooks.evidence import backtest
+from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from testing.repo import FROZEN, NO_NPM

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.setup.generated import generator, launcher
 from testing.repo import FROZEN, Repo

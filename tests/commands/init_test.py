@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.setup import hook_ids
 from testing.repo import FROZEN, PROJECT, Repo
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from fdd_hooks.authoring.packs import builtin, urls
-from fdd_hooks.authoring.packs.store import Store
+from fdd_hooks.packs import builtin, urls
+from fdd_hooks.packs.store import Store
 from testing import packs
 from testing.agent import Agent
 from testing.hooked import list_hooks

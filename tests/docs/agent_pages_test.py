@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.pits import config_file
 from testing.agent import Agent
 from testing.repo import PROJECT

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fdd_hooks.gates.agent.event import BEFORE_TOOL, Event
+from fdd_hooks.clients.event import BEFORE_TOOL, Event
 from fdd_hooks.kinds.shared import tool_names
 from testing.agent import Agent
 from testing.samples import Sample

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.setup import plan
 from fdd_hooks.setup.generated import agent_config

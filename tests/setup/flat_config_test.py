@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
 
 TEAMS = '{\r\n\t"version": 1,\r\n\t"hooks": {\r\n\t\t"stop": [{"command": "./lint"}]\r\n\t}\r\n}'
 

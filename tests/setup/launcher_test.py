@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients.config import hook_command
+from fdd_hooks import clients
+from fdd_hooks.clients.config import hook_command
 from fdd_hooks.setup.generated import launcher
 from testing import respell
 from testing.repo import FROZEN, Repo

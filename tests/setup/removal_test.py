@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 from testing.repo import Repo

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.setup.generated import launcher
 from testing.repo import FROZEN
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from fdd_hooks.authoring import backtest
-from fdd_hooks.authoring.backtest import report
-from fdd_hooks.authoring.backtest.outcome import PitRecord
-from fdd_hooks.authoring.backtest.window import Window
 from fdd_hooks.authoring.suggest import companions, generated, migrations, package_manager, secrets
 from fdd_hooks.authoring.suggest.proposal import Proposal
 from fdd_hooks.authoring.suggest.survey import Survey
+from fdd_hooks.evidence import backtest
+from fdd_hooks.evidence.backtest import report
+from fdd_hooks.evidence.backtest.outcome import PitRecord
+from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.pits import writer
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.checkout import Checkout

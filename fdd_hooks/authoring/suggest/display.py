@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fdd_hooks import kinds
-from fdd_hooks.authoring.backtest import report
 from fdd_hooks.authoring.suggest import Suggestion
+from fdd_hooks.evidence.backtest import report
 from fdd_hooks.model import Trigger
 from fdd_hooks.reports import wording
 

@@ -6,10 +6,9 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from fdd_hooks import engine, kinds
-from fdd_hooks.authoring.backtest.window import Branch, Window
+from fdd_hooks import clients, engine, kinds
+from fdd_hooks.evidence.backtest.window import Branch, Window
 from fdd_hooks.facts import Call, Facts
-from fdd_hooks.gates.agent import clients
 from fdd_hooks.kinds import protect
 from fdd_hooks.model import Trigger
 from fdd_hooks.pits.rulebook import Rulebook

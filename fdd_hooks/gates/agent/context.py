@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.gates.agent.event import Decision, Event
-from fdd_hooks.gates.agent.places import Places
+from fdd_hooks.clients.event import Decision, Event
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+from fdd_hooks.gates.agent.resolver import Places
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.repo import checkout as checkouts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients import Client
+    from fdd_hooks.clients import Client
     from fdd_hooks.model import Finding
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks.clients import event as events
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False

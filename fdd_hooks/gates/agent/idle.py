@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks.clients import event as events
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False

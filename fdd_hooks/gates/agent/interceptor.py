@@ -6,8 +6,9 @@ import os
 import sys
 import time
 
-from fdd_hooks.gates.agent import clients, idle, lifecycle
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks import clients
+from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent import idle, lifecycle
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.pits import layout, rulebook
 from fdd_hooks.support import fast_json, watchdog
@@ -17,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fdd_hooks.gates.agent.clients import Client
+    from fdd_hooks.clients import Client
     from fdd_hooks.support.fast_json import JsonObject
 
 # Processor time for the pits, so that a busy machine does not change a verdict.
@@ -76,7 +77,7 @@ def _personal(event: events.Event, client: Client, config_of: str) -> list[HookC
     """
     if not os.path.isdir(layout.personal_folder()):
         return []
-    from fdd_hooks.gates.agent.personal_places import PersonalPlaces
+    from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
 
     hook = HookContext(event, client, PersonalPlaces)
     step = f'{os.path.realpath(layout.personal_folder())} {event.fingerprint()}'
@@ -141,7 +142,7 @@ def _make_advice_runnable(hook: HookContext) -> None:
 
 
 def _log(hook: HookContext) -> None:
-    from fdd_hooks.gates.log import writer
+    from fdd_hooks.reports.log import writer
 
     run = ''
     if hook.event.name == events.TURN_END:  # a turn that is sent back ends again

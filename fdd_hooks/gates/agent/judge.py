@@ -94,7 +94,7 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
 
     earlier = None
     if _has_order_rules(effects):
-        from fdd_hooks.gates.agent.turn.recall import Recall
+        from fdd_hooks.gates.agent.turn.run_history import Recall
 
         earlier = Recall(call, effects.book)
     try:

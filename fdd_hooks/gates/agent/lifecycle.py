@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks import clients
+from fdd_hooks.clients import event as events
 from fdd_hooks.gates.agent.turn import calls
 from fdd_hooks.support import files
 

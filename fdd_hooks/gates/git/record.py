@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from fdd_hooks.gates.git import parent
-from fdd_hooks.gates.log import writer
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.reports import Report
+from fdd_hooks.reports.log import writer
 
 
 def log(book: Rulebook, gate: str, report: Report) -> None:

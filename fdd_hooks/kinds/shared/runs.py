@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.typed import entry
-from fdd_hooks.shell.typed.entry import Entry
+from fdd_hooks.shell.command_match import entry
+from fdd_hooks.shell.command_match.entry import Entry
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -25,10 +25,10 @@ def matching(trigger: Trigger, commands: Collection[Command], call: Call | None)
     if call is None or call.root is None:
         return []
     if trigger.get('operands') == 'everything':
-        from fdd_hooks.shell.typed import whole_root
+        from fdd_hooks.shell.command_match import whole_root
 
         return whole_root.takers(operands, commands, call.line or '', call.root)
-    from fdd_hooks.shell.typed.places import is_outside
+    from fdd_hooks.shell.command_match.places import is_outside
 
     return [
         command
@@ -53,14 +53,14 @@ def _operands_by_command(
 
 
 def prefilters(trigger: Trigger) -> list[Prefilter]:
-    from fdd_hooks.shell.typed import needles
+    from fdd_hooks.shell.command_match import literals as needles
 
     found = (needles.of(each) for each in _entries_of(trigger))
     return list(dict.fromkeys(tuple(('command', group) for group in groups) for groups in found))
 
 
 def errors(trigger: Trigger) -> Iterator[tuple[str, str]]:
-    from fdd_hooks.shell.typed import mistakes
+    from fdd_hooks.shell.command_match import mistakes
 
     for name, find in (('runs', mistakes.of_entry), ('without', mistakes.of_exemption)):
         for written in trigger.get(name, ()):
@@ -69,7 +69,7 @@ def errors(trigger: Trigger) -> Iterator[tuple[str, str]]:
 
 
 def doubts(trigger: Trigger) -> Iterator[tuple[str, str]]:
-    from fdd_hooks.shell.typed import mistakes
+    from fdd_hooks.shell.command_match import mistakes
 
     entries = _entries_of(trigger)
     for written, each in zip(trigger.get('runs'), entries, strict=True):

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
-from fdd_hooks.gates.agent.clients.config import Defect
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
+from fdd_hooks.clients.config import Defect
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
 from fdd_hooks.setup.doctor import probe
@@ -19,7 +19,7 @@ from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
 
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients import Client, Guest
+    from fdd_hooks.clients import Client, Guest
 
 _UNITS = (('day', 86400), ('hour', 3600), ('minute', 60))
 

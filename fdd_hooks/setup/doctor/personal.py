@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
-from fdd_hooks.gates.agent.clients.config import Defect
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
+from fdd_hooks.clients.config import Defect
 from fdd_hooks.pits import personal
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup.doctor import probe

@@ -6,8 +6,8 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients.config import is_hook_command, restoration
+from fdd_hooks import clients
+from fdd_hooks.clients.config import is_hook_command, restoration
 from fdd_hooks.pits import personal
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan
@@ -15,7 +15,7 @@ from fdd_hooks.support import files, text
 from fdd_hooks.support.errors import FddError
 
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients import Client
+    from fdd_hooks.clients import Client
 
 _USE_PERSONAL_PITS = (
     'Nothing was written. For rules of your own, run `fdd add --user` and `fdd generate --user`. '

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Sequence
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan, precommit_config, sparse

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from fdd_hooks.gates.agent.clients import config
+from fdd_hooks.clients import config
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan
 from fdd_hooks.setup.generated import meaning

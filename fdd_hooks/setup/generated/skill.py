@@ -11,7 +11,7 @@ from fdd_hooks.setup.generated import meaning
 from fdd_hooks.support import text
 
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.clients import Client
+    from fdd_hooks.clients import Client
 
 _NAME = 'fdd-record-pit'
 # Of past releases' skills, which still hold.

@@ -6,9 +6,9 @@ import contextlib
 import os
 from collections.abc import Sequence
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import config as configs
-from fdd_hooks.gates.agent.clients.config import restoration
+from fdd_hooks import clients
+from fdd_hooks.clients import config as configs
+from fdd_hooks.clients.config import restoration
 from fdd_hooks.pits import layout, personal
 from fdd_hooks.repo.checkout import PlainFolder
 from fdd_hooks.setup import plan, pointer

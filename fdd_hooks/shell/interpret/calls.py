@@ -6,7 +6,7 @@ import os
 import sys
 
 from fdd_hooks.shell import programs
-from fdd_hooks.shell.interpret import phrases
+from fdd_hooks.shell.interpret import command_texts as phrases
 from fdd_hooks.shell.interpret.scope import Scope
 from fdd_hooks.shell.model import UNKNOWN, Command, Phrase
 from fdd_hooks.shell.streams import RunResult, Stream

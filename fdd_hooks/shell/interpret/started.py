@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import pairwise
 
 from fdd_hooks.shell import programs
+from fdd_hooks.shell.command_match import entry, names, table
 from fdd_hooks.shell.programs import git_queries
 from fdd_hooks.shell.streams import Stream
-from fdd_hooks.shell.typed import entry, names, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.interpret import phrases
+from fdd_hooks.shell.interpret import command_texts as phrases
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.interpret.simple import run_simple
 from fdd_hooks.shell.model import (

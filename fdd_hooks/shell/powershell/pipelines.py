@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from fdd_hooks.shell.interpret import phrases
+from fdd_hooks.shell.interpret import command_texts as phrases
 from fdd_hooks.shell.interpret.calls import Call
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.powershell import programs, signatures, values

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, interceptor
-from fdd_hooks.gates.agent.clients import codex_transcript
+from fdd_hooks import clients
+from fdd_hooks.clients import codex_transcript
+from fdd_hooks.gates.agent import interceptor
 from testing import payloads
 from testing.agent import Agent
 from testing.repo import process_state

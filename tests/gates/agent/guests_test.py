@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, interceptor
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import interceptor
 from testing import payloads
 from testing.agent import Agent, Reply
 from testing.repo import FROZEN, NO_NPM, PROJECT, process_state

@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, interceptor, lifecycle
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import interceptor, lifecycle
 from fdd_hooks.support import fast_json
 from testing.agent import Agent
 from testing.repo import FROZEN, NO_NPM, PROJECT

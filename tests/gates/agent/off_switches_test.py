@@ -6,9 +6,9 @@ import shlex
 import pytest
 import tomlkit
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
-from fdd_hooks.gates.agent.clients.config.switch_table import ROWS, Row
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
+from fdd_hooks.clients.config.switch_table import ROWS, Row
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.setup.doctor import agent_gate, personal
 from testing.agent import Agent

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from fdd_hooks.clients import opencode
+from fdd_hooks.clients.event import Edit
 from fdd_hooks.gates.agent import interceptor
-from fdd_hooks.gates.agent.clients import opencode
-from fdd_hooks.gates.agent.event import Edit
 from fdd_hooks.gates.agent.predict import edits
 from fdd_hooks.support.errors import FddError
 from testing.agent import Agent

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fdd_hooks.gates.agent.clients import common
+from fdd_hooks.clients import common
 from testing.agent import Agent
 
 PASSES = {

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
 from testing.agent import Agent
 from testing.repo import PROJECT
 

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, scripts
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import scripts
 from fdd_hooks.pits.config_file import EVENTS
 from testing.agent import Agent
 from testing.repo import NO_NPM

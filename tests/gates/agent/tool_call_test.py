@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, places
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import resolver as places
 from testing.agent import Agent
 from testing.repo import Repo
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from fdd_hooks.gates.agent import clients, interceptor
+from fdd_hooks import clients
+from fdd_hooks.gates.agent import interceptor
 from testing.agent import Agent, Reply
 from testing.repo import process_state
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from testing.agent import Agent
 
 CONFIG = '.fdd/config.yaml'

@@ -1,6 +1,6 @@
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from testing.agent import Agent
 
 

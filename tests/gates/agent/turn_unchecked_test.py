@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 
 import pytest
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.gates.agent.turn import background, calls
 from testing.agent import Agent
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fdd_hooks.gates.log import store, writer
+from fdd_hooks.reports.log import store, writer
 from testing.agent import Agent
 from testing.hooked import hook_up
 from testing.repo import FROZEN, NO_NPM, Repo

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
 from fdd_hooks.gates.agent.predict.guarded import Guarded
 from fdd_hooks.gates.agent.predict.tree import Contents, Tree

@@ -6,7 +6,7 @@ from fdd_hooks.support import files, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.event import Edit
+    from fdd_hooks.clients.event import Edit
 
 
 def apply(edit: Edit, source: str) -> bytes:
@@ -15,7 +15,7 @@ def apply(edit: Edit, source: str) -> bytes:
     original = files.read(source) if edit.original is None else edit.original
     content = text.decode_as_git(original or b'')
     if edit.path.endswith('.ipynb'):
-        from fdd_hooks.gates.agent.clients.notebook import CellEdit
+        from fdd_hooks.clients.notebook import CellEdit
 
         if isinstance(edit, CellEdit) and (notebook := edit.applied_to(content)):
             return text.encode(notebook)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fdd_hooks.gates.agent.event import Event
-    from fdd_hooks.gates.agent.places import Places
+    from fdd_hooks.clients.event import Event
+    from fdd_hooks.gates.agent.resolver import Places
     from fdd_hooks.model import Trigger
     from fdd_hooks.pits.rulebook import Rulebook
     from fdd_hooks.repo.change import Change, FileContent

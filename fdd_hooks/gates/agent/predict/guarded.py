@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES
 from fdd_hooks.repo import git
 

@@ -12,9 +12,9 @@ from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.pull_requests import PullRequest
+from fdd_hooks.shell.command_match import pull_requests
+from fdd_hooks.shell.command_match.pull_requests import Typed
 from fdd_hooks.shell.model import UNKNOWN, Command
-from fdd_hooks.shell.typed import pull_requests
-from fdd_hooks.shell.typed.pull_requests import Typed
 from fdd_hooks.support.errors import FddError
 
 _REMOTE_SETTINGS = r'^remote\..*\.(url|pushurl|gh-resolved|glab-resolved)$'

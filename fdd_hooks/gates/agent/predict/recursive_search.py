@@ -11,7 +11,7 @@ from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.event import Event
+    from fdd_hooks.clients.event import Event
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent.event import BEFORE_TOOL, Edit, Event
-from fdd_hooks.gates.agent.places import Places
+from fdd_hooks.clients.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
+from fdd_hooks.gates.agent.resolver import Places
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.support import files
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks.clients import event as events
 from fdd_hooks.support import watchdog
 from fdd_hooks.support.errors import FddError
 

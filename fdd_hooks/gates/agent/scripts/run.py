@@ -9,7 +9,7 @@ import re
 import sys
 from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks.clients import event as events
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import masking, processes, text

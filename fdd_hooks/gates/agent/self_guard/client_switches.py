@@ -7,10 +7,10 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.clients import switches
-from fdd_hooks.gates.agent.clients.config import Switch
-from fdd_hooks.gates.agent.clients.switches.start import Start
+from fdd_hooks import clients
+from fdd_hooks.clients import switches
+from fdd_hooks.clients.config import Switch
+from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.gates.agent.predict import edits
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.shell.model import Command, Write

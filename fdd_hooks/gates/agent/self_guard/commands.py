@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks import clients
 from fdd_hooks.gates import switches
-from fdd_hooks.gates.agent import clients
 from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from fdd_hooks.gates.agent import clients
+from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.gates.agent.self_guard import hook_configs
 from fdd_hooks.pits import layout

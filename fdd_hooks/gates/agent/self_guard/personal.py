@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent import clients
-from fdd_hooks.gates.agent.personal_places import PersonalPlaces
+from fdd_hooks import clients
+from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
 from fdd_hooks.pits import layout, personal
 
 TYPE_CHECKING = False

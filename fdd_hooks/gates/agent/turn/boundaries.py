@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
-from fdd_hooks.gates.agent import event as events
+from fdd_hooks.clients import event as events
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.turn import blame, calls, gaps, review, snapshot, unchecked
 from fdd_hooks.gates.agent.turn.faults import Faults

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from fdd_hooks.gates.agent.event import Event
+    from fdd_hooks.clients.event import Event
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.gates.agent.session import Session

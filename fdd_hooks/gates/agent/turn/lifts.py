@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.order_state import OrderState
-from fdd_hooks.gates.agent.turn.recall import Recall, guards_files
+from fdd_hooks.gates.agent.turn.run_history import Recall, guards_files
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False

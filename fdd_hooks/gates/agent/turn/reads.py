@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def shows(call: ToolCall, checkout: Checkout, path: str) -> bool:
     """Any of its text will do."""
-    from fdd_hooks.gates.agent.clients import read_ranges
+    from fdd_hooks.clients import read_ranges
     from fdd_hooks.shell.programs import excerpts, viewers
 
     lines = excerpts.UNKNOWN_FILE

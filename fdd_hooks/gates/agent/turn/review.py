@@ -12,7 +12,7 @@ from fdd_hooks.gates.agent.turn import blame, claims, gaps, lifts, snapshot
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.gates.agent.turn.own_commits import Commit
-from fdd_hooks.gates.agent.turn.recall import Recall
+from fdd_hooks.gates.agent.turn.run_history import Recall
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, layout, removed_rules

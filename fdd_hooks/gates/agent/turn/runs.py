@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from fdd_hooks.gates.agent import order_state
 from fdd_hooks.gates.agent.predict import awaited
 from fdd_hooks.gates.agent.turn import reads
-from fdd_hooks.gates.agent.turn import recall as recalls
-from fdd_hooks.gates.agent.turn.recall import Recall
+from fdd_hooks.gates.agent.turn import run_history as recalls
+from fdd_hooks.gates.agent.turn.run_history import Recall
 from fdd_hooks.kinds.shared import file_movers, line_order, order
 from fdd_hooks.support import globs, masking, watchdog
 

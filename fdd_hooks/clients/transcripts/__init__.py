@@ -1,0 +1,29 @@
+"""Read a client's transcripts back into the payloads that its hooks got. No hook loads this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Protocol
+
+from fdd_hooks.clients.transcripts import claude, codex, copilot, gemini
+
+if TYPE_CHECKING:
+    from fdd_hooks.clients.transcripts.records import Header, PastCall, Records
+    from fdd_hooks.support.fast_json import JsonObject
+
+
+class Reader(Protocol):
+    NAME: str  # of the client
+
+    def find(self, roots: list[str]) -> Iterator[str]:
+        """The user's transcripts that may have been recorded in or below these folders."""
+
+    def recognises(self, record: JsonObject) -> bool: ...
+
+    def header(self, records: Records) -> Header: ...
+
+    def calls(self, records: Records) -> Iterator[PastCall]:
+        """In the order in which they ended, with those that were denied or cut off."""
+
+
+READERS: tuple[Reader, ...] = (claude, codex, copilot, gemini)

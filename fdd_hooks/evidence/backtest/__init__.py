@@ -1,0 +1,134 @@
+"""Replay past commits through the engine, to see a noisy pit before it is adopted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from tqdm import tqdm
+
+from fdd_hooks import engine, kinds
+from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
+from fdd_hooks.evidence.backtest.past import Hindsight, Past
+from fdd_hooks.evidence.backtest.window import Window
+from fdd_hooks.facts import Facts
+from fdd_hooks.model import Finding, Pit, Trigger
+from fdd_hooks.pits.acks import Ack
+from fdd_hooks.repo import git, messages
+from fdd_hooks.repo.change import Change
+from fdd_hooks.repo.objects import Objects
+
+DEFAULT_COMMITS = 500
+PROGRESS_DELAY = 0.3  # seconds
+
+
+def run(window: Window, pits: Iterable[Pit]) -> list[PitRecord]:
+    outcomes = [_prepared(pit) for pit in pits]
+    if not any(outcome.triggers for outcome in outcomes):
+        return outcomes
+    objects = Objects(window.root)
+    # `disable=None` shows the bar only on a terminal.
+    bar = tqdm(total=window.size, unit='commit', delay=PROGRESS_DELAY, leave=False, disable=None)
+    with bar:
+        for commit in window.commits():
+            place = (window.root, objects, commit, window.branch_of(commit))
+            replay = _Replay(Past(*place), Hindsight(*place), commit.changes(objects))
+            replay.record([outcome for outcome in outcomes if outcome.triggers])
+            bar.update()
+    return outcomes
+
+
+def _prepared(pit: Pit) -> PitRecord:
+    outcome = PitRecord(pit)
+    for trigger in pit.triggers:
+        kind = kinds.of(trigger)
+        unjudged = kind.why_no_backtest(trigger)
+        if not unjudged:
+            outcome.triggers.append(trigger)
+        if reason := unjudged or kind.backtest_gap(trigger):
+            outcome.limits.append((trigger, reason))
+    return outcome
+
+
+class _Replay:
+    """One commit before the gates."""
+
+    def __init__(self, past: Past, hindsight: Hindsight, changes: list[Change]) -> None:
+        self.commit = past.commit
+        self.past = past
+        self.hindsight = hindsight
+        self.changes = changes
+
+    def record(self, outcomes: list[PitRecord]) -> None:
+        """All pits at once, so that each file is read once."""
+        try:
+            found = self._judge([t for outcome in outcomes for t in outcome.triggers], self.past)
+        except git.GitError:
+            if len(outcomes) == 1:
+                outcomes[0].unreadable.append(self.commit)
+            else:  # the pits that do not need the missing file can still be judged
+                for outcome in outcomes:
+                    self.record([outcome])
+            return
+        for outcome in outcomes:
+            outcome.commits += 1
+            if own := [finding for finding in found if finding.pit is outcome.pit]:
+                self._sort(outcome, own)
+
+    def _sort(self, outcome: PitRecord, found: list[Finding]) -> None:
+        for stuck in (finding for finding in found if finding.error):
+            outcome.triggers.remove(stuck.trigger)
+            reason = f'given up at {self.commit.id[:10]}, where {stuck.detail}. {stuck.next_step}'
+            outcome.limits.append((stuck.trigger, reason.removesuffix('.')))
+        if not outcome.triggers:  # a count of 0 stops would pass for a clean record
+            outcome.commits = 0
+        if duties := [finding for finding in found if finding.run]:
+            outcome.would_run.append(Hit(self.commit, duties))
+        found = [finding for finding in found if not finding.run and not finding.error]
+        for past, excused in (
+            (self.past, outcome.acknowledged),
+            (self.hindsight, outcome.settled_later),
+        ):
+            if found and not (left := self._standing(found, past)):
+                excused.append(Hit(self.commit, found))
+                return
+            found = found and left
+        if blocks := [finding for finding in found if finding.action == 'block']:
+            outcome.stopped.append(Hit(self.commit, blocks))
+        elif found:
+            outcome.warned.append(Hit(self.commit, found))
+
+    def _standing(self, found: list[Finding], past: Past) -> list[Finding]:
+        """The findings that are left once this much of the branch is known, acks included."""
+        triggers = {finding.trigger for finding in found}
+        if past is self.hindsight:  # which only CI has
+            triggers = {trigger for trigger in triggers if past.branch and 'ci' in trigger.gates}
+        if not past.acks:
+            triggers = {t for t in triggers if t.get('must_change') or t.get('unless_changed')}
+        again = self._judge(list(triggers), past, past.acks)
+        left = {(finding.trigger, finding.path) for finding in again if not finding.run}
+        return [f for f in found if f.trigger not in triggers or (f.trigger, f.path) in left]
+
+    def _judge(
+        self, triggers: list[Trigger], past: Past, acks: Iterable[Ack] = ()
+    ) -> list[Finding]:
+        at_commit = [trigger for trigger in triggers if 'commit' in trigger.gates]
+        found = self._at_gate('commit', at_commit, past, acks)
+        only_in_ci = [trigger for trigger in triggers if trigger not in at_commit]
+        return found + [
+            finding
+            for finding in self._at_gate('ci', only_in_ci, self.hindsight, acks)
+            # CI never sees a file that the branch went on to restore.
+            if finding.error or not finding.path or finding.path in self.hindsight.changed_paths()
+        ]
+
+    def _at_gate(
+        self, gate: str, triggers: list[Trigger], past: Past, acks: Iterable[Ack]
+    ) -> list[Finding]:
+        if not triggers:
+            return []
+        facts = Facts(gate, past)
+        facts.call = None
+        message = messages.marked(self.commit.message, is_merge=self.commit.is_merge)
+        facts.messages = [(self.commit.id, message)]
+        facts.set_changes(self.changes)
+        return engine.judge(triggers, facts, lambda: list(acks))

@@ -1,0 +1,96 @@
+"""A pit's record as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from fdd_hooks import kinds
+from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
+from fdd_hooks.model import Trigger
+from fdd_hooks.reports import wording
+from fdd_hooks.support import masking, text
+
+SHALLOW = 'This clone is shallow, so older commits were not judged. Run `git fetch --unshallow`.'
+
+
+def summary(record: PitRecord) -> str:
+    if not record.commits:
+        if record.triggers and not record.unreadable:
+            return 'there is no commit to judge it by'
+        return 'history cannot judge it'
+    total = text.counted(record.commits, 'commit')
+    line = f'would have stopped {len(record.stopped)} of {total}'
+    line += f' ({record.share(record.stopped):.1%})'
+    if record.warned:
+        line += f', and warned on {len(record.warned)} ({record.share(record.warned):.1%})'
+    return line
+
+
+def details(record: PitRecord, limit: int) -> Iterator[str]:
+    """The commits, up to `limit` of each sort, and then what the summary leaves out."""
+    for word, hits in (('stopped', record.stopped), ('warned', record.warned)):
+        for hit in hits[:limit]:
+            commit = hit.commit
+            yield f'{word} {commit.id[:10]} {commit.date} {masking.quote(commit.subject, 70)}'
+            yield f'  {_first_finding(hit)}'
+        if len(hits) > limit:
+            yield f'{word} {len(hits) - limit} more'
+    for count, what in (
+        (len(record.acknowledged), 'let through by an ack'),
+        (len(record.settled_later), 'whose companion or ack came later on the branch'),
+        (len(record.would_run), 'on which `must_run` would have run'),
+        (len(record.unreadable), 'whose files this clone lacks; run `git fetch` or `git fsck`'),
+    ):
+        if count:
+            yield f'Not counted: {text.counted(count, "commit")} {what}.'
+
+
+def limits(record: PitRecord) -> Iterator[str]:
+    for kind, reason in dict.fromkeys((trigger.kind, why) for trigger, why in record.limits):
+        yield f'Not judged ({kind}): {reason}.'
+    if any(_is_for_replay(trigger) for trigger, _ in record.limits):
+        yield f"`fdd backtest {record.pit.id} --sessions` tries it on agents' past calls."
+
+
+def _is_for_replay(trigger: Trigger) -> bool:
+    return kinds.applies_at('agent', trigger) and not kinds.of(trigger).why_no_replay()
+
+
+def as_json(record: PitRecord) -> dict[str, object]:
+    return {
+        'id': record.pit.id,
+        'title': record.pit.title,
+        'commits': record.commits,
+        'share': round(record.share(record.stopped), 4) if record.commits else None,
+        'stopped': [_hit_json(hit) for hit in record.stopped],
+        'warned': [_hit_json(hit) for hit in record.warned],
+        'acknowledged': [_hit_json(hit) for hit in record.acknowledged],
+        'settled_later': [_hit_json(hit) for hit in record.settled_later],
+        'would_run': [_hit_json(hit) for hit in record.would_run],
+        'unreadable': [commit.id for commit in record.unreadable],
+        'limits': [
+            {'trigger': trigger.index, 'kind': trigger.kind, 'reason': reason}
+            for trigger, reason in record.limits
+        ],
+    }
+
+
+def _first_finding(hit: Hit) -> str:
+    first, *others = hit.findings
+    if others:
+        return f'{wording.place(first)} (and {len(others)} more)'
+    return wording.place(first)
+
+
+def _hit_json(hit: Hit) -> dict[str, object]:
+    name, _address = hit.commit.author
+    return {
+        'commit': hit.commit.id,
+        'date': hit.commit.date,
+        'author': name,
+        'subject': masking.mask(hit.commit.subject),
+        'findings': [
+            {'kind': f.trigger.kind, 'path': f.path, 'line': f.line, 'detail': f.detail}
+            for f in hit.findings
+        ],
+    }

@@ -1,0 +1,145 @@
+"""Work out what the files and the base were when a call was made."""
+
+from __future__ import annotations
+
+import bisect
+import os
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+from fdd_hooks.clients.event import Edit
+from fdd_hooks.evidence.replay.setting import PastCheckout
+from fdd_hooks.gates.agent.predict.effects import PredictedEffects
+from fdd_hooks.pits import layout
+from fdd_hooks.repo import git
+from fdd_hooks.repo.change import Change, FileContent
+from fdd_hooks.repo.checkout import Checkout
+from fdd_hooks.repo.history import GitHistory
+from fdd_hooks.repo.objects import Objects
+from fdd_hooks.support import files, text
+
+_MOST_FILES = 1000
+
+
+class Timeline:
+    """What git knows, for all sessions."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.today = GitHistory.of_checkout(checkout)
+        self.root = checkout.root
+        self.objects = Objects(self.root)
+        self.entries = lru_cache(maxsize=256)(git.folder_entries)
+
+    def holds(self, commit: str | None, path: str) -> bool:
+        folder = path.rpartition('/')[0]
+        return commit is not None and path in self.entries(self.root, commit, folder)
+
+    def base_at(self, time: float) -> str | None:
+        """None where the history does not reach back that far."""
+        count = bisect.bisect(self._base_commits, time, key=lambda commit: commit[0])
+        return self._base_commits[count - 1][1] if count else None
+
+    @cached_property
+    def _base_commits(self) -> list[tuple[int, str]]:
+        if not (tip := self.today.base.tip):
+            return []
+        options = ('--first-parent', '--timestamp', '--reverse')
+        listing = git.run(self.root, 'rev-list', *options, tip).decode()
+        commits = [(int(time), name) for time, name in map(str.split, listing.splitlines())]
+        return sorted(commits, key=lambda commit: commit[0])
+
+
+class Past(GitHistory):
+    """The history as one session met it. `time` and `effects` are those of its current call."""
+
+    time: float
+    effects: PredictedEffects
+
+    def __init__(self, checkout: PastCheckout, timeline: Timeline) -> None:
+        super().__init__(checkout.root, lambda: timeline.today.base)
+        self.has_uncommitted = lambda path: True
+        self.checkout = checkout
+        self.timeline = timeline
+        self._done: dict[str, str] = {}  # what the session has done to each file, as an operation
+
+    def remember(self, effects: PredictedEffects) -> None:
+        """Of a call that succeeded."""
+        for change in effects.changes():
+            was_created = self._done.pop(change.path, None) == 'create' and change.after
+            self._done[change.path] = 'create' if was_created else change.op
+        while len(self._done) > _MOST_FILES:
+            del self._done[next(iter(self._done))]
+
+    def original(self, path: str, new_content: Callable[[], bytes | None] | None) -> bytes | None:
+        """A guess, for a file whose text the transcript lacks. None if there was no such file."""
+        if not self._existed(path):
+            return None
+        today = files.read(self.checkout.path(path))
+        if today is not None and not (new_content and new_content() == today):
+            return today
+        base = self.timeline.base_at(self.time)  # the file is gone, or is as the call left it
+        return (base and self.timeline.objects.find(base, path)) or b''
+
+    def _existed(self, path: str) -> bool:
+        if path in self._done:
+            return self._done[path] != 'delete'
+        if self._is_older_than_call(path):
+            return True
+        base = self.timeline.base_at(self.time)
+        if self.timeline.holds(base, path):
+            return True
+        exists = os.path.lexists(self.checkout.path(path))
+        return exists and (base is None or bool(self.ignored([path])))
+
+    def _is_older_than_call(self, path: str) -> bool:
+        try:
+            return os.lstat(self.checkout.path(path)).st_mtime < self.time
+        except OSError:
+            return False
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        return self.checkout.ignored(paths)
+
+    def base_contains(self, path: str) -> bool:
+        if path.startswith(f'{layout.ACKS}/') and not self._is_older_than_call(path):
+            return True  # so it is spent: an ack does not excuse what came before it
+        if base := self.timeline.base_at(self.time):
+            return self.timeline.holds(base, path)
+        return self._done.get(path) != 'create' and self.timeline.today.base_contains(path)
+
+    def files_at_fork(self, folder: str) -> dict[str, FileContent]:
+        return {}  # an ack that is merged today may have been in force then
+
+    def is_as_in_base(self, path: str) -> bool:
+        _, content = self.effects.writes[path]
+        if content is None:
+            return not self.base_contains(path) and git.is_committed(self.root, path)
+        whole_content = self.effects.whole_contents.get(path)
+        data = whole_content() if whole_content else None
+        base = self.timeline.base_at(self.time)
+        if data is None or base is None or data == self.effects.originals.get(path):
+            return False
+        return data == self.timeline.objects.find(base, path)
+
+    def changes_since_base(self) -> list[Change]:
+        """Those of the session, of which only the paths are kept."""
+        unknown = FileContent.of(None)
+        changes = {
+            path: Change(
+                op, path, [unknown] * (op != 'create'), None if op == 'delete' else unknown
+            )
+            for path, op in self._done.items()
+        }
+        changes |= {change.path: change for change in self.effects.changes()}
+        return list(changes.values())
+
+
+def before_edit(edit: Edit, today: bytes | None, *, has_run: bool) -> bytes:
+    """Today's text with the edit taken back, and with any old text that it no longer has."""
+    content = text.decode_as_git(today or b'')
+    for old, new in edit.hunks:
+        if has_run and new and new in content:
+            content = content.replace(new, old, -1 if edit.replaces_all else 1)
+        elif old not in content:
+            content += f'\n{old}\n'
+    return text.encode(content)

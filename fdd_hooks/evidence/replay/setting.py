@@ -1,0 +1,92 @@
+"""What the gate is given in place of the present: a recorded branch, and a session in memory."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from fdd_hooks.gates.agent.resolver import Places
+from fdd_hooks.gates.agent.store import Store
+from fdd_hooks.pits import rulebook
+from fdd_hooks.repo import git
+from fdd_hooks.repo.checkout import Checkout
+
+_MOST_KEYS = 1000
+_MOST_PATHS = 20_000
+
+
+class PastCheckout(Checkout):
+    """This checkout, on the branch that a call was made on."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        super().__init__(checkout.root, checkout.git_dir)
+        self.todays_branch = self.past_branch = checkout.branch()
+        self.book = rulebook.load(self)
+        self._ignores_case = checkout.ignores_case()
+        self._is_ignored: dict[str, bool] = {}
+
+    def branch(self) -> str | None:
+        return self.past_branch
+
+    def ignores_case(self) -> bool:
+        return self._ignores_case
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        if len(self._is_ignored) > _MOST_PATHS:
+            self._is_ignored.clear()
+        if new := [path for path in paths if path not in self._is_ignored]:
+            ignored = git.ignored(self.root, new)
+            self._is_ignored |= {path: path in ignored for path in new}
+        return {path for path in paths if self._is_ignored[path]}
+
+
+class PastPlaces(Places):
+    """Only this checkout's pits are replayed."""
+
+    is_replay = True
+
+    def __init__(self, cwd: str, checkout: PastCheckout) -> None:
+        self.checkout = checkout
+        super().__init__(cwd, checkout.root)
+        self.books[checkout.root] = checkout.book
+
+    def nearest(self, folder: str) -> Checkout | None:
+        if folder == self.checkout.root:
+            return self.checkout
+        found = super().nearest(folder)
+        return self.checkout if found and found.root == self.checkout.root else found
+
+    def owner(self, folder: str) -> Checkout | None:
+        return self.checkout if super().owner(folder) is self.checkout else None
+
+    def ignored(self, checkout: Checkout, paths: list[str]) -> set[str]:
+        return self.checkout.ignored(paths)
+
+
+class MemoryStore(Store):
+    def __init__(self) -> None:
+        super().__init__(None)
+        self._topics: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+
+    def write(self, topic: str, key: str, value: object) -> bool:
+        self.remove(topic, key)
+        self._topics[topic][key] = value
+        self.keep_latest(topic, _MOST_KEYS)
+        return True
+
+    def read(self, topic: str, key: str) -> Any:
+        return self._topics[topic].get(key)
+
+    def remove(self, topic: str, key: str) -> bool:
+        return self._topics[topic].pop(key, None) is not None
+
+    def values(self, topic: str) -> list[Any]:
+        return list(self._topics[topic].values())
+
+    def clear(self, topic: str) -> None:
+        self._topics[topic].clear()
+
+    def keep_latest(self, topic: str, count: int) -> None:
+        entries = self._topics[topic]
+        while len(entries) > count:
+            del entries[next(iter(entries))]

@@ -1,0 +1,154 @@
+"""Sum up what each pit has done, from this clone's log and the team's exceptions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from fdd_hooks import kinds
+from fdd_hooks.authoring import validate
+from fdd_hooks.evidence.log import Entry, Log
+from fdd_hooks.evidence.stats import excuses
+from fdd_hooks.evidence.stats.excuses import Excuse
+from fdd_hooks.model import GATES, Pit
+from fdd_hooks.pits import personal
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.repo import git
+from fdd_hooks.support import text
+
+NEVER_FIRED = 'never fired'
+DEAD_GLOB = 'dead glob'
+EXCUSED = 'excused more often than obeyed'
+UNJUDGED = 'could not be judged'
+
+
+@dataclass
+class Tally:
+    id: str
+    pit: Pit | None  # None if it has been deleted, or is on another branch
+    findings: list[Entry] = field(default_factory=list)
+    failures: list[Entry] = field(default_factory=list)  # where it could not be judged
+    acks: list[Excuse] = field(default_factory=list)
+    ignores: list[Excuse] = field(default_factory=list)
+    advice: list[tuple[str, str]] = field(default_factory=list)  # one of the above, and its grounds
+
+    @property
+    def is_live(self) -> bool:
+        return self.pit is not None and self.pit.is_live()
+
+    @property
+    def can_fire(self) -> bool:
+        """A note is never logged, so the log says nothing about it."""
+        triggers = self.pit.triggers if self.pit else []
+        return any(not kinds.of(trigger).is_note for trigger in triggers)
+
+    @property
+    def is_logged_here(self) -> bool:
+        """A CI service throws its log away."""
+        triggers = self.pit.triggers if self.pit else []
+        objecting = [trigger for trigger in triggers if not kinds.of(trigger).is_note]
+        return any(kinds.applies_at(gate, t) for t in objecting for gate in ('agent', 'commit'))
+
+    @property
+    def fired(self) -> dict[str, int]:
+        return {gate: sum(e.count for e in self.findings if e.gate == gate) for gate in GATES}
+
+    @property
+    def stopped(self) -> int:
+        return sum(entry.count for entry in self.findings if entry.action != 'warn')
+
+    @property
+    def excuses(self) -> list[Excuse]:
+        return self.acks + self.ignores
+
+    @property
+    def is_active(self) -> bool:
+        return bool(self.findings or self.failures or self.excuses)
+
+
+class Stats:
+    def __init__(self, book: Rulebook, since: datetime | None) -> None:
+        self.book = book
+        self.since = since
+        self.log = Log(book)
+        self._by_id = {pit.id.casefold(): Tally(pit.id, pit) for pit in book.pits}
+        self._add_findings()
+        self._add_excuses()
+        self._name_personal_pits()
+        self.tallies = [each for each in self._by_id.values() if each.is_live or each.is_active]
+        self.tallies.sort(key=lambda each: (-sum(each.fired.values()), each.id))
+        self._add_advice()
+
+    def _tally(self, pit_id: str) -> Tally:
+        return self._by_id.setdefault(pit_id.casefold(), Tally(pit_id, None))
+
+    def _is_recent(self, when: datetime | None) -> bool:
+        return self.since is None or when is None or when >= self.since
+
+    def _add_findings(self) -> None:
+        for entry in self.log.entries:
+            if not self._is_recent(entry.when):
+                continue
+            if entry.unjudged:
+                self._tally(entry.pit).failures.append(entry)
+            else:
+                self._tally(entry.pit).findings.append(entry)
+
+    def _add_excuses(self) -> None:
+        root = self.book.checkout.root
+        head = git.commit_id(root, 'HEAD')
+        for ack in excuses.acks(root, head):
+            if self._is_recent(ack.when):
+                self._tally(ack.pit_id).acks.append(ack)
+        for ignore in excuses.inline_ignores(self.book, head):
+            if self._is_recent(ignore.when):
+                self._tally(ignore.pit_id).ignores.append(ignore)
+
+    def _name_personal_pits(self) -> None:
+        """Only those that fired here, since they are meant for other repositories too."""
+        own = personal.load()
+        for pit in own.live_pits if own else ():
+            tally = self._by_id.get(pit.id.casefold())
+            if tally and tally.is_active and not tally.is_live:
+                tally.pit = pit
+
+    def _add_advice(self) -> None:
+        live = {each.pit.path: each for each in self.tallies if each.pit and each.is_live}
+        for problem in validate.idle_globs(self.book.checkout.root, validate.own_pits(self.book)):
+            if problem.path in live:
+                live[problem.path].advice.append((DEAD_GLOB, str(problem)))
+        for tally in live.values():
+            if tally.failures:
+                last = tally.failures[-1].when.astimezone()
+                fix = f'`fdd doctor` and `fdd backtest {text.shell_word(tally.id)}` may show why'
+                tally.advice.append((UNJUDGED, f'last on {last:%Y-%m-%d}. {fix}.'))
+        if self.log.entries and not self.log.gaps:  # or no count of findings means anything
+            for tally in live.values():
+                tally.advice += self._advice_from_counts(tally)
+
+    def _advice_from_counts(self, tally: Tally) -> list[tuple[str, str]]:
+        if not tally.is_logged_here:
+            return []
+        if not tally.is_active:
+            return [(NEVER_FIRED, "as far as this clone's log shows")]
+        fired = sum(tally.fired.values())
+        excused = len(list(filter(self._is_seen_by_log, tally.excuses)))
+        if not fired or excused <= fired:
+            return []
+        grounds = f'{excused} by you, against {fired} fired here'
+        return [(EXCUSED, f'{grounds}. Narrow it, make it a warning, or archive it.')]
+
+    def _is_seen_by_log(self, excuse: Excuse) -> bool:
+        """The findings behind a teammate's exception, or an older one, are in no log here."""
+        if excuse.when is None:
+            return True
+        return excuse.when >= self.log.entries[0].when and excuse.author == self._user
+
+    @cached_property
+    def _user(self) -> str | None:
+        try:
+            identity = git.line(self.book.checkout.root, 'var', 'GIT_AUTHOR_IDENT')
+        except git.GitError:  # nobody is set up to commit here
+            return None
+        return identity and identity.partition(' <')[0]

@@ -1,0 +1,217 @@
+"""Work out what adding, updating or removing a pack would change. Only `apply` writes."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import dataclass, field, replace
+
+from fdd_hooks import __version__
+from fdd_hooks.authoring import examples
+from fdd_hooks.model import Pit, Problem
+from fdd_hooks.packs import builtin, contents, urls
+from fdd_hooks.packs.fetch import Fetched
+from fdd_hooks.packs.store import Files, Store
+from fdd_hooks.pits import compiler, layout, pack_lock
+from fdd_hooks.pits.pack_lock import Pin
+from fdd_hooks.support import text
+from fdd_hooks.support.errors import FddError, did_you_mean
+
+_MOST_PROBLEMS = 10
+
+
+@dataclass
+class Version:
+    """A pack at one time. An absent pack has no pin and no files."""
+
+    pin: Pin | None = None
+    files: Files = field(default_factory=dict)
+    pits: dict[str, Pit] = field(default_factory=dict)  # by id
+    rules: dict[str, object] = field(default_factory=dict)  # by id
+
+    def commands(self) -> set[tuple[str, str]]:
+        """What it would run on a teammate's machine, each with its pit's id."""
+        found: set[tuple[str, str]] = set()
+        for pit in self.pits.values():
+            if not pit.archived:
+                runs = [run for trigger in pit.triggers for run in trigger.get('must_run', ())]
+                found.update((pit.id, command) for command in (*runs, *pit.checks))
+        return found
+
+
+@dataclass
+class PackChange:
+    name: str
+    old: Version
+    new: Version
+
+    def is_empty(self) -> bool:
+        """What a formatter did to the copy is no change."""
+        old, new = self.old, self.new
+        is_intact = old.rules == new.rules and old.files.keys() == new.files.keys()
+        return is_intact and old.pin == new.pin
+
+    def overwritten(self) -> Files:
+        """The pits on disk that it replaces or deletes."""
+        old, new = self.old.files, self.new.files
+        return {path: data for path, data in old.items() if new.get(path) != data}
+
+    def new_commands(self) -> list[tuple[str, str]]:
+        allowed = {command for _, command in self.old.commands()}
+        return sorted(pair for pair in self.new.commands() if pair[1] not in allowed)
+
+    def changed_pits(self) -> list[Pit]:
+        """The new and the changed ones."""
+        before, after = self.old.rules, self.new.rules
+        return [pit for key, pit in self.new.pits.items() if before.get(key) != after[key]]
+
+    def dropped_pits(self) -> list[Pit]:
+        return [pit for key, pit in self.old.pits.items() if key not in self.new.pits]
+
+
+def add(
+    store: Store,
+    source: str,
+    rev: str | None = None,
+    path: str | None = None,
+    name: str | None = None,
+) -> PackChange:
+    """`source` is a git URL, or the name of a built-in pack."""
+    is_builtin = source in builtin.names()
+    url = source if is_builtin else _as_url(source)
+    if name is None:
+        name = urls.repository_name(url)
+    if not pack_lock.is_name(name):
+        fix = f'Give `--name` {pack_lock.NAME_RULE}'
+        raise FddError(f'`{urls.public(name)}` cannot be the name of a pack. {fix}.')
+    pins = store.pins()
+    if name in pins and pins[name].source == urls.public(url) and rev is None and path is None:
+        present = installed(store, name)
+        return PackChange(name, present, present)
+    # A folder of this very name may be the pack, left without its pin by a merge.
+    other_folders = [folder for folder in store.folders() if folder != name]
+    for taken in (*pins, *other_folders):
+        if taken.casefold() == name.casefold():
+            fix = f'Give `--name {taken}` to pin that folder, or choose another name'
+            if taken in pins:
+                fix = f'Run `fdd pack update {taken}`, or choose another `--name`'
+            raise FddError(f'{store.shown}/packs/{taken} is there already. {fix}.')
+    folder = None if path is None else contents.folder_of(path)
+    return PackChange(name, Version(), _download(store, name, url, rev, folder))
+
+
+def update(store: Store, name: str, rev: str | None = None) -> PackChange:
+    name = _known_name(store, name)
+    old = installed(store, name)
+    assert old.pin
+    if old.pin.commit is None and old.pin.source not in builtin.names():
+        raise FddError(f'this release has no built-in pack `{old.pin.source}`. Upgrade fdd-hooks.')
+    folder = contents.folder_of(old.pin.path or '.')
+    new = _download(store, name, old.pin.source, rev or old.pin.rev, folder)
+    return PackChange(name, old, new)
+
+
+def remove(store: Store, name: str) -> PackChange:
+    name = _known_name(store, name)
+    return PackChange(name, installed(store, name), Version())
+
+
+def apply(store: Store, changes: list[PackChange]) -> None:
+    pins = store.pins()
+    for change in changes:
+        pins.pop(change.name, None)
+        if change.new.pin:
+            pins[change.name] = change.new.pin
+    store.write(pins, {change.name: change.new.files for change in changes})
+
+
+def kept_files(store: Store, change: PackChange) -> list[str]:
+    """What else the pack's folder holds, once the change is made."""
+    others = [path for path in store.paths(change.name) if path not in change.new.files]
+    return [f'{store.shown}/packs/{change.name}/{path}' for path in others]
+
+
+def require_consent(changes: list[PackChange]) -> None:
+    lines = [f'  {pit}: {run}' for change in changes for pit, run in change.new_commands()]
+    if lines:
+        shown = '\n'.join(map(text.printable, lines))
+        raise FddError(
+            f'these commands would run on every machine that has the pack:\n{shown}\n'
+            'Nothing was changed. If you trust them, run this again with `--allow-run`.'
+        )
+
+
+def installed(store: Store, name: str) -> Version:
+    pin = store.pins()[name]
+    pinned = {path: data for path, data in store.read(name).items() if path in pin.pits}
+    version, _ = _parse(name, pinned)
+    version.pin = pin
+    return version
+
+
+def _known_name(store: Store, name: str) -> str:
+    names = list(store.pins())
+    for known in names:
+        if known.casefold() == name.casefold():
+            return known
+    fix = did_you_mean(name, names) if names else 'there are none yet. Start with `fdd pack add`.'
+    if name in store.folders():
+        fix = f'pin its folder with `fdd pack add URL --name {name}`, or delete that folder.'
+    raise FddError(f'packs.lock has no pack named `{urls.public(name)}`; {fix}')
+
+
+def _as_url(source: str) -> str:
+    url = urls.absolute(source)
+    if '/' not in url and ':' not in url and '\\' not in url:
+        fix = did_you_mean(source, builtin.names())
+        raise FddError(f'`{source}` is neither a git URL nor a built-in pack; {fix}')
+    return url
+
+
+def _download(store: Store, name: str, url: str, rev: str | None, folder: str | None) -> Version:
+    if url in builtin.names():
+        if rev or folder:
+            raise FddError(f'`{url}` is built in, so it takes no `--rev` or `--path`. Drop them.')
+        return _checked(name, Pin(url, release=__version__), builtin.read(url))
+    with tempfile.TemporaryDirectory(prefix='fdd-pack-') as scratch:
+        fetched = Fetched(url, rev, scratch, store.root)
+        folder, files = contents.read(fetched, folder)
+    return _checked(name, Pin(urls.public(url), rev, folder or None, fetched.commit), files)
+
+
+def _checked(name: str, pin: Pin, files: Files) -> Version:
+    version, problems = _parse(name, files)
+    if not problems:
+        results = [result for pit in version.pits.values() for result in _examples(pit)]
+        problems = [result.problem() for result in results if result.fault]
+    if problems:
+        prefix = f'{layout.PACKS}/{name}/'
+        lines = [text.inert(f'  {problem}'.replace(prefix, '')) for problem in problems]
+        raise FddError(
+            f'the pack `{name}` is broken, so nothing was changed. Fix it at the source, or '
+            'choose another `--rev` or `--path`.\n' + '\n'.join(lines[:_MOST_PROBLEMS])
+        )
+    hashes = {path: pack_lock.rule_hash(data, path) for path, data in files.items()}
+    version.pin = replace(pin, pits=hashes)
+    return version
+
+
+def _examples(pit: Pit) -> list[examples.ExampleResult]:
+    if not pit.is_live():
+        return []
+    return examples.outcomes(pit)
+
+
+def _parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
+    """As the loader will read it. The problems are those that `validate` fails on."""
+    version = Version(files=files)
+    entries = []
+    for inside, data in files.items():
+        entry = compiler.entry(f'{layout.PACKS}/{name}/{inside}', data)
+        entries.append(entry)
+        if 'pit' in entry:
+            pit = Pit(entry['pit'])
+            version.pits[pit.id] = pit
+            version.rules[pit.id] = pack_lock.rule(data, inside)
+    rows = compiler.summary(entries)['errors']
+    rows += [row for entry in entries for row in entry['problems'] if row[3] == 'incomplete']
+    return version, [Problem(*row) for row in rows]

@@ -1,0 +1,99 @@
+"""Fetch one commit of a git repository into a scratch folder. Nothing is checked out."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from typing import NamedTuple
+
+import git as gitpython
+
+from fdd_hooks.packs import git_config, urls
+from fdd_hooks.repo import git
+from fdd_hooks.support.errors import FddError, did_you_mean
+
+_TIMEOUT = None if sys.platform == 'win32' else 600  # GitPython cannot stop git on Windows
+_NO_PROMPTS = {'GIT_TERMINAL_PROMPT': '0', 'GCM_INTERACTIVE': 'never'}
+_COMMIT_ID = re.compile(r'[0-9a-fA-F]{4,64}')
+_SHA1_DIGITS = 40
+_MOST_CHOICES = 12
+
+
+class TreeEntry(NamedTuple):
+    mode: str
+    oid: str
+    size: int
+
+
+class Fetched:
+    def __init__(self, url: str, rev: str | None, scratch: str, root: str | None) -> None:
+        """`root` is the repository whose git config applies, if any."""
+        self._url = url
+        self._scratch = scratch
+        self._folder = root or os.curdir  # where that config's relative paths start
+        self._config = git_config.environment(root, scratch) if root else {}
+        self.commit = self._fetch(rev)
+
+    def tree(self) -> dict[str, TreeEntry]:
+        entries = {}
+        for row in git.fields(self._git('ls-tree', '-r', '-l', '-z', self.commit)):
+            header, _, path = row.partition('\t')
+            mode, _type, oid, size = header.split()
+            entries[path] = TreeEntry(mode, oid, int(size.replace('-', '0')))
+        return entries
+
+    def read(self, entry: TreeEntry) -> bytes:
+        return self._git('cat-file', 'blob', entry.oid)
+
+    def _fetch(self, rev: str | None) -> str:
+        """Not a clone, which would write the URL and its credentials to a config file."""
+        rows = os.fsdecode(self._git('ls-remote', '--', self._url)).splitlines()
+        refs = {ref: oid for oid, _, ref in (row.partition('\t') for row in rows)}
+        if not refs:
+            raise FddError(f'{urls.public(self._url)} has no commit yet. Push the pits first.')
+        hash_name = 'sha1' if len(next(iter(refs.values()))) == _SHA1_DIGITS else 'sha256'
+        self._git('init', '--bare', '--template=', f'--object-format={hash_name}')
+        spellings = [f'refs/tags/{rev}', f'refs/heads/{rev}', rev] if rev else ['HEAD']
+        if ref := next((spelling for spelling in spellings if spelling in refs), None):
+            self._download(f'{ref}:refs/pack')
+            return self._git('rev-parse', '--verify', 'refs/pack^{commit}').decode().strip()
+        if rev and _COMMIT_ID.fullmatch(rev):
+            self._download('refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*')
+            commits = self._git('rev-list', '--all').decode().split()
+            matching = [commit for commit in commits if commit.startswith(rev.lower())]
+            if len(matching) == 1:
+                return matching[0]
+        raise self._unknown(rev, list(refs))
+
+    def _download(self, *refspecs: str) -> None:
+        options = ('--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc')
+        self._git('fetch', *options, '--', self._url, *refspecs)
+
+    def _unknown(self, rev: str | None, refs: list[str]) -> FddError:
+        names = re.findall(r'^refs/(?:heads|tags)/([^^\n]+)$', '\n'.join(refs), re.MULTILINE)
+        missing = f'tag, branch or commit `{rev}`' if rev else 'default branch'
+        fix = did_you_mean(rev or '', names[:1] + names[1:][-_MOST_CHOICES:])
+        return FddError(f'{urls.public(self._url)} has no {missing}. For `--rev`, {fix}')
+
+    def _git(self, *args: str) -> bytes:
+        is_attended = os.isatty(0) and not os.environ.get('CI')
+        # `execute` passes each word on as it is, where `clone_from` would expand a `$` in a URL.
+        status, output, errors = gitpython.Git().execute(
+            ['git', '-C', self._folder, f'--git-dir={self._scratch}', *args],
+            env=self._config if is_attended else self._config | _NO_PROMPTS,
+            start_new_session=not is_attended,  # without a terminal, ssh cannot prompt either
+            kill_after_timeout=_TIMEOUT,
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+        )
+        if status != 0:
+            said = ' '.join(urls.redact(errors, self._url).split())
+            raise FddError(
+                f'cannot fetch {urls.unreachable(self._url)}, so nothing was changed. Check the '
+                'URL, and that git can log in there, with an ssh key or a credential helper. '
+                f'Git said: {said}'
+            )
+        return bytes(output)
