@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.history import History
     from fdd_hooks.repo.pull_requests import PullRequest
-    from fdd_hooks.shell.model import Command, Phrase
+    from fdd_hooks.shell.model import Command, CommandText
 
     # A place in a tool call: a command, the path that is written or read, or None for its end.
     Step = Command | str | None
@@ -60,18 +60,20 @@ class Call:
     def __init__(
         self,
         line: str | None = None,
-        phrases: Sequence[Phrase] = (),
+        command_texts: Sequence[CommandText] = (),
         *,
         reads: Sequence[str] = (),
         searched: Sequence[str] = (),
     ) -> None:
         self.line = line  # the shell line as typed
-        self.phrases = phrases
+        self.command_texts = command_texts
         self.reads = reads
         self.searched = searched  # files that a search found, and folders with a final slash
         self.earlier = Earlier()
         self.root: str | None = None  # of the checkout whose pits judge it
-        self.phrases_elsewhere: Sequence[Phrase] = ()  # in another repository, which has no pits
+        self.command_texts_elsewhere: Sequence[
+            CommandText
+        ] = ()  # in another repository, which has no pits
         self.tool: ToolUse | None = None
         self.home: str | None = None  # what `~` stands for
 

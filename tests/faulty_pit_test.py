@@ -107,7 +107,7 @@ def test_validate_goes_on_with_the_other_pits(project, monkeypatch):
 
 
 def test_a_failing_prefilter_hides_no_finding(project, monkeypatch):
-    monkeypatch.setattr(PredictedEffects, 'channel', lambda *_: 1 / 0)
+    monkeypatch.setattr(PredictedEffects, 'field', lambda *_: 1 / 0)
     is_stopped, said = before_a_call(project)
     assert is_stopped and SOUND in said
 

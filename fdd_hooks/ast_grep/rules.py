@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from fdd_hooks.support.patterns import Needles
+    from fdd_hooks.support.patterns import Literals
 
     Matcher = dict[str, Any]  # a rule object, as ast-grep spells it
 
@@ -22,10 +22,10 @@ class Rule:
     def __init__(self, language: str, parts: dict[str, Matcher]) -> None:
         self.language = language
         self.parts = parts  # `rule`, and any `constraints` and `utils`
-        self.needles = _needles(parts['rule'])  # a case-folded text holds one of each group
+        self.literals = _literals(parts['rule'])  # a case-folded text holds one of each group
 
     def may_match(self, folded: str) -> bool:
-        return all(any(needle in folded for needle in group) for group in self.needles)
+        return all(any(literal in folded for literal in group) for group in self.literals)
 
     def idle_constraint(self) -> str | None:
         """One on a metavariable that stands for several nodes, which ast-grep never applies."""
@@ -50,14 +50,14 @@ class Rule:
         return _yaml({'id': str(rule_id), 'language': grammar, **parts})
 
 
-def _needles(matcher: Matcher) -> Needles:
+def _literals(matcher: Matcher) -> Literals:
     groups: list[tuple[str, ...]] = []
     if isinstance(matcher.get('pattern'), str):
         groups += [(word,) for word in _words(matcher['pattern'])]
     required = [matcher[name] for name in RELATIONS if name in matcher]
     for part in (*matcher.get('all', ()), *required):
-        groups += _needles(part)
-    alternatives = [_needles(part) for part in matcher.get('any', ())]
+        groups += _literals(part)
+    alternatives = [_literals(part) for part in matcher.get('any', ())]
     if alternatives and all(alternatives):
         groups.append(tuple(word for first, *_ in alternatives for word in first))
     return tuple(groups)

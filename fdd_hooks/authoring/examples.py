@@ -212,7 +212,7 @@ def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
     reading = _read(line, trigger.pit, is_placed)
     for command in reading.commands:
         command.branch = case.branch
-    call = Call(line, reading.phrases)
+    call = Call(line, reading.command_texts)
     call.earlier = Steps(case, partial(_read, pit=trigger.pit), reading)
     call.root, call.home = _ROOT, _HOME
     call.tool = ToolUse(['shell'], {'command': line})

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Call, Facts, ToolUse
 from fdd_hooks.gates.agent import judge
-from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
+from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.gates.agent.predict.facts import judge_call
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.resolver import Places
+from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.self_guard import commands, personal
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, removed_rules
@@ -114,14 +114,14 @@ def of_folder(book: Rulebook, folder: str) -> Explanation:
 
 def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
     found, gates = Explanation(), _Gates(book)
-    call = ToolCall.of_line(line, cwd, PersonalPlaces if book.is_personal else Places)
-    call.places.books[book.checkout.root] = book
+    call = ToolCall.of_line(line, cwd, PersonalResolver if book.is_personal else CheckoutResolver)
+    call.resolver.books[book.checkout.root] = book
     findings, guard = judge.findings(call), judge.self_guard_reasons(call)
     guard += personal.reasons(call)
     own = PredictedEffects(book, gates.branch, line)
     for effects in (effects for effects in call.effects() if effects.book is book):
         own.writes |= effects.writes
-        own.phrases += effects.phrases
+        own.command_texts += effects.command_texts
         own.commands += effects.commands
         own.commits |= effects.commits
         own.branch = effects.branch if effects.commits or effects.writes else own.branch
@@ -131,7 +131,7 @@ def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
     }
     found.triggers = {finding.trigger: '' for finding in found.findings()}
     facts = gates.facts('agent', [], own)
-    facts.call = Call(line, own.phrases)
+    facts.call = Call(line, own.command_texts)
     others = [trigger for trigger in _all_triggers(book) if trigger not in found.triggers]
     for finding in engine.judge(_judging_commands(others), facts):
         trigger = finding.trigger
@@ -187,7 +187,7 @@ class _Gates:
     def judge_as_script(self, gate: str, line: str, effects: PredictedEffects) -> Verdict:
         facts = self.facts(gate, [], effects)
         script = read_script(line, effects.book.wrappers)  # it knows no branch, folder or alias
-        facts.call = Call(line, script.phrases)
+        facts.call = Call(line, script.command_texts)
         bans = [t for t in _judging_commands(self.triggers) if not t.binds_agents_only()]
         return Verdict(engine.judge(bans, facts, self.acks))
 

@@ -163,12 +163,12 @@ class _Tree:
 
 
 def _is_in(paths: list[str], glob: str) -> bool:
-    needles = [needle.lstrip('\n') for needle in globs.needles([glob])]
+    literals = [literal.lstrip('\n') for literal in globs.literals([glob])]
     for prefix in globs.prefixes([glob]):
         first = bisect.bisect_left(paths, prefix)
         last = bisect.bisect_left(paths, f'{prefix}\U0010ffff')
-        for needle in needles:
-            if any(globs.match([glob], path) for path in paths[first:last] if needle in path):
+        for literal in literals:
+            if any(globs.match([glob], path) for path in paths[first:last] if literal in path):
                 return True
     return False
 

@@ -114,8 +114,8 @@ def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
     lines += [f'{_WORDS[a]} ({gates}): {", ".join(what)}' for (a, gates), what in effects.items()]
     own = _own(trigger, found.findings())
     telling = (finding for finding in own if finding.line or 'run it' in found.verdicts)
-    if places := {(f.path or f.detail, f.line): wording.place(f) for f in telling}:
-        lines.append(f'matched: {shared.listed(list(places.values()), "; ")}')
+    if resolver := {(f.path or f.detail, f.line): wording.place(f) for f in telling}:
+        lines.append(f'matched: {shared.listed(list(resolver.values()), "; ")}')
     general = Finding(trigger)
     if own:
         general.captures = own[0].captures

@@ -11,7 +11,7 @@ import sys
 
 from fdd_hooks import reports
 from fdd_hooks.gates.agent import judge
-from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
+from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.model import Finding
 from fdd_hooks.pits import personal
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     call = ToolCall.of_line(line, os.getcwd())
     calls = [call]
     if not args.person and personal.load():
-        calls.append(ToolCall.of_line(line, os.getcwd(), PersonalPlaces))
+        calls.append(ToolCall.of_line(line, os.getcwd(), PersonalResolver))
     report = Report()
     for each in calls:
         report.findings += [finding for finding in judge.findings(each) if finding.action != 'note']
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
         report.findings = [f for f in report.findings if _binds_people(f)]
     warnings = [f'fdd: this line cannot be judged: {call.gave_up}.'] if call.gave_up else []
     warnings += [f'fdd judged this line without git. {said}' for said in call.git_failures[:1]]
-    books = [book for each in calls for book in each.places.books.values()]
+    books = [book for each in calls for book in each.resolver.books.values()]
     broken = [wording.unenforced(p) for book in books for p in book.errors]
     if args.json:
         report.problems = [problem for book in books for problem in book.errors]

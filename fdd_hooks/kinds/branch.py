@@ -70,7 +70,7 @@ class Branch(Kind):
     def prefilter(self, trigger: Trigger) -> list[Prefilter]:
         on_branch: Condition = ('branch', ANYTHING)
         if not trigger.get('must_match'):
-            on_branch = ('branch', globs.needles(trigger.get('branches')))
+            on_branch = ('branch', globs.literals(trigger.get('branches')))
         return [
             (on_branch, self.path_condition(trigger, 'written')),
             (on_branch, ('command', ('commit',))),

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import FileContent
     from fdd_hooks.repo.new_matches import LineSpan
     from fdd_hooks.shell import model
-    from fdd_hooks.shell.model import Phrase
+    from fdd_hooks.shell.model import CommandText
     from fdd_hooks.support.patterns import Pattern
 
 _ACTION = COMMON_FIELDS['action']
@@ -73,7 +73,7 @@ class Command(Kind):
         if _is_allowance(trigger):
             return
         allowances = [t for t in trigger.pit.triggers if _is_allowance(t) and facts.gate in t.gates]
-        if facts.call and (facts.call.line is not None or facts.call.phrases_elsewhere):
+        if facts.call and (facts.call.line is not None or facts.call.command_texts_elsewhere):
             yield from _judge_line(trigger, allowances, facts.call, facts.call.line or '')
         elif facts.files and not facts.is_predicted and not _needs_session(trigger):
             yield from _judge_scripts(trigger, allowances, facts)
@@ -114,7 +114,7 @@ class Command(Kind):
             from fdd_hooks.kinds.shared import runs
 
             return runs.prefilters(trigger)
-        return [tuple(('command', group) for group in _pattern(trigger).needles or [ANYTHING])]
+        return [tuple(('command', group) for group in _pattern(trigger).literals or [ANYTHING])]
 
     def judges_turns(self, trigger: Trigger) -> bool:
         return 'commit' in trigger.gates  # a command in a script is that gate's business
@@ -145,12 +145,14 @@ class Command(Kind):
 def _judge_line(
     trigger: Trigger, allowances: list[Trigger], call: Call, line: str
 ) -> Iterator[Finding]:
-    phrases = call.phrases
+    command_texts = call.command_texts
     if trigger.get('operands'):  # `cd ../other && rm -r x` reaches outside too
-        phrases = [*phrases, *call.phrases_elsewhere]
-    offenders = _offenders(trigger, allowances, phrases, call)
-    steps: list[tuple[str, Step]] = [(phrase.text, phrase.command) for phrase in offenders]
-    if call.line is not None and _is_raw_hit(trigger, allowances, call.phrases, line, call):
+        command_texts = [*command_texts, *call.command_texts_elsewhere]
+    offenders = _offenders(trigger, allowances, command_texts, call)
+    steps: list[tuple[str, Step]] = [
+        (command_text.text, command_text.command) for command_text in offenders
+    ]
+    if call.line is not None and _is_raw_hit(trigger, allowances, call.command_texts, line, call):
         steps = [(line, None)]
     owed: dict[str, str] = {}
     for command, step in steps:
@@ -160,16 +162,18 @@ def _judge_line(
         detail = text.shorten(command.replace('\0', '...'), 200)
         finding = Finding(trigger, None, detail, next_step=next_step or _next_step(trigger))
         finding.command = command
-        finding.words = _words_of(trigger, command, phrases)
+        finding.words = _words_of(trigger, command, command_texts)
         yield finding
 
 
-def _words_of(trigger: Trigger, typed: str, phrases: Sequence[Phrase]) -> list[str]:
+def _words_of(trigger: Trigger, typed: str, command_texts: Sequence[CommandText]) -> list[str]:
     """Empty where a raw pattern matches a line of several commands, but none of them."""
-    for phrase in phrases:
-        if phrase.text == typed or (_is_raw(trigger) and _pattern(trigger).is_in(phrase.text)):
-            return phrase.command.words
-    commands = {phrase.command for phrase in phrases}
+    for command_text in command_texts:
+        if command_text.text == typed or (
+            _is_raw(trigger) and _pattern(trigger).is_in(command_text.text)
+        ):
+            return command_text.command.words
+    commands = {command_text.command for command_text in command_texts}
     return commands.pop().words if len(commands) == 1 else []
 
 
@@ -207,10 +211,10 @@ def _offending_spans(
         for typed, number in script.typed_lines:
             if not _pattern(trigger).is_in(typed):
                 continue
-            if _is_raw_hit(trigger, allowances, script.phrases_on(number), typed, None):
+            if _is_raw_hit(trigger, allowances, script.command_texts_on(number), typed, None):
                 spans.add((number, number))
-    for phrase in _offenders(trigger, allowances, list(script.phrases), None):
-        first, last = script.phrases[phrase]
+    for command_text in _offenders(trigger, allowances, list(script.command_texts), None):
+        first, last = script.command_texts[command_text]
         if not _is_allowed_as_typed(allowances, content.lines[first - 1].strip()):
             spans.add((first, last))
     return sorted(spans)
@@ -222,32 +226,41 @@ def _offending_commands(
     from fdd_hooks.shell.embedded import commands
 
     script = commands.read(kind, content, trigger.pit.wrappers)
-    phrases = [phrase for phrase, lines in script.phrases.items() if lines == span]
-    return [phrase.text for phrase in _offenders(trigger, allowances, phrases, None)]
+    command_texts = [
+        command_text for command_text, lines in script.command_texts.items() if lines == span
+    ]
+    return [
+        command_text.text for command_text in _offenders(trigger, allowances, command_texts, None)
+    ]
 
 
 def _offenders(
-    trigger: Trigger, allowances: list[Trigger], phrases: Sequence[Phrase], call: Call | None
-) -> list[Phrase]:
-    """One phrase for each command that matches and that no allowance exempts."""
-    found = _matching(trigger, phrases, call)
+    trigger: Trigger,
+    allowances: list[Trigger],
+    command_texts: Sequence[CommandText],
+    call: Call | None,
+) -> list[CommandText]:
+    """One command text for each command that matches and that no allowance exempts."""
+    found = _matching(trigger, command_texts, call)
     if not found or (call and call.line and _is_allowed_as_typed(allowances, call.line)):
         return []
-    exempt = _exempt_commands(allowances, phrases, call)
-    return [phrase for command, phrase in found.items() if command not in exempt]
+    exempt = _exempt_commands(allowances, command_texts, call)
+    return [command_text for command, command_text in found.items() if command not in exempt]
 
 
 def _matching(
-    trigger: Trigger, phrases: Sequence[Phrase], call: Call | None
-) -> dict[model.Command, Phrase]:
-    """The commands that a trigger names, each with a phrase to show. A script has no `call`."""
+    trigger: Trigger, command_texts: Sequence[CommandText], call: Call | None
+) -> dict[model.Command, CommandText]:
+    """The commands that a trigger names, each with a text to show. A script has no `call`."""
     if _is_raw(trigger):
         return {}
     pattern = trigger.pattern('pattern')
-    found: dict[model.Command, Phrase] = {}
-    for phrase in phrases:
-        if phrase.command not in found and (pattern is None or pattern.is_in_phrase(phrase)):
-            found[phrase.command] = phrase
+    found: dict[model.Command, CommandText] = {}
+    for command_text in command_texts:
+        if command_text.command not in found and (
+            pattern is None or pattern.is_in_command_text(command_text)
+        ):
+            found[command_text.command] = command_text
     if pattern is None:
         from fdd_hooks.kinds.shared import runs
 
@@ -266,7 +279,7 @@ def _is_in_its_folder(trigger: Trigger, command: model.Command, call: Call | Non
 def _is_raw_hit(
     trigger: Trigger,
     allowances: list[Trigger],
-    phrases: Sequence[Phrase],
+    command_texts: Sequence[CommandText],
     typed: str,
     call: Call | None,
 ) -> bool:
@@ -274,10 +287,10 @@ def _is_raw_hit(
         return False
     if _is_allowed_as_typed(allowances, typed):
         return False
-    exempt = _exempt_commands(allowances, phrases, call)
-    exempt |= {p.command for p in phrases if not _is_in_its_folder(trigger, p.command, call)}
-    others = (phrase for phrase in phrases if phrase.command not in exempt)
-    return not exempt or any(_pattern(trigger).is_in(phrase.text) for phrase in others)
+    exempt = _exempt_commands(allowances, command_texts, call)
+    exempt |= {p.command for p in command_texts if not _is_in_its_folder(trigger, p.command, call)}
+    others = (command_text for command_text in command_texts if command_text.command not in exempt)
+    return not exempt or any(_pattern(trigger).is_in(command_text.text) for command_text in others)
 
 
 def _is_allowed_as_typed(allowances: list[Trigger], typed: str) -> bool:
@@ -285,9 +298,9 @@ def _is_allowed_as_typed(allowances: list[Trigger], typed: str) -> bool:
 
 
 def _exempt_commands(
-    allowances: list[Trigger], phrases: Sequence[Phrase], call: Call | None
+    allowances: list[Trigger], command_texts: Sequence[CommandText], call: Call | None
 ) -> set[model.Command]:
-    return {command for other in allowances for command in _matching(other, phrases, call)}
+    return {command for other in allowances for command in _matching(other, command_texts, call)}
 
 
 def _named(trigger: Trigger) -> str:

@@ -78,9 +78,9 @@ class Content(Kind):
         conditions = [self.path_condition(trigger, 'written')]
         pattern = trigger.pattern('pattern')
         if pattern and not trigger.get('must_match'):
-            conditions += [('text', group) for group in pattern.needles]
+            conditions += [('text', group) for group in pattern.literals]
             if not trigger.get('multiline'):  # so that an old match costs other edits nothing
-                conditions += [('edited lines', group) for group in pattern.needles]
+                conditions += [('edited lines', group) for group in pattern.literals]
         return [tuple(conditions)]
 
     def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
@@ -106,7 +106,7 @@ def _shows_text(trigger: Trigger, case: ExampleCase) -> bool:
 
 
 def _needs_line_break(pattern: Pattern) -> bool:
-    return any(all('\n' in needle for needle in group) for group in pattern.needles)
+    return any(all('\n' in literal for literal in group) for group in pattern.literals)
 
 
 def _spans(pattern: Pattern, content: FileContent, multiline: bool) -> list[LineSpan]:

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import FileContent
     from fdd_hooks.support.errors import Unjudged
 
-    # A channel, and needles of which one is in it. The channels are the paths `written` or
+    # A field, and literals of which one is in it. The fields are the paths `written` or
     # `touched` and the `branch`, each after a line break; and, case-folded, the `command`,
     # the names of the `tool`, the `text` after an edit, and its `edited lines`.
     Condition = tuple[str, tuple[str, ...]]
     # Conditions that all hold for a tool call that fires a trigger.
     Prefilter = tuple[Condition, ...]
 
-ANYTHING = ('\n',)  # the needle that every channel holds, unless it is empty
+ANYTHING = ('\n',)  # the literal that every field holds, unless it is empty
 
 
 class Field:
@@ -125,8 +125,8 @@ class Kind:
             conditions.append(('branch', ANYTHING))
         return [(condition,) for condition in conditions]
 
-    def path_condition(self, trigger: Trigger, channel: str) -> Condition:
-        return channel, globs.needles(self.path_globs(trigger))
+    def path_condition(self, trigger: Trigger, field: str) -> Condition:
+        return field, globs.literals(self.path_globs(trigger))
 
     def path_globs(self, trigger: Trigger) -> list[str]:
         found: list[str] = trigger.get(self.path_field or '', ['**'])

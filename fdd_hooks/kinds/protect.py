@@ -90,10 +90,10 @@ class Protect(Kind):
         return order.names_files(trigger, field) and super().expects_files(trigger, field)
 
     def prefilter(self, trigger: Trigger) -> list[Prefilter]:
-        channel = 'touched' if self.denies_reading(trigger) else 'written'
-        found: list[Prefilter] = [(self.path_condition(trigger, channel),)]
+        field = 'touched' if self.denies_reading(trigger) else 'written'
+        found: list[Prefilter] = [(self.path_condition(trigger, field),)]
         if first := trigger.pattern('unless_ran'):  # the rest of its line may write unseen
-            found.append(tuple(('command', group) for group in first.needles or [ANYTHING]))
+            found.append(tuple(('command', group) for group in first.literals or [ANYTHING]))
         return found
 
     def denies_reading(self, trigger: Trigger) -> bool:

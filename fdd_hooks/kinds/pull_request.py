@@ -168,7 +168,7 @@ def _names(pattern: Pattern, title: str) -> bool:
 
 def _matching_line(pattern: Pattern, value: str) -> str | None:
     """Of a value that is known in part, only a match of some literal text counts."""
-    if UNKNOWN in value and not pattern.needles:
+    if UNKNOWN in value and not pattern.literals:
         return None
     for first, _ in pattern.matching_spans(value):
         return value.split('\n')[first - 1]

@@ -133,7 +133,7 @@ class Syntax(Kind):
     def prefilter(self, trigger: Trigger) -> list[Prefilter]:
         conditions = [self.path_condition(trigger, 'written')]
         if not self.missing_extra(sys.executable):  # or else every covered edit must hear of it
-            conditions += [('text', group) for group in _rule(trigger).needles]
+            conditions += [('text', group) for group in _rule(trigger).literals]
         found = [(('written', (*_endings(trigger), _NOTEBOOK)), *conditions)]
         if _language(trigger) in languages.INTERPRETERS:
             found.append((*conditions, ('text', ('\n#!',))))

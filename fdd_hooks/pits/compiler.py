@@ -60,7 +60,7 @@ def _indexed(record: dict[str, Any], override: Override | None) -> Entry:
         'kinds': sorted({trigger.kind for trigger in live}),
         'recalls_runs': any(order.is_ordered(t) or t.get('must_run') for t in for_agents),
         'awaited_reads': [glob for t in for_agents for glob in t.get('unless_read', ())],
-        'awaited_runs': [run.needles for t in for_agents if (run := t.pattern('unless_ran'))],
+        'awaited_runs': [run.literals for t in for_agents if (run := t.pattern('unless_ran'))],
         'duties': [duty for t in for_agents for duty in t.get('must_run', ())],
         'guarded': [glob for t in for_agents for glob in kinds.of(t).guarded_globs(t)],
         'hides': any(kinds.of(t).denies_reading(t) for t in for_agents),
@@ -73,8 +73,8 @@ def summary(entries: list[Entry]) -> Summary:
     index: dict[str, list[Any]] = {}
     by_kind: dict[str, list[int]] = {}
     for number, item in enumerate(entries):
-        for (channel, needles), *rest in item.get('prefilters', ()):
-            index.setdefault(channel, []).extend((n, number, tuple(rest)) for n in needles)
+        for (field, literals), *rest in item.get('prefilters', ()):
+            index.setdefault(field, []).extend((n, number, tuple(rest)) for n in literals)
         for kind in item.get('kinds', ()):
             by_kind.setdefault(kind, []).append(number)
     guarded = {glob for item in entries for glob in item.get('guarded', ())}
@@ -101,7 +101,7 @@ def summary(entries: list[Entry]) -> Summary:
         'guarded_anywhere': '\0'.join(sorted(g for g in guarded if '' in globs.prefixes([g]))),
         'recalling': [number for number, e in enumerate(entries) if e.get('recalls_runs')],
         'awaited_reads': [glob for e in entries for glob in e.get('awaited_reads', ())],
-        'awaited_runs': [needles for e in entries for needles in e.get('awaited_runs', ())],
+        'awaited_runs': [literals for e in entries for literals in e.get('awaited_runs', ())],
         'duties': [duty for e in entries for duty in e.get('duties', ())],
         'hiding': [number for number, e in enumerate(entries) if e.get('hides')],
         'errors': sorted(row for row in problems + across_files if row[3] == 'error'),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
     from fdd_hooks.kinds.kind import Prefilter
-    from fdd_hooks.support.patterns import Needles
+    from fdd_hooks.support.patterns import Literals
 
 ProblemRow = tuple[str, int, str, str]  # the arguments of a `Problem`
 
@@ -57,7 +57,7 @@ class Entry(TypedDict, total=False):
     kinds: list[str]
     recalls_runs: bool
     awaited_reads: list[str]
-    awaited_runs: list[Needles]
+    awaited_runs: list[Literals]
     duties: list[str]
     guarded: list[str]
     hides: bool
@@ -68,13 +68,13 @@ class Summary(TypedDict, total=False):
     """What every tool call needs. Entries go by number; a `str` here is a list joined by NUL."""
 
     config: Config
-    index: dict[str, list[tuple[str, int, Prefilter]]]  # by channel: text, entry, the other parts
+    index: dict[str, list[tuple[str, int, Prefilter]]]  # by field: text, entry, the other parts
     by_kind: dict[str, list[int]]
     guarded: str
     guarded_anywhere: str
     recalling: list[int]
     awaited_reads: list[str]
-    awaited_runs: list[Needles]
+    awaited_runs: list[Literals]
     duties: list[str]
     hiding: list[int]
     errors: list[ProblemRow]

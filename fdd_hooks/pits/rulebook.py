@@ -54,7 +54,7 @@ class Rulebook:
         self.kinds: list[str] = list(summary['by_kind'])  # of the pits that are not archived
         self.recalls_runs = bool(summary['recalling'])
         self.awaited_reads = summary['awaited_reads']  # the globs of every `unless_read`
-        self.awaited_runs = summary['awaited_runs']  # the needles of every `unless_ran`
+        self.awaited_runs = summary['awaited_runs']  # the literals of every `unless_ran`
         self.duties = summary['duties']  # every `must_run`
         self.hides_files = bool(summary['hiding'])
         self.has_errors = bool(summary['errors'])
@@ -121,43 +121,43 @@ class Rulebook:
             numbers.update(self._summary['by_kind'].get(kind, ()))
         return [trigger for trigger in self._triggers(numbers, branch) if trigger.kind in wanted]
 
-    def candidates(self, channel: Callable[[str], str], branch: str | None) -> list[Trigger]:
+    def candidates(self, field: Callable[[str], str], branch: str | None) -> list[Trigger]:
         """The triggers that a tool call may fire, by their prefilters."""
 
-        def holds_any(name: str, needles: Iterable[str]) -> bool:
-            return any(needle in channel(name) for needle in needles)
+        def holds_any(name: str, literals: Iterable[str]) -> bool:
+            return any(literal in field(name) for literal in literals)
 
         numbers = set()
         for name, rows in self._summary['index'].items():
-            haystack = channel(name)
+            haystack = field(name)
             if not haystack:
                 continue
-            for needle, number, other_parts in rows:
-                if needle in haystack and all(holds_any(*part) for part in other_parts):
+            for literal, number, other_parts in rows:
+                if literal in haystack and all(holds_any(*part) for part in other_parts):
                     numbers.add(number)
         return self._triggers(numbers, branch)
 
-    def path_needles(self, channels: tuple[str, ...]) -> set[str]:
+    def path_literals(self, fields: tuple[str, ...]) -> set[str]:
         """A file with no known text fires no trigger, unless its path holds one of these."""
         found: set[str] = set()
         for name, rows in self._summary['index'].items():
-            for needle, _, other_parts in rows:
-                parts = [(name, (needle,)), *other_parts]
-                on_paths = [needles for channel, needles in parts if channel in channels]
-                if on_paths and all(channel != 'text' for channel, _ in other_parts):
+            for literal, _, other_parts in rows:
+                parts = [(name, (literal,)), *other_parts]
+                on_paths = [literals for field, literals in parts if field in fields]
+                if on_paths and all(field != 'text' for field, _ in other_parts):
                     found.update(on_paths[0])
         return found
 
     def command_prefilters(self) -> list[list[tuple[str, ...]]]:
-        """A command that fires a trigger holds a needle from each group of one of these."""
+        """A command that fires a trigger holds a literal from each group of one of these."""
         rows = self._summary['index'].get('command', ())
         return [
-            [(needle,), *(group for _, group in other_parts)] for needle, _, other_parts in rows
+            [(literal,), *(group for _, group in other_parts)] for literal, _, other_parts in rows
         ]
 
-    def watches(self, channel: str) -> bool:
-        """Whether some prefilter starts with this channel."""
-        return channel in self._summary['index']
+    def watches(self, field: str) -> bool:
+        """Whether some prefilter starts with this field."""
+        return field in self._summary['index']
 
     def recalling_runs(self, branch: str | None) -> list[Trigger]:
         """The triggers of the pits that ask what an agent has run or read."""

@@ -53,17 +53,17 @@ class Command:
         self.end = 0  # how many of the line's commands have started by the time that it ends
 
 
-class Phrase:
+class CommandText:
     """One spelling of a command, or of a pipeline from that command on, to try patterns on."""
 
     def __init__(self, command: Command, text: str, find_spans: Callable[[], Spans]) -> None:
         self.command = command
         self.text = text
-        self.find_spans = find_spans  # where a match may start; few phrases ever need it
+        self.find_spans = find_spans  # where a match may start; few command texts ever need it
         self._spans: Spans | None = None
 
     def found_by(self, search: Search) -> bool:
-        """Whether a match starts in this phrase's own command, outside its literal arguments."""
+        """Whether a match starts in this text's own command, outside its literal arguments."""
         match = search(self.text, 0)
         if match is None:
             return False
@@ -202,7 +202,7 @@ class Reading:
 
     def __init__(self) -> None:
         self.commands: list[Command] = []
-        self.phrases: list[Phrase] = []
+        self.command_texts: list[CommandText] = []
         self.writes: list[Write] = []
         self.reads: list[str] = []  # absolute paths of files whose content is read
         self.searches: list[RecursiveSearch] = []

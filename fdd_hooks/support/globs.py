@@ -54,7 +54,7 @@ def fill(template: str, bound: Captures) -> str:
     return head
 
 
-def needles(globs: Iterable[str], bound: Captures | None = None) -> tuple[str, ...]:
+def literals(globs: Iterable[str], bound: Captures | None = None) -> tuple[str, ...]:
     """Every path that fits holds one of these, once a line break is put before it."""
     found = set()
     for glob in globs:
@@ -131,14 +131,14 @@ class Paths:
 
     def near(self, globs: Iterable[str], bound: Captures | None = None) -> list[str]:
         """In the order given."""
-        return self.holding(needles(globs, bound))
+        return self.holding(literals(globs, bound))
 
-    def holding(self, some_needles: Iterable[str]) -> list[str]:
+    def holding(self, some_literals: Iterable[str]) -> list[str]:
         text, found = self._text, {}
-        for needle in some_needles:
-            needle = needle or '\n'
+        for literal in some_literals:
+            literal = literal or '\n'
             end = 0
-            while (at := text.find(needle, end)) >= 0:
+            while (at := text.find(literal, end)) >= 0:
                 start, end = text.rfind('\0', 0, at), text.find('\0', at)
                 found[start] = text[start + 2 : end]
         return [found[start] for start in sorted(found)]

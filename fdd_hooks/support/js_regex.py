@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fdd_hooks.support import patterns
 
-Needles = tuple[tuple[str, ...], ...]
+Literals = tuple[tuple[str, ...], ...]
 
 _MAX_DEPTH = 50
 _LAST = re.escape(chr(sys.maxunicode))
@@ -40,11 +40,11 @@ class PatternError(ValueError):
 
 class _Piece(NamedTuple):
     source: str
-    needles: Needles = ()
+    literals: Literals = ()
     char: str | None = None  # where it matches exactly this character
 
 
-def translate(typed: str, *, by_line: bool = False) -> tuple[str, str, Needles]:
+def translate(typed: str, *, by_line: bool = False) -> tuple[str, str, Literals]:
     """The arguments of a `Pattern`. With `by_line`, `^` and `$` also hold at line breaks."""
     control = next((char for char in typed if char < ' ' or '\x7f' <= char <= '\x9f'), None)
     if control:
@@ -66,7 +66,7 @@ def translate(typed: str, *, by_line: bool = False) -> tuple[str, str, Needles]:
     if parser.flags:
         source = f'(?{"".join(sorted(parser.flags))}){source}'
     source = _compilable(source)
-    return typed, source, tuple(sorted(set(whole.needles), key=_selectivity, reverse=True))
+    return typed, source, tuple(sorted(set(whole.literals), key=_selectivity, reverse=True))
 
 
 def group_names(typed: str) -> list[str | None]:
@@ -100,11 +100,11 @@ def _selectivity(group: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
 def _either(branches: list[_Piece]) -> _Piece:
     source = '|'.join(branch.source for branch in branches)
     if len(branches) == 1:
-        return _Piece(source, branches[0].needles)
-    if not all(branch.needles for branch in branches):
+        return _Piece(source, branches[0].literals)
+    if not all(branch.literals for branch in branches):
         return _Piece(source)
-    best = (max(branch.needles, key=_selectivity) for branch in branches)
-    return _Piece(source, (tuple(sorted({needle for group in best for needle in group})),))
+    best = (max(branch.literals, key=_selectivity) for branch in branches)
+    return _Piece(source, (tuple(sorted({literal for group in best for literal in group})),))
 
 
 class _Parser:
@@ -141,20 +141,20 @@ class _Parser:
 
     def sequence(self, depth: int) -> _Piece:
         source = run = ''
-        needles: list[tuple[str, ...]] = []
+        literals: list[tuple[str, ...]] = []
         while self.at < len(self.typed) and self.typed[self.at] not in '|)':
             piece = self.atom(depth)
             repeat = self.take_match(_QUANTIFIER)
             source += piece.source + (repeat[0] if repeat else '')
             needed = not repeat or repeat[0][0] == '+' or int(repeat[1] or 0) > 0
             if needed:
-                needles += piece.needles
+                literals += piece.literals
                 run += piece.char or ''
             if repeat or piece.char is None:
-                needles.append((run.casefold(),))
+                literals.append((run.casefold(),))
                 run = ''
-        needles.append((run.casefold(),))
-        return _Piece(source, tuple(group for group in needles if all(group)))
+        literals.append((run.casefold(),))
+        return _Piece(source, tuple(group for group in literals if all(group)))
 
     def atom(self, depth: int) -> _Piece:
         if repeat := self.take_match(_QUANTIFIER):
@@ -200,7 +200,7 @@ class _Parser:
             joint = '|' if start == '(?<=' else ''
             return _Piece(f'(?:{joint.join(f"{start}{branch.source})" for branch in branches)})')
         inner = _either(branches)
-        return _Piece(f'{start}{inner.source})', () if start == '(?!' else inner.needles)
+        return _Piece(f'{start}{inner.source})', () if start == '(?!' else inner.literals)
 
     def reference(self, spelling: re.Match[str]) -> _Piece:
         digits, name = spelling.groups()

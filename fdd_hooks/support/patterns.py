@@ -8,9 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
 
-    from fdd_hooks.shell.model import Phrase
+    from fdd_hooks.shell.model import CommandText
 
-    Needles = tuple[tuple[str, ...], ...]
+    Literals = tuple[tuple[str, ...], ...]
 
 # Opens a source that only the `regex` package compiles. That one is slower to import than `re`.
 NEEDS_REGEX = '(?V0)'
@@ -19,18 +19,18 @@ NEEDS_REGEX = '(?V0)'
 class Pattern:
     """Built from what `js_regex.translate` gives."""
 
-    __slots__ = ('_compiled', 'needles', 'source', 'typed')
+    __slots__ = ('_compiled', 'literals', 'source', 'typed')
 
-    def __init__(self, typed: str, source: str, needles: Needles) -> None:
+    def __init__(self, typed: str, source: str, literals: Literals) -> None:
         self.typed = typed
         self.source = source  # in Python's dialect
-        self.needles = needles  # a case-folded text that matches holds one needle of each group
+        self.literals = literals  # a case-folded text that matches holds one literal of each group
         self._compiled: re.Pattern[str] | None = None
 
     def may_match(self, folded: str) -> bool:
-        for group in self.needles:
-            for needle in group:
-                if needle in folded:
+        for group in self.literals:
+            for literal in group:
+                if literal in folded:
                     break
             else:
                 return False
@@ -41,10 +41,12 @@ class Pattern:
             return False
         return watchdog.bounded(len(text), lambda: self.compiled().search(text)) is not None
 
-    def is_in_phrase(self, phrase: Phrase) -> bool:
-        if not self.may_match(phrase.text.casefold()):
+    def is_in_command_text(self, command_text: CommandText) -> bool:
+        if not self.may_match(command_text.text.casefold()):
             return False
-        return watchdog.bounded(len(phrase.text), lambda: phrase.found_by(self.compiled().search))
+        return watchdog.bounded(
+            len(command_text.text), lambda: command_text.found_by(self.compiled().search)
+        )
 
     def groups(self, line: str) -> list[tuple[str | None, ...]]:
         """What each match captures."""

@@ -29,7 +29,9 @@ def is_flagged(row, repo):
     reading = read_line(row['line'], str(repo), is_powershell=row.get('powershell', False))
     assert reading.gave_up is None, reading.gave_up
     if 'runs' in row:
-        return any(phrase.found_by(label.RULE.search) for phrase in reading.phrases)
+        return any(
+            command_text.found_by(label.RULE.search) for command_text in reading.command_texts
+        )
     return bool(protected_writes(reading, repo))
 
 

@@ -1,4 +1,4 @@
-"""`runs` at each gate. How an entry matches is in tests/shell/typed/entry_test.py."""
+"""`runs` at each gate. How an entry matches is in tests/shell/command_match/entry_test.py."""
 
 import json
 import shutil

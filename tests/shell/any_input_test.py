@@ -55,8 +55,8 @@ def test_any_input_gets_a_reading(shop, make, seed, is_powershell):
                 read_script(line, is_powershell=is_powershell),
             )
             for reading in readings:
-                for phrase in reading.phrases:
-                    phrase.found_by(SEARCH)
+                for command_text in reading.command_texts:
+                    command_text.found_by(SEARCH)
         except Exception as error:
             raise AssertionError(repr(line[:500])) from error
 

@@ -8,7 +8,9 @@ from fdd_hooks.shell.reader import read_line, read_script
 
 
 def finds(pattern, reading):
-    return any(phrase.found_by(re.compile(pattern).search) for phrase in reading.phrases)
+    return any(
+        command_text.found_by(re.compile(pattern).search) for command_text in reading.command_texts
+    )
 
 
 @pytest.mark.parametrize(

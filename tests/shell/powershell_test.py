@@ -14,8 +14,10 @@ def read(line, shop):
     return read_line(line, str(shop), is_powershell=True)
 
 
-def installs(phrases):
-    return [phrase for phrase in phrases if phrase.found_by(label.RULE.search)]
+def installs(command_texts):
+    return [
+        command_text for command_text in command_texts if command_text.found_by(label.RULE.search)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,14 +71,14 @@ def test_the_text_that_is_written(shop, line, text):
 )
 def test_lines_that_cannot_be_labelled_by_running_them_on_linux(shop, line, offends):
     reading = read(line, shop)
-    assert bool(installs(reading.phrases) or score.protected_writes(reading, shop)) == offends
+    assert bool(installs(reading.command_texts) or score.protected_writes(reading, shop)) == offends
 
 
 @pytest.mark.parametrize(
     'line', ["pwsh -c 'npm ci'", "echo 'npm ci' | pwsh -Command -", "cmd //c 'npm ci'"]
 )
 def test_bash_hands_text_to_the_shells_of_windows(shop, line):
-    assert installs(read_line(line, str(shop)).phrases)
+    assert installs(read_line(line, str(shop)).command_texts)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,12 @@ def test_bash_hands_text_to_the_shells_of_windows(shop, line):
 )
 def test_committed_commands_keep_their_lines(path, text, lines):
     script = Script(script_kind(path, lambda: text), text, ())
-    assert sorted({script.phrases[phrase] for phrase in installs(script.phrases)}) == lines
+    assert (
+        sorted(
+            {script.command_texts[command_text] for command_text in installs(script.command_texts)}
+        )
+        == lines
+    )
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ def read(shop):
 
 
 def finds(pattern, reading):
-    return any(phrase.found_by(re.compile(pattern).search) for phrase in reading.phrases)
+    return any(
+        command_text.found_by(re.compile(pattern).search) for command_text in reading.command_texts
+    )
 
 
 def writes(reading, shop):

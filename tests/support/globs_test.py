@@ -34,7 +34,7 @@ from fdd_hooks.support import globs
 def test_match(glob, path, fits):
     assert globs.match([glob], path) is fits
     if fits:
-        assert any(needle in f'\n{path}' for needle in globs.needles([glob]))
+        assert any(literal in f'\n{path}' for literal in globs.literals([glob]))
 
 
 def test_a_capture_carries_one_path_part():

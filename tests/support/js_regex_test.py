@@ -44,7 +44,7 @@ def test_what_cannot_be_honoured_is_an_error(typed):
         js_regex.translate(typed)
 
 
-def test_the_needles_never_hide_a_match():
+def test_the_literals_never_hide_a_match():
     chance = random.Random(1)
     atoms = [
         'a',

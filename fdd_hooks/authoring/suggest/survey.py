@@ -75,7 +75,7 @@ class Survey:
 
     def covers_command(self, line: str) -> bool:
         facts = Facts.supposed('agent', History(), [])
-        facts.call = Call(line, read_script(line).phrases)
+        facts.call = Call(line, read_script(line).command_texts)
         return any(finding.command for finding in engine.judge(self.triggers(), facts))
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fdd_hooks.clients.transcripts.records import PastCall
 from fdd_hooks.evidence.replay import past
 from fdd_hooks.evidence.replay.relocation import Relocation
-from fdd_hooks.evidence.replay.setting import MemoryStore, PastCheckout, PastPlaces
+from fdd_hooks.evidence.replay.setting import MemoryStore, PastCheckout, PastResolver
 from fdd_hooks.gates.agent import judge
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.session import Session
@@ -56,7 +56,7 @@ class Replay:
     def _translate(self, payload: dict[str, object]) -> ToolCall:
         event = self.client.translate(payload)
         assert event
-        return ToolCall(event, PastPlaces(event.cwd, self.checkout), self.session)
+        return ToolCall(event, PastResolver(event.cwd, self.checkout), self.session)
 
     def _follow_branch(self, branch: str) -> None:
         """Some clients record only the branch that they started on, so a repeat is no news."""
@@ -69,10 +69,10 @@ class Replay:
     ) -> None:
         known: dict[str, bytes | None] = {}
         for name, old in recorded.items():
-            for _, path in call.places.spellings(name):
+            for _, path in call.resolver.spellings(name):
                 known[path] = None if old is None else text.encode(old)
         for edit in call.event.edits:
-            for _, path in call.places.spellings(edit.moved_from or edit.path):
+            for _, path in call.resolver.spellings(edit.moved_from or edit.path):
                 if path not in known and any(old for old, _ in edit.hunks):
                     today = files.read(self.checkout.path(path))
                     known[path] = past.before_edit(edit, today, has_run=has_run)
@@ -94,5 +94,5 @@ class Replay:
 def _in_words(call: ToolCall) -> str:
     event = call.event
     names = [*event.paths, *(edit.path for edit in event.edits)]
-    paths = [path for name in names[:10] for _, path in call.places.spellings(name)]
+    paths = [path for name in names[:10] for _, path in call.resolver.spellings(name)]
     return ' '.join([event.client_tool, *(paths or names), *event.urls])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from fdd_hooks.gates.agent.resolver import Places
+from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import git
@@ -40,7 +40,7 @@ class PastCheckout(Checkout):
         return {path for path in paths if self._is_ignored[path]}
 
 
-class PastPlaces(Places):
+class PastResolver(CheckoutResolver):
     """Only this checkout's pits are replayed."""
 
     is_replay = True

@@ -7,7 +7,7 @@ import time
 
 from fdd_hooks.clients.event import Decision, Event
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.resolver import Places
+from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.repo import checkout as checkouts
 
@@ -20,15 +20,17 @@ if TYPE_CHECKING:
 class HookContext:
     """One event on its way to a decision, by the team's pits or by the personal ones."""
 
-    def __init__(self, event: Event, client: Client, level: type[Places] = Places) -> None:
+    def __init__(
+        self, event: Event, client: Client, level: type[CheckoutResolver] = CheckoutResolver
+    ) -> None:
         checkouts.forget_repository_variables()
         self.started = time.monotonic()
         self.event = event
         self.client = client
         self.decision = Decision()
-        self.places = level(event.cwd, os.environ.get(client.ROOT_VARIABLE or ''))
-        self.session = Session(self.places.keeper(), event.session)
-        self.call = ToolCall(event, self.places, self.session)
+        self.resolver = level(event.cwd, os.environ.get(client.ROOT_VARIABLE or ''))
+        self.session = Session(self.resolver.state_owner(), event.session)
+        self.call = ToolCall(event, self.resolver, self.session)
         self.room = client.CONTEXT_LIMIT  # what is left of the reply, in bytes
         self.end_stamp = ''  # the file that stands for the end of the call's claims
         self.leaves_work = False  # for the hooks after the session's other calls

@@ -91,7 +91,7 @@ def _hold(hook: HookContext, note: _Note) -> None:
 def _most_pits(hook: HookContext) -> int:
     if hook.decision.verdict == 'ask':  # the person may refuse, so notes wait until it has run
         return 0
-    book = next(iter(hook.places.books.values()), None)  # the session's own comes first
+    book = next(iter(hook.resolver.books.values()), None)  # the session's own comes first
     return book.max_pits_in_context if book else 5
 
 

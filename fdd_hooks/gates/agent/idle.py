@@ -24,7 +24,7 @@ _LONGEST_ID = 200
 
 def update_passes(hooks: list[HookContext]) -> None:
     """The first hook is the team's."""
-    event, home = hooks[0].event, hooks[0].places.home
+    event, home = hooks[0].event, hooks[0].resolver.home
     if home is None or not _is_plain(event.session) or not _is_plain(event.call_id):
         return
     slot = _SLOTS[int(files.digest(event.session + event.call_id)[:8], 16) % len(_SLOTS)]
@@ -49,7 +49,7 @@ def _is_idle_afterwards(hook: HookContext) -> bool:
         return False
     if call.gave_up or call.needs_recording():
         return False
-    for book in hook.places.books.values():
+    for book in hook.resolver.books.values():
         if event.may_find_files() and book.watches('touched'):
             return False
         if any(events.AFTER_TOOL in script['events'] for script in book.script_hooks):
@@ -60,7 +60,7 @@ def _is_idle_afterwards(hook: HookContext) -> bool:
 def _has_work_in(hook: HookContext, effects: PredictedEffects) -> bool:
     if effects.may_change_rules():  # a pit that it breaks is reported at once
         return True
-    if hook.places.is_personal:  # a pass can stamp the end of only the team's claims
+    if hook.resolver.is_personal:  # a pass can stamp the end of only the team's claims
         return bool(effects.writes and effects.book.kinds)
     # A file that is gone has no time to compare with that stamp.
     return any(content is None for _, content in effects.writes.values())

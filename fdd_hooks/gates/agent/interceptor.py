@@ -77,9 +77,9 @@ def _personal(event: events.Event, client: Client, config_of: str) -> list[HookC
     """
     if not os.path.isdir(layout.personal_folder()):
         return []
-    from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
+    from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 
-    hook = HookContext(event, client, PersonalPlaces)
+    hook = HookContext(event, client, PersonalResolver)
     step = f'{os.path.realpath(layout.personal_folder())} {event.fingerprint()}'
     return [hook] if hook.session.take_shared_step(step, config_of) else []
 
@@ -89,7 +89,7 @@ def _is_answered_elsewhere(hook: HookContext, config_of: str | None) -> bool:
 
     Neither can simply yield to the other, whose file the client may have failed to load.
     """
-    home, names = hook.places.home, (hook.client.NAME, clients.DEFAULT)
+    home, names = hook.resolver.home, (hook.client.NAME, clients.DEFAULT)
     if hook.client.NAME not in clients.GUESTS or config_of not in names or home is None:
         return False
     if not all(os.path.exists(home.path(clients.get(name).CONFIG)) for name in names):
@@ -138,7 +138,7 @@ def _make_advice_runnable(hook: HookContext) -> None:
         if texts:
             from fdd_hooks.reports import advice
 
-            texts[:] = [advice.runnable(each, hook.places.cwd) for each in texts]
+            texts[:] = [advice.runnable(each, hook.resolver.cwd) for each in texts]
 
 
 def _log(hook: HookContext) -> None:
@@ -147,7 +147,7 @@ def _log(hook: HookContext) -> None:
     run = ''
     if hook.event.name == events.TURN_END:  # a turn that is sent back ends again
         run = f'{hook.event.session} {hook.session.turn_id()}'
-    for book in hook.places.books.values():
+    for book in hook.resolver.books.values():
         found = [finding for finding in hook.reported if finding.root == book.checkout.root]
         if book.is_personal and not (found and book.keeps_log and book.checkout.has_git):
             continue

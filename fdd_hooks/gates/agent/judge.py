@@ -94,9 +94,9 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
 
     earlier = None
     if _has_order_rules(effects):
-        from fdd_hooks.gates.agent.turn.run_history import Recall
+        from fdd_hooks.gates.agent.turn.run_history import RunHistory
 
-        earlier = Recall(call, effects.book)
+        earlier = RunHistory(call, effects.book)
     try:
         return judge_call(triggers, effects, earlier)
     except FddError as error:

@@ -29,8 +29,8 @@ _FOR_A_PERSON = (
 
 
 def load_rules(hook: HookContext) -> None:
-    if hook.places.home:
-        hook.places.book(hook.places.home)
+    if hook.resolver.home:
+        hook.resolver.book(hook.resolver.home)
 
 
 def apply_pits(hook: HookContext) -> None:
@@ -58,7 +58,7 @@ def run_scripts(hook: HookContext) -> None:
         return
     if hook.decision.verdict == 'deny' and hook.event.name == events.BEFORE_TOOL:
         return
-    if any(book.script_hooks for book in hook.places.books.values()):
+    if any(book.script_hooks for book in hook.resolver.books.values()):
         from fdd_hooks.gates.agent import scripts
 
         scripts.run_chain(hook)
@@ -119,7 +119,7 @@ def _before_tool(hook: HookContext) -> None:
         from fdd_hooks.gates.agent import judge
 
         judge.before_tool(hook)
-    if hook.places.is_personal:
+    if hook.resolver.is_personal:
         from fdd_hooks.gates.agent.self_guard import personal
 
         for reason in personal.reasons(hook.call):
@@ -135,7 +135,7 @@ def _before_tool(hook: HookContext) -> None:
 
             instructions.suggest_skill(hook, effects)
         checkout = effects.book.checkout
-        if checkout is hook.places.home:  # watched from the prompt on
+        if checkout is hook.resolver.home:  # watched from the prompt on
             continue
         if hook.session.is_turn_open() and not hook.session.has_snapshot(checkout.root):
             from fdd_hooks.gates.agent.turn import boundaries
@@ -149,7 +149,7 @@ def _judge_implied_call(hook: HookContext, call: events.Event) -> None:
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.reports import wording
 
-    found = judge.findings(ToolCall(call, hook.places, hook.session))
+    found = judge.findings(ToolCall(call, hook.resolver, hook.session))
     if blocked := [finding for finding in found if finding.action == 'block']:
         hook.reported += blocked
         hook.decision.object('deny', wording.paragraphs(blocked))
@@ -182,15 +182,15 @@ def _between_turns(hook: HookContext) -> None:
     if hook.event.name == events.TURN_END:
         boundaries.end(hook)
         return
-    if hook.event.name in (events.SESSION_START, events.COMPACTION) and hook.places.home:
+    if hook.event.name in (events.SESSION_START, events.COMPACTION) and hook.resolver.home:
         hook.session.prune_others()
-        book = hook.places.book(hook.places.home)
+        book = hook.resolver.book(hook.resolver.home)
         hook.decision.context += briefing.of(book, hook.client.CONTEXT_LIMIT)
     boundaries.begin(hook)
 
 
 def _report_broken_pits(hook: HookContext) -> None:
-    for book in hook.places.books.values():
+    for book in hook.resolver.books.values():
         if not book.has_errors:
             continue
         for problem in book.errors:
@@ -202,9 +202,9 @@ def _report_broken_pits(hook: HookContext) -> None:
 
 def _stamp_last_call(hook: HookContext) -> None:
     """For `fdd doctor`, which shows when each client last called."""
-    if hook.places.home is None or hook.places.is_personal:
+    if hook.resolver.home is None or hook.resolver.is_personal:
         return
-    path = hook.places.home.shared_state(f'seen-{hook.client.NAME}')
+    path = hook.resolver.home.shared_state(f'seen-{hook.client.NAME}')
     try:
         info = os.stat(path)
         if not info.st_size:  # a release without trust wrote it, and `trust/` needs its date

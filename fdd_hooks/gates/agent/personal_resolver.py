@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent.resolver import Places, native
+from fdd_hooks.gates.agent.resolver import CheckoutResolver, native
 from fdd_hooks.pits.personal import Folder, PersonalBook
 from fdd_hooks.repo.checkout import Checkout, PlainFolder
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fdd_hooks.pits.rulebook import Rulebook
 
 
-class PersonalPlaces(Places):
+class PersonalResolver(CheckoutResolver):
     is_personal = True
 
     def __init__(self, cwd: str, start: str | None = None) -> None:
@@ -23,7 +23,7 @@ class PersonalPlaces(Places):
         self._guarded: list[str] | None = None
         super().__init__(cwd, self._start.root)
 
-    def keeper(self) -> Checkout:
+    def state_owner(self) -> Checkout:
         return Folder()
 
     def personal_book(self) -> PersonalBook:

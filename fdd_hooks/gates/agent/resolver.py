@@ -23,7 +23,7 @@ def native(path: str) -> str:
     return path
 
 
-class Places:
+class CheckoutResolver:
     is_personal = False
     is_replay = False  # the files on disk are no longer those that the call met
 
@@ -46,7 +46,7 @@ class Places:
             if folder and not self.home:
                 self.home = self.owner(os.path.join(own, folder))
 
-    def keeper(self) -> Checkout | None:
+    def state_owner(self) -> Checkout | None:
         """Whose state folder holds the session."""
         return self.home
 

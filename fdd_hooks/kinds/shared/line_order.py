@@ -56,7 +56,11 @@ class Line:
         pattern = trigger.pattern('unless_ran')
         if pattern is None:
             return []
-        found = {phrase.command for phrase in self.reading.phrases if pattern.is_in_phrase(phrase)}
+        found = {
+            command_text.command
+            for command_text in self.reading.command_texts
+            if pattern.is_in_command_text(command_text)
+        }
         return [command for command in self.commands if command in found]
 
     def place_of(self, trigger: Trigger, step: Command | None) -> tuple[int, Sequence[Command]]:
@@ -68,9 +72,9 @@ class Line:
 
     def _raw_match(self, trigger: Trigger) -> Command | None:
         pattern = trigger.pattern('pattern') if trigger.get('match') == 'raw' else None
-        for phrase in self.reading.phrases:
-            if pattern and pattern.is_in(phrase.text):
-                return phrase.command
+        for command_text in self.reading.command_texts:
+            if pattern and pattern.is_in(command_text.text):
+                return command_text.command
         return None
 
     def why_hidden(self, run: Command, proven: Sequence[Command]) -> str:
@@ -108,7 +112,11 @@ class Line:
         return f'`{mover}` may change the files after it, so give that a call of its own'
 
     def shown(self, command: Command) -> str:
-        texts = [phrase.text for phrase in self.reading.phrases if phrase.command is command]
+        texts = [
+            command_text.text
+            for command_text in self.reading.command_texts
+            if command_text.command is command
+        ]
         return max(texts, key=len, default=' '.join(command.words))
 
 

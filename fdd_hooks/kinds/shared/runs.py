@@ -53,9 +53,9 @@ def _operands_by_command(
 
 
 def prefilters(trigger: Trigger) -> list[Prefilter]:
-    from fdd_hooks.shell.command_match import literals as needles
+    from fdd_hooks.shell.command_match import literals
 
-    found = (needles.of(each) for each in _entries_of(trigger))
+    found = (literals.of(each) for each in _entries_of(trigger))
     return list(dict.fromkeys(tuple(('command', group) for group in groups) for groups in found))
 
 

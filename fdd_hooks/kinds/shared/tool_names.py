@@ -27,8 +27,8 @@ def first_match(entries: list[str], names: list[str], *, is_narrowed: bool = Fal
 def prefilters(entries: list[str]) -> list[Prefilter]:
     """The words between the separators are the same in every client's spelling."""
     found: list[Prefilter] = []
-    for needle in globs.needles(map(_folded, entries)):
-        words = sorted(re.findall('[a-z0-9]+', needle), key=len, reverse=True)
+    for literal in globs.literals(map(_folded, entries)):
+        words = sorted(re.findall('[a-z0-9]+', literal), key=len, reverse=True)
         found.append(tuple(('tool', (word,)) for word in words) or (('tool', ANYTHING),))
     return [*found, (('tool', (_NO_SERVER, _CUT)),)]
 

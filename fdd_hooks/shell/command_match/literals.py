@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def of(entry: Entry) -> list[tuple[str, ...]]:
-    """One needle of each group is in the command's phrases, each after a line break."""
+    """One literal of each group is in the command's command texts, each after a line break."""
     groups: list[tuple[str, ...]]
     if names.table_name(entry.program):
         groups = [(f'\n{entry.program}',)]
@@ -22,15 +22,15 @@ def of(entry: Entry) -> list[tuple[str, ...]]:
         groups = [(_longest_piece(entry.program),)]
     table, path = entry.wanted.table, entry.wanted.path
     if path and path[0] not in table.row('default') + table.row('otherwise'):
-        groups.append(_verb_needles(table, path[0]))
+        groups.append(_verb_literals(table, path[0]))
     if entry.program in ('git', 'rm'):
-        groups += _argument_needles(entry.wanted)
+        groups += _argument_literals(entry.wanted)
     if entry.program == 'find':  # agents run it all day too
         groups += [(f'-{name}',) for name in entry.wanted.flags]
-    return [tuple(needle.casefold() for needle in group) for group in groups]
+    return [tuple(literal.casefold() for literal in group) for group in groups]
 
 
-def _argument_needles(wanted: Invocation) -> Iterator[tuple[str, ...]]:
+def _argument_literals(wanted: Invocation) -> Iterator[tuple[str, ...]]:
     """Agents run git and rm all day, and nothing but an argument turns their flags on."""
     if any((*wanted.path, name) not in quirks.IMPLIED_WITHOUT_FLAGS for name in wanted.flags):
         yield (' -',)
@@ -44,7 +44,7 @@ def _argument_needles(wanted: Invocation) -> Iterator[tuple[str, ...]]:
         yield ('+',)
 
 
-def _verb_needles(table: Table, verb: str) -> tuple[str, ...]:
+def _verb_literals(table: Table, verb: str) -> tuple[str, ...]:
     if not verb.replace('-', '').isalnum():
         return ('\n',)
     spellings = {verb}
@@ -66,6 +66,6 @@ def _leads_to(table: Table, word: str, verb: str) -> bool:
 
 
 def _longest_piece(program: str) -> str:
-    """A phrase respells a space or a `|` in a name."""
+    """A command text respells a space or a `|` in a name."""
     pieces = program.replace('*', ' ').replace('|', ' ').split()
     return max(pieces, key=len, default='\n')

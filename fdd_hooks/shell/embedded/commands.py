@@ -8,7 +8,7 @@ from fdd_hooks.repo import checkout
 from fdd_hooks.repo.change import FileContent
 from fdd_hooks.shell import embedded
 from fdd_hooks.shell.embedded.snippet import Snippet
-from fdd_hooks.shell.model import Phrase
+from fdd_hooks.shell.model import CommandText
 from fdd_hooks.shell.reader import read_script
 
 
@@ -16,22 +16,28 @@ class Script:
     """One file's shell text, read once for all triggers."""
 
     def __init__(self, kind: str, text: str, wrappers: tuple[str, ...]) -> None:
-        self.phrases: dict[Phrase, tuple[int, int]] = {}  # each with its first and last line
+        self.command_texts: dict[
+            CommandText, tuple[int, int]
+        ] = {}  # each with its first and last line
         self.typed_lines: list[tuple[str, int]] = []
         self.gave_up: str | None = None
         for snippet in _snippets(kind, text):
             reading = read_script(snippet.text, wrappers, is_powershell=snippet.is_powershell)
             self.gave_up = self.gave_up or reading.gave_up
-            for phrase in reading.phrases:
-                first = snippet.file_line(phrase.command.line)
-                last = snippet.file_line(phrase.command.end_line)
-                self.phrases[phrase] = (first, max(first, last))
+            for command_text in reading.command_texts:
+                first = snippet.file_line(command_text.command.line)
+                last = snippet.file_line(command_text.command.end_line)
+                self.command_texts[command_text] = (first, max(first, last))
             for line, number in zip(snippet.text.split('\n'), snippet.lines, strict=False):
                 if typed := _without_comment(line):
                     self.typed_lines.append((typed, number))
 
-    def phrases_on(self, line: int) -> list[Phrase]:
-        return [phrase for phrase, (first, last) in self.phrases.items() if first <= line <= last]
+    def command_texts_on(self, line: int) -> list[CommandText]:
+        return [
+            command_text
+            for command_text, (first, last) in self.command_texts.items()
+            if first <= line <= last
+        ]
 
 
 def kind_of(path: str, version: FileContent, root: str | None = None) -> str | None:

@@ -86,10 +86,10 @@ class FileText:
         self.path = path
         self.replaced = replaced
 
-    def replacing(self, needle: str | None) -> FileText | None:
-        if not needle or UNKNOWN in needle:
+    def replacing(self, literal: str | None) -> FileText | None:
+        if not literal or UNKNOWN in literal:
             return None
-        return FileText(self.path, [*self.replaced, needle][:_MAX_TEXT])
+        return FileText(self.path, [*self.replaced, literal][:_MAX_TEXT])
 
 
 def text_of(value: object) -> str:

@@ -6,9 +6,9 @@ import os
 import sys
 
 from fdd_hooks.shell import programs
-from fdd_hooks.shell.interpret import command_texts as phrases
+from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.scope import Scope
-from fdd_hooks.shell.model import UNKNOWN, Command, Phrase
+from fdd_hooks.shell.model import UNKNOWN, Command, CommandText
 from fdd_hooks.shell.streams import RunResult, Stream
 from fdd_hooks.shell.syntax.tree import Origin
 
@@ -39,7 +39,7 @@ class Call:
         self.cwd = scope.cwd
         self.env = {**scope.environment(), **prefix}
         self.wrappers: list[tuple[list[str], int]] = []  # each with how many words are its own
-        self.spellings: list[Phrase] = []
+        self.spellings: list[CommandText] = []
         self.in_shell = True  # no wrapper stands between it and the shell's own state
         self.reports_status = True  # the wrappers succeed only if it does
         self.is_detached = False  # a wrapper returns without waiting for it
@@ -100,7 +100,7 @@ class Call:
         command.wrappers = self.wrappers
         self.walker.reading.commands.append(command)
         command.end = len(self.walker.reading.commands)
-        phrases.add_command(self, command, git_arguments)
+        command_texts.add_command(self, command, git_arguments)
         return command
 
     def run_program(self, words: list[str], cwd: str | None) -> RunResult:

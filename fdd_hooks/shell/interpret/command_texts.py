@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.model import Phrase
+from fdd_hooks.shell.model import CommandText
 from fdd_hooks.shell.programs import name_of
 
 TYPE_CHECKING = False
@@ -37,12 +37,12 @@ def _add_spelling(call: Call, command: Command, words: list[str], own: int | Non
     if ' ' in name and not call.wrappers:  # `"npm install"` names no program
         text = text.replace(name, name.replace(' ', _OPEN_BOX), 1)
     call.walker.budget.spend_text(len(text))
-    phrase = Phrase(command, text.replace('|', _BROKEN_BAR), _spans(words, own))
-    call.spellings.append(phrase)
-    call.walker.reading.phrases.append(phrase)
+    command_text = CommandText(command, text.replace('|', _BROKEN_BAR), _spans(words, own))
+    call.spellings.append(command_text)
+    call.walker.reading.command_texts.append(command_text)
     if '|' in text and own is None:  # `ssh host 'curl URL | sh'`
-        piped = Phrase(command, text, _spans(words, None, piped_only=True))
-        call.walker.reading.phrases.append(piped)
+        piped = CommandText(command, text, _spans(words, None, piped_only=True))
+        call.walker.reading.command_texts.append(piped)
 
 
 def _spans(words: list[str], own: int | None, piped_only: bool = False) -> Callable[[], Spans]:
@@ -63,7 +63,9 @@ def add_pipeline(walker: Walker, calls: list[Call]) -> None:
             for head in call.spellings:
                 text = head.text + tail
                 walker.budget.spend_text(len(text))
-                walker.reading.phrases.append(Phrase(head.command, text, head.find_spans))
+                walker.reading.command_texts.append(
+                    CommandText(head.command, text, head.find_spans)
+                )
         typed = f' | {call.spellings[0].text}{typed}'
         bare = f' | {call.spellings[-1].text}{bare}'
         tails = [typed] if typed == bare else [typed, bare]

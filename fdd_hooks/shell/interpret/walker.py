@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.interpret import command_texts as phrases
+from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.interpret.simple import run_simple
 from fdd_hooks.shell.model import (
@@ -231,7 +231,7 @@ class Walker:
                 feeders = reading.commands[commands:-1]
                 if all(is_filter(feeder.words) for feeder in feeders):
                     del reading.reads[reads:], reading.searches[searches:]  # `cat x | wc -l`
-        phrases.add_pipeline(self, calls)
+        command_texts.add_pipeline(self, calls)
         return result
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from fdd_hooks.shell.interpret import command_texts as phrases
+from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.calls import Call
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.powershell import programs, signatures, values
@@ -53,7 +53,7 @@ def run(shell: Session, stages: tuple[Node, ...]) -> Value:
         if names[place] in _HIDES_INPUT or (calls and not calls[-1].shows_input):
             shell.forget_reads(mark)
     shell.is_shown = is_shown
-    phrases.add_pipeline(shell.walker, [call for call in calls if call.spellings])
+    command_texts.add_pipeline(shell.walker, [call for call in calls if call.spellings])
     if is_shown and isinstance(output, Stream):
         return [UNKNOWN]
     return values.lines_of(output or [])

@@ -9,7 +9,7 @@ _MAY_BE_ABSENT = ('*', '?', '{', '\\?', '\\{')  # after a character
 
 def of_script(script: str) -> list[str] | None:
     """For sed or Perl: one text for each `s///`. None if the script does anything else."""
-    needles = []
+    literals = []
     rest = script.strip()
     while rest:
         if len(rest) < 2 or rest[0] != 's' or rest[1].isalnum():
@@ -21,12 +21,12 @@ def of_script(script: str) -> list[str] | None:
             return None
         pattern, _, after = parts
         flags, _, rest = after.replace('\n', ';').partition(';')
-        needle = of_pattern(pattern)
-        if needle is None or flags.strip(' g0123456789'):
+        literal = of_pattern(pattern)
+        if literal is None or flags.strip(' g0123456789'):
             return None
-        needles.append(needle)
+        literals.append(literal)
         rest = rest.strip('; ')
-    return needles or None
+    return literals or None
 
 
 def of_pattern(pattern: str) -> str | None:

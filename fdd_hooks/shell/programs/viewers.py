@@ -17,7 +17,11 @@ _GIT_VIEWERS = {'show', 'cat-file'}
 
 def piped_into(reading: Reading, command: Command) -> list[str]:
     """The later stages of the command's pipeline."""
-    texts = (phrase.text for phrase in reading.phrases if phrase.command is command)
+    texts = (
+        command_text.text
+        for command_text in reading.command_texts
+        if command_text.command is command
+    )
     return max((text.split(' | ')[1:] for text in texts), key=len, default=[])
 
 
@@ -42,10 +46,12 @@ def showing(reading: Reading, lines: list[str] | None = None) -> list[Command]:
 
 
 def _as_cmdlet(reading: Reading, command: Command) -> list[str]:
-    """Only a cmdlet's phrases keep its parameters."""
-    for phrase in reading.phrases:
-        if phrase.command is command and phrase.text.startswith(('Get-Content ', 'Select-Object ')):
-            return phrase.text.partition(' | ')[0].split()
+    """Only a cmdlet's command texts keep its parameters."""
+    for command_text in reading.command_texts:
+        if command_text.command is command and command_text.text.startswith(
+            ('Get-Content ', 'Select-Object ')
+        ):
+            return command_text.text.partition(' | ')[0].split()
     return []
 
 

@@ -504,7 +504,9 @@ def test_the_prefilter_hides_no_finding_of_any_entry_on_any_line():
         for reading in readings:
             if runs.matching(trigger, reading.commands, None):
                 fired += 1
-                text = ''.join(f'\n{phrase.text}' for phrase in reading.phrases).casefold()
+                text = ''.join(
+                    f'\n{command_text.text}' for command_text in reading.command_texts
+                ).casefold()
                 assert all(any(n in text for n in group) for _, group in conditions), (entry, text)
     assert fired > 200
 
@@ -515,4 +517,4 @@ def test_the_prefilter_hides_no_finding_of_any_entry_on_any_line():
 )
 def test_the_prefilter_spares_other_programs_and_subcommands(entry, line):
     (conditions,) = runs.prefilters(_trigger(entry, ''))
-    assert not all(any(needle in f'\n{line}' for needle in group) for _, group in conditions)
+    assert not all(any(literal in f'\n{line}' for literal in group) for _, group in conditions)

@@ -9,7 +9,11 @@ from testing.repo import NO_NPM
 
 def lines_with_npm(path, text):
     script = Script(script_kind(path, lambda: text), text, ())
-    spans = [span for phrase, span in script.phrases.items() if phrase.text == 'npm install']
+    spans = [
+        span
+        for command_text, span in script.command_texts.items()
+        if command_text.text == 'npm install'
+    ]
     return sorted({first for first, _ in spans})
 
 

@@ -31,9 +31,11 @@ def may_matter(effects: PredictedEffects, reading: Reading | None, session: Sess
             return True
     if reading is None:
         return False
-    phrases = '\n'.join(phrase.text for phrase in reading.phrases).casefold()
+    command_texts = '\n'.join(
+        command_text.text for command_text in reading.command_texts
+    ).casefold()
     for groups in book.awaited_runs:
-        if all(any(needle in phrases for needle in group) for group in groups):
+        if all(any(literal in command_texts for literal in group) for group in groups):
             return True
     return any(may_be_part_of(duty, each) for duty in book.duties for each in effects.commands)
 

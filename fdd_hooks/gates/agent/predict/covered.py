@@ -29,24 +29,24 @@ class Covered:
 
     def searched(self, folder: str) -> list[str]:
         """Those that a rule on reading may cover."""
-        needles = self._book.path_needles(('touched',))
-        prefixes = tuple(needle[1:] if needle.startswith('\n') else '' for needle in needles)
-        return _holding(needles, self._tree.below(folder, prefixes).files, folder)
+        literals = self._book.path_literals(('touched',))
+        prefixes = tuple(literal[1:] if literal.startswith('\n') else '' for literal in literals)
+        return _holding(literals, self._tree.below(folder, prefixes).files, folder)
 
     def shown(self, folder: str, program: str) -> list[str] | None:
         """For a program that only prints something of the files that it is given."""
-        needles = self._book.path_needles(('touched',))
-        needles.update(globs.needles(self._book.awaited_reads))
+        literals = self._book.path_literals(('touched',))
+        literals.update(globs.literals(self._book.awaited_reads))
         in_command = self._sought_in_command(program)
-        if in_command is None or any(needle.startswith('\n.git/') for needle in needles):
+        if in_command is None or any(literal.startswith('\n.git/') for literal in literals):
             return None
         contents = self._large_contents(folder, skips_ignored=True)
         if contents is None:
             return None
-        found = _holding(needles, contents.files, folder) + contents.links  # one may lead there
+        found = _holding(literals, contents.files, folder) + contents.links  # one may lead there
         folded = '\0'.join(contents.files).casefold() if in_command else ''
-        for needle in filter(folded.__contains__, in_command):
-            found += [path for path in contents.files if needle in path.casefold()]
+        for literal in filter(folded.__contains__, in_command):
+            found += [path for path in contents.files if literal in path.casefold()]
         return found
 
     def changed(self, folder: str, copy: str | None = None) -> list[str] | None:
@@ -56,14 +56,16 @@ class Covered:
         contents = self._large_contents(folder, skips_ignored=copy is None)
         if contents is None:
             return None
-        needles = self._book.path_needles(('touched', 'written'))
+        literals = self._book.path_literals(('touched', 'written'))
         starts = (*GUARD_PREFIXES, *clients.guarded_files(), *self._book.linked)
-        needles.update(HOOK_SCRIPTS, (f'\n{start}' for start in starts))
+        literals.update(HOOK_SCRIPTS, (f'\n{start}' for start in starts))
         if contents not in self._changed:
             # With any one file, so that the line is known to write.
-            self._changed[contents] = contents.files[:1] + _holding(needles, contents.files, folder)
+            self._changed[contents] = contents.files[:1] + _holding(
+                literals, contents.files, folder
+            )
         found = self._changed[contents]
-        if copy is not None and (new := [each for each in needles if _starts_in(each, copy)]):
+        if copy is not None and (new := [each for each in literals if _starts_in(each, copy)]):
             copies = [copy + path[len(folder) :] for path in contents.files]
             return found + [folder + path[len(copy) :] for path in _holding(new, copies, copy)]
         return found
@@ -90,22 +92,22 @@ class Covered:
         return sought
 
 
-def _names(needles: tuple[str, ...], program: str) -> bool:
-    return any(needle != ' ' and needle in f'\n{program} ' for needle in needles)
+def _names(literals: tuple[str, ...], program: str) -> bool:
+    return any(literal != ' ' and literal in f'\n{program} ' for literal in literals)
 
 
-def _starts_in(needle: str, folder: str) -> bool:
-    """Whether a path may hold the needle because it lies in this folder."""
+def _starts_in(literal: str, folder: str) -> bool:
+    """Whether a path may hold the literal because it lies in this folder."""
     head = f'\n{folder}'
-    ends = (at + 1 for at, char in enumerate(needle) if char == '/')
-    return needle in head or any(head.endswith(needle[:end]) for end in ends)
+    ends = (at + 1 for at, char in enumerate(literal) if char == '/')
+    return literal in head or any(head.endswith(literal[:end]) for end in ends)
 
 
-def _holding(needles: Iterable[str], paths: list[str], folder: str) -> list[str]:
-    """Each needle costs a pass through the paths, which all lie in the folder."""
+def _holding(literals: Iterable[str], paths: list[str], folder: str) -> list[str]:
+    """Each literal costs a pass through the paths, which all lie in the folder."""
     needed: list[str] = []
-    for needle in sorted(needles, key=len):
-        can_fit = not folder or not needle.startswith('\n') or _starts_in(needle, folder)
-        if can_fit and not any(shorter in needle for shorter in needed):
-            needed.append(needle)
+    for literal in sorted(literals, key=len):
+        can_fit = not folder or not literal.startswith('\n') or _starts_in(literal, folder)
+        if can_fit and not any(shorter in literal for shorter in needed):
+            needed.append(literal)
     return globs.Paths(paths).holding(needed)

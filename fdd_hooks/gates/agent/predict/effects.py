@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from fdd_hooks.clients.event import Event
-    from fdd_hooks.gates.agent.resolver import Places
+    from fdd_hooks.gates.agent.resolver import CheckoutResolver
     from fdd_hooks.model import Trigger
     from fdd_hooks.pits.rulebook import Rulebook
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.repo.history import History
-    from fdd_hooks.shell.model import Command, Phrase, Reading
+    from fdd_hooks.shell.model import Command, CommandText, Reading
 
     Content = Callable[[], bytes | None]  # None where only the call itself would reveal it
 
@@ -50,8 +50,10 @@ class PredictedEffects:
         self.branch = branch
         self.line = line
         self.commands: list[Command] = []
-        self.phrases: list[Phrase] = []
-        self.phrases_elsewhere: list[Phrase] = []  # in another repository, which has no pits
+        self.command_texts: list[CommandText] = []
+        self.command_texts_elsewhere: list[
+            CommandText
+        ] = []  # in another repository, which has no pits
         self.runs_here = False  # the line as typed is this checkout's to judge
         self.event: Event | None = None  # if the tool itself is this checkout's to judge
         self.commits = False
@@ -67,7 +69,7 @@ class PredictedEffects:
         self.originals: dict[str, bytes | None] = {}
         self._changes: list[Change] | None = None
         self._candidates: list[Trigger] | None = None
-        self._channels: dict[str, str] = {}
+        self._fields: dict[str, str] = {}
 
     def add_write(self, path: str, real: str, content: Content | None) -> None:
         self.writes[path] = (real, content)
@@ -79,20 +81,23 @@ class PredictedEffects:
         """The triggers that get past their prefilters."""
         if self._candidates is None:
             try:
-                self._candidates = self.book.candidates(self.channel, self.branch)
+                self._candidates = self.book.candidates(self.field, self.branch)
             except Exception:  # it was only a shortcut, and the engine names what it cannot judge
                 self._candidates = self.book.triggers(self.branch)
         return self._candidates
 
-    def channel(self, name: str) -> str:
+    def field(self, name: str) -> str:
         """The text that a prefilter looks in."""
-        if name not in self._channels:
-            self._channels[name] = ''.join(f'\n{part}' for part in self._channel_parts(name))
-        return self._channels[name]
+        if name not in self._fields:
+            self._fields[name] = ''.join(f'\n{part}' for part in self._field_parts(name))
+        return self._fields[name]
 
-    def _channel_parts(self, name: str) -> list[str]:
+    def _field_parts(self, name: str) -> list[str]:
         if name == 'command':
-            parts = [phrase.text for phrase in self.phrases + self.phrases_elsewhere]
+            parts = [
+                command_text.text
+                for command_text in self.command_texts + self.command_texts_elsewhere
+            ]
             if self.runs_here:
                 parts.insert(0, self.line or '')
             return [part.casefold() for part in parts]
@@ -176,8 +181,8 @@ class PredictedEffects:
 class Prediction:
     """Collects a call's effects, by checkout and branch."""
 
-    def __init__(self, places: Places, line: str | None) -> None:
-        self.places = places
+    def __init__(self, resolver: CheckoutResolver, line: str | None) -> None:
+        self.resolver = resolver
         self.line = line
         self.reading: Reading | None = None
         self.git_failures: list[str] = []  # the prediction went on without those answers
@@ -190,7 +195,7 @@ class Prediction:
         branch = self.branches[checkout.root] if on_its_branch else None
         key = (checkout.root, branch)
         if key not in self._effects:
-            self._effects[key] = PredictedEffects(self.places.book(checkout), branch, self.line)
+            self._effects[key] = PredictedEffects(self.resolver.book(checkout), branch, self.line)
         return self._effects[key]
 
     def all_effects(self) -> list[PredictedEffects]:

@@ -38,9 +38,9 @@ def judge_call(
     facts.messages = []  # judged by the commit-msg hook, and at the end of the turn
     facts.tree = checkout.root
     line = effects.line if effects.runs_here else None
-    facts.call = Call(line, effects.phrases, reads=effects.reads, searched=effects.searched)
+    facts.call = Call(line, effects.command_texts, reads=effects.reads, searched=effects.searched)
     facts.call.root, facts.call.home = checkout.root, os.environ.get('HOME')
-    facts.call.phrases_elsewhere = effects.phrases_elsewhere
+    facts.call.command_texts_elsewhere = effects.command_texts_elsewhere
     if event := effects.event:
         facts.call.tool = ToolUse(event.tool_names(), event.arguments, event.urls)
     if 'requests' in kinds.needs(triggers):

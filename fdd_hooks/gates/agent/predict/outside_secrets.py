@@ -26,7 +26,7 @@ def denied(real: str, effects: PredictedEffects) -> str | None:
     home = os.path.join(os.path.realpath(os.path.expanduser('~')), '')
     name = f'~/{real.removeprefix(home)}' if real.startswith(home) else real
     name = name.replace(os.sep, '/')
-    if not any(needle in name for needle in effects.book.path_needles(('touched',))):
+    if not any(literal in name for literal in effects.book.path_literals(('touched',))):
         return None
     for trigger in effects.book.hiding_files(effects.branch):
         anywhere = [glob for glob in trigger.get('paths') if glob.startswith('**/')]

@@ -27,12 +27,12 @@ _MAX_SCRIPT = 20_000  # bytes; a longer one may use up the time that a line has
 
 def predict(prediction: Prediction, session: Session, line: str, is_powershell: bool) -> Reading:
     """Add the commands and the writes, in the line's order, as a command may switch the branch."""
-    places = prediction.places
+    resolver = prediction.resolver
     predictor = _Predictor(prediction, session, line)
-    wrappers = tuple(name for book in places.books_in_use() for name in book.wrappers)
-    reading = read_line(line, places.cwd, predictor, wrappers, is_powershell=is_powershell)
+    wrappers = tuple(name for book in resolver.books_in_use() for name in book.wrappers)
+    reading = read_line(line, resolver.cwd, predictor, wrappers, is_powershell=is_powershell)
     prediction.reading = reading
-    if start := places.owner(places.cwd) or places.home:
+    if start := resolver.owner(resolver.cwd) or resolver.home:
         prediction.effects_in(start).runs_here = not reading.commands
     predictor.new_worktrees = _new_worktrees(reading.commands)
     effects_of: dict[Command, PredictedEffects] = {}
@@ -45,11 +45,11 @@ def predict(prediction: Prediction, session: Session, line: str, is_powershell: 
             effects_of[command] = effects
     for write in reversed(writes):
         predictor.add_write(write)
-    for phrase in reading.phrases:
-        if phrase.command in effects_of:
-            effects_of[phrase.command].phrases.append(phrase)
-        elif places.home:
-            prediction.effects_in(places.home).phrases_elsewhere.append(phrase)
+    for command_text in reading.command_texts:
+        if command_text.command in effects_of:
+            effects_of[command_text.command].command_texts.append(command_text)
+        elif resolver.home:
+            prediction.effects_in(resolver.home).command_texts_elsewhere.append(command_text)
     return reading
 
 
@@ -76,10 +76,10 @@ def _is_installed(path: str) -> bool:
 class _Predictor(Surroundings):
     def __init__(self, prediction: Prediction, session: Session, line: str) -> None:
         self.prediction = prediction
-        self.places = prediction.places
+        self.resolver = prediction.resolver
         self.session = session
         self.line = line
-        self.ignores_case = self.places.ignores_case()
+        self.ignores_case = self.resolver.ignores_case()
         self.is_zsh = os.environ.get('SHELL', '').endswith('zsh')
         self.may_add_marker = 'fdd:' in line.lower()
         self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
@@ -90,12 +90,12 @@ class _Predictor(Surroundings):
 
     def matters(self, folder: str) -> bool:
         """Saves the reader a walk through folders that no rule covers."""
-        home = self.places.home
+        home = self.resolver.home
         if home and os.path.join(home.root, '').startswith(os.path.join(folder, '')):
             return True
         if self._holds_guarded_elsewhere(folder):
             return True
-        checkout = self.places.owner(folder)
+        checkout = self.resolver.owner(folder)
         if checkout is None:
             return False
         relative = checkout.relative(os.path.realpath(folder))
@@ -122,8 +122,8 @@ class _Predictor(Surroundings):
 
     def _plain_place(self, folder: str) -> tuple[Checkout, str] | None:
         """Where a folder lies, if only one checkout's pits bear on what is in it."""
-        checkout = self.places.owner(folder)
-        if checkout is None or checkout is not self.places.nearest(folder):
+        checkout = self.resolver.owner(folder)
+        if checkout is None or checkout is not self.resolver.nearest(folder):
             return None
         relative = checkout.relative(os.path.realpath(folder))
         if relative is None or checkout.is_submodule() or self._holds_guarded_elsewhere(folder):
@@ -133,7 +133,7 @@ class _Predictor(Surroundings):
     def _holds_guarded_elsewhere(self, folder: str) -> bool:
         """Or lies in such a folder."""
         inside = os.path.join(os.path.realpath(folder), '')
-        guarded = tuple(f'{path}{os.sep}' for path in self.places.guarded_elsewhere())
+        guarded = tuple(f'{path}{os.sep}' for path in self.resolver.guarded_elsewhere())
         return inside.startswith(guarded) or any(path.startswith(inside) for path in guarded)
 
     def is_scratch(self, path: str) -> bool:
@@ -141,7 +141,7 @@ class _Predictor(Surroundings):
         path = os.path.realpath(path)
         if not os.path.isfile(path) or os.path.getsize(path) > _MAX_SCRIPT or _is_installed(path):
             return False
-        checkout = self.places.nearest(os.path.dirname(path))
+        checkout = self.resolver.nearest(os.path.dirname(path))
         if checkout is None:
             folders = ('/tmp', os.environ.get('TMPDIR'), os.environ.get('TEMP'))
             return any(path.startswith(os.path.realpath(f) + os.sep) for f in folders if f)
@@ -157,9 +157,9 @@ class _Predictor(Surroundings):
 
     def add_command(self, command: Command) -> PredictedEffects | None:
         """Outside every repository, the rules of the session's own checkout hold."""
-        folder = command.cwd or self.places.cwd
-        nearest = self.places.nearest(folder)
-        checkout = self.places.owner(folder) if nearest else self.places.home
+        folder = command.cwd or self.resolver.cwd
+        nearest = self.resolver.nearest(folder)
+        checkout = self.resolver.owner(folder) if nearest else self.resolver.home
         if checkout is None:
             return None
         effects = self.prediction.effects_in(checkout)
@@ -199,14 +199,14 @@ class _Predictor(Surroundings):
         return head.branch
 
     def branch_in(self, folder: str, earlier: list[Command]) -> str | None:
-        checkout = self.places.nearest(folder)
+        checkout = self.resolver.nearest(folder)
         if checkout is None or f'{folder}/'.startswith(_new_worktrees(earlier)):
             return None
         branch = checkout.branch()
         heads: dict[str, Head] = {}
         for command in earlier:
             may_switch = not _SWITCHING_VERBS.isdisjoint(command.words)
-            if may_switch and command.cwd and self.places.nearest(command.cwd) is checkout:
+            if may_switch and command.cwd and self.resolver.nearest(command.cwd) is checkout:
                 branch = self._follow(checkout, command, heads)
         return branch
 
@@ -215,7 +215,7 @@ class _Predictor(Surroundings):
         removed: dict[Checkout, list[str]] = {}
         for write in writes:
             goes_with_folder = write.op == 'delete' and not self._is_named(write)
-            if goes_with_folder and (place := self.places.locate(write.path)):
+            if goes_with_folder and (place := self.resolver.locate(write.path)):
                 removed.setdefault(place[0], []).append(place[1])
         for checkout, paths in removed.items():
             self._guarded_in(checkout).prepare_for_removal(paths)
@@ -224,8 +224,8 @@ class _Predictor(Surroundings):
         return os.path.basename(write.path) in self.line
 
     def add_write(self, write: Write) -> None:
-        if place := self.places.locate(write.path):
-            for checkout, path in (place, *self.places.protecting_superproject(write.path)):
+        if place := self.resolver.locate(write.path):
+            for checkout, path in (place, *self.resolver.protecting_superproject(write.path)):
                 self._add_write_in(checkout, path, write)
 
     def _add_write_in(self, checkout: Checkout, path: str, write: Write) -> None:
@@ -267,13 +267,13 @@ class _Predictor(Surroundings):
         content = files.read(write.path)
         if content is None:
             return False
-        return not any(os.fsencode(needle) in content for needle in write.replaces or ())
+        return not any(os.fsencode(literal) in content for literal in write.replaces or ())
 
     def _keeps_rules_in_force(self, checkout: Checkout, path: str) -> bool:
         """Once such a file is changed, there may be no check at the end of the turn."""
         if path.startswith(GUARD_PREFIXES) or path.endswith(HOOK_SCRIPTS):
             return True
-        return clients.is_guarded(path) or path in self.places.book(checkout).linked
+        return clients.is_guarded(path) or path in self.resolver.book(checkout).linked
 
     def _is_persons_work(self, root: str, path: str) -> bool:
         """Whether the file is known to hold uncommitted work that is not the agent's."""
@@ -292,7 +292,7 @@ class _Predictor(Surroundings):
         from fdd_hooks.gates.agent.predict.guarded import Guarded
 
         if checkout.root not in self._guarded:
-            book = self.places.book(checkout)
+            book = self.resolver.book(checkout)
             self._guarded[checkout.root] = Guarded(book, self.prediction.git_failures)
         return self._guarded[checkout.root]
 
@@ -300,7 +300,7 @@ class _Predictor(Surroundings):
         from fdd_hooks.gates.agent.predict.covered import Covered
 
         if checkout.root not in self._covered:
-            book = self.places.book(checkout)
+            book = self.resolver.book(checkout)
             self._covered[checkout.root] = Covered(book, self._guarded_in(checkout))
         return self._covered[checkout.root]
 

@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks.clients.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
-from fdd_hooks.gates.agent.resolver import Places
+from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.support import files
 
@@ -20,15 +20,17 @@ _LONGEST_PATH = 4096
 
 
 class ToolCall:
-    def __init__(self, event: Event, places: Places, session: Session) -> None:
+    def __init__(self, event: Event, resolver: CheckoutResolver, session: Session) -> None:
         self.event = event
-        self.places = places
+        self.resolver = resolver
         self.session = session
-        self._prediction = Prediction(places, event.command)
+        self._prediction = Prediction(resolver, event.command)
         self._is_predicted = False
 
     @classmethod
-    def of_line(cls, line: str, cwd: str, level: type[Places] = Places) -> ToolCall:
+    def of_line(
+        cls, line: str, cwd: str, level: type[CheckoutResolver] = CheckoutResolver
+    ) -> ToolCall:
         """A shell line that belongs to no session."""
         event = Event(BEFORE_TOOL, {})
         event.arguments = {'command': line}
@@ -62,7 +64,7 @@ class ToolCall:
 
     def needs_recording(self) -> bool:
         """Whether an order rule or a `must_run` may want to know how the call ends."""
-        books = self.places.books_in_use()
+        books = self.resolver.books_in_use()
         if self.event.command is not None or self.event.edits:
             is_possible = any(book.recalls_runs for book in books)
         else:
@@ -74,10 +76,10 @@ class ToolCall:
         return any(awaited.may_matter(each, self.reading, self.session) for each in self.effects())
 
     def effects_of_search_results(self) -> list[PredictedEffects]:
-        results = Prediction(self.places, self.event.command)
+        results = Prediction(self.resolver, self.event.command)
         for name in dict.fromkeys(self.event.found):
-            if 0 < len(name) < _LONGEST_PATH and os.path.isfile(self.places.absolute(name)):
-                for checkout, path in self.places.spellings(name):
+            if 0 < len(name) < _LONGEST_PATH and os.path.isfile(self.resolver.absolute(name)):
+                for checkout, path in self.resolver.spellings(name):
                     results.effects_in(checkout).searched.append(path)
         return results.all_effects()
 
@@ -96,7 +98,7 @@ class ToolCall:
 
     def _add_tool(self) -> None:
         """The session's own pits hold wherever the agent goes. A worktree's stand in for them."""
-        books = {book.checkout.common_dir: book for book in self.places.books_in_use()}
+        books = {book.checkout.common_dir: book for book in self.resolver.books_in_use()}
         for book in books.values():
             if book.watches('tool'):
                 self._prediction.effects_in(book.checkout).event = self.event
@@ -116,15 +118,15 @@ class ToolCall:
                 self._add_recursive_search(search)
 
     def _add_diff(self, diff: Diff) -> None:
-        checkout = self.places.nearest(diff.folder)
-        if checkout and self.places.book(checkout).hides_files:
+        checkout = self.resolver.nearest(diff.folder)
+        if checkout and self.resolver.book(checkout).hides_files:
             from fdd_hooks.gates.agent.predict import git_diffs
 
             effects = self._prediction.effects_in(checkout)
             effects.reads += git_diffs.denied_files_shown(diff, effects)
 
     def _add_path(self, name: str) -> None:
-        path = self.places.absolute(name)
+        path = self.resolver.absolute(name)
         shows_content = self.event.tool == 'read' or self.event.search is not None
         if not shows_content:
             self._add_searched(os.path.realpath(path))
@@ -136,13 +138,13 @@ class ToolCall:
             self._add_read(name)
 
     def _add_read(self, name: str) -> None:
-        places = self.places.spellings(name)
-        for checkout, path in places:
+        resolver = self.resolver.spellings(name)
+        for checkout, path in resolver:
             self._prediction.effects_in(checkout).reads.append(path)
-        if effects := self._hiding_in_place_of([checkout for checkout, _ in places]):
+        if effects := self._hiding_in_place_of([checkout for checkout, _ in resolver]):
             from fdd_hooks.gates.agent.predict import outside_secrets
 
-            path = self.places.absolute(name)
+            path = self.resolver.absolute(name)
             for spelling in dict.fromkeys((os.path.realpath(path), os.path.normpath(path))):
                 if denied := outside_secrets.denied(spelling, effects):
                     effects.reads.append(denied)
@@ -150,23 +152,23 @@ class ToolCall:
 
     def _hiding_in_place_of(self, owners: list[Checkout]) -> PredictedEffects | None:
         """The session's own checkout, if it has rules on reading and these have none."""
-        home = self.places.home
-        if home is None or not self.places.book(home).hides_files:
+        home = self.resolver.home
+        if home is None or not self.resolver.book(home).hides_files:
             return None
-        if any(self.places.book(owner).hides_files for owner in owners):
+        if any(self.resolver.book(owner).hides_files for owner in owners):
             return None
         return self._prediction.effects_in(home)
 
     def _add_recursive_search(self, search: RecursiveSearch) -> None:
         folder = os.path.realpath(search.folder)
         self._add_searched(folder)
-        owner = self.places.owner(folder)
+        owner = self.resolver.owner(folder)
         if outer := self._hiding_in_place_of([owner] if owner else []):
             from fdd_hooks.gates.agent.predict import outside_secrets
 
             outer.reads += outside_secrets.shown_by(search, outer)
-        for checkout in dict.fromkeys((owner, self.places.home, *self._submodule_owners(owner))):
-            if checkout and self.places.book(checkout).hides_files:
+        for checkout in dict.fromkeys((owner, self.resolver.home, *self._submodule_owners(owner))):
+            if checkout and self.resolver.book(checkout).hides_files:
                 from fdd_hooks.gates.agent.predict import recursive_search
 
                 effects = self._prediction.effects_in(checkout)
@@ -181,18 +183,18 @@ class ToolCall:
         for line in os.fsdecode(listing).splitlines():
             key, _, path = line.partition('=')
             if key.strip() == 'path':
-                owners.append(self.places.owner(checkout.path(path.strip(' \t"'))))
+                owners.append(self.resolver.owner(checkout.path(path.strip(' \t"'))))
         return owners
 
     def _add_searched(self, folder: str) -> None:
-        if place := self.places.locate(folder):
+        if place := self.resolver.locate(folder):
             checkout, path = place
             self._prediction.effects_in(checkout).searched.append(f'{path}/')
 
     def _add_edit(self, edit: Edit) -> None:
-        real = source = os.path.realpath(self.places.absolute(edit.path))
+        real = source = os.path.realpath(self.resolver.absolute(edit.path))
         if edit.moved_from:
-            source = os.path.realpath(self.places.absolute(edit.moved_from))
+            source = os.path.realpath(self.resolver.absolute(edit.moved_from))
 
         def new_content() -> bytes | None:
             from fdd_hooks.gates.agent.predict import edits
@@ -201,7 +203,7 @@ class ToolCall:
                 return None  # unknown, which is not the same as empty
             return edits.apply(edit, source)
 
-        for checkout, path in self.places.spellings(edit.path):
+        for checkout, path in self.resolver.spellings(edit.path):
             effects = self._prediction.effects_in(checkout)
             effects.add_write(path, real, None if edit.deletes else new_content)
             effects.whole_contents[path] = new_content

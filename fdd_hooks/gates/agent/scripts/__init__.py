@@ -86,14 +86,14 @@ def _call_key(hook: HookContext) -> str:
 
 def _book(hook: HookContext) -> Rulebook | None:
     """Of the working tree acted on. Another repository's scripts are not ours to run."""
-    home = hook.places.home
+    home = hook.resolver.home
     if home is None:
         return None
     for effects in reversed(hook.call.effects()):
         acts = effects.commands or effects.writes
         if acts and os.path.samefile(effects.book.checkout.common_dir, home.common_dir):
             return effects.book
-    return hook.places.book(home)
+    return hook.resolver.book(home)
 
 
 def _applies(hook: HookContext, book: Rulebook, script: ScriptHook) -> bool:
@@ -110,8 +110,12 @@ def _applies(hook: HookContext, book: Rulebook, script: ScriptHook) -> bool:
     from fdd_hooks.support.patterns import Pattern
 
     pattern = Pattern(*script['when_command'])
-    phrases = [phrase for effects in hook.call.effects() for phrase in effects.phrases]
+    command_texts = [
+        command_text for effects in hook.call.effects() for command_text in effects.command_texts
+    ]
     try:
-        return watchdog.watching_matches(lambda: any(map(pattern.is_in_phrase, phrases)))
+        return watchdog.watching_matches(
+            lambda: any(map(pattern.is_in_command_text, command_texts))
+        )
     except watchdog.Stuck:
         return True

@@ -153,7 +153,7 @@ def _describe(hook: HookContext, checkout: Checkout, paths: list[str]) -> JsonOb
         'timestamp': now.isoformat(timespec='milliseconds'),
         'agent': hook.client.NAME,
         'session_id': event.session,
-        'cwd': os.path.normpath(hook.places.cwd),
+        'cwd': os.path.normpath(hook.resolver.cwd),
         'tool': event.tool or None,
         'input': given,
         'succeeded': event.succeeded if event.name == events.AFTER_TOOL else None,

@@ -31,10 +31,10 @@ def of_command(command: Command, line: str, root: str, *, is_user_level: bool) -
 
 
 def of_writes(call: ToolCall) -> Iterator[str]:
-    home, is_user_level = call.places.home, call.places.is_personal
+    home, is_user_level = call.resolver.home, call.resolver.is_personal
     if home is None:
         return
-    book = call.places.book(home)
+    book = call.resolver.book(home)
     if not book.guard_self or not (is_user_level or book.kinds or book.has_errors):
         return
     written = dict(_written(call))
@@ -63,7 +63,7 @@ def _written(call: ToolCall) -> Iterator[tuple[str, bytes | None]]:
         if clients.may_hold_switches(write.path):
             yield os.path.realpath(write.path), _content(write)
     for edit in call.event.edits:
-        path = os.path.realpath(call.places.absolute(edit.path))
+        path = os.path.realpath(call.resolver.absolute(edit.path))
         if clients.may_hold_switches(edit.path):
             yield path, b'' if edit.deletes else edits.apply(edit, path)
 

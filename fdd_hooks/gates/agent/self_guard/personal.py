@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent.personal_resolver import PersonalPlaces
+from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.pits import layout, personal
 
 TYPE_CHECKING = False
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 def reasons(call: ToolCall) -> list[str]:
-    places = call.places
-    if not isinstance(places, PersonalPlaces) or not places.personal_book().guard_self:
+    resolver = call.resolver
+    if not isinstance(resolver, PersonalResolver) or not resolver.personal_book().guard_self:
         return []
-    found = [*_of_commands(call), *_of_writes(call, places), *_of_settings(call)]
+    found = [*_of_commands(call), *_of_writes(call, resolver), *_of_settings(call)]
     if not found:
         return []
     from fdd_hooks.gates.agent.self_guard import commands
@@ -38,16 +38,16 @@ def _of_commands(call: ToolCall) -> Iterator[str]:
         if clients.started_by(command.words[0]):
             from fdd_hooks.gates.agent.self_guard import commands
 
-            line, folder = call.event.command, call.places.cwd
+            line, folder = call.event.command, call.resolver.cwd
             yield from commands.hookless_start(command, line, folder, is_user_level=True)
 
 
-def _of_writes(call: ToolCall, places: PersonalPlaces) -> Iterator[str]:
+def _of_writes(call: ToolCall, resolver: PersonalResolver) -> Iterator[str]:
     for path, deletes in _writes(call):
-        is_guarded = any(_is_within(path, each) for each in places.guarded_elsewhere())
-        if is_guarded and (deletes or not _adds_or_repairs_pit(path, places.personal_book())):
+        is_guarded = any(_is_within(path, each) for each in resolver.guarded_elsewhere())
+        if is_guarded and (deletes or not _adds_or_repairs_pit(path, resolver.personal_book())):
             yield f'this changes {personal.shown(path)}, which bears on the personal pits'
-        elif deletes and _is_link_to_guarded(path, places.guarded_elsewhere()):
+        elif deletes and _is_link_to_guarded(path, resolver.guarded_elsewhere()):
             yield f'this removes {personal.shown(path)}, which leads to the personal pits'
 
 
@@ -66,7 +66,7 @@ def _writes(call: ToolCall) -> Iterator[tuple[str, bool]]:
             if write.op != 'delete' or os.path.lexists(write.path):
                 yield write.path, write.op == 'delete'
     for edit in call.event.edits:
-        yield os.path.realpath(call.places.absolute(edit.path)), edit.deletes
+        yield os.path.realpath(call.resolver.absolute(edit.path)), edit.deletes
 
 
 def _is_link_to_guarded(path: str, guarded: list[str]) -> bool:

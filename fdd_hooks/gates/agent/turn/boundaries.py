@@ -37,10 +37,10 @@ _NO_SNAPSHOT = (
 def begin(hook: HookContext) -> None:
     hook.session.drop_unscreened_copies()
     if _is_new_turn(hook):
-        with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('the last turn'):
+        with Faults(hook.resolver.cwd, hook.decision.messages.append).in_judging('the last turn'):
             unchecked.take_over(hook)
         hook.session.start_turn()
-    books = hook.places.books_in_use()
+    books = hook.resolver.books_in_use()
     if any(map(review.judges_turns, books)) and not hook.session.is_writable():
         hook.decision.messages.append(_CANNOT_SAVE.format(_state_folder(hook)))
         return
@@ -52,9 +52,9 @@ def begin(hook: HookContext) -> None:
 
 
 def _state_folder(hook: HookContext) -> str:
-    keeper = hook.places.keeper()
-    assert keeper
-    return keeper.shared_state('sessions')
+    state_owner = hook.resolver.state_owner()
+    assert state_owner
+    return state_owner.shared_state('sessions')
 
 
 def _is_new_turn(hook: HookContext) -> bool:
@@ -85,8 +85,8 @@ def watch(hook: HookContext, book: Rulebook) -> None:
 
 
 def _has_lost_its_start(hook: HookContext) -> bool:
-    home, session = hook.places.home, hook.session
-    if home is None or not review.judges_turns(hook.places.book(home)):
+    home, session = hook.resolver.home, hook.session
+    if home is None or not review.judges_turns(hook.resolver.book(home)):
         return False
     return session.snapshot(home.root) is None and not session.is_unwatched(home.root)
 
@@ -121,13 +121,13 @@ def _watch_after_turn(hook: HookContext) -> None:
     """For as long as a command runs on. It comes first, so that no change falls in between."""
     session = hook.session
     session.store.clear('after-turn')
-    with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('what comes after it'):
+    with Faults(hook.resolver.cwd, hook.decision.messages.append).in_judging('what comes after it'):
         if not calls.close_turn(session, hook.event):
             return
         for state in session.snapshots():
-            checkout = hook.places.nearest(state['root'])
+            checkout = hook.resolver.nearest(state['root'])
             if checkout and checkout.root == state['root']:
-                now = snapshot.take(hook.places.book(checkout))
+                now = snapshot.take(hook.resolver.book(checkout))
                 session.store.write('after-turn', checkout.root, now)
 
 
@@ -159,7 +159,7 @@ def _report(hook: HookContext, findings: list[Finding], *, is_sure: bool) -> Non
 
 
 def _worded(hook: HookContext, findings: list[Finding]) -> str:
-    with Faults(hook.places.cwd, hook.decision.messages.append).in_judging('its advice'):
+    with Faults(hook.resolver.cwd, hook.decision.messages.append).in_judging('its advice'):
         return wording.paragraphs(findings)
     return text.printable('; '.join(f'{f.pit.id}: {wording.place(f)}' for f in findings))
 

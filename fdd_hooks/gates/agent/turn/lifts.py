@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.order_state import OrderState
-from fdd_hooks.gates.agent.turn.run_history import Recall, guards_files
+from fdd_hooks.gates.agent.turn.run_history import RunHistory, guards_files
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -29,58 +29,60 @@ def announce(call: ToolCall, effects: PredictedEffects, found: list[Finding]) ->
                 state.expect_lifted(trigger.pit.id, f'{root}/{path}')
 
 
-def was_lifted(recall: Recall, finding: Finding, in_turn: set[str]) -> bool:
+def was_lifted(run_history: RunHistory, finding: Finding, in_turn: set[str]) -> bool:
     """`in_turn` are the paths that the turn changed."""
     trigger, path = finding.trigger, finding.path or ''
-    if recall.state.was_lifted(trigger.pit.id, f'{recall.root}/{path}'):
+    if run_history.state.was_lifted(trigger.pit.id, f'{run_history.root}/{path}'):
         return True
-    if any(_came_before(recall, read, path) for read in _reads(recall, trigger, path)):
+    if any(_came_before(run_history, read, path) for read in _reads(run_history, trigger, path)):
         return True
-    if _has_nothing_to_read(recall, trigger, path):
+    if _has_nothing_to_read(run_history, trigger, path):
         return True
-    run = recall.run_of(trigger)
+    run = run_history.run_of(trigger)
     if run is None or run['fault']:
         return False
     if not run['voiding']:
-        return _came_before(recall, run, path)
-    changed = recall.changed_since(run)
+        return _came_before(run_history, run, path)
+    changed = run_history.changed_since(run)
     if any(globs.match(run['voiding'], earlier) for earlier in changed - in_turn):
         return False
-    recall.check(run, for_good=True)  # so that it lifts no later change
+    run_history.check(run, for_good=True)  # so that it lifts no later change
     return path in changed
 
 
-def may_have_been_lifted(recall: Recall, finding: Finding) -> bool:
+def may_have_been_lifted(run_history: RunHistory, finding: Finding) -> bool:
     """For a branch that the turn has left, whose files are no longer there to show the order."""
     trigger, path = finding.trigger, finding.path or ''
-    if recall.state.was_ever_lifted(trigger.pit.id, f'{recall.root}/{path}'):
+    if run_history.state.was_ever_lifted(trigger.pit.id, f'{run_history.root}/{path}'):
         return True
-    if _reads(recall, trigger, path) or _has_nothing_to_read(recall, trigger, path):
+    if _reads(run_history, trigger, path) or _has_nothing_to_read(run_history, trigger, path):
         return True
-    run = recall.run_of(trigger)
+    run = run_history.run_of(trigger)
     return bool(run and not run['fault'])
 
 
-def _reads(recall: Recall, trigger: Trigger, path: str) -> list[Read]:
+def _reads(run_history: RunHistory, trigger: Trigger, path: str) -> list[Read]:
     """Those that lift the rule for this path."""
-    reads = recall.reads(trigger.get('unless_read', []), _captures(trigger, path))
+    reads = run_history.reads(trigger.get('unless_read', []), _captures(trigger, path))
     return [read for read in reads if not read['fault']]
 
 
-def _has_nothing_to_read(recall: Recall, trigger: Trigger, path: str) -> bool:
-    return recall.has_nothing_to_read(trigger.get('unless_read', []), _captures(trigger, path))
+def _has_nothing_to_read(run_history: RunHistory, trigger: Trigger, path: str) -> bool:
+    return run_history.has_nothing_to_read(trigger.get('unless_read', []), _captures(trigger, path))
 
 
 def _captures(trigger: Trigger, path: str) -> dict[str, str]:
     return globs.captures(kinds.of(trigger).path_globs(trigger), path) or {}
 
 
-def _came_before(recall: Recall, record: Record, path: str) -> bool:
-    if record['turn'] != recall.call.session.turn_id():
+def _came_before(run_history: RunHistory, record: Record, path: str) -> bool:
+    if record['turn'] != run_history.call.session.turn_id():
         return True
-    if record['root'] != recall.root:  # its snapshot is of other files, so the clocks must tell
-        return _last_change(recall.book.checkout.path(path)) >= record['time']
-    return recall.since(record) is None or path in recall.changed_since(record)
+    if (
+        record['root'] != run_history.root
+    ):  # its snapshot is of other files, so the clocks must tell
+        return _last_change(run_history.book.checkout.path(path)) >= record['time']
+    return run_history.since(record) is None or path in run_history.changed_since(record)
 
 
 def _last_change(path: str) -> int:

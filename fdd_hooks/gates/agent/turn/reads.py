@@ -20,7 +20,7 @@ def shows(call: ToolCall, checkout: Checkout, path: str) -> bool:
     from fdd_hooks.shell.programs import excerpts, viewers
 
     lines = excerpts.UNKNOWN_FILE
-    content = '' if call.places.is_replay else text.decode(files.read(checkout.path(path)) or b'')
+    content = '' if call.resolver.is_replay else text.decode(files.read(checkout.path(path)) or b'')
     if content.strip():
         lines = content.splitlines(keepends=True)
     if call.reading:
@@ -67,6 +67,6 @@ def any_exists(checkout: Checkout, wanted: list[str], bound: dict[str, str]) -> 
     if git.commit_id(checkout.root, 'HEAD'):
         options.append('--with-tree=HEAD')
     paths = git.fields(git.run(checkout.root, 'ls-files', *options))
-    needles = [needle.lstrip('\n') for needle in globs.needles(wanted, bound)]
-    likely = (path for path in paths if any(needle in path for needle in needles))
+    literals = [literal.lstrip('\n') for literal in globs.literals(wanted, bound)]
+    likely = (path for path in paths if any(literal in path for literal in literals))
     return any(globs.match(wanted, path, bound) for path in likely)

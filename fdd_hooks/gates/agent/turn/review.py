@@ -12,7 +12,7 @@ from fdd_hooks.gates.agent.turn import blame, claims, gaps, lifts, snapshot
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.gates.agent.turn.own_commits import Commit
-from fdd_hooks.gates.agent.turn.run_history import Recall
+from fdd_hooks.gates.agent.turn.run_history import RunHistory
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, layout, removed_rules
@@ -47,9 +47,9 @@ def findings(
     faults = Faults(state['root'], tell)
     found: list[Finding] = []
     with faults.in_judging('its changes'):
-        checkout = call.places.nearest(state['root'])
+        checkout = call.resolver.nearest(state['root'])
         if checkout and checkout.root == state['root']:  # else a worktree that is gone
-            since = snapshot.Since(call.places.book(checkout), state)
+            since = snapshot.Since(call.resolver.book(checkout), state)
             found = _findings(call, since, faults, is_shared)
     for finding in found:
         finding.root = state['root']
@@ -110,16 +110,16 @@ def _not_lifted(call: ToolCall, since: snapshot.Since, found: list[Finding]) -> 
     ordered = [f for f in found if order.is_ordered(f.trigger) and not f.error]
     if not ordered:
         return found
-    recall = Recall(call, since.book)
+    run_history = RunHistory(call, since.book)
     in_turn = {c.path for c in (*since.changes(), *since.losses(), *since.ignored_changes())}
-    lifted = {finding for finding in ordered if lifts.was_lifted(recall, finding, in_turn)}
+    lifted = {finding for finding in ordered if lifts.was_lifted(run_history, finding, in_turn)}
     return [finding for finding in found if finding not in lifted]
 
 
 def _may_have_been_lifted(call: ToolCall, book: Rulebook, finding: Finding) -> bool:
     if not order.is_ordered(finding.trigger):
         return False
-    return lifts.may_have_been_lifted(Recall(call, book), finding)
+    return lifts.may_have_been_lifted(RunHistory(call, book), finding)
 
 
 def _in_working_tree(
@@ -250,7 +250,7 @@ def _stands(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
     book = since.book
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
-        return not Recall(call, book).has_met(finding.run)
+        return not RunHistory(call, book).has_met(finding.run)
     if finding.action == 'block' or kinds.of(finding.trigger).sets_duties:
         return True
     if not call.session.was_raised(finding.pit.id, finding.path):

@@ -30,7 +30,7 @@ FAILED = 'it failed, or had not finished'
 _COSMETIC_OPTIONS = ('q', 'v', 'x', 's', 'verbose', 'silent', 'color', 'no-color', 'tb')
 
 
-class Recall(Earlier):
+class RunHistory(Earlier):
     """What the session has done in one checkout, and the call's own line up to a step."""
 
     def __init__(self, call: ToolCall, book: Rulebook) -> None:
@@ -38,7 +38,7 @@ class Recall(Earlier):
         self.book = book
         self.state = order_state.OrderState(call.session.store)
         self.root = book.checkout.root
-        self.takes_snapshots = book.checkout.has_git and not call.places.is_replay
+        self.takes_snapshots = book.checkout.has_git and not call.resolver.is_replay
         self._edits: list[tuple[int, str]] | None = None
         self._since: dict[str, Since | None] = {}
         self._outline = ''
@@ -191,7 +191,7 @@ class Recall(Earlier):
         return self._edits
 
     def ignored(self, paths: list[str]) -> set[str]:
-        return self.call.places.ignored(self.book.checkout, sorted(set(paths)))
+        return self.call.resolver.ignored(self.book.checkout, sorted(set(paths)))
 
     # The files, then and now.
 

@@ -13,7 +13,7 @@ from fdd_hooks.gates.agent import order_state
 from fdd_hooks.gates.agent.predict import awaited
 from fdd_hooks.gates.agent.turn import reads
 from fdd_hooks.gates.agent.turn import run_history as recalls
-from fdd_hooks.gates.agent.turn.run_history import Recall
+from fdd_hooks.gates.agent.turn.run_history import RunHistory
 from fdd_hooks.kinds.shared import file_movers, line_order, order
 from fdd_hooks.support import globs, masking, watchdog
 
@@ -30,13 +30,13 @@ def announce(call: ToolCall) -> None:
     """Before a call that was not denied. Until its runs have passed, no earlier one counts."""
     state = order_state.OrderState(call.session.store)
     starts = []
-    for recall in _recalls(call):
-        for start in _starts(recall):
+    for run_history in _recalls(call):
+        for start in _starts(run_history):
             run = start['run']
-            is_on_disk = run['root'] == recall.root
+            is_on_disk = run['root'] == run_history.root
             if is_on_disk and not run['fault']:
-                run['snapshot'] = recall.outline()
-            _replace(recall, {**run, 'fault': run['fault'] or order_state.UNFINISHED})
+                run['snapshot'] = run_history.outline()
+            _replace(run_history, {**run, 'fault': run['fault'] or order_state.UNFINISHED})
             starts.append(start)
     state.save_starts(_call_keys(call)[0], starts)
 
@@ -46,24 +46,24 @@ def record(call: ToolCall) -> bool:
     starts = _take_starts(call)
     for effects in call.effects():
         if effects.book.recalls_runs:
-            recall = Recall(call, effects.book)
-            _record_reads(recall, effects)
-            _record_edits(recall, effects, [start['run'] for start in starts])
-    by_root = {recall.root: recall for recall in _recalls(call)}
+            run_history = RunHistory(call, effects.book)
+            _record_reads(run_history, effects)
+            _record_edits(run_history, effects, [start['run'] for start in starts])
+    by_root = {run_history.root: run_history for run_history in _recalls(call)}
     has_counted = False
     for start in starts:
         root = start['run']['root']
-        checkout = call.places.owner(root)
+        checkout = call.resolver.owner(root)
         if root not in by_root and checkout and checkout.root == root:
-            by_root[root] = Recall(call, call.places.book(checkout))
+            by_root[root] = RunHistory(call, call.resolver.book(checkout))
         if root in by_root:
             has_counted |= _finish(by_root[root], start)
     return has_counted
 
 
-def _recalls(call: ToolCall) -> list[Recall]:
+def _recalls(call: ToolCall) -> list[RunHistory]:
     books = dict.fromkeys(effects.book for effects in call.effects())
-    return [Recall(call, book) for book in books if book.recalls_runs]
+    return [RunHistory(call, book) for book in books if book.recalls_runs]
 
 
 def _call_keys(call: ToolCall) -> list[str]:
@@ -80,24 +80,24 @@ def _take_starts(call: ToolCall) -> list[Start]:
     for key in _call_keys(call):
         if (starts := state.take_starts(key)) is not None:
             return starts
-    return [start for recall in _recalls(call) for start in _starts(recall)]
+    return [start for run_history in _recalls(call) for start in _starts(run_history)]
 
 
-def _replace(recall: Recall, run: Run) -> None:
-    earlier = recall.state.run(run['root'], run['key'])
+def _replace(run_history: RunHistory, run: Run) -> None:
+    earlier = run_history.state.run(run['root'], run['key'])
     if earlier and not earlier['fault']:
-        recall.allow_changes_since(earlier)
-    recall.state.save_run(run)
+        run_history.allow_changes_since(earlier)
+    run_history.state.save_run(run)
 
 
 # What a line will run.
 
 
-def _starts(recall: Recall) -> list[Start]:
+def _starts(run_history: RunHistory) -> list[Start]:
     starts: list[Start] = []
-    for root in dict.fromkeys(map(recall.root_of, recall.commands())):
+    for root in dict.fromkeys(map(run_history.root_of, run_history.commands())):
         if root:
-            planner = _Planner(recall, root)
+            planner = _Planner(run_history, root)
             watchdog.watching_matches(planner.plan)
             starts += planner.starts.values()
     return starts
@@ -106,14 +106,14 @@ def _starts(recall: Recall) -> list[Start]:
 class _Planner:
     """Finds the latest run of a line in one checkout, for each rule and each command of a duty."""
 
-    def __init__(self, recall: Recall, root: str) -> None:
-        self.recall = recall
+    def __init__(self, run_history: RunHistory, root: str) -> None:
+        self.run_history = run_history
         self.root = root
-        self.line = recall.line(root)
+        self.line = run_history.line(root)
         self.starts: dict[str, Start] = {}
 
     def plan(self) -> None:
-        triggers = self.recall.triggers()
+        triggers = self.run_history.triggers()
         for trigger in triggers:
             if tries := self.line.matching(trigger):
                 voiding = order.voiding_globs(trigger)
@@ -125,7 +125,7 @@ class _Planner:
                 by_key.setdefault(recalls.duty_key(command), []).append(command)
         for key, tries in by_key.items():
             asking = [duty for duty in duties if awaited.may_be_part_of(duty, tries[0])]
-            is_verbatim = (self.recall.call.event.command or '').strip() in asking
+            is_verbatim = (self.run_history.call.event.command or '').strip() in asking
             self._add(key, tries, '\n'.join(asking), ['**'], is_verbatim=is_verbatim)
 
     def _add(
@@ -138,7 +138,7 @@ class _Planner:
         is_verbatim: bool = False,
     ) -> None:
         """A duty that is run as it is written answers for its own pipes."""
-        earlier = self.recall.state.run(self.root, key)
+        earlier = self.run_history.state.run(self.root, key)
         runs = [each for each in tries if not line_order.why_idle(each, asked)]
         if not runs and earlier:  # `pytest --version` neither counts nor voids
             return
@@ -147,7 +147,7 @@ class _Planner:
         if not fault and not is_verbatim:
             fault = self.line.why_hidden(command, self.line.reading.proven)
         run: Run = {
-            **self.recall.record(self.line.shown(command), fault),
+            **self.run_history.record(self.line.shown(command), fault),
             'root': self.root,
             'key': key,
             'voiding': voiding,
@@ -192,27 +192,29 @@ class _Planner:
 # What a call did.
 
 
-def _finish(recall: Recall, start: Start) -> bool:
+def _finish(run_history: RunHistory, start: Start) -> bool:
     run = start['run']
-    if run['fault'] or recall.call.event.succeeded is False:
-        _replace(recall, {**run, 'fault': run['fault'] or recalls.FAILED, 'time': time.time_ns()})
+    if run['fault'] or run_history.call.event.succeeded is False:
+        _replace(
+            run_history, {**run, 'fault': run['fault'] or recalls.FAILED, 'time': time.time_ns()}
+        )
         return False
     if start['lifts_own_call']:
-        recall.allow_changes_since(run)
-    latest = recall.state.run(run['root'], run['key'])
+        run_history.allow_changes_since(run)
+    latest = run_history.state.run(run['root'], run['key'])
     if latest and latest['time'] > run['time']:  # another call has run it or edited meanwhile
         return False
-    run['fault'] = start['late_fault'] or _find_tested_files(recall, start)
-    _replace(recall, run)
+    run['fault'] = start['late_fault'] or _find_tested_files(run_history, start)
+    _replace(run_history, run)
     return not run['fault']
 
 
-def _find_tested_files(recall: Recall, start: Start) -> str:
+def _find_tested_files(run_history: RunHistory, start: Start) -> str:
     """Give the run the snapshot from before its call or from after, or say why neither will do."""
     run = start['run']
-    since = recall.since(run) if run['voiding'] and run['snapshot'] else None
+    since = run_history.since(run) if run['voiding'] and run['snapshot'] else None
     if since is None:
-        run['snapshot'] = recall.outline()
+        run['snapshot'] = run_history.outline()
         is_unsure = run['voiding'] and run['snapshot'] and start['precedes_git_move']
         return 'git may have changed the files after it' if is_unsure else ''
     from fdd_hooks.gates.agent.turn import tested_code
@@ -226,7 +228,7 @@ def _find_tested_files(recall: Recall, start: Start) -> str:
         output = tested_code.own_output(since, changed, last_time)
     changed = [path for path in changed if path not in output]
     if not changed or (start['follows_changes'] and not start['precedes_changes']):
-        run['snapshot'] = recall.outline()
+        run['snapshot'] = run_history.outline()
     elif start['follows_changes'] or start['written'] or not start['precedes_changes']:
         return f'{changed[0]} changed while its call ran'
     else:  # the rest of its line changed them, so it met those from before the call
@@ -234,45 +236,45 @@ def _find_tested_files(recall: Recall, start: Start) -> str:
     return ''
 
 
-def _record_edits(recall: Recall, effects: PredictedEffects, own_runs: list[Run]) -> None:
-    for trigger in filter(recalls.guards_files, recall.triggers()):
+def _record_edits(run_history: RunHistory, effects: PredictedEffects, own_runs: list[Run]) -> None:
+    for trigger in filter(recalls.guards_files, run_history.triggers()):
         for path in effects.writes:
-            recall.state.settle_lifted(trigger.pit.id, f'{recall.root}/{path}')
-    if recall.call.reading:
-        edited = [path for _, path in recall.line_edits()]
-    elif effects.writes and recall.call.event.succeeded:
-        edited = sorted(set(effects.writes) - recall.ignored([*effects.writes]))
+            run_history.state.settle_lifted(trigger.pit.id, f'{run_history.root}/{path}')
+    if run_history.call.reading:
+        edited = [path for _, path in run_history.line_edits()]
+    elif effects.writes and run_history.call.event.succeeded:
+        edited = sorted(set(effects.writes) - run_history.ignored([*effects.writes]))
     else:
         return
-    own_keys = [run['key'] for run in own_runs if run['root'] == recall.root]
-    for run in recall.state.live_runs(recall.root):
+    own_keys = [run['key'] for run in own_runs if run['root'] == run_history.root]
+    for run in run_history.state.live_runs(run_history.root):
         paths = [path for path in edited if globs.match(run['voiding'], path)]
         if not paths or run['key'] in own_keys:
             continue
         if run['fault'] == order_state.UNFINISHED:
-            recall.void(run, f'{paths[0]} changed while its call ran')
+            run_history.void(run, f'{paths[0]} changed while its call ran')
         else:
-            recall.void(run, line_order.edited(paths[0]))
+            run_history.void(run, line_order.edited(paths[0]))
 
 
-def _record_reads(recall: Recall, effects: PredictedEffects) -> None:
-    event, checkout = recall.call.event, recall.book.checkout
-    triggers = recall.triggers()
+def _record_reads(run_history: RunHistory, effects: PredictedEffects) -> None:
+    event, checkout = run_history.call.event, run_history.book.checkout
+    triggers = run_history.triggers()
     for path in effects.reads:
         waiting = [each for each in triggers if globs.match(each.get('unless_read', ()), path)]
         if not waiting:
             continue
         fault = recalls.FAILED if event.succeeded is False else ''
-        if not reads.shows(recall.call, checkout, path):
+        if not reads.shows(run_history.call, checkout, path):
             fault = f'it does not show {path}'
         version = order_state.version(checkout.path(path))
-        earlier = recall.state.read(recall.root, path)
+        earlier = run_history.state.read(run_history.root, path)
         if earlier and not earlier['fault']:  # the first read is the one that lifted the rule
             if not fault:
-                recall.state.save_read({**earlier, 'version': version})
+                run_history.state.save_read({**earlier, 'version': version})
             continue
         what = event.command or f'{event.client_tool} {path}'
-        read: Read = {**recall.record(what, fault), 'path': path, 'version': version}
+        read: Read = {**run_history.record(what, fault), 'path': path, 'version': version}
         if not fault and any(map(recalls.guards_files, waiting)):
-            read['snapshot'] = recall.outline()
-        recall.state.save_read(read)
+            read['snapshot'] = run_history.outline()
+        run_history.state.save_read(read)

@@ -136,12 +136,12 @@ def _unchecked_snapshots(session: Session) -> list[Snapshot]:
 def _report_abandoned(hook: HookContext, other: Session) -> None:
     """To the person, and to an agent that is not sent back for another's work."""
     states = _unchecked_snapshots(other)
-    roots = {book.checkout.root for book in hook.places.books_in_use()}
+    roots = {book.checkout.root for book in hook.resolver.books_in_use()}
     if not any(state['root'] in roots for state in states):
         return
     if not (calls.has_any(other) or background.is_suspected(other) or claims.has_any(other)):
         return
-    call = ToolCall(hook.event, hook.places, other)
+    call = ToolCall(hook.event, hook.resolver, other)
     for state in states:
         faults = Faults(state['root'], hook.decision.messages.append)
         with faults.in_judging('what an earlier session left'):
@@ -179,8 +179,8 @@ def _tell_of_persons(hook: HookContext, found: _Sorted) -> None:
     """In case that a script left a process behind, which nothing shows. Once for each file."""
     blocked = [each for each in _without_duties(found.persons) if each.action == 'block']
     news = [each for each in blocked if hook.session.mark_reported(f'own {_identity(each)}')]
-    if places := ', '.join(dict.fromkeys(map(wording.place, news))):
-        listed = text.printable(text.shorten(places, 300))
+    if resolver := ', '.join(dict.fromkeys(map(wording.place, news))):
+        listed = text.printable(text.shorten(resolver, 300))
         hook.decision.messages.append(_TAKEN_AS_YOURS.format(listed))
 
 
