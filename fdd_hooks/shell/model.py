@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from fdd_hooks.support import watchdog
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from re import Match
+
+    from fdd_hooks.support.patterns import Pattern
 
     Search = Callable[[str, int], Match[str] | None]
     Spans = list[tuple[int, int]]
@@ -61,6 +65,12 @@ class CommandText:
         self.text = text
         self.find_spans = find_spans  # where a match may start; few command texts ever need it
         self._spans: Spans | None = None
+
+    def matches(self, pattern: Pattern) -> bool:
+        if not pattern.may_match(self.text.casefold()):
+            return False
+        search = pattern.compiled().search
+        return watchdog.bounded(len(self.text), lambda: self.found_by(search))
 
     def found_by(self, search: Search) -> bool:
         """Whether a match starts in this text's own command, outside its literal arguments."""
@@ -160,6 +170,24 @@ class RecursiveSearch:
         if callable(self._pattern):
             self._pattern = self._pattern()
         return self._pattern
+
+
+class GitDiff(RecursiveSearch):
+    """Which files it shows takes a question to git, which only a rule on reading is worth."""
+
+    def __init__(
+        self,
+        folder: str,
+        verb: str,
+        args: list[str],
+        earlier: list[Command],
+        is_shown: Callable[[], bool],
+    ) -> None:
+        super().__init__(folder)
+        self.verb = verb  # diff, show or log
+        self.args = args
+        self.earlier = earlier  # the commands of the line that come before it
+        self.is_shown = is_shown  # the rest of the line may discard the output
 
 
 def is_literal(pattern: str) -> bool:

@@ -20,7 +20,7 @@ def on_path(name: str) -> str | None:
         name += '.exe'
     for folder in os.environ.get('PATH', '').split(os.pathsep):
         program = os.path.join(folder, name)
-        if os.path.isfile(program):
+        if os.path.isfile(program) and os.access(program, os.X_OK):
             return program
     return None
 

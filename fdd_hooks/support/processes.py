@@ -1,12 +1,14 @@
-"""Run a team's program with a timeout, and keep only as much of its output as is of use."""
+"""Start a program. Only what a tool call loads uses `spawning` instead."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import IO, NamedTuple
 
@@ -20,16 +22,37 @@ class Completed(NamedTuple):
     err: bytes
 
 
+class Dialogue:
+    """A program that answers one request after another, until this object is dropped."""
+
+    def __init__(self, argv: Sequence[str]) -> None:
+        process = subprocess.Popen(
+            argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        weakref.finalize(self, _stop, process)
+        assert process.stdin and process.stdout
+        self._requests = process.stdin
+        self.replies = process.stdout
+
+    def send(self, request: bytes) -> None:
+        with contextlib.suppress(OSError):  # a program that has died gives no reply
+            self._requests.write(request)
+            self._requests.flush()
+
+
 def run(
     argv: Sequence[str],
-    folder: str,
-    env: Mapping[str, str],
-    timeout: float,
+    folder: str | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
     stdin: bytes = b'',
     *,
     one_stream: bool = False,
 ) -> Completed:
-    """Raises OSError if the program cannot be started. A timeout ends its whole process group."""
+    """Keeps only as much output as is of use. Raises OSError if the program cannot be started.
+
+    A timeout ends its whole process group.
+    """
     process = subprocess.Popen(
         argv,
         bufsize=0,
@@ -86,3 +109,8 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
     except OSError:
         process.kill()
     process.wait()
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError), process:
+        process.kill()

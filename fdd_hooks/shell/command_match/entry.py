@@ -37,7 +37,7 @@ def split_variables(words: list[str]) -> tuple[dict[str, str], list[str]]:
 
 
 def readings_that_fit(
-    entries: list[Entry],
+    entries: list[RunsEntry],
     command: Command,
     home: str | None,
     root: str | None = None,
@@ -77,7 +77,7 @@ def _add_destinations(given: Invocation, command: Command, exempts: bool) -> Non
     given.operands += [branch for branch in branches if branch not in typed]
 
 
-class Entry:
+class RunsEntry:
     def __init__(self, words: list[str]) -> None:
         self._variables, self.words = split_variables(words)
         self.program, _ = names.program_of(self.words[0])
@@ -140,12 +140,12 @@ class Entry:
         wanted = self._variables.items()
         return all(name in env and fits(value, env[name]) for name, value in wanted)
 
-    def under(self, path: list[str]) -> Entry:
+    def under(self, path: list[str]) -> RunsEntry:
         """The entry for one subcommand, if only that can tell what the `-r` of `cargo -r` is."""
         wanted = self.wanted
         if wanted.path or not path or not 0 < len(wanted.flags) <= len(wanted.unknown):
             return self
-        return Entry([self.program, *path, *self.words[1:]])
+        return RunsEntry([self.program, *path, *self.words[1:]])
 
     def is_in(self, given: Invocation, cwd: str | None, home: str | None) -> bool:
         return self._is_in_own_words(given, cwd, home) or self._is_handed_on(given, cwd, home)
@@ -157,8 +157,8 @@ class Entry:
             flags = flags[1:]
         if not flags or not given.handed_on:
             return False
-        own = Entry(_without_last(self.words, flags))
-        theirs = Entry([invocation.ANY_PROGRAM, *flags])
+        own = RunsEntry(_without_last(self.words, flags))
+        theirs = RunsEntry([invocation.ANY_PROGRAM, *flags])
         if not own._is_in_own_words(given, cwd, home):
             return False
         return theirs._is_in_own_words(invocation.read_plainly(given.handed_on), cwd, home)
@@ -296,3 +296,6 @@ def _tidy(word: str) -> str:
     """`./build/` is `build`."""
     plain = word.rstrip('/') or word
     return plain if plain == './*' else plain.removeprefix('./')
+
+
+Entry = RunsEntry

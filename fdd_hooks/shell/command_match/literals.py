@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.shell.command_match import names, quirks
-from fdd_hooks.shell.command_match.entry import Entry
+from fdd_hooks.shell.command_match.entry import RunsEntry
 from fdd_hooks.shell.command_match.table import Table
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.command_match.invocation import Invocation
 
 
-def of(entry: Entry) -> list[tuple[str, ...]]:
+def of(entry: RunsEntry) -> list[tuple[str, ...]]:
     """One literal of each group is in the command's command texts, each after a line break."""
     groups: list[tuple[str, ...]]
     if names.table_name(entry.program):

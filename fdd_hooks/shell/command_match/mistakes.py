@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterator
 
 from fdd_hooks.shell.command_match import invocation
-from fdd_hooks.shell.command_match.entry import Entry, split, split_variables
+from fdd_hooks.shell.command_match.entry import RunsEntry, split, split_variables
 from fdd_hooks.shell.command_match.invocation import Invocation
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\\[^sbdwSW.]""")
@@ -57,7 +57,7 @@ def _of_words(text: str) -> str | None:
     return next((fault for pattern, fault in _FAULTS if re.search(pattern, unquoted)), None)
 
 
-def doubts_about_entry(entry: Entry) -> Iterator[str]:
+def doubts_about_entry(entry: RunsEntry) -> Iterator[str]:
     """Only warnings: the program may be newer than its table, or have a plug-in."""
     wanted = entry.wanted
     if doubt := _version_by_accident(entry) or _unknown_verb(wanted):
@@ -66,7 +66,7 @@ def doubts_about_entry(entry: Entry) -> Iterator[str]:
         yield from filter(None, (_unknown_flag(wanted, flag) for flag in wanted.unknown))
 
 
-def doubts_about_exemption(text: str, entries: list[Entry]) -> Iterator[str]:
+def doubts_about_exemption(text: str, entries: list[RunsEntry]) -> Iterator[str]:
     """It is enough that one of the entries has such a flag."""
     readings = [invocation.read_flags(split(text), entry.wanted) for entry in entries]
     doubts = [[_unknown_flag(each, flag) for flag in each.unknown] for each in readings]
@@ -76,7 +76,7 @@ def doubts_about_exemption(text: str, entries: list[Entry]) -> Iterator[str]:
         yield f'only the flags in `{text}` count. Remove the rest'
 
 
-def _version_by_accident(entry: Entry) -> str | None:
+def _version_by_accident(entry: RunsEntry) -> str | None:
     """Before any subcommand, the `-v` of `docker -v` is not that of `docker run -v`."""
     wanted, table = entry.wanted, entry.wanted.table
     if not wanted.has('version') or not table.has_verbs([]):

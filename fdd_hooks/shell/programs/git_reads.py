@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.repo import checkout
-from fdd_hooks.shell.model import RecursiveSearch
+from fdd_hooks.shell.model import GitDiff
 from fdd_hooks.shell.options import Options
 
 TYPE_CHECKING = False
@@ -17,15 +17,12 @@ _SUMMARIES = (
 )
 
 
-class Diff(RecursiveSearch):
-    """Which files it shows takes a question to git, which only a rule on reading is worth."""
-
+class Diff(GitDiff):
     def __init__(self, call: Call, folder: str) -> None:
-        super().__init__(folder)
+        earlier = call.walker.reading.commands[: call.position]
+        verb = call.name.removeprefix('git-')
+        super().__init__(folder, verb, call.args, earlier, lambda: call.shows_input)
         self.call = call
-        self.verb = call.name.removeprefix('git-')
-        self.args = call.args
-        self.earlier = call.walker.reading.commands[: call.position]
 
 
 def show(call: Call) -> None:
