@@ -23,7 +23,7 @@ class _Child(NamedTuple):
     end: int
 
 
-class Document:
+class JsonEditor:
     """A JSON text. Every edit parses it again, so nodes from before an edit are out of date."""
 
     def __init__(
@@ -136,3 +136,6 @@ class Document:
 def _children(container: Element) -> list[_Child]:
     members = [_Child(key.start, value.end) for key, value in container.members]
     return members or [_Child(item.start, item.end) for item in container.items]
+
+
+Document = JsonEditor
