@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import time
 
+from fdd_hooks.gates.agent import topics
 from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.support import files
 
@@ -76,6 +77,7 @@ class Session:
         self.store.write('state', 'turn', time.time_ns())
         self.store.mark('state', 'open')
         self.pass_boundary()
+        self.store.clear_starting_with(topics.FOR_ONE_TURN)
         for key in ('send-backs', 'checked', 'ended'):
             self.store.remove('state', key)
         for topic in (

@@ -97,6 +97,11 @@ class Store:
         for name in self.names(topic):
             files.remove(f'{self._folder}/{topic}/{name}')
 
+    def clear_starting_with(self, prefix: str) -> None:
+        for topic in self.names(''):
+            if topic.startswith(prefix):
+                self.clear(topic)
+
     def keep_latest(self, topic: str, count: int) -> None:
         if len(self.names(topic)) > count:
             for path in files.oldest_first(f'{self._folder}/{topic}')[:-count]:
