@@ -6,6 +6,7 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import subprocess
 import textwrap
 from dataclasses import dataclass
@@ -74,6 +75,11 @@ class Repo:
         repo = cls(path.resolve())
         repo.git('init', '-q', '-b', 'main', *init_flags)
         return repo
+
+    def copy(self, path: Path) -> Repo:
+        """Quicker than building the same repository again."""
+        shutil.copytree(self.path, path, symlinks=True)
+        return Repo(path.resolve())
 
     def clone(self, path: Path, *flags: str) -> Repo:
         self.git('clone', '-q', *flags, self.path.as_uri(), str(path))

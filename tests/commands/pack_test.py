@@ -289,6 +289,7 @@ class AsksForPassword(http.server.BaseHTTPRequestHandler):
 def test_a_login_that_fails_neither_prompts_nor_shows(repo, monkeypatch, login):
     monkeypatch.setenv('CI', 'true')
     monkeypatch.setenv('no_proxy', '127.0.0.1')
+    monkeypatch.setenv('GIT_ALLOW_PROTOCOL', 'http')
     with http.server.HTTPServer(('127.0.0.1', 0), AsksForPassword) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         said = refused(repo, 'add', f'http://{login}127.0.0.1:{server.server_port}/acme.git')
