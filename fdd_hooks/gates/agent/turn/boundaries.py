@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
 from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent import authorship
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.turn import blame, calls, gaps, review, snapshot, unchecked
 from fdd_hooks.gates.agent.turn.faults import Faults
@@ -80,6 +81,7 @@ def watch(hook: HookContext, book: Rulebook) -> None:
         return
     if state['left_out']:
         session.store.write('left-out', root, (root, state['left_out']))
+    authorship.note_turn_start(session, root, state['files'])
     if not session.save_snapshot(state):
         hook.decision.messages.append(_CANNOT_SAVE.format(_state_folder(hook)))
 

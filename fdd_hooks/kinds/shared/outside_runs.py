@@ -1,0 +1,117 @@
+"""Tell a command that starts in a checkout, but is told to work on another folder."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks.repo import checkout as checkouts
+from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.shell.model import Command
+
+# The option that names the project, with its spellings. Where there are two, the first wins.
+_PROJECT_OPTIONS = {
+    'make': 'C|directory=',
+    'gmake': 'C|directory=',
+    'ninja': 'C=',
+    'just': 'd|working-directory= f|justfile=',
+    'task': 'd|dir=',
+    'npm': 'prefix|C=',
+    'pnpm': 'C|dir|prefix=',
+    'yarn': 'cwd=',
+    'bun': 'cwd=',
+    'cargo': 'manifest-path= C=',
+    'go': 'C=',
+    'mvn': 'f|file=',
+    'mvnw': 'f|file=',
+    'gradle': 'p|project-dir=',
+    'gradlew': 'p|project-dir=',
+    'tsc': 'p|project=',
+    'jest': 'rootDir=',
+    'vitest': 'r|root= dir=',
+    'tox': 'root= c|conf=',
+}
+# Their operands are what they check. To any other program, a path may be where its output goes.
+_CHECKERS = (
+    *('pytest', 'py.test', 'mypy', 'pyright', 'flake8', 'pylint', 'ruff', 'black'),
+    *('jest', 'vitest', 'mocha', 'eslint', 'biome', 'prettier'),
+    *('go', 'dotnet', 'rspec', 'rubocop', 'phpunit', 'shellcheck'),
+)
+_VERBS = ('test', 'check', 'run', 'vet', 'lint', 'format', 'build', 'ci')
+# The word after any other option may be its value, as in `--junitxml /tmp/report.xml`.
+_SWITCHES = (
+    *('--', '-ra', '-rA', '-race', '-short', '-cover', '--quiet', '--verbose', '--exitfirst'),
+    *('--lf', '--ff', '--no-header', '--no-cov', '--strict', '--check', '--fix', '--ci'),
+    *('--run', '--runInBand', '--coverage', '--silent'),
+)
+_SWITCH_LETTERS = set('qvxs')
+
+
+def outside_target(command: Command, root: str, asked: str) -> str | None:
+    """A path that it works on, if none is in the checkout and the rule's text names none."""
+    if command.cwd is None:
+        return None
+    program, arguments = _program_and_arguments(command)
+    targets = _project(program, arguments) or _checked_paths(program, arguments)
+    for target in targets:
+        if target in asked.replace('\\', '') or not _is_outside(target, command.cwd, root):
+            return None
+    return targets[0] if targets else None
+
+
+def _program_and_arguments(command: Command) -> tuple[str, list[str]]:
+    program, *arguments = command.words
+    if os.path.basename(program).startswith('python') and arguments[:1] == ['-m'] and arguments[1:]:
+        _, program, *arguments = arguments
+    return os.path.basename(program).removesuffix('.exe'), arguments
+
+
+def _project(program: str, arguments: list[str]) -> list[str]:
+    spec = _PROJECT_OPTIONS.get(program, '')
+    # The other letters of a word such as `-Dfile=x` or `-fMakefile.CI` are no options.
+    spellings = spec.replace('=', '').replace('|', ' ').split()
+    starts = ('--', *(f'-{letter}' for letter in spellings if len(letter) == 1))
+    plain = [word for word in arguments if not word.startswith('-') or word.startswith(starts)]
+    options = Options(plain, spec)
+    for item in spec.split():
+        name, _, _ = item.removesuffix('=').partition('|')
+        if values := options.values(name):
+            return [os.path.join(*values)]  # each `-C` goes on from the last
+    return []
+
+
+def _checked_paths(program: str, arguments: list[str]) -> list[str]:
+    if program not in _CHECKERS:
+        return []
+    paths = []
+    may_be_value = False
+    for word in arguments:
+        if word.startswith('-'):
+            may_be_value = '=' not in word and not _is_switch(word)
+            continue
+        if not may_be_value:
+            paths.append(word)
+        may_be_value = False
+    if arguments and arguments[0] in _VERBS and program not in ('pytest', 'py.test'):
+        del paths[0]
+    return paths
+
+
+def _is_switch(option: str) -> bool:
+    return option in _SWITCHES or _SWITCH_LETTERS.issuperset(option.removeprefix('-'))
+
+
+def _is_outside(target: str, cwd: str, root: str) -> bool:
+    """A worktree is another checkout even where it lies inside this one."""
+    if UNKNOWN in target:
+        return False
+    written = os.path.normpath(os.path.join(os.path.realpath(cwd), target))
+    for path in (written, os.path.realpath(written)):
+        if os.path.join(path, '').startswith(os.path.join(root, '')):
+            owner = checkouts.find(path)
+            is_nested = owner is not None and owner.root.startswith(os.path.join(root, ''))
+            return bool(owner and is_nested and owner.git_dir != owner.common_dir)
+    return True
