@@ -6,7 +6,7 @@ from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Hashable, Sequence
+    from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
     from typing import Any, TypeVar
 
     from fdd_hooks.model import Trigger
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     # A place in a tool call: a command, the path that is written or read, or None for its end.
     Step = Command | str | None
     Derived = TypeVar('Derived')
+
+# What a builder gives for a fact that its gate does not know, or that no trigger needs.
+NOT_GATHERED: Any = object()
 
 
 class MissingFact(RuntimeError):
@@ -79,30 +82,64 @@ class Call:
 
 
 class Facts:
-    """A fact has no default: reading one that the gate did not set raises MissingFact."""
+    """Reading a fact that the gate did not gather raises MissingFact."""
+
+    gate: str
+    history: History
+    is_predicted: bool  # a tool call that has not run, not changes already made
+    is_whole: bool  # old lines in `files` count too
+    broken_pits: Collection[str]  # pit files that are broken before the call
 
     # A kind names the ones that it reads in its `needs`.
-    changes: list[Change]  # comes with `files` too
-    files: dict[str, FileContent]  # the texts to scan
+    changes: Sequence[Change]  # comes with `files` too
+    files: Mapping[str, FileContent]  # the texts to scan
     change_of: Callable[[str], Change | None]  # comes with `changes` and with `files`
     branch: str | None  # None where HEAD is detached
     commits: bool  # a commit is being made; comes with `branch`
-    messages: list[tuple[str, str]]  # each commit, or '' for one being made, and its message
-    requests: list[PullRequest]  # that a CI run is for, or that a line opens or edits
+    messages: Sequence[tuple[str, str]]  # each commit, or '' for one being made, and its message
+    requests: Sequence[PullRequest]  # that a CI run is for, or that a line opens or edits
     call: Call | None  # None where the gate judges no tool call
     tree: str  # the root of the files as they are on disk now
 
+    _derived: dict[Hashable, Any]  # shared by all batches
+    _file_index: list[globs.Paths]
+
     def __init__(
-        self, gate: str, history: History, *, is_predicted: bool = False, is_whole: bool = False
+        self,
+        gate: str,
+        history: History,
+        *,
+        changes: Sequence[Change] = NOT_GATHERED,
+        files: Mapping[str, FileContent] = NOT_GATHERED,
+        change_of: Callable[[str], Change | None] = NOT_GATHERED,
+        branch: str | None = NOT_GATHERED,
+        commits: bool = NOT_GATHERED,
+        messages: Sequence[tuple[str, str]] = NOT_GATHERED,
+        requests: Sequence[PullRequest] = NOT_GATHERED,
+        call: Call | None = NOT_GATHERED,
+        tree: str = NOT_GATHERED,
+        is_predicted: bool = False,
+        is_whole: bool = False,
+        broken_pits: Collection[str] = (),
     ) -> None:
-        self.gate = gate
-        self.history = history
-        self.is_predicted = is_predicted  # a tool call that has not run, not changes already made
-        self.is_whole = is_whole  # old lines in `files` count too
-        self.broken_pits: set[str] = set()  # pit files that are broken before the call
-        self._derived: dict[Hashable, Any] = {}
-        self._indexes: dict[str, tuple[object, globs.Paths]] = {}
-        self._submodules: list[str] = []  # indexed with the changes
+        given = {
+            'gate': gate,
+            'history': history,
+            'changes': changes,
+            'files': files,
+            'change_of': change_of,
+            'branch': branch,
+            'commits': commits,
+            'messages': messages,
+            'requests': requests,
+            'call': call,
+            'tree': tree,
+            'is_predicted': is_predicted,
+            'is_whole': is_whole,
+            'broken_pits': broken_pits,
+        }
+        gathered = {name: fact for name, fact in given.items() if fact is not NOT_GATHERED}
+        vars(self).update(gathered, _derived={})
 
     if not TYPE_CHECKING:  # or mypy would accept any name
 
@@ -111,25 +148,18 @@ class Facts:
 
     @classmethod
     def supposed(cls, gate: str, history: History, changes: list[Change]) -> Facts:
-        """A made-up situation, for the verbs that ask "what if": these changes, and no more."""
-        facts = cls(gate, history)
+        facts = cls(gate, history, branch=None, commits=False, messages=[], requests=[], call=None)
         facts.set_changes(changes)
-        facts.branch = None
-        facts.commits = False
-        facts.messages = []
-        facts.requests = []
-        facts.call = None
         return facts
 
     def set_changes(self, changes: list[Change]) -> None:
-        """Take these as the change, and scan what they add."""
         self.changes = changes
         self._derived = {}
         self.change_of = {change.path: change for change in changes}.get
-        self.files = {change.path: change.after for change in changes if change.after}
+        self.files = files_of(changes)
 
     def derived(self, work_out: Callable[..., Derived], *args: Hashable) -> Derived:
-        """`work_out(self, *args)`, which is kept for the next caller until `set_changes`."""
+        """`work_out(self, *args)`, which is kept for the next caller, in any batch."""
         key = (work_out, args)
         if key not in self._derived:
             self._derived[key] = work_out(self, *args)
@@ -140,18 +170,40 @@ class Facts:
         self, some_globs: list[str], bound: dict[str, str] | None = None
     ) -> list[Change]:
         """The changes that the globs may fit. Spares each trigger a pass through all of them."""
-        if not self._is_indexed('changes', self.changes):
-            paths = globs.Paths(change.path for change in self.changes)
-            self._indexes['changes'] = (self.changes, paths)
-            self._submodules = [c.path for c in self.changes if c.is_of_submodule()]
-        near = self._indexes['changes'][1].near(some_globs, bound)
-        wanted = dict.fromkeys((*near, *self._submodules))  # a glob may reach into one
-        return list(filter(None, map(self.change_of, wanted)))
+        return self.derived(_index_changes).near(some_globs, bound)
+
+    def changes_since_base_near(
+        self, some_globs: list[str], bound: dict[str, str] | None = None
+    ) -> list[Change]:
+        """As `changes_near`, among all that differs from the merge base."""
+        return self.derived(_index_changes_since_base).near(some_globs, bound)
 
     def files_near(self, some_globs: list[str]) -> list[str]:
-        if not self._is_indexed('files', self.files):
-            self._indexes['files'] = (self.files, globs.Paths(self.files))
-        return self._indexes['files'][1].near(some_globs)
+        if vars(self).get('_indexed') is not self.files:
+            vars(self).update(_indexed=self.files, _file_index=[globs.Paths(self.files)])
+        return self._file_index[0].near(some_globs)
 
-    def _is_indexed(self, name: str, fact: object) -> bool:
-        return name in self._indexes and self._indexes[name][0] is fact
+
+def files_of(changes: Iterable[Change]) -> dict[str, FileContent]:
+    """The texts that these changes leave."""
+    return {change.path: change.after for change in changes if change.after}
+
+
+class _ChangeIndex:
+    def __init__(self, changes: Sequence[Change]) -> None:
+        self._by_path = {change.path: change for change in changes}
+        self._paths = globs.Paths(self._by_path)
+        self._submodules = [change.path for change in changes if change.is_of_submodule()]
+
+    def near(self, some_globs: list[str], bound: dict[str, str] | None) -> list[Change]:
+        near = self._paths.near(some_globs, bound)
+        wanted = dict.fromkeys((*near, *self._submodules))  # a glob may reach into one
+        return [self._by_path[path] for path in wanted]
+
+
+def _index_changes(facts: Facts) -> _ChangeIndex:
+    return _ChangeIndex(facts.changes)
+
+
+def _index_changes_since_base(facts: Facts) -> _ChangeIndex:
+    return _ChangeIndex(facts.history.changes_since_base())

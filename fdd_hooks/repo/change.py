@@ -167,6 +167,19 @@ class Change:
         self._find_partner: Callable[[Change], Change | None] | None = None
         self._partner: Change | None = None
 
+    @classmethod
+    def between(cls, path: str, before: Sequence[FileContent], after: FileContent | None) -> Change:
+        """From the versions that the file had, if any, to the one that it has, if any."""
+        if after is None:
+            return cls('delete', path, before, None)
+        if not before:
+            return cls('create', path, before, after)
+        return cls('update', path, before, after)
+
+    def with_earlier(self, version: FileContent) -> Change:
+        """The same operation, where what this version held is not new either."""
+        return Change(self.op, self.path, [*self.before, version], self.after)
+
     def other_end(self) -> Change | None:
         """Where a created file was moved from, or a deleted one moved to."""
         if self._find_partner:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import subprocess
-import weakref
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
+from fdd_hooks.support import processes
 
 LINK, SUBMODULE = '120000', '160000'  # their modes
 _CAT_FILE = ('cat-file', '--batch')
@@ -17,7 +15,7 @@ _CAT_FILE = ('cat-file', '--batch')
 class Objects:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._process: subprocess.Popen[bytes] | None = None
+        self._git: processes.Dialogue | None = None
 
     def version(self, mode: str, oid: str) -> FileContent:
         """Links and submodules have no text."""
@@ -39,18 +37,11 @@ class Objects:
 
     def _request(self, name: str) -> bytes | None:
         """None only if git says that there is no such object."""
-        if self._process is None:
-            command, pipe = git.argv(self._root, _CAT_FILE), subprocess.PIPE
-            self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
-            )
-            weakref.finalize(self, _stop, self._process)
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
+        if self._git is None:
+            self._git = processes.Dialogue(git.argv(self._root, _CAT_FILE))
         request = os.fsencode(name) + b'\n'
-        with contextlib.suppress(OSError):  # a process that has died gives no reply below
-            requests.write(request)
-            requests.flush()
+        self._git.send(request)
+        replies = self._git.replies
         header = replies.readline()
         if header.endswith((b' missing\n', b' submodule\n')):
             return None
@@ -59,12 +50,7 @@ class Objects:
             data = replies.read(int(size))
             if replies.read(1) == b'\n':
                 return data
-        self._process = None
+        self._git = None
         # Its errors were not kept, since nobody reads that pipe. Ask once more for git's words.
         git.run(self._root, *_CAT_FILE, stdin=request)
         raise git.GitError(f'`git cat-file` stopped before it gave {name}. Try again.')
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(OSError), process:
-        process.kill()

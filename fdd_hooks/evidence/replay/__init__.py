@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import os
+import shlex
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -72,7 +73,7 @@ def _prepared(pit: Pit) -> PitRecord:
 
 def _as_plain_word(root: str, scratch: str) -> str:
     """A path to the root that means the same in a shell line, however it is quoted there."""
-    if text.shell_word(root) == root or os.name == 'nt':
+    if shlex.quote(root) == root or os.name == 'nt':
         return root
     os.symlink(root, f'{scratch}/root')
     return f'{scratch}/root'

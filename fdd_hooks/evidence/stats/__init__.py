@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -121,7 +122,7 @@ class Stats:
         for tally in live.values():
             if tally.failures:
                 last = tally.failures[-1].when.astimezone()
-                fix = f'`fdd doctor` and `fdd backtest {text.shell_word(tally.id)}` may show why'
+                fix = f'`fdd doctor` and `fdd backtest {shlex.quote(tally.id)}` may show why'
                 tally.advice.append((UNJUDGED, f'last on {last:%Y-%m-%d}. {fix}.'))
         if self.log.entries and not self.log.gaps:  # or no count of findings means anything
             for tally in live.values():

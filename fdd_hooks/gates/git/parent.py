@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.support import files
+from fdd_hooks.support import files, processes
 
 _PARENT = 1  # among the fields of /proc/PID/stat that follow the program's name
 _START_TIME = 19
@@ -80,10 +80,8 @@ def arguments(pid: int | None = None) -> list[str]:
 
 
 def _ps(column: str, pid: int) -> bytes:
-    import subprocess
-
     command = ['ps', '-ww', '-o', f'{column}=', '-p', str(pid)]
     try:
-        return subprocess.run(command, capture_output=True).stdout.strip()
+        return processes.run(command).out.strip()
     except OSError:
         return b''

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
-from fdd_hooks.gates.git import message
+from fdd_hooks.gates.git import message, required_commands
 from fdd_hooks.model import Pit, Trigger, Weakening
 from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.rulebook import Rulebook
@@ -89,9 +89,7 @@ def review_message(book: Rulebook, path: str, kind_names: Collection[str]) -> Re
         facts.changes = scope.span.changes
     _add_findings(report, judged, facts, scope.span)
     if any(finding.run for finding in report.findings):
-        from fdd_hooks.gates.git import duties
-
-        duties.settle(book, report)
+        required_commands.run_owed(book, report)
     return report
 
 
@@ -111,9 +109,7 @@ def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
     triggers = book.triggers(branch, scope.kinds)
     triggers += [old for old in removed.judges(branch) if _can_have_broken(scope.span, old)]
     if scope.verifies:
-        from fdd_hooks.gates.git import duties
-
-        triggers = duties.with_checks(triggers)
+        triggers = required_commands.with_checks(triggers)
     taken = list(filter(scope.takes, triggers))
     report.triggers = [trigger for trigger in taken if not trigger.pit.is_removed]
     judged = [trigger for trigger in taken if kinds.applies_at(scope.gate, trigger)]
@@ -122,9 +118,7 @@ def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
     facts = _facts(scope, branch, kinds.needs(judged))
     _add_findings(report, judged, facts, scope.span)
     if any(finding.run for finding in report.findings) and scope.runs_commands:
-        from fdd_hooks.gates.git import duties
-
-        duties.settle(book, report)
+        required_commands.run_owed(book, report)
     if scope.gate == 'ci':
         _say_what_was_judged(scope, report, judged)
 

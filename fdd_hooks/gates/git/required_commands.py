@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import sys
@@ -21,7 +22,7 @@ _COLOUR = re.compile(r'\x1b\[[0-9;]*[mK]')
 
 
 def with_checks(triggers: list[Trigger]) -> list[Trigger]:
-    """For `--verify`: a pit's checks are owed whenever one of its duties is."""
+    """For `--verify`: a pit's checks are owed whenever one of its `change` rules applies."""
     checks = []
     for trigger in triggers:
         if kinds.of(trigger).sets_duties and trigger.pit.checks:
@@ -33,13 +34,13 @@ def with_checks(triggers: list[Trigger]) -> list[Trigger]:
     return triggers + checks
 
 
-def settle(book: Rulebook, report: Report) -> None:
+def run_owed(book: Rulebook, report: Report) -> None:
     root = book.checkout.root
     owed = [finding for finding in report.findings if finding.run]
     is_rebasing = book.checkout.is_rebasing()
     if is_rebasing:
         report.remarks.append('`must_run` commands are left out during a rebase.')
-    # A duty such as `pre-commit run` starts us again.
+    # A required command such as `pre-commit run` starts us again.
     if is_rebasing or os.environ.get(_RUNNING) == root:
         report.findings = [finding for finding in report.findings if not finding.run]
         return
@@ -113,5 +114,6 @@ def _fingerprints(root: str) -> dict[str, str]:
         found[path] = entry
     listing = git.run(root, 'ls-files', '-z', '--modified', '--others', '--exclude-standard')
     for path in git.fields(listing):
-        found[path] = files.digest(files.read(os.path.join(root, path)) or b'\0')
+        data = files.read(os.path.join(root, path)) or b'\0'
+        found[path] = hashlib.sha256(data).hexdigest()
     return found
