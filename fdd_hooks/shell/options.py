@@ -82,6 +82,27 @@ class Options:
         return place
 
 
+def shell_options(args: list[str]) -> tuple[set[str], int]:
+    """A shell's own: the letters and `-o` names that are on, and the first operand's place."""
+    flags: set[str] = set()
+    place = 0
+    while place < len(args) and args[place].startswith(('-', '+')):
+        arg = args[place]
+        place += 1
+        if arg in ('-', '--'):
+            break
+        if arg.startswith('--'):
+            flags.add(arg.removeprefix('--'))
+            if arg in ('--rcfile', '--init-file'):
+                place += 1
+            continue
+        named = args[place : place + arg.lower().count('o')]
+        place += len(named)
+        if arg[0] == '-':
+            flags.update(arg[1:], named)
+    return flags, place
+
+
 _tables: dict[str, dict[str, tuple[str, str]]] = {}
 
 

@@ -49,7 +49,7 @@ def _read(
     text = text.replace(UNKNOWN, '')
     try:
         if is_powershell:
-            from fdd_hooks.shell.powershell import interpreter
+            from fdd_hooks.shell.interpret.powershell import interpreter
 
             result = interpreter.walk_text(walker, text, scope)
         else:

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.model import UNKNOWN, Command
+from fdd_hooks.shell.model import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fdd_hooks.shell.interpret.calls import Call
     from fdd_hooks.shell.limits import Budget
-    from fdd_hooks.shell.syntax.tree import Origin
 
 # A real NUL, as from `find -print0`. The character itself is taken by UNKNOWN.
 NUL = '\ud800'
 BLANKS = ' \t\n'  # what separates the fields of a stream, unless `IFS` is set
 MAX_CHOICES = 8  # of the outputs or values that branches leave
+
+
+class Origin:
+    """Where the text of a nested script lies in the script around it."""
+
+    def __init__(self, first: int, last: int, folds: tuple[int, ...] = ()) -> None:
+        self.first = first
+        self.last = last
+        self.folds = folds  # the nested lines from which a continuation was taken out
 
 
 class Stream:
@@ -58,22 +65,6 @@ class Stream:
             produce, self._source = self._source, UNKNOWN
             self._source = produce()
         return self._source
-
-
-class RunResult:
-    """What running a command leaves for the commands around it."""
-
-    def __init__(
-        self,
-        output: Stream | None = None,
-        proven: tuple[Command, ...] = (),
-        call: Call | None = None,
-        exits: bool = False,
-    ) -> None:
-        self.output = output or Stream('', spelled=True)
-        self.proven = proven  # these succeeded if the command did
-        self.call = call  # the one that stands for it in a pipeline
-        self.exits = exits  # by `exit` or `return`, so the next command is not reached
 
 
 def joined(streams: list[Stream], budget: Budget) -> Stream:

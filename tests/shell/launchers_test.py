@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from fdd_hooks.shell.interpret import handlers
+from fdd_hooks.shell.interpret.handlers import wrappers
 from fdd_hooks.shell.reader import read_line, read_script
 
 
@@ -95,3 +97,7 @@ def test_a_package_is_tried_with_and_without_its_version(pattern):
 def test_a_lines_function_counts_only_if_it_can_be_called(tmp_path, line, runs):
     assert finds('^npm install', read_line(line, str(tmp_path))) is runs
     assert finds('^npm install', read_script(line))
+
+
+def test_each_wrapper_has_a_row():
+    assert wrappers.TABLE.keys() == handlers.WRAPPERS

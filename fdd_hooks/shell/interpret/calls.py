@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from fdd_hooks.shell import programs
-from fdd_hooks.shell.interpret import command_texts
+from fdd_hooks.shell.interpret import command_texts, handlers
 from fdd_hooks.shell.interpret.scope import Scope
 from fdd_hooks.shell.model import UNKNOWN, Command, CommandText
-from fdd_hooks.shell.streams import RunResult, Stream
-from fdd_hooks.shell.syntax.tree import Origin
+from fdd_hooks.shell.streams import Origin, Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from fdd_hooks.shell.interpret.effects import Files
     from fdd_hooks.shell.interpret.walker import Walker
 
 
-class Call:
+class RunResult:
+    """What running a command leaves for the commands around it."""
+
+    def __init__(
+        self,
+        output: Stream | None = None,
+        proven: tuple[Command, ...] = (),
+        call: ProgramCall | None = None,
+        exits: bool = False,
+    ) -> None:
+        self.output = output or Stream('', spelled=True)
+        self.proven = proven  # these succeeded if the command did
+        self.call = call  # the one that stands for it in a pipeline
+        self.exits = exits  # by `exit` or `return`, so the next command is not reached
+
+
+class ProgramCall:
     def __init__(
         self,
         walker: Walker,
@@ -68,11 +81,11 @@ class Call:
 
     def run(self) -> RunResult:
         if self.words[0] in self.scope.aliases and 'expand_aliases' in self.scope.options:
-            from fdd_hooks.shell.programs.shells import run_alias
+            from fdd_hooks.shell.interpret.handlers.shells import run_alias
 
             return run_alias(self)
-        if programs.may_wrap(self.name, self.args) and self.words[0] not in self.scope.functions:
-            from fdd_hooks.shell.programs.wrappers import unwrap
+        if handlers.may_wrap(self.name, self.args) and self.words[0] not in self.scope.functions:
+            from fdd_hooks.shell.interpret.handlers.wrappers import unwrap
 
             unwrap(self)
         is_function = self.words[0] in self.scope.functions
@@ -109,7 +122,7 @@ class Call:
         budget.spend_command()
         scope = self.scope.subshell()
         scope.cwd = cwd
-        started = Call(self.walker, words, scope, Stream(), self.env, self.lines)
+        started = ProgramCall(self.walker, words, scope, Stream(), self.env, self.lines)
         with budget:
             return self.walker.weighing_tests(started.run)
 
@@ -165,18 +178,18 @@ class Call:
         return options.operands
 
     def _act(self) -> RunResult | None:
-        touches_files = self.walker.sees_disk and programs.may_touch_files(self.name, self.args)
-        if touches_files and (effect := _handler(programs.EFFECTS, self.name)):
+        touches_files = self.walker.sees_disk and handlers.may_touch_files(self.name, self.args)
+        if touches_files and (effect := handlers.look_up(handlers.EFFECTS, self.name)):
             effect(self)
-        runner = _handler(programs.RUNNERS, self.name) or self._runner_of_own_name()
+        runner = handlers.look_up(handlers.RUNNERS, self.name) or self._runner_of_own_name()
         if runner is None and self._may_be_new_script():
-            from fdd_hooks.shell.programs.shells import run_script
+            from fdd_hooks.shell.interpret.handlers.shells import run_script
 
             return run_script(self)
         result: RunResult | None = runner(self) if runner else None
         return result
 
-    def _runner_of_own_name(self) -> Callable[[Call], RunResult | None] | None:
+    def _runner_of_own_name(self) -> Callable[[ProgramCall], RunResult | None] | None:
         if self.name in self.walker.wrappers:
             from fdd_hooks.shell.interpret.started import run_wrapped
 
@@ -204,7 +217,7 @@ class Call:
             return self.stdin
 
         def text() -> str:
-            printer = _handler(programs.OUTPUTS, self.name)
+            printer = handlers.look_up(handlers.OUTPUTS, self.name)
             printed: str = printer(self) if printer else UNKNOWN
             self.walker.budget.spend_text(len(printed))
             return printed
@@ -217,20 +230,6 @@ class Call:
         return output
 
     def _stored_file(self) -> bytes | None:
-        from fdd_hooks.shell.programs.git_queries import stored
+        from fdd_hooks.shell.interpret.handlers.git_queries import stored
 
         return stored(self, ''.join(self.args[-1:]))
-
-
-def _handler(table: dict[str, str], name: str) -> Callable[[Call], Any] | None:
-    """The function that a table names for a program."""
-    name = programs.family_of(name)
-    if name not in table:
-        return None
-    module, _, function = table[name].rpartition('.')
-    if not module.startswith(('inline.', 'powershell.')):
-        module = f'programs.{module}'
-    module = f'fdd_hooks.shell.{module}'
-    __import__(module)  # importing importlib would add 0.4 ms to a line as plain as `cat x`
-    handler: Callable[[Call], Any] = getattr(sys.modules[module], function)
-    return handler

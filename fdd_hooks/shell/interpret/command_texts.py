@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fdd_hooks.shell.interpret.calls import Call
+    from fdd_hooks.shell.interpret.calls import ProgramCall
     from fdd_hooks.shell.interpret.walker import Walker
     from fdd_hooks.shell.model import Command, Spans
 
@@ -19,7 +19,7 @@ _BROKEN_BAR = '\u00a6'
 _OPEN_BOX = '\u2423'
 
 
-def add_command(call: Call, command: Command, git_arguments: list[str] | None) -> None:
+def add_command(call: ProgramCall, command: Command, git_arguments: list[str] | None) -> None:
     layers: list[tuple[list[str], int | None]] = [*call.wrappers, (call.words, None)]
     if git_arguments and len(git_arguments) < len(call.args):
         layers.append(([call.words[0], *git_arguments], None))
@@ -30,7 +30,7 @@ def add_command(call: Call, command: Command, git_arguments: list[str] | None) -
             _add_spelling(call, command, [name, *words[1:]], own)
 
 
-def _add_spelling(call: Call, command: Command, words: list[str], own: int | None) -> None:
+def _add_spelling(call: ProgramCall, command: Command, words: list[str], own: int | None) -> None:
     """`own` is, for a wrapper, how many words come before the command that it runs."""
     text = ' '.join(words)
     name = name_of(words[0])
@@ -54,7 +54,7 @@ def _spans(words: list[str], own: int | None, piped_only: bool = False) -> Calla
     return find
 
 
-def add_pipeline(walker: Walker, calls: list[Call]) -> None:
+def add_pipeline(walker: Walker, calls: list[ProgramCall]) -> None:
     """Add the pipeline from each stage on: the later stages as typed, and without wrappers."""
     tails: list[str] = []
     typed = bare = ''

@@ -9,7 +9,7 @@ from fdd_hooks.shell.wildcards import Wildcard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.calls import Call
+    from fdd_hooks.shell.interpret.calls import ProgramCall
     from fdd_hooks.shell.syntax.tree import Compound
 
 _EARLY_SUCCESSES = (['return'], ['return', '0'], ['exit', '0'])
@@ -18,7 +18,7 @@ _ASK_ABOUT_CONTENT = names('grep egrep fgrep rg git-grep cmp diff')
 _FILE_TESTS = names('-e -f -d -r -w -s -L -h')
 
 
-def follow_command(call: Call) -> str:
+def follow_command(call: ProgramCall) -> str:
     """Its outcome as a condition. A jump is noted too."""
     if call.name in ('continue', 'break') or [call.name, *call.args] in _EARLY_SUCCESSES:
         call.walker.certainty.jump(call.name)

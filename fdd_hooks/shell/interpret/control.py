@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from fdd_hooks.shell.interpret.calls import RunResult
 from fdd_hooks.shell.interpret.expansion import Expander
 from fdd_hooks.shell.model import ASSUMED, HOLDS, UNKNOWN, Command, both, opposite
-from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
+from fdd_hooks.shell.streams import MAX_CHOICES, Stream, joined
 from fdd_hooks.shell.syntax.tree import Compound, Series, ShellNode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.calls import Call
+    from fdd_hooks.shell.interpret.calls import ProgramCall
     from fdd_hooks.shell.interpret.scope import Changes, Scope
     from fdd_hooks.shell.interpret.walker import Walker
 
@@ -193,7 +194,7 @@ def _define(walker: Walker, node: Compound, scope: Scope, _: Stream) -> RunResul
     return RunResult()
 
 
-def call_function(call: Call) -> RunResult:
+def call_function(call: ProgramCall) -> RunResult:
     walker, scope = call.walker, call.scope
     body, origins = scope.functions[call.words[0]]
     active = [each.words for each in walker.calling if each.words[0] == call.words[0]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks.shell.interpret.expansion import PLAIN, SPLIT, expanded, pattern_of
 from fdd_hooks.shell.model import UNKNOWN
-from fdd_hooks.shell.syntax.parameters import CASES, DEFAULTS
+from fdd_hooks.shell.syntax.tree import CASES, DEFAULTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

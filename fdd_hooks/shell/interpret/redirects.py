@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.streams import RunResult, Stream
-from fdd_hooks.shell.syntax.tree import Origin, Redirect
+from fdd_hooks.shell.interpret.calls import RunResult
+from fdd_hooks.shell.streams import Origin, Stream
+from fdd_hooks.shell.syntax.tree import Redirect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

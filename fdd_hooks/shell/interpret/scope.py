@@ -7,7 +7,8 @@ from fdd_hooks.shell.streams import BLANKS, MAX_CHOICES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.syntax.tree import Origin, ShellNode
+    from fdd_hooks.shell.streams import Origin
+    from fdd_hooks.shell.syntax.tree import ShellNode
 
     # Every value is an array, empty when unset. After a branch a variable may hold one of
     # several; the first is the one in use.

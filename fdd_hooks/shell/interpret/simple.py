@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.interpret.calls import Call
+from fdd_hooks.shell.interpret.calls import ProgramCall, RunResult
 from fdd_hooks.shell.interpret.expansion import Expander
 from fdd_hooks.shell.model import ASSUMED, UNKNOWN
 from fdd_hooks.shell.programs import is_filter
-from fdd_hooks.shell.streams import RunResult, Stream
+from fdd_hooks.shell.streams import Stream
 from fdd_hooks.shell.syntax.tree import Parameter, Simple, is_assignment
 
 TYPE_CHECKING = False
@@ -64,7 +64,7 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
         redirected = slice(first_read, len(reads))
         stdin = redirection.stdin
     if words:
-        call = Call(walker, words, scope, stdin, prefix, _lines(walker, node))
+        call = ProgramCall(walker, words, scope, stdin, prefix, _lines(walker, node))
         result = call.run()
         if walker.weighs_tests and result.call is call:  # a function's outcome is its body's
             from fdd_hooks.shell.interpret import conditions
@@ -86,7 +86,7 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
     return result
 
 
-def _only_prints(call: Call) -> bool:
+def _only_prints(call: ProgramCall) -> bool:
     """Whether what the command reads can go nowhere but to its output."""
     reading = call.walker.reading
     is_alone = len(reading.commands) == call.position + 1

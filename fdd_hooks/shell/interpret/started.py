@@ -6,18 +6,18 @@ from itertools import pairwise
 
 from fdd_hooks.shell import programs
 from fdd_hooks.shell.command_match import entry, names, table
-from fdd_hooks.shell.programs import git_queries
+from fdd_hooks.shell.interpret import handlers
+from fdd_hooks.shell.interpret.handlers import git_queries
 from fdd_hooks.shell.streams import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.calls import Call
-    from fdd_hooks.shell.streams import RunResult
+    from fdd_hooks.shell.interpret.calls import ProgramCall, RunResult
 
 _MAX_STARTS = 4
 
 
-def run_wrapped(call: Call) -> RunResult | None:
+def run_wrapped(call: ProgramCall) -> RunResult | None:
     """For a program that the config's `wrappers` names."""
     starts = _possible_starts(call.args)
     if not starts:
@@ -56,11 +56,11 @@ def _has_table(word: str) -> bool:
 
 def _is_known(word: str) -> bool:
     name = programs.family_of(programs.name_of(word))
-    tables = (programs.WRAPPERS, programs.RUNNERS, programs.EFFECTS, programs.OUTPUTS)
+    tables = (handlers.WRAPPERS, handlers.RUNNERS, handlers.EFFECTS, handlers.OUTPUTS)
     return _has_table(word) or any(name in each for each in tables)
 
 
-def run_git_alias(call: Call) -> RunResult | None:
+def run_git_alias(call: ProgramCall) -> RunResult | None:
     """For an alias from git's config, or from the line, as in `git -c alias.p='push -f' p`."""
     verb = call.name.removeprefix('git-')
     if table.of('git').after([], verb):  # no alias hides one of git's own
@@ -80,7 +80,7 @@ def run_git_alias(call: Call) -> RunResult | None:
     return call.run_program([*before, *words, *call.args], call.scope.cwd)
 
 
-def _saved_alias(call: Call, key: str) -> str | None:
+def _saved_alias(call: ProgramCall, key: str) -> str | None:
     """A committed script may run under anyone's config, so none counts for it."""
     is_name = key.removeprefix('alias.').replace('-', '').isalnum()
     if not is_name or not call.walker.sees_disk:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.shell.interpret import command_texts
+from fdd_hooks.shell.interpret.calls import RunResult
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.interpret.simple import run_simple
 from fdd_hooks.shell.model import (
@@ -15,7 +16,7 @@ from fdd_hooks.shell.model import (
     opposite,
 )
 from fdd_hooks.shell.programs import is_filter
-from fdd_hooks.shell.streams import MAX_CHOICES, RunResult, Stream, joined
+from fdd_hooks.shell.streams import MAX_CHOICES, Stream, joined
 from fdd_hooks.shell.syntax.parser import Parser
 from fdd_hooks.shell.syntax.tree import Compound, Series, ShellNode, Simple
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable
 
     from fdd_hooks.shell.disk import Disk
-    from fdd_hooks.shell.interpret.calls import Call
+    from fdd_hooks.shell.interpret.calls import ProgramCall
     from fdd_hooks.shell.interpret.scope import Origins, Scope
     from fdd_hooks.shell.limits import Budget
 
@@ -45,8 +46,8 @@ class Walker:
         self.may_exit_zero = False  # an `exit` that can succeed has been passed
         self.uncalled: dict[Compound, tuple[Scope, Origins]] = {}  # function definitions
         self.called: set[ShellNode | tuple[ShellNode, tuple[str, ...]]] = set()
-        self.calling: list[Call] = []  # the calls of functions that are running
-        self.traps: list[tuple[Call, str]] = []  # each with the text that it will run
+        self.calling: list[ProgramCall] = []  # the calls of functions that are running
+        self.traps: list[tuple[ProgramCall, str]] = []  # each with the text that it will run
         self.scripts_read: set[tuple[str | None, ...]] = set()  # from disk: folder and words
         self.certainty = Certainty()
         self.weighs_tests = False  # in a loop or a script, where they choose the files to change

@@ -11,10 +11,6 @@ from itertools import pairwise
 from fdd_hooks.shell.options import Options
 from fdd_hooks.shell.programs import names
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.calls import Call
-
 # Two names have a meaning in every spec. With `check`, nothing is written. Where a spec has
 # `write`, nothing is written without it.
 _COMMON = (
@@ -70,19 +66,18 @@ _ONE_DASH = names('gofmt goimports gofumpt go terraform tofu yamlfmt clang-forma
 _PRINTING = names('--write=false --emit=stdout --output=none --output=show -o=none -o=show')
 
 
-def rewrite(call: Call) -> None:
-    args = call.args
-    if call.name in _ONE_DASH:
+def rewritten_files(name: str, args: list[str]) -> list[str]:
+    if name in _ONE_DASH:
         args = [f'-{arg}' if _has_one_dash(arg) else arg for arg in args]
-    found = _spec_and_arguments(call.name, args)
+    found = _spec_and_arguments(name, args)
     if found is None:
-        return
+        return []
     spec, args = found
     options = Options(args, _COMMON + spec)
     is_asked = options.has('write') or not spec.startswith('write')
     if is_asked and not options.has('check') and not _only_prints(args):
-        for path in options.operands:
-            call.files.edit(path)
+        return options.operands
+    return []
 
 
 def _has_one_dash(arg: str) -> bool:

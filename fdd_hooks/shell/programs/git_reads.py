@@ -1,88 +1,13 @@
-"""The git verbs that show the content of files: those that they name, and those in a diff."""
-
 from __future__ import annotations
 
-from fdd_hooks.repo import checkout
 from fdd_hooks.shell.model import GitDiff
-from fdd_hooks.shell.options import Options
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.calls import Call
-
-_SPEC = 'output= p|u|patch S= G= L= n|max-count= U? s|no-patch grep= author= since= until='
-_SUMMARIES = (
-    *('stat', 'numstat', 'shortstat', 'dirstat', 'summary', 'compact-summary', 'check'),
-    *('name-only', 'name-status', 'quiet', 's', 'raw'),
-)
 
 
 class Diff(GitDiff):
-    def __init__(self, call: Call, folder: str) -> None:
-        earlier = call.walker.reading.commands[: call.position]
-        verb = call.name.removeprefix('git-')
-        super().__init__(folder, verb, call.args, earlier, lambda: call.shows_input)
-        self.call = call
+    @property
+    def call(self) -> Diff:
+        return self
 
-
-def show(call: Call) -> None:
-    options = Options(call.args, _SPEC)
-    for path in options.values('output'):
-        call.files.write(path)
-    if call.name == 'git-cat-file' and options.has('e', 't', 's'):
-        return
-    objects = [word for word in options.operands[: options.before_dashes] if _is_stored(word)]
-    for word in objects:
-        _read_stored(call, word.rpartition(':')[2])
-    if call.name == 'git-log':
-        for line_range in options.values('L'):
-            _, _, path = line_range.rpartition(':')
-            call.files.read(path)
-    by_default = call.name != 'git-log' and not options.has(*_SUMMARIES)
-    if options.operands and (by_default or options.has('p') or call.name == 'git-blame'):
-        call.files.read(*(path for path in options.operands if _may_show(call, options, path)))
-    is_a_diff = call.name in ('git-diff', 'git-show', 'git-log') and not objects
-    is_silenced = options.has('output', 'no-index', 'name-only', 'name-status', 'quiet')
-    has_lines = (by_default or options.has('p', 'U')) and not is_silenced
-    if is_a_diff and has_lines and (folder := call.files.resolve('.')):
-        call.files.search(Diff(call, folder))
-
-
-def _is_stored(word: str) -> bool:
-    """`REVISION:path`, and not a pathspec such as `:!path`."""
-    return ':' in word and not word.startswith((':!', ':^', ':(', ':/'))
-
-
-def _may_show(call: Call, options: Options, path: str) -> bool:
-    """`git diff` says nothing of an untracked file, unless a revision that it names has one."""
-    files = call.files
-    target = files.resolve(path, follow=False)
-    if call.name != 'git-diff' or options.has('no-index') or not target or files.is_folder(target):
-        return True
-    repository = checkout.find(target)
-    if not repository or not files.kind(target) or repository.surely_tracks(target):
-        return True
-    if any(word.startswith('-') for word in options.operands):  # no option may reach git
-        return True
-    if any('add' in command.words for command in call.walker.reading.commands):
-        return True
-    from fdd_hooks.shell.programs.git_queries import names
-
-    operands = list(options.operands)
-    if options.before_dashes is not None:
-        operands.insert(options.before_dashes, '--')
-    staged = ['--cached'] if options.has('cached', 'staged') else []
-    shown = names(call, 'diff', '--name-only', '-z', '--no-relative', *staged, *operands)
-    return shown is None or repository.relative(target) in shown
-
-
-def _read_stored(call: Call, path: str) -> None:
-    """In `REVISION:path` the path starts at the top, and need not be in the working tree."""
-    from fdd_hooks.shell.programs.git_queries import top_level
-
-    files = call.files
-    if not path.startswith(('./', '../')):
-        files = files.within(top_level(call) or '.')
-    target = files.resolve(path, follow=False)
-    if target and not files.is_folder(target):
-        call.walker.reading.reads.append(target)
+    @property
+    def shows_input(self) -> bool:
+        return self.is_shown()

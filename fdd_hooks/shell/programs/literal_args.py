@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.options import Options
+from fdd_hooks.shell.options import Options, shell_options
 from fdd_hooks.shell.programs import SHELLS, name_of, names, specs
 
 # Every argument is literal, or is parsed again as commands of its own.
@@ -108,8 +108,6 @@ def _by_table(name: str, args: list[str]) -> list[int]:
 
 
 def _shell_script(args: list[str]) -> list[int]:
-    from fdd_hooks.shell.programs.shells import shell_options
-
     flags, first = shell_options(args)
     return list(range(first, len(args))) if 'c' in flags else []
 

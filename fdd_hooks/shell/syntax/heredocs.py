@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.syntax.tree import Origin, Quoted, Redirect
+from fdd_hooks.shell.streams import Origin
+from fdd_hooks.shell.syntax.tree import Quoted, Redirect
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.syntax.parser import Parser
+    from fdd_hooks.shell.syntax.scanner import Scanner
 
 
-def read_body(parser: Parser, redirect: Redirect) -> None:
-    """Put the body that starts at the parser's position in place of the delimiter."""
+def read_body(scanner: Scanner, redirect: Redirect) -> None:
+    """Put the body that starts at the scanner's position in place of the delimiter."""
     spelling = str(redirect.target[0])
     delimiter = _unquoted(spelling)
     expands = delimiter == spelling
     strips_tabs = redirect.operator == '<<-'
-    start, first = parser.pos, parser.line()
-    end, parser.pos = _end(parser, delimiter, strips_tabs, expands)
-    body = parser.text[start:end]
+    start, first = scanner.pos, scanner.line()
+    end, scanner.pos = _end(scanner, delimiter, strips_tabs, expands)
+    body = scanner.text[start:end]
     if strips_tabs:
         body = '\n'.join(line.lstrip('\t') for line in body.split('\n'))
     folds = _folds(body) if expands else ()
     redirect.origin = Origin(first, first + body.count('\n'), folds)
     if expands and ('$' in body or '`' in body or '\\' in body):
-        scanner = parser.nested(body, first)
-        scanner.lenient = True
-        redirect.target = scanner.quoted_text('')
+        inner = scanner.nested(body, first)
+        inner.lenient = True
+        redirect.target = inner.quoted_text('')
     else:
         redirect.target = [Quoted(body)]
 
@@ -46,9 +47,9 @@ def _unquoted(spelling: str) -> str:
     return ''.join(kept)
 
 
-def _end(parser: Parser, delimiter: str, strips_tabs: bool, expands: bool) -> tuple[int, int]:
+def _end(scanner: Scanner, delimiter: str, strips_tabs: bool, expands: bool) -> tuple[int, int]:
     """Where the body ends, and where the text after the delimiter starts."""
-    text, start = parser.text, parser.pos
+    text, start = scanner.text, scanner.pos
     size = len(text)
     line_start = start
     while line_start < size and (found := text.find(delimiter, line_start)) >= 0:
@@ -61,7 +62,7 @@ def _end(parser: Parser, delimiter: str, strips_tabs: bool, expands: bool) -> tu
         if not indent and not continued:
             if after == size or text[after] == '\n':
                 return line_start, min(after + 1, size)
-            if parser.in_substitution and text[after] == ')':
+            if scanner.in_substitution and text[after] == ')':
                 return line_start, after
         line_start = text.find('\n', found) + 1 or size
     return size, size

@@ -8,143 +8,143 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from fdd_hooks.shell.syntax.parser import Parser
+    from fdd_hooks.shell.syntax.scanner import Scanner
     from fdd_hooks.shell.syntax.tree import Word
 
 
-def parse_compound(parser: Parser, opener: str) -> ShellNode:
-    if computed := parser.arithmetic():
+def parse_compound(scanner: Scanner, opener: str) -> ShellNode:
+    if computed := scanner.arithmetic():
         return Compound('[[', [], [[computed]])
-    parser.pos += len(opener)
-    return _PARSERS[opener](parser)
+    scanner.pos += len(opener)
+    return _PARSERS[opener](scanner)
 
 
-def _expect(parser: Parser, keyword: str) -> None:
-    if not parser.take_keyword(keyword):
+def _expect(scanner: Scanner, keyword: str) -> None:
+    if not scanner.take_keyword(keyword):
         raise ParseError
 
 
-def _block_until(parser: Parser, closer: str) -> ShellNode:
-    body = parser.block()
-    _expect(parser, closer)
+def _block_until(scanner: Scanner, closer: str) -> ShellNode:
+    body = scanner.block()
+    _expect(scanner, closer)
     return body
 
 
-def _word(parser: Parser) -> Word:
-    parser.skip_blanks()
-    word = parser.word()
+def _word(scanner: Scanner) -> Word:
+    scanner.skip_blanks()
+    word = scanner.word()
     if not word:
         raise ParseError
     return word
 
 
-def _subshell(parser: Parser) -> ShellNode:
-    body = parser.block()
-    parser.close(')')
+def _subshell(scanner: Scanner) -> ShellNode:
+    body = scanner.block()
+    scanner.close(')')
     return Series('(', [body])
 
 
-def _if(parser: Parser) -> ShellNode:
-    nodes = [_block_until(parser, 'then'), parser.block()]
-    while parser.take_keyword('elif'):
-        nodes += [_block_until(parser, 'then'), parser.block()]
-    if parser.take_keyword('else'):
-        nodes.append(parser.block())
-    _expect(parser, 'fi')
+def _if(scanner: Scanner) -> ShellNode:
+    nodes = [_block_until(scanner, 'then'), scanner.block()]
+    while scanner.take_keyword('elif'):
+        nodes += [_block_until(scanner, 'then'), scanner.block()]
+    if scanner.take_keyword('else'):
+        nodes.append(scanner.block())
+    _expect(scanner, 'fi')
     return Compound('if', nodes)
 
 
-def _loop(parser: Parser, kind: str) -> ShellNode:
-    return Compound(kind, [_block_until(parser, 'do'), _block_until(parser, 'done')])
+def _loop(scanner: Scanner, kind: str) -> ShellNode:
+    return Compound(kind, [_block_until(scanner, 'do'), _block_until(scanner, 'done')])
 
 
-def _for(parser: Parser) -> ShellNode:
-    parser.skip_blanks()
-    kind, name = 'for', parser.take_name()
+def _for(scanner: Scanner) -> ShellNode:
+    scanner.skip_blanks()
+    kind, name = 'for', scanner.take_name()
     words: list[Word] = [[Parameter('@', quoted=True)]]
     if not name:
-        computed = parser.arithmetic()
+        computed = scanner.arithmetic()
         if computed is None:
             raise ParseError
         kind, words = 'for ((', [computed.word]
-        name = _counter(parser, computed.word)
-    elif parser.skip_newlines() and parser.take_keyword('in'):
+        name = _counter(scanner, computed.word)
+    elif scanner.skip_newlines() and scanner.take_keyword('in'):
         words = []
-        while parser.skip_blanks() not in (';', '\n'):
-            words.append(_word(parser))
-    parser.skip_blanks()
-    parser.take(';')
-    parser.skip_newlines()
+        while scanner.skip_blanks() not in (';', '\n'):
+            words.append(_word(scanner))
+    scanner.skip_blanks()
+    scanner.take(';')
+    scanner.skip_newlines()
     for opener, closer in ('do', 'done'), ('{', '}'):
-        if parser.take_keyword(opener):
-            return Compound(kind, [_block_until(parser, closer)], words, name)
+        if scanner.take_keyword(opener):
+            return Compound(kind, [_block_until(scanner, closer)], words, name)
     raise ParseError
 
 
-def _counter(parser: Parser, header: Word) -> str:
+def _counter(scanner: Scanner, header: Word) -> str:
     """The variable that a `for ((…))` names first."""
     if not isinstance(header[0], Quoted):
         return ''
-    return parser.nested(header[0].text.lstrip(), 1).take_name()
+    return scanner.nested(header[0].text.lstrip(), 1).take_name()
 
 
-def _case(parser: Parser) -> ShellNode:
-    node = Compound('case', [], [_word(parser)])
-    parser.skip_newlines()
-    _expect(parser, 'in')
-    while parser.skip_newlines() and not parser.take_keyword('esac'):
-        parser.take('(')
-        patterns = [_word(parser)]
-        while parser.skip_blanks() and parser.take('|'):
-            patterns.append(_word(parser))
+def _case(scanner: Scanner) -> ShellNode:
+    node = Compound('case', [], [_word(scanner)])
+    scanner.skip_newlines()
+    _expect(scanner, 'in')
+    while scanner.skip_newlines() and not scanner.take_keyword('esac'):
+        scanner.take('(')
+        patterns = [_word(scanner)]
+        while scanner.skip_blanks() and scanner.take('|'):
+            patterns.append(_word(scanner))
         node.words += patterns
         node.arms.append(patterns)
-        parser.close(')')
-        node.nodes.append(parser.block())
-        if not parser.take_any((';;&', ';;', ';&')):
-            _expect(parser, 'esac')
+        scanner.close(')')
+        node.nodes.append(scanner.block())
+        if not scanner.take_any((';;&', ';;', ';&')):
+            _expect(scanner, 'esac')
             break
     return node
 
 
-def _function(parser: Parser) -> ShellNode:
-    parser.skip_blanks()
-    name = parser.take_until(' \t\n(){;')
-    parser.skip_blanks()
-    start = parser.pos
-    if not (parser.take('(') and parser.skip_blanks() and parser.take(')')):
-        parser.pos = start
-    parser.skip_newlines()
-    return Compound('function', [parser.command()], name=name)
+def _function(scanner: Scanner) -> ShellNode:
+    scanner.skip_blanks()
+    name = scanner.take_until(' \t\n(){;')
+    scanner.skip_blanks()
+    start = scanner.pos
+    if not (scanner.take('(') and scanner.skip_blanks() and scanner.take(')')):
+        scanner.pos = start
+    scanner.skip_newlines()
+    return Compound('function', [scanner.command()], name=name)
 
 
-def _coprocess(parser: Parser) -> ShellNode:
-    parser.skip_blanks()
-    start = parser.pos
-    parser.take_name()
-    if parser.skip_blanks() not in ('{', '('):
-        parser.pos = start
-    return Series('&', [parser.command()])
+def _coprocess(scanner: Scanner) -> ShellNode:
+    scanner.skip_blanks()
+    start = scanner.pos
+    scanner.take_name()
+    if scanner.skip_blanks() not in ('{', '('):
+        scanner.pos = start
+    return Series('&', [scanner.command()])
 
 
-def _test(parser: Parser) -> ShellNode:
+def _test(scanner: Scanner) -> ShellNode:
     """`[[ … ]]`, where `<`, `>` and `|` are not what they are elsewhere."""
     words = []
-    while parser.keyword() != ']]':
-        if not parser.peek():
+    while scanner.keyword() != ']]':
+        if not scanner.peek():
             raise ParseError
-        word = parser.word()
+        word = scanner.word()
         if word:
             words.append(word)
-        elif parser.peek():
-            parser.pos += 1
-    parser.pos += 2
+        elif scanner.peek():
+            scanner.pos += 1
+    scanner.pos += 2
     return Compound('[[', [], words)
 
 
-_PARSERS: dict[str, Callable[[Parser], ShellNode]] = {
+_PARSERS: dict[str, Callable[[Scanner], ShellNode]] = {
     '(': _subshell,
-    '{': lambda parser: _block_until(parser, '}'),
+    '{': lambda scanner: _block_until(scanner, '}'),
     '[[': _test,
     'case': _case,
     'coproc': _coprocess,
@@ -152,6 +152,6 @@ _PARSERS: dict[str, Callable[[Parser], ShellNode]] = {
     'function': _function,
     'if': _if,
     'select': _for,
-    'until': lambda parser: _loop(parser, 'until'),
-    'while': lambda parser: _loop(parser, 'while'),
+    'until': lambda scanner: _loop(scanner, 'until'),
+    'while': lambda scanner: _loop(scanner, 'while'),
 }

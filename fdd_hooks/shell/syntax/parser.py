@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.syntax.scanner import WORD_ENDS, Scanner
+from fdd_hooks.shell.syntax.scanner import Scanner
 from fdd_hooks.shell.syntax.tree import (
     Compound,
     ParseError,
@@ -23,14 +23,12 @@ if TYPE_CHECKING:
 OPENERS = ('if', 'for', 'select', 'while', 'until', 'case', 'function', 'coproc', '{', '[[')
 CLOSERS = ('then', 'elif', 'else', 'fi', 'do', 'done', 'esac', '}')
 _REDIRECTS = ('<<<', '<<-', '&>>', '>>&', '<<', '>>', '<&', '>&', '<>', '&>', '<', '>')
-_KEYWORD_LOOKAHEAD = 10
 
 
 class Parser(Scanner):
     def __init__(self, text: str, budget: Budget, line: int = 1) -> None:
         super().__init__(text, budget, line)
         self.heredocs: list[Redirect] = []  # their bodies start after the next newline
-        self.in_substitution = False
         self.may_be_zsh = True  # then `>! file` writes that file, and not one named `!`
 
     def lines(self) -> Iterator[ShellNode]:
@@ -65,20 +63,7 @@ class Parser(Scanner):
             self._newline()
         return char
 
-    def keyword(self) -> str:
-        """The plain word here, if it is short enough to be a keyword."""
-        ahead = self.text[self.pos : self.pos + _KEYWORD_LOOKAHEAD]
-        for length, char in enumerate(ahead):
-            if char in WORD_ENDS or (char == '\\' and ahead.startswith('\n', length + 1)):
-                return ahead[:length]
-        return ahead
-
-    def take_keyword(self, word: str) -> bool:
-        self.skip_blanks()
-        return self.keyword() == word and self.take(word)
-
     def block(self) -> ShellNode:
-        """Commands up to whatever closes the construct around them."""
         nodes = []
         while self.skip_newlines() not in ('', ')', ';') and self.keyword() not in CLOSERS:
             nodes.append(self._statement())

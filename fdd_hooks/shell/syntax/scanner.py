@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from fdd_hooks.shell.syntax.tree import (
+    CASES,
+    DEFAULTS,
+    EDITS,
     SPECIAL_PARAMETERS,
     Array,
     Computed,
@@ -22,16 +25,18 @@ if TYPE_CHECKING:
 
 WORD_ENDS = ' \t\n;&|()<>'
 _QUOTING = '\\\'"`$'
+_KEYWORD_LOOKAHEAD = 10
 
 
 class Scanner:
-    """A position in shell text. The parser supplies the grammar inside substitutions."""
+    """A position in shell text. A subclass reads the commands that words and keywords enclose."""
 
     def __init__(self, text: str, budget: Budget, line: int = 1) -> None:
         self.text = text
         self.pos = 0
         self.budget = budget
         self.lenient = False  # an opener that is never closed then counts as plain text
+        self.in_substitution = False
         self._never_closed: set[str] = set()
         self._line = line
         self._line_pos = 0
@@ -45,6 +50,17 @@ class Scanner:
 
     def whole(self) -> ShellNode:
         """All the commands in the text."""
+        raise NotImplementedError
+
+    def block(self) -> ShellNode:
+        """Commands up to whatever closes the construct around them."""
+        raise NotImplementedError
+
+    def command(self) -> ShellNode:
+        raise NotImplementedError
+
+    def skip_newlines(self) -> str:
+        """As `skip_blanks`, over line ends and the heredocs that start at them."""
         raise NotImplementedError
 
     def line(self) -> int:
@@ -97,6 +113,18 @@ class Scanner:
                 self.take_until('\n')
             elif char != '\\' or not self.take('\\\n'):
                 return char
+
+    def keyword(self) -> str:
+        """The plain word here, if it is short enough to be a keyword."""
+        ahead = self.text[self.pos : self.pos + _KEYWORD_LOOKAHEAD]
+        for length, char in enumerate(ahead):
+            if char in WORD_ENDS or (char == '\\' and ahead.startswith('\n', length + 1)):
+                return ahead[:length]
+        return ahead
+
+    def take_keyword(self, word: str) -> bool:
+        self.skip_blanks()
+        return self.keyword() == word and self.take(word)
 
     def word(self, ends: str = WORD_ENDS) -> Word:
         """The word that starts here; empty at an operator."""
@@ -238,9 +266,7 @@ class Scanner:
                 self.pos += 1
             parts.append(computed or Substitution('$', self.substitution_body(), quoted))
         elif self.take('{'):
-            from fdd_hooks.shell.syntax.parameters import scan
-
-            parts.append(scan(self, quoted))
+            parts.append(self._braced_parameter(quoted))
         elif not quoted and self.take("'"):
             from fdd_hooks.shell.escapes import unescape
 
@@ -252,6 +278,38 @@ class Scanner:
             parts.append(Parameter(name, quoted))
         elif quoted or char != '"':
             parts.append(Quoted('$'))
+
+    def _braced_parameter(self, quoted: bool) -> Parameter:
+        """From just after `${` to just after `}`."""
+        prefix = ''
+        if self.peek() in ('#', '!') and not self.text.startswith('}', self.pos + 1):
+            prefix = self.peek()
+            self.pos += 1
+        name = self.take_name() or self.take_any(SPECIAL_PARAMETERS)
+        part = Parameter(name, quoted, prefix)
+        if self.take('['):
+            part.index = self.word(']}')
+            self.close(']')
+        if self.peek() != '}':
+            part.operator = self.take_any((*DEFAULTS, *EDITS, *CASES, ':')) or '@'
+        if part.operator.startswith('/'):
+            part.operand = self.word('/}')
+            if self.take('/'):
+                part.replacement = self.word('}')
+        elif quoted and part.operator in DEFAULTS:
+            part.operand = self._quoted_operand()
+        else:
+            part.operand = self.word('}')
+        self.close('}')
+        return part
+
+    def _quoted_operand(self) -> Word:
+        word = self.quoted_text('"}')
+        while self.take('"'):
+            word += self.quoted_text('"')
+            self.close('"')
+            word += self.quoted_text('"}')
+        return word
 
     def _escaped_until(self, closer: str) -> str:
         start = self.pos

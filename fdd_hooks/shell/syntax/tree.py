@@ -4,10 +4,16 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fdd_hooks.shell.streams import Origin
+
     # A plain `str` is unquoted text, where braces and globs are live.
     Word = list['str | Quoted | Parameter | Substitution | Computed | Array']
 
 SPECIAL_PARAMETERS = '@*#?-$!0123456789'
+# The operators of `${…}`.
+DEFAULTS = (':-', ':=', ':+', ':?', '-', '=', '+', '?')
+EDITS = ('##', '#', '%%', '%', '//', '/#', '/%', '/')
+CASES = ('^^', '^', ',,', ',')
 
 
 class ParseError(Exception):
@@ -53,15 +59,6 @@ class Array:
 
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-
-
-class Origin:
-    """Where the text of a nested script lies in the script around it."""
-
-    def __init__(self, first: int, last: int, folds: tuple[int, ...] = ()) -> None:
-        self.first = first
-        self.last = last
-        self.folds = folds  # the nested lines from which a continuation was taken out
 
 
 class Redirect:
