@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from fdd_hooks import clients
 from fdd_hooks.gates.agent import interceptor
+from fdd_hooks.repo import checkout
 from testing import respell
 from testing.repo import Repo, process_state
 
@@ -84,6 +87,8 @@ class Agent:
         payload = self.payload(event, **fields)
         if self.real:
             return self.send_bytes(json.dumps(payload).encode(), payload['hook_event_name'])
+        if self._takes_pass(payload):
+            return Reply({})
         with process_state(self.repo.path, self._root_variable()):
             return Reply.of(interceptor.answer(payload, self.client))
 
@@ -99,6 +104,8 @@ class Agent:
             tool = tool.lower()
             arguments = {_OPENCODE_KEYS.get(key, key): arguments[key] for key in arguments}
         self.last_call = {'tool_name': tool, 'tool_input': arguments}
+        if self.client.NAME in ('claude', 'codex') and 'tool_use_id' not in self.extra:
+            self.last_call['tool_use_id'] = f'call_{os.urandom(8).hex()}'
         return self.send('before', **self.last_call)
 
     def finish(self, *, succeeds=True, output='') -> Reply:
@@ -108,7 +115,7 @@ class Agent:
             response = {'llmContent': f'Output: {output}' + '\nExit Code: 1' * (not succeeds)}
         elif self.client.NAME == 'codex':
             fields = self._on_codex_record(0 if succeeds else 1)
-            return self.send(event, **self.last_call, **fields, tool_response=output)
+            return self.send(event, **self.last_call | fields, tool_response=output)
         elif self.client.NAME == 'opencode':
             response = {'output': output, 'exit': int(not succeeds), 'is_error': not succeeds}
         elif not succeeds:
@@ -140,6 +147,23 @@ class Agent:
         """All that reaches the model with a call's result."""
         return reply.context + self.finish().context
 
+    def _takes_pass(self, payload: dict) -> bool:
+        """As the launcher's `take_pass` does, which then starts no Python."""
+        home = checkout.find(str(self.repo.path))
+        if not home or not payload.get('hook_event_name', '').startswith('PostToolUse'):
+            return False
+        state = Path(home.shared_state(''))
+        for slot in state.glob('idle/*'):
+            session, _, rest = slot.read_text().partition(' ')
+            call_id, _, stamp = rest.rstrip().partition(' ')
+            if (session, call_id) == (payload.get('session_id'), payload.get('tool_use_id')):
+                slot.write_text('')
+                if stamp:
+                    with contextlib.suppress(OSError):
+                        (state / stamp).write_text('')
+                return True
+        return False
+
     def _hook_command(self, event: str) -> str:
         config = self.repo.read(self.client.CONFIG)
         if self.client.NAME == 'opencode':
@@ -150,7 +174,8 @@ class Agent:
     def _on_codex_record(self, code: int) -> dict:
         """Codex tells a command's exit code only to its transcript."""
         transcript = self.repo.path.parent / f'rollout-{self.session}.jsonl'
-        item = {'type': 'CommandExecution', 'id': f'exec-{os.urandom(8).hex()}', 'exit_code': code}
+        call_id = self.last_call.get('tool_use_id', f'exec-{os.urandom(8).hex()}')
+        item = {'type': 'CommandExecution', 'id': call_id, 'exit_code': code}
         with transcript.open('a') as stream:
             print(json.dumps({'payload': {'type': 'item_completed', 'item': item}}), file=stream)
         return {'transcript_path': str(transcript), 'tool_use_id': item['id']}

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 
 from fdd_hooks import reports
@@ -16,7 +17,6 @@ from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.model import Finding
 from fdd_hooks.pits import personal
 from fdd_hooks.reports import Report, wording
-from fdd_hooks.support import text
 from fdd_hooks.support.errors import UsageError
 
 EXAMPLE = "fdd guard 'cd web && npm install'"
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         vars(args).update({_FLAGS[flag]: True for flag in args.rest}, rest=[])
     if args.json and args.quiet:
         raise UsageError('`--json` and `--quiet` do not go together. Drop one.')
-    line = ' '.join([args.command, *map(text.shell_word, args.rest)])
+    line = ' '.join([args.command, *map(shlex.quote, args.rest)])
     call = ToolCall.of_line(line, os.getcwd())
     calls = [call]
     if not args.person and personal.load():

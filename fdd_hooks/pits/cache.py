@@ -21,15 +21,22 @@ _KEPT_COPIES = 4  # one each for the copies of the product that take turns in a 
 _LENGTH = 4  # the bytes at the start of the file, which give the summary's length
 
 
+def judges_all() -> bool:
+    """Whether every shortcut is off: the caches, and all that spares the agent gate some work."""
+    return os.environ.get('FDD_JUDGE_ALL') == '1'
+
+
 class Cache:
     def __init__(self, checkout: Checkout) -> None:
         self.path = checkout.state(f'cache/{PREFIX}{files.digest(_product())}')
         self.summary: Summary | None = None
+        self._file = -1
+        if judges_all():
+            return
         try:
             # Held open, so that the entries match the summary even if another hook replaces it.
             self._file = os.open(self.path, os.O_RDONLY | getattr(os, 'O_BINARY', 0))
         except OSError:
-            self._file = -1
             return
         length = int.from_bytes(self._read(0, _LENGTH), 'big')
         self._entries_start = _LENGTH + length
@@ -48,6 +55,8 @@ class Cache:
         return entry
 
     def save(self, summary: Summary, entries: list[Entry]) -> None:
+        if judges_all():
+            return
         packed = [files.pack(entry) for entry in entries]
         offsets = [0]
         for entry in packed:

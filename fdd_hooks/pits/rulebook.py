@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.cache import Cache
+from fdd_hooks.pits.cache import Cache, judges_all
 from fdd_hooks.pits.listing import UNSURE, Listing
 from fdd_hooks.support.errors import FddError, did_you_mean
 
@@ -123,6 +123,8 @@ class Rulebook:
 
     def candidates(self, field: Callable[[str], str], branch: str | None) -> list[Trigger]:
         """The triggers that a tool call may fire, by their prefilters."""
+        if judges_all():
+            return self.triggers(branch)
 
         def holds_any(name: str, literals: Iterable[str]) -> bool:
             return any(literal in field(name) for literal in literals)
@@ -139,6 +141,8 @@ class Rulebook:
 
     def path_literals(self, fields: tuple[str, ...]) -> set[str]:
         """A file with no known text fires no trigger, unless its path holds one of these."""
+        if judges_all():
+            return {''}
         found: set[str] = set()
         for name, rows in self._summary['index'].items():
             for literal, _, other_parts in rows:
@@ -157,7 +161,7 @@ class Rulebook:
 
     def watches(self, field: str) -> bool:
         """Whether some prefilter starts with this field."""
-        return field in self._summary['index']
+        return judges_all() or field in self._summary['index']
 
     def recalling_runs(self, branch: str | None) -> list[Trigger]:
         """The triggers of the pits that ask what an agent has run or read."""

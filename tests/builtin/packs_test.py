@@ -56,6 +56,7 @@ def test_lines_that_lose_work_are_stopped_and_their_near_misses_pass(tmp_path, m
     assert wrong == []
 
 
+@pytest.mark.shortcut
 def test_a_harmless_call_loads_no_pit(repo, monkeypatch):
     repo.write('src/cart.py')
     repo.write('src/cart.ts')

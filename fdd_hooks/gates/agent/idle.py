@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.clients import event as events
+from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
@@ -45,6 +46,8 @@ def _is_plain(name: str) -> bool:
 def _is_idle_afterwards(hook: HookContext) -> bool:
     """Each step of `lifecycle` that acts after a call has its line here."""
     decision, event, call = hook.decision, hook.event, hook.call
+    if judges_all():
+        return False
     if decision.verdict != 'allow' or decision.messages or event.starts_sub_agent:
         return False
     if call.gave_up or call.needs_recording():

@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from testing.agent import Agent
 from testing.repo import Repo
 
+pytestmark = pytest.mark.shortcut
 SPY = '#!/bin/sh\ncat >>"$0.payloads"\n'
 
 
@@ -167,7 +167,7 @@ def test_skipping_changes_no_reply(tmp_path, monkeypatch, seed):
         return {} if skips[-1] else agent.finish(**result).raw
 
     quick = play(set_up(Repo.create(tmp_path / 'quick')), seed, through_launcher)
-    monkeypatch.setattr(ToolCall, 'needs_recording', lambda call: True)
+    monkeypatch.setenv('FDD_JUDGE_ALL', '1')
     repo = set_up(Repo.create(tmp_path / 'plain'))
     assert quick == play(repo, seed, lambda agent, **result: agent.finish(**result).raw)
     assert set(skips) == {False, True}

@@ -196,6 +196,7 @@ def test_a_fault_never_sends_an_ask_to_a_client_that_cannot_ask(project, monkeyp
 
 
 @every_client
+@pytest.mark.shortcut
 def test_a_harmless_call_imports_nothing_slow(project, client):
     project.rule('todo', kind='content', pattern='TODO')
     project.rule('push', kind='command', pattern='^git push', unless_ran='^pytest')

@@ -114,6 +114,7 @@ def test_a_folder_that_is_no_longer_ignored_is_searched(repo, agent):
     assert 'src/build/x/.env' in agent.shell('grep -r x .').reason
 
 
+@pytest.mark.shortcut
 def test_damaged_listings_are_made_anew(repo, agent):
     let_listings_settle(agent)
     (kept,) = repo.path.glob('.git/fdd/folders*')

@@ -8,6 +8,7 @@ from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
 from fdd_hooks.gates.agent.predict.guarded import Guarded
 from fdd_hooks.gates.agent.predict.tree import Contents, Tree
+from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -71,7 +72,7 @@ class Covered:
         return found
 
     def _large_contents(self, folder: str, *, skips_ignored: bool) -> Contents | None:
-        if self._book.script_hooks:  # a script is told of every path
+        if judges_all() or self._book.script_hooks:  # a script is told of every path
             return None
         contents = self._tree.below(folder, skips_ignored=skips_ignored)
         if len(contents.files) <= FEW_FILES or contents.has_repository:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import clients
+from fdd_hooks.pits.cache import judges_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,6 +119,8 @@ class PredictedEffects:
         has_pits = self.book.kinds or self.book.has_errors
         if not has_pits or not self.book.guard_self or self.book.is_personal:
             return False
+        if judges_all():
+            return True
         for path in self.writes:
             if self.may_add_marker or path.startswith(GUARD_PREFIXES) or clients.is_guarded(path):
                 return True
@@ -143,7 +146,7 @@ class PredictedEffects:
         """Whatever the pits and `guard_self` say, since a branch can change both."""
         if self.book.is_personal:
             return False
-        if any(path.startswith('.git/fdd/') for path in self.writes):
+        if judges_all() or any(path.startswith('.git/fdd/') for path in self.writes):
             return True
         granting = (c.words for c in self.commands if 'trust' in c.words or 'init' in c.words)
         return any('fdd' in word for words in granting for word in words)

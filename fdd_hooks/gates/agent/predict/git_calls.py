@@ -55,10 +55,10 @@ class GitCall:
 
     def one_off_hooks_path(self, env: dict[str, str]) -> str | None:
         """The `core.hooksPath` that holds for this one call."""
-        if _HOOKS_PATH in env.get('GIT_CONFIG_PARAMETERS', '').lower():
-            return ''
         if not self.runs_hooks():
             return None
+        if _HOOKS_PATH in env.get('GIT_CONFIG_PARAMETERS', '').lower():
+            return ''
         path = None
         for setting in self.settings:
             key, _, value = setting.partition('=')

@@ -10,8 +10,7 @@ from fdd_hooks.shell.options import Options
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
-    from fdd_hooks.shell.model import Command
-    from fdd_hooks.shell.programs.git_reads import Diff
+    from fdd_hooks.shell.model import Command, GitDiff
 
 # Only the options that choose commits or files are handed to git: others write or run programs.
 _CHOOSING = (
@@ -26,10 +25,10 @@ _MOST_COMMITS = 1000  # of a log with no limit of its own, which `head` may be a
 _LOOKING_VERBS = ('status', 'diff', 'log', 'show', 'branch', 'rev-parse', 'ls-files', 'remote')
 
 
-def denied_files_shown(diff: Diff, effects: PredictedEffects) -> list[str]:
+def denied_files_shown(diff: GitDiff, effects: PredictedEffects) -> list[str]:
     """What only running the line would reveal shows nothing."""
     arguments = _arguments(diff)
-    if arguments is None or not diff.call.shows_input:
+    if arguments is None or not diff.is_shown():
         return []
     denying = effects.book.hiding_files(effects.branch)
     names = set(_ask(diff, '--name-only', *arguments))
@@ -39,7 +38,7 @@ def denied_files_shown(diff: Diff, effects: PredictedEffects) -> list[str]:
     return sorted(denied & _with_lines(_ask(diff, '--numstat', *arguments)))
 
 
-def _arguments(diff: Diff) -> list[str] | None:
+def _arguments(diff: GitDiff) -> list[str] | None:
     if any(UNKNOWN in word for word in diff.args):
         return None
     # Options would take `-12` for two flags.
@@ -81,7 +80,7 @@ def _stages_everything(call: git_calls.GitCall) -> bool:
     return call.verb == 'add' and call.args in (['.'], ['-A'], ['--all'], ['-u'], ['-A', '.'])
 
 
-def _ask(diff: Diff, *arguments: str) -> list[str]:
+def _ask(diff: GitDiff, *arguments: str) -> list[str]:
     try:
         output = git.run(diff.folder, '-c', 'core.fsmonitor=false', diff.verb, *_PLAIN, *arguments)
     except git.GitError:  # then the line's own command fails too

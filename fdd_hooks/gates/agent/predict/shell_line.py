@@ -6,6 +6,7 @@ import os
 
 from fdd_hooks import clients
 from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
+from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import files
@@ -98,6 +99,8 @@ class _Predictor(Surroundings):
         checkout = self.resolver.owner(folder)
         if checkout is None:
             return False
+        if judges_all():
+            return True
         relative = checkout.relative(os.path.realpath(folder))
         return relative is not None and self._guarded_in(checkout).matters(relative)
 

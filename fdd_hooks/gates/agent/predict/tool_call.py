@@ -8,13 +8,13 @@ from fdd_hooks.clients.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.session import Session
+from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.repo.checkout import Checkout
-    from fdd_hooks.shell.model import Reading, RecursiveSearch
-    from fdd_hooks.shell.programs.git_reads import Diff
+    from fdd_hooks.shell.model import GitDiff, Reading, RecursiveSearch
 
 _LONGEST_PATH = 4096
 
@@ -64,6 +64,8 @@ class ToolCall:
 
     def needs_recording(self) -> bool:
         """Whether an order rule or a `must_run` may want to know how the call ends."""
+        if judges_all():
+            return any(effects.book.recalls_runs for effects in self.effects())
         books = self.resolver.books_in_use()
         if self.event.command is not None or self.event.edits:
             is_possible = any(book.recalls_runs for book in books)
@@ -110,14 +112,14 @@ class ToolCall:
         for path in reading.reads:
             self._add_read(path)
         for search in reading.searches:
-            from fdd_hooks.shell.programs.git_reads import Diff
+            from fdd_hooks.shell.model import GitDiff
 
-            if isinstance(search, Diff):
+            if isinstance(search, GitDiff):
                 self._add_diff(search)
             else:
                 self._add_recursive_search(search)
 
-    def _add_diff(self, diff: Diff) -> None:
+    def _add_diff(self, diff: GitDiff) -> None:
         checkout = self.resolver.nearest(diff.folder)
         if checkout and self.resolver.book(checkout).hides_files:
             from fdd_hooks.gates.agent.predict import git_diffs

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import time
 
+from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.pits.listing import UNSURE, signature
 from fdd_hooks.repo import git
 from fdd_hooks.support import files
@@ -116,7 +117,8 @@ class Tree:
                         links.append(folder + entry.name)
         except OSError:
             return _UNREADABLE
-        self._work += _WORK_OF_FOLDER + len(paths)
+        if not judges_all():  # else no listing is kept, and no ignored folder is skipped
+            self._work += _WORK_OF_FOLDER + len(paths)
         # The empty tuple is shared, so most of these cost nothing to load.
         return current, tuple(folders), (*paths, *links), tuple(links), has_git
 

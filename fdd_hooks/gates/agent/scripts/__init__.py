@@ -115,7 +115,7 @@ def _applies(hook: HookContext, book: Rulebook, script: ScriptHook) -> bool:
     ]
     try:
         return watchdog.watching_matches(
-            lambda: any(map(pattern.is_in_command_text, command_texts))
+            lambda: any(each.matches(pattern) for each in command_texts)
         )
     except watchdog.Stuck:
         return True
