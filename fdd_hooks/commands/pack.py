@@ -9,11 +9,13 @@ import argparse
 import json
 from collections.abc import Iterable
 
-from fdd_hooks.packs import builtin, changes, preview, team
+from fdd_hooks.authoring import packs
+from fdd_hooks.packs import builtin, changes, preview
 from fdd_hooks.packs import store as stores
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
-from fdd_hooks.pits import pack_lock, personal
+from fdd_hooks.pits import personal
+from fdd_hooks.pits.pack_lock import Pin
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.support import text
@@ -64,32 +66,21 @@ def _run(args: argparse.Namespace) -> int:
         _list(store, args.json)
         return 0
     if args.action == 'resolve':
-        _show(_resolve(store) or ['The lock has no conflict.'])
+        _show(changes.resolve(store) or ['The lock has no conflict.'])
         return 0
     planned = _plan(store, args)
     lines = [line for change in planned for line in preview.rules(change)]
     if args.user:
         lines = list(map(personal.respell, lines))
-    if due := [change for change in planned if not change.is_empty()]:
-        lines += (team.apply_personal if args.user else team.apply)(checkout, store, due)
+    due = [change for change in planned if not change.is_empty()]
+    if not due:
+        lines += changes.resolve(store)
+    elif args.user:
+        lines += packs.apply_personal(checkout, store, due)
     else:
-        lines += _resolve(store)
+        lines += packs.apply(checkout, store, due)
     _show(lines or ['No packs yet. Start with `fdd pack add`.'])
     return 0
-
-
-def _resolve(store: Store) -> list[str]:
-    pins = store.pins()
-    if not store.conflict_line():
-        return []
-    store.write(pins, {})
-    lines = [f'resolved {store.shown}/packs.lock, with {text.counted(len(pins), "pack")}']
-    update = 'fdd pack update' if store.root else 'fdd pack --user update'
-    for name, pin in pins.items():
-        pits = changes.installed(store, name).files
-        if pin.pits != {path: pack_lock.hash_or_none(data) for path, data in pits.items()}:
-            lines.append(f'Both sides changed {name}. Run `{update} {name}`.')
-    return lines
 
 
 def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
@@ -104,6 +95,7 @@ def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
         if args.rev and len(names) > 1:
             raise UsageError('`--rev` is for one pack. Name it: fdd pack update NAME --rev REV')
         planned = [changes.update(store, name, args.rev) for name in names]
+    packs.check_examples(planned)
     if not args.allow_run:
         changes.require_consent(planned)
     return planned
@@ -112,13 +104,25 @@ def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
 def _list(store: Store, as_json: bool) -> None:
     pins = store.pins()
     if as_json:
-        rows = [{'name': name, **vars(pin), 'pits': len(pin.pits)} for name, pin in pins.items()]
+        rows = [_described(name, pin) for name, pin in pins.items()]
         print(json.dumps(rows, indent=2))
         return
     lines = []
     for name, pin in pins.items():
         lines.append(f'{name}  {text.counted(len(pin.pits), "pit")}, {preview.origin(pin)}')
     _show(lines or [f'No packs yet. `fdd pack add` takes a git URL, or: {_builtin_names()}.'])
+
+
+def _described(name: str, pin: Pin) -> dict[str, object]:
+    return {
+        'name': name,
+        'source': pin.source,
+        'rev': pin.rev,
+        'path': pin.path,
+        'commit': pin.commit,
+        'release': pin.release,
+        'pits': len(pin.pits),
+    }
 
 
 def _builtin_names() -> str:

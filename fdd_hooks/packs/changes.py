@@ -1,4 +1,4 @@
-"""Work out what adding, updating or removing a pack would change. Only `apply` writes."""
+"""Work out what adding, updating or removing a pack would change. `apply` and `resolve` write."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import tempfile
 from dataclasses import dataclass, field, replace
 
 from fdd_hooks import __version__
-from fdd_hooks.authoring import examples
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.packs import builtin, contents, urls
 from fdd_hooks.packs.fetch import Fetched
@@ -57,12 +56,19 @@ class PackChange:
 
     def new_commands(self) -> list[tuple[str, str]]:
         allowed = {command for _, command in self.old.commands()}
-        return sorted(pair for pair in self.new.commands() if pair[1] not in allowed)
+        return sorted(
+            (pit, command) for pit, command in self.new.commands() if command not in allowed
+        )
 
     def changed_pits(self) -> list[Pit]:
         """The new and the changed ones."""
         before, after = self.old.rules, self.new.rules
         return [pit for key, pit in self.new.pits.items() if before.get(key) != after[key]]
+
+    def drops(self, pit_id: str) -> bool:
+        """Whether this id, in lower case, is of the pack and names none of its new pits."""
+        is_kept = any(pit.has_id(pit_id) for pit in self.new.pits.values())
+        return pit_id.startswith(f'{self.name.casefold()}/') and not is_kept
 
     def dropped_pits(self) -> list[Pit]:
         return [pit for key, pit in self.old.pits.items() if key not in self.new.pits]
@@ -124,6 +130,21 @@ def apply(store: Store, changes: list[PackChange]) -> None:
     store.write(pins, {change.name: change.new.files for change in changes})
 
 
+def resolve(store: Store) -> list[str]:
+    """Keep both sides of a merge conflict in the lock. Returns the lines to show."""
+    pins = store.pins()
+    if not store.conflict_line():
+        return []
+    store.write(pins, {})
+    lines = [f'resolved {store.shown}/packs.lock, with {text.counted(len(pins), "pack")}']
+    update = 'fdd pack update' if store.root else 'fdd pack --user update'
+    for name, pin in pins.items():
+        pits = installed(store, name).files
+        if pin.pits != {path: pack_lock.hash_or_none(data) for path, data in pits.items()}:
+            lines.append(f'Both sides changed {name}. Run `{update} {name}`.')
+    return lines
+
+
 def kept_files(store: Store, change: PackChange) -> list[str]:
     """What else the pack's folder holds, once the change is made."""
     others = [path for path in store.paths(change.name) if path not in change.new.files]
@@ -138,6 +159,15 @@ def require_consent(changes: list[PackChange]) -> None:
             f'these commands would run on every machine that has the pack:\n{shown}\n'
             'Nothing was changed. If you trust them, run this again with `--allow-run`.'
         )
+
+
+def refusal(name: str, problems: list[Problem]) -> FddError:
+    prefix = f'{layout.PACKS}/{name}/'
+    lines = [text.inert(f'  {problem}'.replace(prefix, '')) for problem in problems]
+    return FddError(
+        f'the pack `{name}` is broken, so nothing was changed. Fix it at the source, or '
+        'choose another `--rev` or `--path`.\n' + '\n'.join(lines[:_MOST_PROBLEMS])
+    )
 
 
 def installed(store: Store, name: str) -> Version:
@@ -180,25 +210,11 @@ def _download(store: Store, name: str, url: str, rev: str | None, folder: str | 
 
 def _checked(name: str, pin: Pin, files: Files) -> Version:
     version, problems = _parse(name, files)
-    if not problems:
-        results = [result for pit in version.pits.values() for result in _examples(pit)]
-        problems = [result.problem() for result in results if result.fault]
     if problems:
-        prefix = f'{layout.PACKS}/{name}/'
-        lines = [text.inert(f'  {problem}'.replace(prefix, '')) for problem in problems]
-        raise FddError(
-            f'the pack `{name}` is broken, so nothing was changed. Fix it at the source, or '
-            'choose another `--rev` or `--path`.\n' + '\n'.join(lines[:_MOST_PROBLEMS])
-        )
+        raise refusal(name, problems)
     hashes = {path: pack_lock.rule_hash(data, path) for path, data in files.items()}
     version.pin = replace(pin, pits=hashes)
     return version
-
-
-def _examples(pit: Pit) -> list[examples.ExampleResult]:
-    if not pit.is_live():
-        return []
-    return examples.outcomes(pit)
 
 
 def _parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
@@ -212,6 +228,6 @@ def _parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
             pit = Pit(entry['pit'])
             version.pits[pit.id] = pit
             version.rules[pit.id] = pack_lock.rule(data, inside)
-    rows = compiler.summary(entries)['errors']
-    rows += [row for entry in entries for row in entry['problems'] if row[3] == 'incomplete']
-    return version, [Problem(*row) for row in rows]
+    errors = [Problem(*row) for row in compiler.summary(entries)['errors']]
+    problems = [Problem(*row) for entry in entries for row in entry['problems']]
+    return version, errors + [problem for problem in problems if problem.level == 'incomplete']

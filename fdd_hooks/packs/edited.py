@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 
 from fdd_hooks.packs.changes import PackChange
@@ -20,7 +21,8 @@ def save(checkout: Checkout, due: list[PackChange]) -> list[str]:
         for path, data in change.overwritten().items():
             is_rule_edited = pack_lock.hash_or_none(data) != hashes[path]
             if is_rule_edited or f'{layout.PACKS}/{change.name}/{path}' in uncommitted:
-                copy = checkout.state(f'edited-pits/{files.digest(data)[:8]}/{path}')
+                digest = hashlib.sha256(data).hexdigest()[:8]
+                copy = checkout.state(f'edited-pits/{digest}/{path}')
                 os.makedirs(os.path.dirname(copy), exist_ok=True)
                 files.write(copy, data)
                 lines.append(f'{change.name}/{path} was edited by hand. Your version is in {copy}')

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -25,7 +26,7 @@ from fdd_hooks.setup.generated import agent_config, generator, launcher
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
 from fdd_hooks.setup.precommit_config import extras, source
 from fdd_hooks.setup.precommit_config.edit import Config
-from fdd_hooks.support import files, text
+from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
 
@@ -120,7 +121,7 @@ def _fdd_cli_leftovers(checkout: Checkout, client: clients.Client) -> list[str]:
         if prefix.encode() in (files.read(checkout.path(path)) or b'')
     ]
     if scripts:
-        steps.append(f'run `rm {" ".join(map(text.shell_word, scripts))}`')
+        steps.append(f'run `rm {shlex.join(scripts)}`')
     if not steps:
         return []
     return [
@@ -201,7 +202,7 @@ def _list_ids(config: Config, chosen: source.Source, split: bool, report: Report
     if not listed and config.path not in precommit_config.ROOT_NAMES:
         report.notes.append(
             f'Your git hook reads {config.path}, so our ids are there. '
-            f'Teammates and CI must give {config.runner} `-c {text.shell_word(config.path)}` too.'
+            f'Teammates and CI must give {config.runner} `-c {shlex.quote(config.path)}` too.'
         )
     if before is None and chosen == source.LOCAL:
         report.notes.append(

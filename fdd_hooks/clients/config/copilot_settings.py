@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from fdd_hooks import clients
 from fdd_hooks.clients.config import Defect, is_hook_command
 from fdd_hooks.clients.config.nested import event_lists
-from fdd_hooks.support.json_edit import Document
+from fdd_hooks.support.json_edit import JsonEditor
 
 
-def check_hook_file(document: Document, path: str) -> Iterator[Defect]:
+def check_hook_file(document: JsonEditor, path: str) -> Iterator[Defect]:
     switch, version = document.root.get('disableAllHooks'), document.root.get('version')
     if switch and switch.value is True:
         finding = f'{document.path}:{switch.line}: `disableAllHooks` switches our hooks off'
@@ -27,16 +27,16 @@ def check_hook_file(document: Document, path: str) -> Iterator[Defect]:
 
 def rejected_entries(source: str) -> list[Defect]:
     """Claude Code accepts these in its settings."""
-    document = Document(source, clients.get('claude').CONFIG, comments=False)
+    document = JsonEditor(source, clients.get('claude').CONFIG, comments=False)
     return [*_byte_order_mark(document), *_empty_matchers(document), *_hooks_for_a_model(document)]
 
 
-def _byte_order_mark(document: Document) -> Iterator[Defect]:
+def _byte_order_mark(document: JsonEditor) -> Iterator[Defect]:
     if document.source.startswith('\ufeff'):
         yield _rejection(document, 1, 'it has a byte order mark', 'Save it as UTF-8 without one.')
 
 
-def _empty_matchers(document: Document) -> Iterator[Defect]:
+def _empty_matchers(document: JsonEditor) -> Iterator[Defect]:
     for _, entries in event_lists(document):
         for entry in entries.items:
             if (matcher := entry.get('matcher')) and matcher.value == '':
@@ -44,7 +44,7 @@ def _empty_matchers(document: Document) -> Iterator[Defect]:
                 yield _rejection(document, matcher.line, 'a `matcher` is empty', advice)
 
 
-def _hooks_for_a_model(document: Document) -> Iterator[Defect]:
+def _hooks_for_a_model(document: JsonEditor) -> Iterator[Defect]:
     for event, groups in event_lists(document):
         for handlers in filter(None, (group.get('hooks') for group in groups.items)):
             for handler in handlers.items:
@@ -54,6 +54,6 @@ def _hooks_for_a_model(document: Document) -> Iterator[Defect]:
                     yield _rejection(document, handler.line, fault, 'Remove that hook.')
 
 
-def _rejection(document: Document, line: int, fault: str, advice: str) -> Defect:
+def _rejection(document: JsonEditor, line: int, fault: str, advice: str) -> Defect:
     finding = f'{document.path}:{line}: {fault}, so GitHub Copilot loads no hook from the file'
     return Defect(finding, advice)

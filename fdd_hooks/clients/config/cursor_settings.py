@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from fdd_hooks.clients.config import Defect
-from fdd_hooks.support.json_edit import Document
+from fdd_hooks.support.json_edit import JsonEditor
 from fdd_hooks.support.jsonc import Element
 
 _EVENTS = (
@@ -19,7 +19,7 @@ _EVENTS = (
 )
 
 
-def check_hook_file(document: Document, path: str) -> Iterator[Defect]:
+def check_hook_file(document: JsonEditor, path: str) -> Iterator[Defect]:
     if os.path.islink(path):
         yield Defect(f'{document.path} is a link, which Cursor does not load', 'Make it a file.')
     for node, fault, advice in _faults(document):
@@ -27,7 +27,7 @@ def check_hook_file(document: Document, path: str) -> Iterator[Defect]:
         yield Defect(f'{place}: {fault}, so Cursor loads no hook from the file', advice)
 
 
-def _faults(document: Document) -> Iterator[tuple[Element, str, str]]:
+def _faults(document: JsonEditor) -> Iterator[tuple[Element, str, str]]:
     version, hooks = document.root.get('version'), document.root.get('hooks')
     if version and not _is_count(version):
         yield version, '`version` is not a whole number', 'Set it to 1.'
@@ -40,7 +40,9 @@ def _faults(document: Document) -> Iterator[tuple[Element, str, str]]:
             yield from _faults_of_handler(document, handler)
 
 
-def _faults_of_handler(document: Document, handler: Element) -> Iterator[tuple[Element, str, str]]:
+def _faults_of_handler(
+    document: JsonEditor, handler: Element
+) -> Iterator[tuple[Element, str, str]]:
     hook_type = handler.value.get('type', 'command')
     if hook_type not in ('command', 'prompt'):
         yield handler, 'a hook has an unknown `type`', 'Make it "command" or "prompt".'

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from fdd_hooks.clients import config
 from fdd_hooks.clients.config.nested import Entry, NestedConfig, event_lists, expect
-from fdd_hooks.support.json_edit import Document
+from fdd_hooks.support.json_edit import JsonEditor
 
 
 @dataclass(kw_only=True)
 class FlatConfig(NestedConfig):
     # Given the file and its full path, it yields why the client would load no hook from it.
-    check: Callable[[Document, str], Iterator[config.Defect]]
+    check: Callable[[JsonEditor, str], Iterator[config.Defect]]
 
     def with_our_hooks(self, source: str) -> str:
         document = self._parse(source)
@@ -31,7 +31,7 @@ class FlatConfig(NestedConfig):
         defects = self.check(self._parse(source), os.path.join(root, self.path))
         return next(defects, None) or super().probe(source, root)
 
-    def _entries(self, document: Document) -> Iterator[Entry]:
+    def _entries(self, document: JsonEditor) -> Iterator[Entry]:
         """A handler holds its own matcher, so it stands for its group too."""
         for event, handlers in event_lists(document, lambda key: True):
             for handler in handlers.items:
@@ -41,7 +41,7 @@ class FlatConfig(NestedConfig):
     def _new_item(self, event: str) -> dict[str, object]:
         return dict(self._handler(event))
 
-    def _remove(self, document: Document, entry: Entry) -> None:
+    def _remove(self, document: JsonEditor, entry: Entry) -> None:
         """`hooks` stays, since a client may refuse a file without it."""
         hooks = document.root.get('hooks')
         assert hooks

@@ -13,7 +13,7 @@ from fdd_hooks.clients.config import hook_command, rejections, switch_table
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FileError
 from fdd_hooks.support.fast_json import text_at
-from fdd_hooks.support.json_edit import Document
+from fdd_hooks.support.json_edit import JsonEditor
 from fdd_hooks.support.jsonc import Element
 
 _MATCH_ALL = (None, '', '*')
@@ -145,10 +145,10 @@ class NestedConfig:
             hook_command.format_1(f'{self.client} {entry.event}', self.root_variable),
         )
 
-    def _parse(self, source: str) -> Document:
+    def _parse(self, source: str) -> JsonEditor:
         if not source.strip('\ufeff \t\r\n'):
             source = source.rstrip() + '{}' + text.line_end(source)
-        return Document(source, self.path, comments=self.allows_comments)
+        return JsonEditor(source, self.path, comments=self.allows_comments)
 
     def _handler(self, event: str) -> dict[str, str | int]:
         timeout = config.TIMEOUT_SECONDS * self.timeout_unit
@@ -166,7 +166,7 @@ class NestedConfig:
         wanted = self.matchers[entry.event]
         return present == wanted or (present in _MATCH_ALL and wanted in _MATCH_ALL)
 
-    def _find_surplus(self, document: Document) -> Entry | None:
+    def _find_surplus(self, document: JsonEditor) -> Entry | None:
         """A handler of ours that is repeated, or that cannot be fixed where it is."""
         seen = set()
         for entry in self._our_entries(document):
@@ -179,7 +179,7 @@ class NestedConfig:
             seen.add(entry.event)
         return None
 
-    def _add(self, document: Document, event: str) -> None:
+    def _add(self, document: JsonEditor, event: str) -> None:
         """Always last, since Codex remembers its approval of a hook by position."""
         group = self._new_item(event)
         hooks = document.root.get('hooks')
@@ -196,19 +196,21 @@ class NestedConfig:
             return {'matcher': self.matchers[event], **group}
         return group
 
-    def _update(self, document: Document, entry: Entry) -> None:
+    def _update(self, document: JsonEditor, entry: Entry) -> None:
         """Field by field, so that what a team added to our handler stays."""
         if not self._matcher_fits(entry):
             document.set(entry.group, 'matcher', self.matchers[entry.event] or '*')
         self._set_fields(document, entry.event, self._handler(entry.event))
 
-    def _set_fields(self, document: Document, event: str, fields: Mapping[str, str | int]) -> None:
+    def _set_fields(
+        self, document: JsonEditor, event: str, fields: Mapping[str, str | int]
+    ) -> None:
         for key, value in fields.items():
             current = self._our_entry(document, event)  # each edit outdates the nodes
             if current and current.handler.value.get(key) != value:
                 document.set(current.handler, key, value)
 
-    def _entries(self, document: Document) -> Iterator[Entry]:
+    def _entries(self, document: JsonEditor) -> Iterator[Entry]:
         """Every handler. A wrong shape is refused: a client may load no hook from such a file."""
         for event, groups in event_lists(document):
             for group in groups.items:
@@ -222,17 +224,17 @@ class NestedConfig:
                     expect(document, handler, 'object', 'each hook')
                     yield Entry(event, groups, group, handlers, handler)
 
-    def _our_entries(self, document: Document) -> list[Entry]:
+    def _our_entries(self, document: JsonEditor) -> list[Entry]:
         return [
             entry
             for entry in self._entries(document)
             if self._is_ours(text_at(entry.handler.value, 'command'))
         ]
 
-    def _our_entry(self, document: Document, event: str) -> Entry | None:
+    def _our_entry(self, document: JsonEditor, event: str) -> Entry | None:
         return next((entry for entry in self._our_entries(document) if entry.event == event), None)
 
-    def _remove(self, document: Document, entry: Entry) -> None:
+    def _remove(self, document: JsonEditor, entry: Entry) -> None:
         """Remove a handler, and with it whatever is there only to enclose it."""
         hooks = document.root.get('hooks')
         assert hooks
@@ -251,7 +253,7 @@ def _is_capitalised(key: str) -> bool:
 
 
 def event_lists(
-    document: Document, is_event: Callable[[str], bool] = _is_capitalised
+    document: JsonEditor, is_event: Callable[[str], bool] = _is_capitalised
 ) -> Iterator[tuple[str, Element]]:
     hooks = expect(document, document.root, 'object', 'the whole file').get('hooks')
     if hooks is None:
@@ -262,7 +264,7 @@ def event_lists(
         yield event, expect(document, listed, 'array', f'`hooks.{event}`')
 
 
-def expect(document: Document, node: Element, kind: str, what: str) -> Element:
+def expect(document: JsonEditor, node: Element, kind: str, what: str) -> Element:
     if node.kind != kind:
         raise FileError(document.path, node.line, f'{what} must be {_SHAPES[kind]}; make it one')
     return node

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fdd_hooks.clients.config import Defect
-from fdd_hooks.support.json_edit import Document
+from fdd_hooks.support.json_edit import JsonEditor
 from fdd_hooks.support.jsonc import Element
 
 _CODEX_KEYS = ('hooks', 'description')
@@ -20,20 +20,20 @@ _CLAUDE_TYPES = {
 }
 
 
-def find(client: str, document: Document) -> Iterator[Defect]:
+def find(client: str, document: JsonEditor) -> Iterator[Defect]:
     if client == 'claude':
         yield from _by_claude(document)
     elif client == 'codex':
         yield from _by_codex(document)
 
 
-def _by_codex(document: Document) -> Iterator[Defect]:
+def _by_codex(document: JsonEditor) -> Iterator[Defect]:
     for key, _ in document.root.members:
         if key.value not in _CODEX_KEYS:
             yield _defect(document, key, f'`{key.value}` is an unknown key', 'Codex')
 
 
-def _by_claude(document: Document) -> Iterator[Defect]:
+def _by_claude(document: JsonEditor) -> Iterator[Defect]:
     hooks = document.root.get('hooks')
     for event, groups in hooks.members if hooks else ():
         if event.value in _CLAUDE_GUARD_EVENTS:
@@ -55,6 +55,6 @@ def _faults_of_group(group: Element) -> Iterator[tuple[Element, str]]:
             yield timeout, '`timeout` is not a number above 0'
 
 
-def _defect(document: Document, node: Element, fault: str, title: str) -> Defect:
+def _defect(document: JsonEditor, node: Element, fault: str, title: str) -> Defect:
     finding = f'{document.path}:{node.line}: {fault}, so {title} loads no hook from the file'
     return Defect(finding, 'Correct or remove it.')

@@ -15,7 +15,7 @@ from fdd_hooks.support.errors import FddError
 Keys = Sequence[str | int]
 
 
-class _Document(Protocol):
+class _Format(Protocol):
     """One format. `keys` lead to a mapping that exists, and `key` is in that mapping."""
 
     @property
@@ -95,18 +95,18 @@ class Editor:
         return value
 
 
-def _open(source: str, path: str) -> _Document:
+def _open(source: str, path: str) -> _Format:
     if path.endswith('.toml'):
-        return toml_edit.Document(source, path)
+        return toml_edit.TomlEditor(source, path)
     if path.endswith(('.json', '.jsonc')):
         return _Json(source, path)
-    return yaml_edit.Document(source, path)
+    return yaml_edit.YamlEditor(source, path)
 
 
 class _Json:
     def __init__(self, source: str, path: str) -> None:
         is_jsonc = path.endswith('.jsonc')
-        self._text = json_edit.Document(source, path, comments=is_jsonc, trailing_commas=is_jsonc)
+        self._text = json_edit.JsonEditor(source, path, comments=is_jsonc, trailing_commas=is_jsonc)
 
     @property
     def source(self) -> str:

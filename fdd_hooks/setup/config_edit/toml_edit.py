@@ -13,7 +13,7 @@ from fdd_hooks.support import configs
 from fdd_hooks.support.errors import FileError
 
 
-class Document:
+class TomlEditor:
     def __init__(self, source: str, path: str) -> None:
         self.path = path
         self.source = source

@@ -18,7 +18,7 @@ _URL = re.compile(r'[a-z]+[:@][\w@:/.~+%-]*[\w/]')
 _LONGEST_INLINE_LIST = 5
 
 
-class Document:
+class YamlEditor:
     """A YAML mapping. Every edit parses it again, so nodes from before an edit are out of date."""
 
     source: str

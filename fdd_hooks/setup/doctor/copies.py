@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 
@@ -36,7 +37,7 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
 
 def _other_copy() -> list[str] | None:
     """How to start the one on PATH, or else this one, unless that is the pinned one."""
-    if program := installs.on_path(installs.name_on_path() or 'fdd-hooks'):
+    if program := shutil.which(installs.name_on_path() or 'fdd-hooks'):
         return [os.path.abspath(program)]
     if installs.is_pinned(sys.executable):
         return None

@@ -21,7 +21,7 @@ _END = re.compile(rf'{_GAP}\}}')
 _REST_OF_LINE = re.compile(r'[ \t]*(?://[^\r\n]*)?(?=\r?\n)')
 
 
-class Document:
+class ExportedObject:
     """Raises FddError for an object that only running the file would reveal."""
 
     def __init__(self, source: str) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 
@@ -14,7 +13,7 @@ from fdd_hooks.setup import git_hooks, precommit_config, runner_calls
 from fdd_hooks.setup.git_hooks import COMMIT, Hook
 from fdd_hooks.setup.managers import scripts
 from fdd_hooks.setup.managers.results import Route, Unreached, Wiring
-from fdd_hooks.support import files
+from fdd_hooks.support import files, processes, text
 from fdd_hooks.support.errors import FddError
 
 NAME = 'pre-commit'
@@ -85,13 +84,10 @@ def _script(checkout: Checkout, stage: str) -> bytes:
         return first.text.replace(f'--hook-type={COMMIT}', f'--hook-type={stage}').encode()
     with tempfile.TemporaryDirectory() as aside:
         options = [f'--config={precommit_config.names(checkout)[-1]}', f'-t{stage}']
-        done = subprocess.run(
-            [sys.executable, '-m', 'pre_commit', 'init-templatedir', *options, aside],
-            cwd=aside,
-            env={**git.neutral_environment(), 'PRE_COMMIT_HOME': aside},
-            capture_output=True,
-        )
-        if done.returncode:
-            said = (done.stdout + done.stderr).decode(errors='replace').strip()
+        argv = [sys.executable, '-m', 'pre_commit', 'init-templatedir', *options, aside]
+        env = {**git.neutral_environment(), 'PRE_COMMIT_HOME': aside}
+        done = processes.run(argv, aside, env, one_stream=True)
+        if done.code:
+            said = text.decode(done.out).strip()
             raise FddError(f'pre-commit could not write its git hooks: {said}')
         return files.read(os.path.join(aside, 'hooks', stage)) or b''

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-import subprocess
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -13,7 +12,7 @@ from fdd_hooks.setup.managers import pre_commit, scripts
 from fdd_hooks.setup.managers.results import Route, Wiring
 from fdd_hooks.setup.precommit_config import check as precommit_check
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
-from fdd_hooks.support import text
+from fdd_hooks.support import processes, text
 from fdd_hooks.support.errors import FddError
 
 NAME = 'prek'
@@ -66,12 +65,8 @@ def _commit_hook(checkout: Checkout) -> Hook:
 
 def _install(checkout: Checkout, program: str, stage: str) -> None:
     flag = shlex.split(precommit_config.config_flag(checkout))
-    done = subprocess.run(
-        [program, 'install', '--allow-missing-config', f'--hook-type={stage}', *flag],
-        cwd=checkout.root,
-        env=git.neutral_environment(),
-        capture_output=True,
-    )
-    if done.returncode:
-        said = text.decode(done.stdout + done.stderr).strip()
+    argv = [program, 'install', '--allow-missing-config', f'--hook-type={stage}', *flag]
+    done = processes.run(argv, checkout.root, git.neutral_environment(), one_stream=True)
+    if done.code:
+        said = text.decode(done.out).strip()
         raise FddError(f'prek could not write its git hooks: {said}')

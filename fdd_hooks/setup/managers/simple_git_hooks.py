@@ -115,7 +115,7 @@ def _wire_javascript(checkout: Checkout, path: str, stage: str, wiring: Wiring) 
         if wiring.renews:
             _renew_javascript(source, path, stage, wiring)
         return
-    document = js_object.Document(source)
+    document = js_object.ExportedObject(source)
     value = document.raw_value(stage)
     if value is None:
         if document.raw_value('preserveUnused'):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from typing import Any
 
 from fdd_hooks import kinds
@@ -47,7 +48,7 @@ def config_flag(checkout: Checkout) -> str:
     path = name(checkout)
     if path in ROOT_NAMES:
         return ''
-    return f' -c {text.shell_word(path)}'
+    return f' -c {shlex.quote(path)}'
 
 
 def is_toml(path: str) -> bool:

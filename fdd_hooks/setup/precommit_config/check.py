@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import tempfile
 from typing import Any
 
@@ -16,7 +15,7 @@ from pre_commit import clientlib  # type: ignore[import-untyped]
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, plan, precommit_config
 from fdd_hooks.setup.config_edit import Editor
-from fdd_hooks.support import configs, text, yamldoc
+from fdd_hooks.support import configs, processes, text, yamldoc
 from fdd_hooks.support.errors import FddError
 
 
@@ -72,14 +71,10 @@ def _prek_fault(prek: str, config: Editor) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         with open(os.path.join(folder, name), 'wb') as file:
             file.write(plan.encode(config.source))
-        done = subprocess.run(
-            [prek, 'validate-config', name],
-            cwd=folder,
-            env={**os.environ, 'PREK_HOME': folder},
-            capture_output=True,
-        )
-    if done.returncode:
-        return text.decode(done.stdout + done.stderr).strip()
+        env = {**os.environ, 'PREK_HOME': folder}
+        done = processes.run([prek, 'validate-config', name], folder, env, one_stream=True)
+    if done.code:
+        return text.decode(done.out).strip()
     return None
 
 

@@ -1,13 +1,14 @@
-"""What a change of packs means for the rest of a repository: its overrides and its hooks."""
+"""Take a change of packs in: try its examples, write it, and see that the gates will run it."""
 
 from __future__ import annotations
 
 from fdd_hooks import kinds
-from fdd_hooks.authoring import add, personal, validate
+from fdd_hooks.authoring import add, examples, personal, validate
+from fdd_hooks.evidence import pack_history
 from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import Pit
-from fdd_hooks.packs import changes, edited, preview
+from fdd_hooks.packs import changes, edited, overrides
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
 from fdd_hooks.pits import layout, rulebook
@@ -17,9 +18,17 @@ from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span
 from fdd_hooks.reports import wording
-from fdd_hooks.setup import plan
-from fdd_hooks.setup.config_edit import yaml_edit
-from fdd_hooks.support.errors import FddError
+
+
+def check_examples(planned: list[PackChange]) -> None:
+    """Refuse a fetched pack whose examples do not hold."""
+    for change in planned:
+        if change.new is change.old:
+            continue
+        live = [pit for pit in change.new.pits.values() if pit.is_live()]
+        results = [result for pit in live for result in examples.outcomes(pit)]
+        if problems := [result.problem() for result in results if result.fault]:
+            raise changes.refusal(change.name, problems)
 
 
 def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
@@ -27,14 +36,8 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     book = rulebook.load(checkout)
     changed = [pit for change in due for pit in change.changed_pits()]
     here = [pit.with_override(book.overrides.get(pit.id.casefold())) for pit in changed]
-    lines = list(preview.history(checkout, [pit for pit in here if pit.is_live()]))
-    orphans = [key for key in book.overrides if any(_drops(change, key) for change in due)]
-
-    lines += edited.save(checkout, due)
-    changes.apply(store, due)
-
-    lines += _kept(store, due)
-    lines += _remove_overrides(checkout, orphans)
+    lines = list(pack_history.lines(checkout, [pit for pit in here if pit.is_live()]))
+    lines += _write(book, store, due)
     lines += _connect(checkout, {pit.id for pit in changed})
     paths = [f'{layout.PACKS}/{each.name}/{path}' for each in due for path in each.new.files]
     if paths and (ignored := git.ignored(checkout.root, [layout.PACKS_LOCK, *paths])):
@@ -45,44 +48,22 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
 
 def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     """Personal packs have no history to replay, and no git hooks."""
-    overrides = rulebook.load(folder).overrides
-    orphans = [key for key in overrides if any(_drops(change, key) for change in due)]
-    lines = edited.save(folder, due)
-    changes.apply(store, due)
-    lines += _kept(store, due)
-    lines += map(respell, _remove_overrides(folder, orphans))
+    lines = _write(rulebook.load(folder), store, due)
     if any(change.new.pits for change in due):
         lines += [f'warning: {warning}' for warning in personal.reach()]
     return lines
 
 
-def _kept(store: Store, due: list[PackChange]) -> list[str]:
-    paths = [path for change in due for path in changes.kept_files(store, change)]
-    return [f'kept what is not part of a pack: {shared.listed(paths)}'] if paths else []
-
-
-def _drops(change: PackChange, pit_id: str) -> bool:
-    is_kept = any(pit.has_id(pit_id) for pit in change.new.pits.values())
-    return pit_id.startswith(f'{change.name.casefold()}/') and not is_kept
-
-
-def _remove_overrides(checkout: Checkout, pit_ids: list[str]) -> list[str]:
-    """Left behind, an override of a pit that is gone would fail every hook."""
-    if not pit_ids:
-        return []
-    named = ', '.join(pit_ids)
-    try:
-        config = yaml_edit.Document(plan.read_text(checkout, layout.CONFIG) or '', layout.CONFIG)
-        for key in list(config.root.get('overrides').members):
-            if key.casefold() in pit_ids:
-                config.remove(('overrides',), key)
-        if not config.root.get('overrides').members:
-            config.remove((), 'overrides')
-        config.value()  # raises if an alias has lost its anchor
-        plan.apply(checkout, {layout.CONFIG: plan.encode(config.source)})
-    except FddError as error:
-        return [f'warning: remove the overrides of {named} from {layout.CONFIG} by hand: {error}']
-    return [f'removed the overrides of {named} from {layout.CONFIG}']
+def _write(book: Rulebook, store: Store, due: list[PackChange]) -> list[str]:
+    orphans = overrides.orphaned(book, due)
+    lines = edited.save(book.checkout, due)
+    changes.apply(store, due)
+    if kept := [path for change in due for path in changes.kept_files(store, change)]:
+        lines.append(f'kept what is not part of a pack: {shared.listed(kept)}')
+    removals = overrides.remove(book.checkout, orphans)
+    if not book.checkout.has_git:
+        removals = list(map(respell, removals))
+    return lines + removals
 
 
 def _connect(checkout: Checkout, pit_ids: set[str]) -> list[str]:
