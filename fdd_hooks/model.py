@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import time
 
+from fdd_hooks import fields
 from fdd_hooks.support import globs
 from fdd_hooks.support.patterns import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
-    from fdd_hooks.pits.records import Override
+    from fdd_hooks.fields import Field, Value
 
     Record = dict[str, Any]
+
+    class Override(TypedDict, total=False):
+        """Where the config differs from a pit. `line` and `reason` are always there."""
+
+        line: int
+        reason: str
+        action: str
+        exclude: list[str]
+        gates: list[str]
+
 
 GATES = ('agent', 'commit', 'ci')
 OPERATIONS = ('create', 'update', 'delete')
 SEVERITIES = ('critical', 'high', 'medium', 'low')
 ACTIONS = ('block', 'ask', 'warn', 'note')  # the strictest first
-_SESSION_FIELDS = ('unless_ran', 'unless_read', 'operands', 'cwd', 'tools')
 
 
 class Pit:
@@ -51,7 +61,7 @@ class Pit:
         self.is_personal = False  # then nothing in a repository excuses from it
         self.wrappers: tuple[str, ...] = ()  # from the config that it is loaded with
         self.packs: list[str] = []  # the names of those that it is loaded with, in lower case
-        self.triggers = [Trigger(self, fields) for fields in record.get('triggers', [])]
+        self.triggers = [Trigger(self, each) for each in record.get('triggers', [])]
 
     def with_override(self, override: Override | None) -> Pit:
         """With None, the pit as its file has it."""
@@ -78,8 +88,50 @@ class Pit:
         return self.id.casefold() == other.casefold()
 
 
+def action_field(*, mildest_default: str = 'block', also: tuple[str, ...] = ()) -> fields.Choice:
+    """`mildest_default` is the least that a trigger of the kind does if it names no action."""
+
+    def is_as_strict(now: str | None, before: str | None) -> bool:
+        return ACTIONS.index(now or mildest_default) <= ACTIONS.index(before or 'block')
+
+    return fields.Choice(
+        'what a finding does (default: block)',
+        ('block', 'warn', 'ask', *also),
+        stricter=is_as_strict,
+        default='block',
+        name='action',
+    )
+
+
+def _has_more_gates(now: list[str] | None, before: list[str] | None) -> bool:
+    return set(now or GATES).issuperset(before or GATES)
+
+
+# Only a kind that gives notes takes it, but it is part of what any finding says.
+NOTE_FIELD = fields.Text(
+    'the note; the body stands in for it', stricter=fields.wording_only, name='context'
+)
+
+
 class Trigger:
-    """One rule of a pit."""
+    """One rule of a pit, with the fields that every kind has. `kinds.of` gives the kind's own."""
+
+    own_message = fields.Text(
+        'what to do instead; the body stands in for it',
+        stricter=fields.wording_only,
+        name='message',
+    )
+    strength = fields.Choice(
+        'how exact it is; this changes no verdict', ('strong', 'weak'), stricter=fields.wording_only
+    )
+    exclude = fields.Globs('leave these files out', stricter=fields.with_fewer)
+    gates = fields.Choices(
+        'enforce it only at these gates', GATES, stricter=_has_more_gates, default=list(GATES)
+    )
+    action = action_field()
+    except_authors = fields.Texts(
+        'names or addresses of commit authors who are exempt', stricter=fields.with_fewer
+    )
 
     def __init__(self, pit: Pit, record: Record) -> None:
         self.pit = pit
@@ -87,48 +139,60 @@ class Trigger:
         self.index: int = record.get('index', 0)
         self.line: int = record.get('line', 1)
         self.lines: dict[str, int] = record.get('lines', {})  # of each field
-        self.fields: Record = record['fields']
-        if pit.override and self.fields.get('action') != 'allow':
-            self.fields = _overridden(self.fields, pit.override)
-        self.gates: list[str] = self.fields.get('gates', list(GATES))
-        self._patterns: dict[str, Pattern] = {}
+        self.needs_session: bool = record.get('needs_session', False)  # by an `agents_only` field
+        self.fields: Record = record['fields']  # as stored, for code that walks over them all
+        self._values: dict[Field[Any], Any] = {}
+        if pit.override and not self.is_allowance():
+            self._apply(pit.override)
+
+    def _apply(self, override: Override) -> None:
+        changed: Record = {}
+        if override.get('action', 'off') != 'off':
+            changed[Trigger.action.name] = override['action']
+        if 'gates' in override:
+            changed[Trigger.gates.name] = override['gates']
+        if 'exclude' in override:
+            changed[Trigger.exclude.name] = self.exclude + override['exclude']
+        self.fields = self.fields | changed
+        self._values.clear()
+
+    def has(self, field: Field[Any]) -> bool:
+        return field.name in self.fields
+
+    def read(self, field: Field[Value]) -> Value:
+        """A field that is not given has its default, as has one of another kind."""
+        if field.name not in self.fields:
+            return field.default
+        if field not in self._values:
+            self._values[field] = field.typed(self.fields[field.name])
+        value: Value = self._values[field]
+        return value
 
     @property
     def message(self) -> str:
-        said = [self.fields[name] for name in ('context', 'message') if self.fields.get(name)]
+        said = filter(None, (self.read(NOTE_FIELD), self.own_message))
         return '\n'.join(said) or self.pit.body
 
+    def is_allowance(self) -> bool:
+        """It objects to nothing, and exempts what it matches from the pit's other triggers."""
+        return self.action == 'allow'
+
+    def binds_agents_only(self) -> bool:
+        return self.gates == ['agent'] or self.needs_session
+
+    def excludes(self, path: str) -> bool:
+        return self.has(Trigger.exclude) and globs.match(self.exclude, path)
+
+    # Old API: going.
     def get(self, name: str, default: Any = None) -> Any:
         return self.fields.get(name, default)
 
     def pattern(self, name: str) -> Pattern | None:
-        if name in self.fields and name not in self._patterns:
-            self._patterns[name] = Pattern(*self.fields[name])
-        return self._patterns.get(name)
-
-    def binds_agents_only(self) -> bool:
-        """Only an agent's session shows what was read and run, and in which folder."""
-        needs_session = not self.fields.keys().isdisjoint(_SESSION_FIELDS)
-        return self.gates == ['agent'] or needs_session
-
-    def excludes(self, path: str) -> bool:
-        return 'exclude' in self.fields and globs.match(self.fields['exclude'], path)
+        return Pattern(*self.fields[name]) if name in self.fields else None
 
     def covers(self, name: str, path: str) -> bool:
-        """Whether the globs of a field take the path in. An absent field takes in every path."""
         named = name not in self.fields or globs.match(self.fields[name], path)
         return named and not self.excludes(path)
-
-
-def _overridden(fields: Record, override: Override) -> Record:
-    fields = dict(fields)
-    if override.get('action', 'off') != 'off':
-        fields['action'] = override['action']
-    if 'gates' in override:
-        fields['gates'] = override['gates']
-    if 'exclude' in override:
-        fields['exclude'] = [*fields.get('exclude', ()), *override['exclude']]
-    return fields
 
 
 class Finding:
@@ -150,7 +214,7 @@ class Finding:
         self.path = path
         self.line = line
         self.detail = detail
-        self.action: str = action or trigger.get('action', 'block')
+        self.action: str = action or trigger.action
         self.next_step = next_step
         self.run = run  # the finding stands only if this command, which the gate runs, fails
         self.output = ''  # of that command

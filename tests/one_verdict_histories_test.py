@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds.kind import Field
+from fdd_hooks.fields import Flag, neither_way
 from testing.histories import pits
 from testing.histories.team import Team
 
@@ -55,6 +55,6 @@ def test_the_quick_run_holds_every_field():
 
 
 def test_a_new_field_cannot_be_left_out(monkeypatch):
-    monkeypatch.setitem(kinds.get('content').fields, 'novel', Field('flag', 'new'))
+    monkeypatch.setitem(kinds.get('content').fields, 'novel', Flag('new', stricter=neither_way))
     with pytest.raises(pits.CannotDraw, match='content has no values for novel'):
         pits.deal(random.Random(0), 0, HANDS)

@@ -6,7 +6,8 @@ import argparse
 from typing import Any
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds.kind import COMMON_FIELDS, Field, Kind
+from fdd_hooks.fields import Field
+from fdd_hooks.kinds.kind import COMMON_FIELDS, Kind
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.errors import UsageError
 
@@ -98,7 +99,7 @@ def split_commas(values: list[str]) -> list[str]:
     return [word.strip() for value in values for word in value.split(',') if word.strip()]
 
 
-def _main_reading(kind: Kind) -> dict[str, Any]:
+def _main_reading(kind: type[Kind]) -> dict[str, Any]:
     """A kind's own flag may stand alone where another field can do instead."""
     reading = _BY_SHAPE[kind.fields[kind.main_field].shape]
     if reading['metavar'] == 'TEXT':
@@ -110,9 +111,9 @@ def _main_reading(kind: Kind) -> dict[str, Any]:
     return {**reading, 'nargs': '?', 'const': []}
 
 
-def _refinements() -> dict[str, Field]:
+def _refinements() -> dict[str, Field[Any]]:
     """Every field that has a flag named after it. Of kinds that share one, the first words it."""
-    found: dict[str, Field] = {}
+    found: dict[str, Field[Any]] = {}
     for kind in map(kinds.get, kinds.NAMES):
         for name, field in kind.fields.items():
             if name != kind.main_field and name not in COMMON_FIELDS:

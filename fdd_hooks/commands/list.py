@@ -59,7 +59,7 @@ def _show(pit: Pit) -> None:
         marks.append(f'only on {pit.branch}')
     print(text.inert(f'{wording.name(pit)}  ({", ".join(marks)})'))
     for trigger in pit.triggers:
-        print(text.inert(f'  {trigger.kind}: {kinds.get(trigger.kind).describe(trigger)}'))
+        print(text.inert(f'  {trigger.kind}: {kinds.describe(trigger)}'))
     if pit.override:
         print(text.inert(f'  overridden: {wording.override(pit)}'))
 

@@ -25,10 +25,10 @@ NAMES = (
     'pull-request',
 )
 
-_loaded: dict[str, Kind] = {}
+_loaded: dict[str, type[Kind]] = {}
 
 
-def get(name: str) -> Kind:
+def get(name: str) -> type[Kind]:
     if name not in _loaded:
         module = f'{__name__}.{name.replace("-", "_")}'
         __import__(module)  # importlib would cost a denial more than the kind itself does
@@ -37,7 +37,8 @@ def get(name: str) -> Kind:
 
 
 def of(trigger: Trigger) -> Kind:
-    return get(trigger.kind)
+    """The trigger as a rule of its kind, with typed fields."""
+    return get(trigger.kind)(trigger)
 
 
 def needing(fact: str, names: Iterable[str] = NAMES) -> list[str]:
@@ -52,7 +53,19 @@ def judging_changes() -> list[str]:
 
 def needs(triggers: Iterable[Trigger]) -> set[str]:
     """The facts that a gate must gather to judge these triggers."""
-    return {fact for trigger in triggers for fact in of(trigger).needs_of(trigger)}
+    found: set[str] = set()
+    for trigger in triggers:
+        kind = get(trigger.kind)
+        found.update(kind.needs)
+        for field in filter(trigger.has, kind.fields.values()):
+            found.update(field.needs)
+    return found
+
+
+def may_need(name: str, fact: str) -> bool:
+    """Whether some trigger of the kind reads this fact."""
+    kind = get(name)
+    return fact in kind.needs or any(fact in field.needs for field in kind.fields.values())
 
 
 def packages(names: Iterable[str]) -> list[str]:
@@ -65,12 +78,12 @@ def applies_at(gate: str, trigger: Trigger) -> bool:
 
 
 def protects(trigger: Trigger, path: str) -> bool:
-    kind = of(trigger)
-    return kind.protects_files and trigger.covers(kind.path_field or '', path)
+    rule = of(trigger)
+    return rule.protects_files and rule.covers(path)
 
 
 def describe(trigger: Trigger) -> str:
-    return of(trigger).describe(trigger)
+    return of(trigger).describe()
 
 
 def hook_id(name: str) -> str:

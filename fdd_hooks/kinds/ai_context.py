@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from fdd_hooks import fields
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
-from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.kinds.kind import Kind, path_condition
+from fdd_hooks.model import NOTE_FIELD, Finding
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -19,49 +20,47 @@ if TYPE_CHECKING:
 class AiContext(Kind):
     title = 'notes on changed files'
     summary = 'Whoever touches these files gets a note.'
-    fields = {
-        'when_touching': Field('globs', 'the files that the note is about'),
-        'context': Field('text', 'the note; the body stands in for it'),
-    }
     required = (('when_touching',),)
     needs = ('changes', 'call')
     flag = '--when-touching'
     main_field = 'when_touching'
     example_form = shared.FILE_EXAMPLE
-    path_field = 'when_touching'
     is_note = True
 
-    def describe(self, trigger: Trigger) -> str:
-        return f'a note on {shared.listed(trigger.get("when_touching"))}'
+    when_touching = fields.Paths('the files that the note is about')
+    context = NOTE_FIELD
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
-        touched = [change.path for change in facts.changes_near(trigger.get('when_touching'))]
+    def describe(self) -> str:
+        return f'a note on {shared.listed(self.when_touching)}'
+
+    def judge(self, facts: Facts) -> Iterator[Finding]:
+        touched = [change.path for change in facts.changes_near(self.when_touching)]
         if facts.call:
             touched += [*facts.call.reads, *facts.call.searched]
         for path in dict.fromkeys(touched):
-            if trigger.covers('when_touching', path):
-                finding = Finding(trigger, path, action='note')
-                finding.captures = _captures(trigger, path)
+            if self.covers(path):
+                finding = Finding(self.trigger, path, action='note')
+                finding.captures = _captures(self, path)
                 yield finding
 
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        if not trigger.message:
+    def validate(self) -> Iterator[tuple[str, str]]:
+        if not self.trigger.message:
             yield 'kind', 'it has nothing to say. Add `context`, or write the text below the `---`.'
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
-        return [(self.path_condition(trigger, 'touched'),)]
+    def prefilter(self) -> list[Prefilter]:
+        return [(path_condition(self, 'touched'),)]
 
-    def guarded_globs(self, trigger: Trigger) -> list[str]:
+    def guarded_globs(self) -> list[str]:
         return []  # a note is not worth a walk through a folder
 
-    def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
+    def can_judge(self, case: ExampleCase) -> bool:
         return bool(case.edits or case.reads)
 
 
-def _captures(trigger: Trigger, path: str) -> dict[str, str]:
+def _captures(rule: AiContext, path: str) -> dict[str, str]:
     """Only those that the note uses, since it comes again for each value."""
-    bound = globs.captures(trigger.get('when_touching'), path) or {}
-    return {name: value for name, value in bound.items() if f'<{name}>' in trigger.message}
+    bound = globs.captures(rule.when_touching, path) or {}
+    return {name: value for name, value in bound.items() if f'<{name}>' in rule.trigger.message}
 
 
-KIND = AiContext()
+KIND = AiContext

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from fdd_hooks import fields
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
+from fdd_hooks.kinds.kind import COMMON_FIELDS
 from fdd_hooks.kinds.shared import refinements
-from fdd_hooks.model import OPERATIONS, Finding, Trigger
+from fdd_hooks.model import Finding, Trigger, action_field
 from fdd_hooks.support import command_template, text
 
 TYPE_CHECKING = False
@@ -18,93 +19,97 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import Change as FileChange
 
 
-class Change(Kind):
+class Change(shared.Requirements, shared.Operations, refinements.LineKind):
     title = 'duties of a change'
     summary = 'A change to these files needs a companion change or a passing command.'
-    fields = {
-        'when_changed': Field('globs', 'the files whose change brings the duty'),
-        'must_change': Field('globs', 'one of these must change too'),
-        'must_add': Field('line pattern', 'that file must gain such a line; `<name>` is filled in'),
-        'must_run': Field('commands', 'this must succeed and change no file'),
-        'when_message': Field('pattern', 'only a commit with such a message brings the duty'),
-        'operations': shared.OPERATIONS_FIELD,
-        **refinements.LINE_FIELDS,
-    }
     required = (('when_changed',),)
     needs = ('changes',)
-    needs_by_field = (('when_message', 'messages'),)
     flag = '--when-changed'
     main_field = 'when_changed'
     example_form = '`update PATH` (or `create`, `delete`)'
-    path_field = 'when_changed'
+    # With nothing to check it is only a reminder, which warns.
+    common_fields = COMMON_FIELDS | {'action': action_field(mildest_default='warn')}
     sets_duties = True
 
-    def describe(self, trigger: Trigger) -> str:
+    when_changed = fields.Paths('the files whose change requires it')
+    when_message = fields.Regex(
+        'only a commit with such a message requires it',
+        stricter=fields.when_absent,
+        needs=('messages',),
+    )
+
+    def describe(self) -> str:
         duties = []
-        if companions := trigger.get('must_change'):
-            line = trigger.pattern('must_add')
+        if companions := self.must_change:
+            line = self.must_add
             verb = f'add /{line.typed}/ to' if line else 'change'
             duties.append(f'{verb} {shared.listed(companions, " or ")}')
-        duties += [f'run `{command}`' for command in trigger.get('must_run', ())]
-        watched = shared.listed(trigger.get('when_changed')) + refinements.describe(trigger)
-        if message := trigger.pattern('when_message'):
+        duties += [f'run `{command}`' for command in self.must_run]
+        watched = shared.listed(self.when_changed) + refinements.describe(self)
+        if message := self.when_message:
             watched += f' in a commit whose message matches /{message.typed}/'
         return f'after changing {watched}, {" and ".join(duties) or "read its reminder"}'
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    def judge(self, facts: Facts) -> Iterator[Finding]:
         if facts.is_predicted:
             return
-        watched = trigger.get('when_changed')
-        companions = refinements.Companions(trigger.get('must_change', []), facts)
-        commits = _Commits(trigger, facts)
+        watched = self.when_changed
+        companions = refinements.Companions(self.must_change, facts)
+        commits = _Commits(self, facts)
         for change in facts.changes_near(watched):
             path = change.path
-            if change.op not in trigger.get('operations', OPERATIONS) or trigger.excludes(path):
+            if change.op not in self.operations or self.trigger.excludes(path):
                 continue
             bound = refinements.captures(watched, change)
             if bound is None or not commits.cover(path):
                 continue
-            evidence = refinements.evidence(trigger, 'when_changed', change)
+            evidence = refinements.evidence(self, change)
             if evidence is None:
-                yield from refinements.notices(trigger, change)
+                yield from refinements.notices(self, change)
                 continue
             line, detail = evidence
             detail += commits.named(path)
-            unmet = _unmet(trigger, companions, change, bound)
+            unmet = _unmet(self, companions, change, bound)
             # Undoing a change owes nothing, as CI would find.
             if unmet and not facts.history.is_as_in_base(path):
                 for duty in unmet:
-                    next_step = f'{duty}, or record an exception: {shared.ack_command(trigger)}'
-                    yield Finding(trigger, path, detail, line=line, next_step=next_step)
-            for template in trigger.get('must_run', ()):
-                yield _run_duty(trigger, path, detail, template, bound)
-            if not companions.globs and not trigger.get('must_run'):
-                yield _reminder(trigger, path, detail, line)
+                    next_step = (
+                        f'{duty}, or record an exception: {shared.ack_command(self.trigger)}'
+                    )
+                    yield Finding(self.trigger, path, detail, line=line, next_step=next_step)
+            for template in self.must_run:
+                yield _run_duty(self, path, detail, template, bound)
+            if not companions.globs and not self.must_run:
+                yield _reminder(self, path, detail, line)
 
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        yield from refinements.unbound_names(trigger, 'when_changed', 'must_change')
-        yield from refinements.unbound_names(trigger, 'when_changed', 'must_run')
-        if trigger.get('must_add'):
+    def validate(self) -> Iterator[tuple[str, str]]:
+        yield from refinements.unbound_names(self, Change.must_change)
+        yield from refinements.unbound_names(self, Change.must_run)
+        if self.must_add:
             from fdd_hooks.kinds.shared import additions
 
-            yield from additions.errors(trigger)
+            yield from additions.errors(self)
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
+    def prefilter(self) -> list[Prefilter]:
         return []  # duties are judged at the end of the turn, not at a tool call
 
-    def guarded_globs(self, trigger: Trigger) -> list[str]:
+    def guarded_globs(self) -> list[str]:
         return []
 
-    def why_silent(self, trigger: Trigger, path: str, facts: Facts) -> str:
-        if trigger.get('when_message'):
+    def why_silent(self, path: str, facts: Facts) -> str:
+        if self.when_message:
             return "it depends on the commit's message"
-        narrowing = (*refinements.LINE_FIELDS, 'operations', 'except_authors')
-        if trigger.get('must_change') and not any(map(trigger.get, narrowing)):
+        narrowing = (
+            *refinements.LineKind.fields.values(),
+            Change.operations,
+            Trigger.except_authors,
+        )
+        if self.must_change and not any(map(self.trigger.has, narrowing)):
             return 'a file in `must_change` has changed since the base'
-        return super().why_silent(trigger, path, facts)
+        return super().why_silent(path, facts)
 
-    def backtest_gap(self, trigger: Trigger) -> str | None:
-        if trigger.get('must_run'):
+    def backtest_gap(self) -> str | None:
+        if self.must_run:
             return '`must_run` is never run on past commits'
         return None
 
@@ -112,8 +117,8 @@ class Change(Kind):
 class _Commits:
     """Those whose message fits `when_message`. Each answers for its own files, at every gate."""
 
-    def __init__(self, trigger: Trigger, facts: Facts) -> None:
-        self._pattern = trigger.pattern('when_message')
+    def __init__(self, rule: Change, facts: Facts) -> None:
+        self._pattern = rule.when_message
         self._facts = facts
 
     def cover(self, path: str) -> bool:
@@ -141,16 +146,16 @@ class _Commits:
 
 
 def _unmet(
-    trigger: Trigger, companions: refinements.Companions, change: FileChange, bound: dict[str, str]
+    rule: Change, companions: refinements.Companions, change: FileChange, bound: dict[str, str]
 ) -> list[str]:
     """What is still to be done to the companions, in words."""
     if not companions.globs:
         return []
     owed = shared.listed(companions.filled(bound), ' or ')
-    if trigger.get('must_add'):
+    if rule.must_add:
         from fdd_hooks.kinds.shared import additions
 
-        wanted = additions.wanted(trigger, change, bound)
+        wanted = additions.wanted(rule, change, bound)
         missing = [line for line in wanted if not companions.gained(bound, line)]
         return [f'Add a line that matches /{line.typed}/ to {owed}' for line in missing]
     # The tests of a module that is deleted, moved, emptied or respaced may do the same.
@@ -163,24 +168,34 @@ def _unmet(
     return [] if is_met else [f'Change {owed} too']
 
 
-def _reminder(trigger: Trigger, path: str, detail: str, line: int | None) -> Finding:
-    finding = Finding(trigger, path, detail, line=line, action=trigger.get('action', 'warn'))
+def _reminder(rule: Change, path: str, detail: str, line: int | None) -> Finding:
+    action = rule.trigger.action if rule.trigger.has(Trigger.action) else 'warn'
+    finding = Finding(rule.trigger, path, detail, line=line, action=action)
     if finding.action == 'block':
-        finding.next_step = f'When that is done, say so: {shared.ack_command(trigger)}'
+        finding.next_step = f'When that is done, say so: {shared.ack_command(rule.trigger)}'
     return finding
 
 
 def _run_duty(
-    trigger: Trigger, path: str, detail: str, template: str, bound: dict[str, str]
+    rule: Change, path: str, detail: str, template: str, bound: dict[str, str]
 ) -> Finding:
     command = command_template.fill(template, bound)
     if command is not None:
-        return Finding(trigger, path, detail, run=command)
+        return Finding(rule.trigger, path, detail, run=command)
     next_step = (
         f'`{template}` hands the path to a program that reads it as code, where its special '
         'characters cannot be kept as text. Rename the path, or pass it to one that does not.'
     )
-    return Finding(trigger, path, detail, next_step=next_step)
+    return Finding(rule.trigger, path, detail, next_step=next_step)
 
 
-KIND = Change()
+def with_required_commands(trigger: Trigger, commands: list[str]) -> Trigger:
+    """A trigger on the same changes, which requires these commands and nothing else."""
+    values = trigger.fields | {Change.must_run.name: commands, Trigger.action.name: 'block'}
+    values.pop(Change.must_change.name, None)
+    values.pop(Change.must_add.name, None)
+    record = {'kind': trigger.kind, 'index': trigger.index, 'line': trigger.line, 'fields': values}
+    return Trigger(trigger.pit, record)
+
+
+KIND = Change

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from fdd_hooks import fields
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
-from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.model import Finding
 from fdd_hooks.repo import messages
 from fdd_hooks.support import text
 from fdd_hooks.support.patterns import Pattern
@@ -32,42 +32,42 @@ _BY_SOMEONE = re.compile(r'(?i)[a-z-]+-by: ')
 _TRAILER = re.compile(r'([A-Z][\w-]*(?: CHANGE)?)(?:: | #)')
 
 
-class CommitMessage(Kind):
+class CommitMessage(shared.TextRules, shared.WhenChanged):
     title = 'commit messages'
     summary = 'Commit messages are free of forbidden text, or have required text.'
-    fields = {
-        'pattern': Field('line pattern', 'no line of a message matches this'),
-        'must_match': Field('pattern', 'what is required, rather than forbidden'),
-        'when_changed': shared.WHEN_CHANGED_FIELD,
-    }
     required = (('pattern', 'must_match'),)
     needs = ('messages',)
     flag = '--commit-message'
     main_field = 'pattern'
     example_form = 'a commit message'
-    path_field = 'when_changed'
 
-    def describe(self, trigger: Trigger) -> str:
-        return f'{shared.text_rules(trigger)} in commit messages{shared.when_changed(trigger)}'
+    pattern = fields.LineRegex('no line of a message matches this', stricter=fields.neither_way)
+    must_match = fields.Regex(
+        'what is required, rather than forbidden', stricter=fields.neither_way
+    )
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    def describe(self) -> str:
+        return f'{shared.text_rules(self)} in commit messages{shared.when_changed(self)}'
+
+    def judge(self, facts: Facts) -> Iterator[Finding]:
         for commit, written in facts.messages:
             is_merge = isinstance(written, messages.MergeMessage)
             message = messages.tidied(written)
-            objection = _objection(trigger, message, is_merge)
-            if objection is None or not shared.holds_for(trigger, partial(paths_of, facts, commit)):
+            objection = _objection(self, message, is_merge)
+            if objection is None or not shared.holds_for(self, partial(paths_of, facts, commit)):
                 continue
             place = f'commit {commit[:10]}' if commit else 'the message'
             step = _next_step(commit, is_merge)
-            finding = Finding(trigger, None, f'{place}: {objection}', next_step=step)
+            finding = Finding(self.trigger, None, f'{place}: {objection}', next_step=step)
             finding.commit = commit or None
             finding.subject = message.partition('\n')[0]
             yield finding
 
-    def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase:
-        from fdd_hooks.kinds.shared.example_case import ExampleCase, supposed_edits
+    def case_of_text(self, example: str) -> ExampleCase:
+        from fdd_hooks.kinds.shared.example_case import ExampleCase
+        from fdd_hooks.kinds.shared.samples import supposed_edits
 
-        return ExampleCase(supposed_edits(trigger), message=example)
+        return ExampleCase(supposed_edits(self), message=example)
 
 
 def paths_of(facts: Facts, commit: str) -> list[str]:
@@ -87,11 +87,11 @@ def _next_step(commit: str, is_merge: bool) -> str:
     return 'Commit again with another message.'
 
 
-def _objection(trigger: Trigger, message: str, is_merge: bool) -> str | None:
+def _objection(rule: CommitMessage, message: str, is_merge: bool) -> str | None:
     if not message:
         return None
-    forbidden = trigger.pattern('pattern')
-    required = trigger.pattern('must_match')
+    forbidden = rule.pattern
+    required = rule.must_match
     lines = message.split('\n')
     by_git = _WRITTEN_BY_GIT.match(message)
     if is_merge and not by_git:
@@ -142,4 +142,4 @@ def satisfies(required: Pattern, message: str) -> bool:
     return any(map(required.is_in, candidates))
 
 
-KIND = CommitMessage()
+KIND = CommitMessage

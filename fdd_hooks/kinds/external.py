@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks import linters
+from fdd_hooks import fields, linters
 from fdd_hooks.facts import Facts
-from fdd_hooks.kinds.kind import Field, Kind
-from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.kinds.kind import Kind
+from fdd_hooks.model import Finding
 
 
 class External(Kind):
     title = "other tools' checks"
     summary = "Another tool's check stays switched on."
-    fields = {
-        'tool': Field('choice', 'the tool that runs the check', linters.TOOLS),
-        'ref': Field('text', 'FILE or FILE#NAME, such as package.json#scripts.check'),
-    }
     required = (('tool',), ('ref',))
     needs = ('tree',)
     flag = '--external'
@@ -24,27 +20,32 @@ class External(Kind):
     example_form = None
     gates = ('commit', 'ci')
 
-    def describe(self, trigger: Trigger) -> str:
-        return f'{trigger.get("tool")} checks {trigger.get("ref")}'
+    tool = fields.Choice('the tool that runs the check', linters.TOOLS, stricter=fields.neither_way)
+    ref = fields.Text(
+        'FILE or FILE#NAME, such as package.json#scripts.check', stricter=fields.neither_way
+    )
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
-        reason = linters.why_dead(trigger.get('tool'), trigger.get('ref'), facts.tree)
+    def describe(self) -> str:
+        return f'{self.tool} checks {self.ref}'
+
+    def judge(self, facts: Facts) -> Iterator[Finding]:
+        reason = linters.why_dead(self.tool, self.ref, facts.tree)
         if reason:
-            archive = f'fdd archive {trigger.pit.id} --reason "..."'
+            archive = f'fdd archive {self.trigger.pit.id} --reason "..."'
             yield Finding(
-                trigger,
-                trigger.pit.path,
-                f'{trigger.get("ref")} is dead. {reason}',
-                line=trigger.lines.get('ref'),
+                self.trigger,
+                self.trigger.pit.path,
+                f'{self.ref} is dead. {reason}',
+                line=self.trigger.lines.get(External.ref.name),
                 next_step=f'Bring the check back, or retire the pit: {archive}',
             )
 
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        if problem := linters.ref_fault(trigger.get('tool'), trigger.get('ref')):
+    def validate(self) -> Iterator[tuple[str, str]]:
+        if problem := linters.ref_fault(self.tool, self.ref):
             yield 'ref', problem
 
-    def setup_problem(self, trigger: Trigger, root: str) -> str | None:
-        return linters.missing_setup(trigger.get('tool'), trigger.get('ref'), root)
+    def setup_problem(self, root: str) -> str | None:
+        return linters.missing_setup(self.tool, self.ref, root)
 
 
-KIND = External()
+KIND = External

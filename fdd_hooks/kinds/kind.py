@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from fdd_hooks import fields
 from fdd_hooks.model import GATES, Finding, Trigger
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
     from fdd_hooks.facts import Facts
+    from fdd_hooks.fields import Field, Value
     from fdd_hooks.kinds.shared.example_case import ExampleCase
     from fdd_hooks.repo.change import FileContent
     from fdd_hooks.support.errors import Unjudged
@@ -23,35 +26,18 @@ if TYPE_CHECKING:
 
 ANYTHING = ('\n',)  # the literal that every field holds, unless it is empty
 
-
-class Field:
-    """One key of a trigger. `shape` names a reader in pits/shapes.py."""
-
-    def __init__(self, shape: str, help: str, choices: tuple[str, ...] = ()) -> None:
-        self.shape = shape
-        self.help = help
-        self.choices = choices  # for the shapes `choice` and `choices`
-
-
-COMMON_FIELDS = {
-    'message': Field('text', 'what to do instead; the body stands in for it'),
-    'strength': Field('choice', 'how exact it is; this changes no verdict', ('strong', 'weak')),
-    'exclude': Field('globs', 'leave these files out'),
-    'gates': Field('choices', 'enforce it only at these gates', GATES),
-    'action': Field('choice', 'what a finding does (default: block)', ('block', 'warn', 'ask')),
-    'except_authors': Field('texts', 'names or addresses of commit authors who are exempt'),
-}
+COMMON_FIELDS = fields.declared_on(Trigger)
 
 
 class Kind:
-    """A kind judges facts. It never prints, exits or runs anything.
+    """A subclass is a kind, or a group of fields that several have. An instance is a *rule*: one
+    trigger, read as that kind. It judges facts, and never prints, exits or runs anything.
 
     Every default here is safe: it may cost time or give plainer words, but hides no finding.
     """
 
     title: str  # names its pre-commit hook
     summary: str  # what such a rule says, in one sentence
-    fields: dict[str, Field]
     required: tuple[tuple[str, ...], ...]  # a trigger needs one field of each group
     needs: tuple[str, ...]  # the facts that `judge` reads, as facts.py names them
     flag: str  # the flag of `fdd add` that starts such a rule
@@ -59,126 +45,152 @@ class Kind:
     other_main_field: str | None = None  # its flag starts such a rule too
     example_form: str | None  # how to write an example, in words; None if it takes none
 
-    needs_by_field: tuple[tuple[str, str], ...] = ()  # a field, and one more fact that it reads
     gates: tuple[str, ...] = GATES
-    path_field: str | None = None  # the globs of the files that it is about
+    common_fields = COMMON_FIELDS
     packages: tuple[str, ...] = ()  # of its extra, as pip names them
     is_note = False  # it never objects
     sets_duties = False  # it says what a finished change still owes
     protects_files = False  # it objects to a file being changed at all, even an ignored one
     judges_acks = False  # it objects to a commit of an ack file too
 
-    def describe(self, trigger: Trigger) -> str:
+    # These follow from the fields that it declares.
+    fields: dict[str, Field[Any]]
+    path_field: str | None  # the name of its `Paths`
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = fields.declared_on(cls)
+        paths = (name for name, field in cls.fields.items() if isinstance(field, fields.Paths))
+        cls.path_field = next(paths, None)
+        _take_old_calls(cls)
+
+    def __init__(self, trigger: Trigger) -> None:
+        self.trigger = trigger
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Kind) and other.trigger is self.trigger
+
+    def __hash__(self) -> int:
+        return hash(self.trigger)
+
+    def read(self, field: Field[Value]) -> Value:
+        return self.trigger.read(field)
+
+    @classmethod
+    def all_fields(cls) -> dict[str, Field[Any]]:
+        return cls.common_fields | cls.fields
+
+    def path_globs(self) -> list[str]:
+        """The files that it is about."""
+        found: list[str] = self.trigger.fields.get(self.path_field or '', ['**'])
+        return found
+
+    def covers(self, path: str) -> bool:
+        is_narrowed = self.path_field in self.trigger.fields
+        is_named = not is_narrowed or globs.match(self.path_globs(), path)
+        return is_named and not self.trigger.excludes(path)
+
+    # For every gate
+
+    def describe(self) -> str:
         """The rule in a few words."""
         raise NotImplementedError
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    def judge(self, facts: Facts) -> Iterator[Finding]:
         raise NotImplementedError
 
-    def needs_of(self, trigger: Trigger) -> set[str]:
-        return {*self.needs, *(fact for field, fact in self.needs_by_field if trigger.get(field))}
-
-    def may_need(self, fact: str) -> bool:
-        return fact in self.needs or any(fact == other for _, other in self.needs_by_field)
-
-    def read_ahead(self, triggers: list[Trigger], facts: Facts) -> None:
+    @classmethod
+    def read_ahead(cls, triggers: list[Trigger], facts: Facts) -> None:
         """Called with all its triggers before they judge `facts.files`, to ask a reader once."""
 
     # For the loader, `validate` and `add`
 
-    def all_fields(self) -> dict[str, Field]:
-        return COMMON_FIELDS | self.fields
-
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
+    def validate(self) -> Iterator[tuple[str, str]]:
         """The field and the fix, for each mistake that no single field shows.
 
         To point into a list, follow the field with a space and the item.
         """
         return iter(())
 
-    def doubts(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
+    def doubts(self) -> Iterator[tuple[str, str]]:
         """As `validate`, for what is only likely a mistake. The trigger has no errors."""
         return iter(())
 
-    def setup_problem(self, trigger: Trigger, root: str) -> str | None:
+    def setup_problem(self, root: str) -> str | None:
         """What the repository lacks for such a pit to be added at all."""
         return None
 
-    def missing_extra(self, python: str) -> Unjudged | None:
+    @classmethod
+    def missing_extra(cls, python: str) -> Unjudged | None:
         """Why the copy that this interpreter runs cannot judge the kind at all."""
         return None
 
-    def expects_files(self, trigger: Trigger, field: str) -> bool:
-        """Whether a glob in this field that matches no file is likely a mistake."""
-        return self.fields[field].shape == 'globs'
+    def expected_files(self) -> dict[str, list[str]]:
+        """By field, the globs for which it is likely a mistake to match no file."""
+        of_files = (field for field in self.fields.values() if isinstance(field, fields.Globs))
+        return {field.name: self.read(field) for field in of_files}
 
     # For the agent gate
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
+    def prefilter(self) -> list[Prefilter]:
         """A tool call that fits none of these cannot fire the trigger."""
         conditions = []
         if 'changes' in self.needs or 'files' in self.needs:
-            conditions.append(self.path_condition(trigger, 'written'))
+            conditions.append(path_condition(self, 'written'))
         if 'call' in self.needs:
             conditions += [('touched', ANYTHING), ('command', ANYTHING)]
         if 'branch' in self.needs:
             conditions.append(('branch', ANYTHING))
         return [(condition,) for condition in conditions]
 
-    def path_condition(self, trigger: Trigger, field: str) -> Condition:
-        return field, globs.literals(self.path_globs(trigger))
-
-    def path_globs(self, trigger: Trigger) -> list[str]:
-        found: list[str] = trigger.get(self.path_field or '', ['**'])
-        return found
-
-    def guarded_globs(self, trigger: Trigger) -> list[str]:
+    def guarded_globs(self) -> list[str]:
         """Where a line such as `rm -r` must be followed file by file."""
         if 'changes' in self.needs:
-            return self.path_globs(trigger)
+            return self.path_globs()
         return []
 
-    def denies_reading(self, trigger: Trigger) -> bool:
+    def denies_reading(self) -> bool:
         return False
 
-    def judges_turns(self, trigger: Trigger) -> bool:
+    def judges_turns(self) -> bool:
         """Whether the end of a turn is judged by it, as well as each tool call."""
         return 'agent' in self.gates and not self.is_note
 
     # For `test`
 
-    def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
+    def can_judge(self, case: ExampleCase) -> bool:
         """Whether an example that is written as steps is about this kind at all."""
         return not case.facts_given().isdisjoint(self.needs)
 
-    def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase | None:
+    def case_of_text(self, example: str) -> ExampleCase | None:
         """What an example that is plain text stands for."""
         return None
 
     # For `explain`
 
-    def is_about(self, trigger: Trigger, path: str, content: FileContent) -> bool:
+    def is_about(self, path: str, content: FileContent) -> bool:
         """Whether the trigger looks at this file, before `exclude`."""
         if 'changes' not in self.needs and 'files' not in self.needs:
             return False
-        return globs.match(self.path_globs(trigger), path)
+        return globs.match(self.path_globs(), path)
 
-    def why_silent(self, trigger: Trigger, path: str, facts: Facts) -> str:
+    def why_silent(self, path: str, facts: Facts) -> str:
         """Why a trigger that is about a file has no say when that file is changed."""
-        if 'files' in self.needs or any(map(trigger.get, ('added', 'removed', 'between'))):
+        if 'files' in self.needs or not self.trigger.fields.keys().isdisjoint(
+            ('added', 'removed', 'between')
+        ):
             return 'it depends on the lines that a change adds or removes'
         return 'it is about other operations, gates or authors'
 
     # For `backtest`
 
-    def why_no_backtest(self, trigger: Trigger) -> str | None:
+    def why_no_backtest(self) -> str | None:
         if self.is_note:
             return 'it gives a note, and never stops a commit'
         if 'tree' in self.needs:
             return "it judges today's set-up, not a change"
         if 'branch' in self.needs:
             return 'git does not record the name of the branch that a commit was made on'
-        if trigger.binds_agents_only():
+        if self.trigger.binds_agents_only():
             return 'it is for agents only, and git does not record their tool calls'
         return None
 
@@ -192,6 +204,40 @@ class Kind:
             return 'it judges finished work, not a call. Leave out `--sessions`'
         return None
 
-    def backtest_gap(self, trigger: Trigger) -> str | None:
+    def backtest_gap(self) -> str | None:
         """The part of the trigger that history cannot show, where the rest is judged."""
         return None
+
+    @classmethod
+    def may_need(cls, fact: str) -> bool:  # Old API: going.
+        return fact in cls.needs or any(fact in field.needs for field in cls.fields.values())
+
+    def expects_files(self, field: str) -> bool:  # Old API: going.
+        return field in self.expected_files()
+
+
+def path_condition(rule: Kind, field: str) -> Condition:
+    return field, globs.literals(rule.path_globs())
+
+
+def _take_old_calls(cls: type[Kind]) -> None:
+    """Old API, going: `kinds.of(trigger).describe(trigger)`."""
+
+    def tolerant(method: Any) -> Any:
+        def call(self: Any, *args: Any) -> Any:
+            if isinstance(self, Trigger):
+                from fdd_hooks import kinds
+
+                self = kinds.of(self)
+            if args and isinstance(args[0], Trigger):
+                args = args[1:]
+            return method(self, *args)
+
+        return call
+
+    for name, method in list(vars(cls).items()):
+        if type(method) is type(tolerant) and name[0] != '_' and name != 'read':
+            setattr(cls, name, tolerant(method))
+
+
+_take_old_calls(Kind)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from fdd_hooks import fields
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
-from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.model import Finding
 from fdd_hooks.repo.pull_requests import PARTS, UNKNOWN, PullRequest
 from fdd_hooks.support import markdown, text
 from fdd_hooks.support.patterns import Pattern
@@ -22,93 +22,89 @@ _DRAFT_MARK = re.compile(r'(?i)^(draft:|\[draft\]|\(draft\))\s*')
 _LOGIN = re.compile(r'[\w-]+(\[bot\])?|\d+\+.*@users\.noreply\.github\.com')
 
 
-class PullRequestKind(Kind):
+class PullRequestKind(shared.TextRules, shared.WhenChanged):
     title = 'pull requests'
     summary = "A pull request's title, body or labels lack forbidden text, or have required text."
-    fields = {
-        'part': Field('choice', 'what is judged', PARTS),
-        'pattern': Field('line pattern', 'what is forbidden'),
-        'must_match': Field('line pattern', 'what is required, rather than forbidden'),
-        'when_changed': shared.WHEN_CHANGED_FIELD,
-    }
     required = (('part',), ('pattern', 'must_match'))
     needs = ('requests',)
     flag = '--pull-request'
     main_field = 'pattern'
     example_form = 'the text of that part, or a command of `gh pr` or `glab mr`'
     gates = ('agent', 'ci')
-    path_field = 'when_changed'
 
-    def describe(self, trigger: Trigger) -> str:
-        rule = f"{shared.text_rules(trigger)} in a pull request's {trigger.get('part')}"
-        return rule + shared.when_changed(trigger)
+    part = fields.Choice('what is judged', PARTS, stricter=fields.neither_way)
+    pattern = fields.LineRegex('what is forbidden', stricter=fields.neither_way)
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
-        part = trigger.get('part')
+    def describe(self) -> str:
+        rule = f"{shared.text_rules(self)} in a pull request's {self.part}"
+        return rule + shared.when_changed(self)
+
+    def judge(self, facts: Facts) -> Iterator[Finding]:
+        part = self.part
         for request in facts.requests:
-            if _is_by_exempt_author(trigger, request):
+            if _is_by_exempt_author(self, request):
                 continue
             values = _values(request, part)
-            objection = _objection(trigger, values, request.marks_drafts and part == 'title')
-            is_settled = not objection and _is_proven(trigger, values)
-            if is_settled or not shared.holds_for(trigger, request.changed_paths):
+            objection = _objection(self, values, request.marks_drafts and part == 'title')
+            is_settled = not objection and _is_proven(self, values)
+            if is_settled or not shared.holds_for(self, request.changed_paths):
                 continue
             if objection:
-                finding = Finding(trigger, None, objection, next_step=_next_step(trigger, facts))
-                finding.author = _deciding_author(trigger, request, facts)
+                finding = Finding(self.trigger, None, objection, next_step=_next_step(self, facts))
+                finding.author = _deciding_author(self, request, facts)
                 yield finding
             elif part in request.gaps:
                 raise request.gaps[part]
             elif request.unread_service:
                 detail = f'not judged: {request.unread_service} does not give us the {part}'
-                yield Finding(trigger, None, detail, action='warn')
+                yield Finding(self.trigger, None, detail, action='warn')
 
-    def doubts(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        if set(trigger.gates).isdisjoint(self.gates):
+    def doubts(self) -> Iterator[tuple[str, str]]:
+        if set(self.trigger.gates).isdisjoint(self.gates):
             yield 'gates', 'a commit has no pull request, so this would never fire. Remove `gates`.'
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
+    def prefilter(self) -> list[Prefilter]:
         verbs = ('command', ('create', 'new', 'edit', 'update'))
         return [
             (('command', ('gh',)), ('command', (' pr',)), verbs),
             (('command', ('glab',)), ('command', (' mr',)), verbs),
         ]
 
-    def judges_turns(self, trigger: Trigger) -> bool:
+    def judges_turns(self) -> bool:
         return False
 
-    def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
-        return trigger.get('part') in case.request or case.command is not None
+    def can_judge(self, case: ExampleCase) -> bool:
+        return self.part in case.request or case.command is not None
 
-    def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase | None:
-        from fdd_hooks.kinds.shared import example_case
+    def case_of_text(self, example: str) -> ExampleCase | None:
+        from fdd_hooks.kinds.shared import example_case, samples
 
         if example.startswith('pr-') and example_case.of_steps(example):  # about another part
             return None
-        case = example_case.ExampleCase(example_case.supposed_edits(trigger))
+        case = example_case.ExampleCase(samples.supposed_edits(self))
         if example.startswith(('gh pr ', 'glab mr ')):
             case.command = example
         else:
-            case.request[trigger.get('part')] = example
+            case.request[self.part] = example
         return case
 
-    def why_no_backtest(self, trigger: Trigger) -> str | None:
+    def why_no_backtest(self) -> str | None:
         return 'git does not record pull requests'
 
 
-def _exempt(trigger: Trigger) -> set[str]:
-    return {name.casefold() for name in trigger.get('except_authors', ())}
+def _exempt(rule: PullRequestKind) -> set[str]:
+    return {name.casefold() for name in rule.trigger.except_authors}
 
 
-def _is_by_exempt_author(trigger: Trigger, request: PullRequest) -> bool:
-    return not _exempt(trigger).isdisjoint(map(str.casefold, request.author or ()))
+def _is_by_exempt_author(rule: PullRequestKind, request: PullRequest) -> bool:
+    return not _exempt(rule).isdisjoint(map(str.casefold, request.author or ()))
 
 
 def _deciding_author(
-    trigger: Trigger, request: PullRequest, facts: Facts
+    rule: PullRequestKind, request: PullRequest, facts: Facts
 ) -> tuple[str, str] | None:
     """A request has only a login. For a full name or an address, its commits must decide."""
-    others = {name for name in _exempt(trigger) if not _LOGIN.fullmatch(name)}
+    others = {name for name in _exempt(rule) if not _LOGIN.fullmatch(name)}
     if request.author and others:
         for author in facts.history.authors(None, None):
             if not others.isdisjoint(map(str.casefold, author)):
@@ -121,14 +117,14 @@ def _values(request: PullRequest, part: str) -> list[str]:
     return [text.unix_lines(value).replace('\ufeff', '').strip() for value in values]
 
 
-def _objection(trigger: Trigger, values: list[str], marks_drafts: bool) -> str | None:
-    part = trigger.get('part')
-    forbidden = trigger.pattern('pattern')
+def _objection(rule: PullRequestKind, values: list[str], marks_drafts: bool) -> str | None:
+    part = rule.part
+    forbidden = rule.pattern
     for value in values:
         if forbidden and (line := _matching_line(forbidden, value)) is not None:
             noun = 'label' if part == 'labels' else part
             return f'the {noun}: "{_shown(line)}" matches /{forbidden.typed}/'
-    required = trigger.pattern('must_match')
+    required = rule.must_match
     if required is None or any(UNKNOWN in value for value in values):
         return None
     unmarked = [_DRAFT_MARK.sub('', value) for value in values if marks_drafts]
@@ -175,25 +171,25 @@ def _matching_line(pattern: Pattern, value: str) -> str | None:
     return None
 
 
-def _is_proven(trigger: Trigger, values: list[str]) -> bool:
+def _is_proven(rule: PullRequestKind, values: list[str]) -> bool:
     """Whether nothing that is unknown could bring an objection."""
     if not any(UNKNOWN in value for value in values):
         return True
-    required = trigger.pattern('must_match')
-    if required is None or trigger.get('pattern'):
+    required = rule.must_match
+    if required is None or rule.pattern:
         return False
     known = [value for value in values if value != UNKNOWN]
-    return any(_satisfies(required, trigger.get('part'), value) for value in known)
+    return any(_satisfies(required, rule.part, value) for value in known)
 
 
 def _shown(line: str) -> str:
     return text.shorten(line.replace(UNKNOWN, '...'), 100)
 
 
-def _next_step(trigger: Trigger, facts: Facts) -> str:
+def _next_step(rule: PullRequestKind, facts: Facts) -> str:
     if facts.gate == 'ci':
-        return f'Edit the {trigger.get("part")}, then start a new run: a re-run sees the old text.'
-    return f'Change the {trigger.get("part")}, and run the command again.'
+        return f'Edit the {rule.part}, then start a new run: a re-run sees the old text.'
+    return f'Change the {rule.part}, and run the command again.'
 
 
-KIND = PullRequestKind()
+KIND = PullRequestKind

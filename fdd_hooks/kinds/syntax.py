@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from fdd_hooks import fields
 from fdd_hooks.ast_grep import languages, program
 from fdd_hooks.ast_grep.rules import Rule
 from fdd_hooks.ast_grep.search import Search
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
+from fdd_hooks.kinds.kind import path_condition
 from fdd_hooks.kinds.shared import scanning
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.repo.change import FileContent
@@ -34,95 +35,99 @@ _NO_MATCH = (
 )
 
 
-class Syntax(Kind):
+class Syntax(scanning.ScanningKind):
     title = 'forbidden code'
     summary = 'No code has this shape, however it is laid out.'
-    fields = {
-        'language': Field('text', 'the language of the code, such as python or typescript'),
-        'code': Field('text', 'no code matches this ast-grep pattern'),
-        'rule': Field('syntax rule', 'an ast-grep rule, in place of the code'),
-        'constraints': Field('syntax rules', 'an ast-grep rule for each metavariable'),
-        'utils': Field('syntax rules', 'named ast-grep rules, for `matches`'),
-        **scanning.FIELDS,
-    }
     required = (('language',), ('code', 'rule'))
     needs = ('files',)
     flag = '--syntax'
     main_field = 'code'
     example_form = 'the code, or `create PATH` with the code below, each line after a `+`'
-    path_field = 'scope'
     packages = (program.PACKAGE,)
 
-    def describe(self, trigger: Trigger) -> str:
+    language = fields.Text(
+        'the language of the code, such as python or typescript', stricter=fields.neither_way
+    )
+    code = fields.Text('no code matches this ast-grep pattern', stricter=fields.neither_way)
+    rule = fields.SyntaxRule('an ast-grep rule, in place of the code', stricter=fields.neither_way)
+    constraints = fields.SyntaxRules(
+        'an ast-grep rule for each metavariable', stricter=fields.neither_way
+    )
+    utils = fields.SyntaxRules('named ast-grep rules, for `matches`', stricter=fields.neither_way)
+
+    def describe(self) -> str:
         what = 'code that matches its rule'
-        if code := trigger.get('code'):
+        if code := self.code:
             what = f'`{text.shorten(" ".join(code.split()), 80)}`'
-        where = f'{_language(trigger)} files'
-        if scope := trigger.get('scope'):
+        where = f'{_language(self)} files'
+        if scope := self.scope:
             where += f' of {shared.listed(scope)}'
         return f'no {what} in {where}'
 
-    def read_ahead(self, triggers: list[Trigger], facts: Facts) -> None:
-        facts.derived(_Batch).read(triggers)
+    @classmethod
+    def read_ahead(cls, triggers: list[Trigger], facts: Facts) -> None:
+        facts.derived(_Batch).read([cls(trigger) for trigger in triggers])
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    def judge(self, facts: Facts) -> Iterator[Finding]:
         batch = facts.derived(_Batch)
-        for path, content in batch.matching_files(trigger):
-            matches = _Matches(batch, trigger, path)
+        for path, content in batch.matching_files(self):
+            matches = _Matches(batch, self, path)
             found = list(
                 scanning.findings(
-                    trigger, facts, path, content, matches.spans, code=matches.code, are_blocks=True
+                    self, facts, path, content, matches.spans, code=matches.code, are_blocks=True
                 )
             )
             if found and facts.is_predicted and facts.history.ignored([path]):
                 continue  # no commit will hold what an agent writes to an ignored file
             yield from found
 
-    def missing_extra(self, python: str) -> Unjudged | None:
+    @classmethod
+    def missing_extra(cls, python: str) -> Unjudged | None:
         try:
             program.locate(python)
         except Unjudged as error:
             return error
         return None
 
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        if _language(trigger) not in languages.EXTENSIONS:
-            fix = did_you_mean(trigger.get('language'), tuple(languages.EXTENSIONS))
-            yield 'language', f'ast-grep has no language `{trigger.get("language")}`; {fix}'
-        elif trigger.get('code') and trigger.get('rule'):
+    def validate(self) -> Iterator[tuple[str, str]]:
+        if _language(self) not in languages.EXTENSIONS:
+            fix = did_you_mean(self.language, tuple(languages.EXTENSIONS))
+            yield 'language', f'ast-grep has no language `{self.language}`; {fix}'
+        elif self.code and self.rule:
             yield (
                 'rule',
                 'it has both `code` and `rule`. Move the code into the rule, as `pattern`.',
             )
-        elif name := _rule(trigger).idle_constraint():
+        elif name := _query(self).idle_constraint():
             fix = 'Use a `has` rule, or a single `$` metavariable'
             yield 'constraints', f'ast-grep ignores a constraint on `$$${name}`. {fix}.'
-        elif fault := self._fault_on_examples(trigger):
-            yield 'code' if trigger.get('code') else 'rule', fault
+        elif fault := self._fault_on_examples():
+            yield 'code' if self.code else 'rule', fault
 
-    def _fault_on_examples(self, trigger: Trigger) -> str | None:
+    def _fault_on_examples(self) -> str | None:
         """A bad pattern matches nothing, so each trigger must match an example of its own."""
         from fdd_hooks.kinds.shared import example_case
 
-        examples = [example for name, example, _ in trigger.pit.examples if name == 'fires']
+        examples = [example for name, example, _ in self.trigger.pit.examples if name == 'fires']
         if not examples:
             return (
                 'a syntax trigger needs a `fires` example, since a bad pattern matches nothing. '
                 'Add the code to stop under `examples: {fires: [...]}`, or with `--fires`.'
             )
-        rule = _rule(trigger)
-        queries = []
+        query = _query(self)
+        searched = []
         for example in examples:
             case = example_case.of_steps(example)
-            if case and self.can_judge(trigger, case):
-                queries += [(rule, e.path, FileContent.of(e.text('+'))) for e in case.edits]
+            if case and self.can_judge(case):
+                searched += [(query, e.path, FileContent.of(e.text('+'))) for e in case.edits]
             else:
-                queries.append((rule, _sample_path(trigger) or '', FileContent.of(f'{example}\n')))
+                searched.append((query, _sample_path(self) or '', FileContent.of(f'{example}\n')))
+        _, first_path, _ = searched[0]
         try:
             # Run even where no example has the rule's words, to hear what is wrong with it.
-            program.scan(rule.grammar(queries[0][1]), [rule], [''])
-            search = Search(queries)
-            if any(search.matches(rule, content) for _, _, content in queries):
+            program.scan(query.grammar(first_path), [query], [''])
+            search = Search(searched)
+            if any(search.matches(query, content) for _, _, content in searched):
                 return None
         except program.BadRule as error:
             return str(error)
@@ -130,29 +135,29 @@ class Syntax(Kind):
             return None
         return _NO_MATCH
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
-        conditions = [self.path_condition(trigger, 'written')]
+    def prefilter(self) -> list[Prefilter]:
+        conditions = [path_condition(self, 'written')]
         if not self.missing_extra(sys.executable):  # or else every covered edit must hear of it
-            conditions += [('text', group) for group in _rule(trigger).literals]
-        found = [(('written', (*_endings(trigger), _NOTEBOOK)), *conditions)]
-        if _language(trigger) in languages.INTERPRETERS:
+            conditions += [('text', group) for group in _query(self).literals]
+        found = [(('written', (*_endings(self), _NOTEBOOK)), *conditions)]
+        if _language(self) in languages.INTERPRETERS:
             found.append((*conditions, ('text', ('\n#!',))))
         return found
 
-    def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
+    def can_judge(self, case: ExampleCase) -> bool:
         return any(edit.diff and edit.op != 'delete' for edit in case.edits)
 
-    def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase | None:
+    def case_of_text(self, example: str) -> ExampleCase | None:
         from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase
 
-        path = _sample_path(trigger)
+        path = _sample_path(self)
         if path is None:
             return None
         return ExampleCase([Edit('create', path, [f'+{line}' for line in example.split('\n')])])
 
-    def is_about(self, trigger: Trigger, path: str, content: FileContent) -> bool:
-        is_in_scope = scanning.is_scanned(path) and super().is_about(trigger, path, content)
-        return is_in_scope and _is_in_language(trigger, _endings(trigger), path, content)
+    def is_about(self, path: str, content: FileContent) -> bool:
+        is_in_scope = scanning.is_scanned(path) and super().is_about(path, content)
+        return is_in_scope and _is_in_language(self, _endings(self), path, content)
 
 
 class _Batch:
@@ -160,23 +165,23 @@ class _Batch:
 
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
-        self.rules: dict[Trigger, Rule] = {}
+        self.queries: dict[Syntax, Rule] = {}
 
-    def read(self, triggers: list[Trigger]) -> None:
-        self.rules = {trigger: _rule(trigger) for trigger in triggers}
+    def read(self, rules: list[Syntax]) -> None:
+        self.queries = {rule: _query(rule) for rule in rules}
         self.files = self.facts.files
-        self.paths = {trigger: list(_paths(trigger, self.facts)) for trigger in triggers}
-        queries = []
-        for trigger, rule in self.rules.items():
-            queries += [(rule, path, self._scanned(path)) for path in self.paths[trigger]]
-        self.search = Search(queries)
+        self.paths = {rule: list(_paths(rule, self.facts)) for rule in rules}
+        searched = []
+        for rule, query in self.queries.items():
+            searched += [(query, path, self._scanned(path)) for path in self.paths[rule]]
+        self.search = Search(searched)
         self.others: dict[tuple[str, FileContent], Search] = {}
 
-    def matching_files(self, trigger: Trigger) -> Iterator[tuple[str, FileContent]]:
-        if trigger not in self.rules or self.files is not self.facts.files:
-            self.read([trigger])
-        for path in self.paths[trigger]:
-            if self.search.matches(self.rules[trigger], self._scanned(path)):
+    def matching_files(self, rule: Syntax) -> Iterator[tuple[str, FileContent]]:
+        if rule not in self.queries or self.files is not self.facts.files:
+            self.read([rule])
+        for path in self.paths[rule]:
+            if self.search.matches(self.queries[rule], self._scanned(path)):
                 yield path, self.files[path]
 
     def search_of(self, path: str, version: FileContent) -> Search:
@@ -185,8 +190,10 @@ class _Batch:
             return self.search
         if (path, version) not in self.others:
             # Only a rule that matches the file asks about another version of it.
-            rules = [rule for rule in self.rules.values() if self.search.has_matches(rule, content)]
-            self.others[path, version] = Search([(rule, path, version) for rule in rules])
+            queries = [
+                query for query in self.queries.values() if self.search.has_matches(query, content)
+            ]
+            self.others[path, version] = Search([(query, path, version) for query in queries])
         return self.others[path, version]
 
     def _scanned(self, path: str) -> FileContent:
@@ -196,9 +203,9 @@ class _Batch:
 class _Matches:
     """One trigger's matches in any version of one file."""
 
-    def __init__(self, batch: _Batch, trigger: Trigger, path: str) -> None:
+    def __init__(self, batch: _Batch, rule: Syntax, path: str) -> None:
         self._batch = batch
-        self._rule = batch.rules[trigger]
+        self._query = batch.queries[rule]
         self._path = path
 
     def spans(self, version: FileContent) -> list[LineSpan]:
@@ -209,48 +216,49 @@ class _Matches:
         return self._found(version)[span]
 
     def _found(self, version: FileContent) -> Found:
-        return self._batch.search_of(self._path, version).matches(self._rule, version)
+        return self._batch.search_of(self._path, version).matches(self._query, version)
 
 
-def _language(trigger: Trigger) -> str:
-    return languages.name_of(trigger.get('language'))
+def _language(rule: Syntax) -> str:
+    return languages.name_of(rule.language)
 
 
-def _rule(trigger: Trigger) -> Rule:
-    parts = {'rule': trigger.get('rule') or {'pattern': trigger.get('code')}}
-    for name in ('constraints', 'utils'):
-        if name in trigger.fields:
-            parts[name] = trigger.get(name)
-    return Rule(_language(trigger), parts)
+def _query(rule: Syntax) -> Rule:
+    parts = {'rule': rule.rule or {'pattern': rule.code}}
+    if rule.constraints:
+        parts['constraints'] = rule.constraints
+    if rule.utils:
+        parts['utils'] = rule.utils
+    return Rule(_language(rule), parts)
 
 
-def _endings(trigger: Trigger) -> tuple[str, ...]:
+def _endings(rule: Syntax) -> tuple[str, ...]:
     """The language's extensions, and the ends of the file names that `scope` spells out."""
-    endings = list(languages.EXTENSIONS[_language(trigger)])
-    for glob in trigger.get('scope', ()):
+    endings = list(languages.EXTENSIONS[_language(rule)])
+    for glob in rule.scope:
         for spelling in globs.expand_braces(globs.normalise(glob)):
             if ending := spelling.rpartition('/')[2].rpartition('*')[2]:
                 endings.append(ending)
     return tuple(endings)
 
 
-def _paths(trigger: Trigger, facts: Facts) -> Iterator[str]:
-    endings = _endings(trigger)
-    for path, content in scanning.files_in_scope(trigger, facts):
-        if _is_in_language(trigger, endings, path, content) and scanning.is_text(path, content):
+def _paths(rule: Syntax, facts: Facts) -> Iterator[str]:
+    endings = _endings(rule)
+    for path, content in scanning.files_in_scope(rule, facts):
+        if _is_in_language(rule, endings, path, content) and scanning.is_text(path, content):
             yield path
 
 
 def _is_in_language(
-    trigger: Trigger, endings: tuple[str, ...], path: str, content: FileContent
+    rule: Syntax, endings: tuple[str, ...], path: str, content: FileContent
 ) -> bool:
     if path.endswith(_NOTEBOOK):
         from fdd_hooks.repo import notebooks
 
-        return languages.name_of(notebooks.language(content.text)) == _language(trigger)
+        return languages.name_of(notebooks.language(content.text)) == _language(rule)
     if path.endswith(endings):
         return True
-    return _may_be_script(path) and languages.runs_script(_language(trigger), content.first_line())
+    return _may_be_script(path) and languages.runs_script(_language(rule), content.first_line())
 
 
 def _may_be_script(path: str) -> bool:
@@ -260,16 +268,16 @@ def _may_be_script(path: str) -> bool:
     return os.path.splitext(path)[1].removeprefix('.').lower() not in EXTENSIONS
 
 
-def _sample_path(trigger: Trigger) -> str | None:
-    from fdd_hooks.kinds.shared import example_case
+def _sample_path(rule: Syntax) -> str | None:
+    from fdd_hooks.kinds.shared import samples
 
-    endings = _endings(trigger)
-    for start in example_case.sample_paths(trigger, 'scope'):
+    endings = _endings(rule)
+    for start in samples.sample_paths(rule):
         named = [f'{start}{between}{end}' for between in ('', '/example') for end in endings]
         for path in (start, *named):
-            if path.endswith(endings) and trigger.covers('scope', path):
+            if path.endswith(endings) and rule.covers(path):
                 return path
     return None
 
 
-KIND = Syntax()
+KIND = Syntax

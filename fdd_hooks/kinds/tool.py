@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from fdd_hooks import fields
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field, Kind
 from fdd_hooks.kinds.shared import order, tool_arguments, tool_names
-from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.model import Finding
 from fdd_hooks.support import text
 from fdd_hooks.support.patterns import Pattern
 
@@ -18,15 +18,9 @@ if TYPE_CHECKING:
     from fdd_hooks.kinds.shared.example_case import ExampleCase
 
 
-class Tool(Kind):
+class Tool(order.Precondition):
     title = 'tool calls'
     summary = 'An agent never makes this call of an MCP, web or other tool.'
-    fields = {
-        'tools': Field('name globs', "mcp:SERVER/TOOL, web-fetch, web-search, shell or a client's"),
-        'arguments': Field('named patterns', 'only if each of these arguments matches'),
-        'unless_arguments': Field('named patterns', 'allowed if each of these arguments matches'),
-        **order.FIELDS,
-    }
     required = (('tools',),)
     needs = ('call',)
     flag = '--tools'
@@ -34,95 +28,99 @@ class Tool(Kind):
     example_form = 'a tool and its arguments, as in `mcp:db/query {"sql": "select 1"}`'
     gates = ('agent',)
 
-    def describe(self, trigger: Trigger) -> str:
-        rule = f'no call of {shared.listed(trigger.get("tools"))}'
-        if trigger.get('arguments'):
-            rule += f' where {_conditions(trigger, "arguments")}'
-        if trigger.get('unless_arguments'):
-            rule += f' unless {_conditions(trigger, "unless_arguments")}'
-        return rule + order.describe(trigger)
+    tools = fields.NameGlobs(
+        "mcp:SERVER/TOOL, web-fetch, web-search, shell or a client's",
+        stricter=fields.with_more,
+        agents_only=True,
+    )
+    arguments = fields.NamedRegexes(
+        'only if each of these arguments matches', stricter=fields.neither_way
+    )
+    unless_arguments = fields.NamedRegexes(
+        'allowed if each of these arguments matches', stricter=fields.neither_way
+    )
 
-    def judge(self, trigger: Trigger, facts: Facts) -> Iterator[Finding]:
+    def describe(self) -> str:
+        rule = f'no call of {shared.listed(self.tools)}'
+        if self.arguments:
+            rule += f' where {_conditions(self.arguments)}'
+        if self.unless_arguments:
+            rule += f' unless {_conditions(self.unless_arguments)}'
+        return rule + order.describe(self)
+
+    def judge(self, facts: Facts) -> Iterator[Finding]:
         use = facts.call.tool if facts.call else None
-        entries, is_narrowed = trigger.get('tools'), bool(trigger.get('arguments'))
+        entries, is_narrowed = self.tools, bool(self.arguments)
         name = use and tool_names.first_match(entries, use.names, is_narrowed=is_narrowed)
         if not use or not name:
             return
         assert facts.call
         for arguments in use.argument_sets:
-            if not _is_ruled_out(trigger, arguments):
+            if not _is_ruled_out(self, arguments):
                 continue
-            if (owed := order.owed(trigger, facts.call)) is not None:
-                detail = _detail(trigger, name, arguments)
-                finding = Finding(trigger, None, detail, next_step=owed or _next_step(trigger))
+            if (owed := order.owed(self, facts.call)) is not None:
+                detail = _detail(self, name, arguments)
+                finding = Finding(self.trigger, None, detail, next_step=owed or _next_step(self))
                 finding.tool = name
                 yield finding
 
-    def validate(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        yield from order.errors(trigger)
-        for message in tool_names.errors(trigger.get('tools')):
+    def validate(self) -> Iterator[tuple[str, str]]:
+        yield from order.errors(self)
+        for message in tool_names.errors(self.tools):
             yield 'tools', message
 
-    def doubts(self, trigger: Trigger) -> Iterator[tuple[str, str]]:
-        for message in tool_names.doubts(trigger.get('tools')):
+    def doubts(self) -> Iterator[tuple[str, str]]:
+        for message in tool_names.doubts(self.tools):
             yield 'tools', message
-        if 'agent' not in trigger.gates:
+        if 'agent' not in self.trigger.gates:
             yield 'gates', 'only an agent calls tools, so this would never fire. Remove `gates`.'
-        if trigger.get('exclude'):
+        if self.trigger.exclude:
             yield 'exclude', '`exclude` is about files, not tools. Use `unless_arguments`.'
 
-    def expects_files(self, trigger: Trigger, field: str) -> bool:
-        return order.names_files(trigger, field) and super().expects_files(trigger, field)
+    def prefilter(self) -> list[Prefilter]:
+        return tool_names.prefilters(self.tools)
 
-    def prefilter(self, trigger: Trigger) -> list[Prefilter]:
-        return tool_names.prefilters(trigger.get('tools'))
-
-    def judges_turns(self, trigger: Trigger) -> bool:
+    def judges_turns(self) -> bool:
         return False
 
-    def can_judge(self, trigger: Trigger, case: ExampleCase) -> bool:
+    def can_judge(self, case: ExampleCase) -> bool:
         return case.tool is not None or case.command is not None
 
-    def case_of_text(self, trigger: Trigger, example: str) -> ExampleCase | None:
+    def case_of_text(self, example: str) -> ExampleCase | None:
         from fdd_hooks.kinds.shared import example_case
 
         use = example_case.tool_use(example)
         return example_case.ExampleCase(tool=use) if use else None
 
 
-def _is_ruled_out(trigger: Trigger, arguments: dict[str, object]) -> bool:
-    conditions = _patterns(trigger, 'arguments').items()
+def _is_ruled_out(rule: Tool, arguments: dict[str, object]) -> bool:
+    conditions = rule.arguments.items()
     if not all(tool_arguments.has_match(arguments, *each) for each in conditions):
         return False
-    exemptions = _patterns(trigger, 'unless_arguments').items()
+    exemptions = rule.unless_arguments.items()
     proofs = [tool_arguments.is_all_match(arguments, *each) for each in exemptions]
     return not proofs or not all(proofs)
 
 
-def _detail(trigger: Trigger, name: str, arguments: dict[str, object]) -> str:
+def _detail(rule: Tool, name: str, arguments: dict[str, object]) -> str:
     detail = name
     if isinstance(url := arguments.get('url'), str):  # one call may fetch several
         detail += f' {text.shorten(url, 200)}'
-    if trigger.get('arguments'):
-        detail += f', where {_conditions(trigger, "arguments")}'
+    if rule.arguments:
+        detail += f', where {_conditions(rule.arguments)}'
     return detail
 
 
-def _next_step(trigger: Trigger) -> str:
-    if trigger.get('unless_arguments'):
-        return f'It is allowed where {_conditions(trigger, "unless_arguments")}.'
-    if trigger.get('action', 'block') == 'block':
+def _next_step(rule: Tool) -> str:
+    if rule.unless_arguments:
+        return f'It is allowed where {_conditions(rule.unless_arguments)}.'
+    if rule.trigger.action == 'block':
         return 'Do not work around this rule.'
     return ''
 
 
-def _patterns(trigger: Trigger, field: str) -> dict[str, Pattern]:
-    return {name: Pattern(*parts) for name, parts in trigger.get(field, {}).items()}
+def _conditions(patterns: dict[str, Pattern]) -> str:
+    return ' and '.join(f'`{name}` matches /{each.typed}/' for name, each in patterns.items())
 
 
-def _conditions(trigger: Trigger, field: str) -> str:
-    patterns = _patterns(trigger, field).items()
-    return ' and '.join(f'`{name}` matches /{pattern.typed}/' for name, pattern in patterns)
-
-
-KIND = Tool()
+KIND = Tool

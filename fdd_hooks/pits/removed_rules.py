@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from fdd_hooks import kinds
+from fdd_hooks.kinds.shared import CommandFields
 from fdd_hooks.model import Pit, Trigger, Weakening
 from fdd_hooks.pits import layout, strictness
 from fdd_hooks.pits.committed import CommittedRules
@@ -110,12 +111,12 @@ def _route(rules: CommittedRules, path: str) -> set[str]:
 
 def _limits(pit: Pit) -> list[Trigger]:
     triggers = pit.triggers if pit.is_live() else []
-    return [trigger for trigger in triggers if not strictness.is_allowance(trigger)]
+    return [trigger for trigger in triggers if not trigger.is_allowance()]
 
 
 def _needs_other_wrappers(trigger: Trigger, wrappers: Collection[str]) -> bool:
     """Whether it looked for commands behind a wrapper that is not one of these."""
-    reads_commands = 'runs' in kinds.of(trigger).fields
+    reads_commands = isinstance(kinds.of(trigger), CommandFields)
     return reads_commands and not set(wrappers).issuperset(trigger.pit.wrappers)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import kinds
+from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.pits import layout, rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.support import files, masking, text
@@ -57,7 +58,7 @@ def withhold_quote(finding: Finding) -> None:
 
 def _withhold_captures(finding: Finding) -> None:
     """The next step shows `must_add` with its names filled in from the line."""
-    template = finding.trigger.pattern('must_add')
+    template = finding.trigger.read(Requirements.must_add)
     filled, is_there, rest = finding.next_step.rpartition('/ to ')
     if template and is_there:
         start = filled.partition('/')[0]
@@ -87,7 +88,7 @@ def _is_whole_line(finding: Finding) -> bool:
 
 def _denying(pits: Iterable[Pit]) -> list[Trigger]:
     triggers = [trigger for pit in pits for trigger in pit.triggers]
-    return [trigger for trigger in triggers if kinds.of(trigger).denies_reading(trigger)]
+    return [trigger for trigger in triggers if kinds.of(trigger).denies_reading()]
 
 
 def _denying_at(folder: str) -> list[Trigger]:
@@ -103,7 +104,7 @@ def _denying_at(folder: str) -> list[Trigger]:
 
 
 def _is_secret_path(path: str, denying: list[Trigger]) -> bool:
-    return masking.is_secret_name(path) or any(each.covers('paths', path) for each in denying)
+    return masking.is_secret_name(path) or any(kinds.of(each).covers(path) for each in denying)
 
 
 def _holds_key(path: str, facts: Facts) -> bool:

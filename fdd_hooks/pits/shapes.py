@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
-from fdd_hooks.kinds.kind import Field
+from fdd_hooks.fields import Field
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import syntax_rules
 from fdd_hooks.support import globs, js_regex, text
@@ -74,7 +74,7 @@ class Reader:
                 fix = did_you_mean(key, tuple(known))
                 self.fault(fields.lines[key], f'{owner} has no key `{key}`; {fix}')
 
-    def value(self, field: Field, node: Node, name: str) -> Any:
+    def value(self, field: Field[Any], node: Node, name: str) -> Any:
         readers: dict[str, Callable[[Node, str], Any]] = {
             'text': self.text,
             'texts': self.texts,

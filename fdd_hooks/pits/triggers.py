@@ -42,12 +42,14 @@ def read(reader: Reader, node: Node, index: int, pit: Pit, is_full: bool) -> dic
         'line': node.line,
         'lines': given.lines,
         'fields': fields,
+        'needs_session': any(kind.all_fields()[name].agents_only for name in fields),
     }
-    for place, message in kind.validate(Trigger(pit, record)):
+    rule = kind(Trigger(pit, record))
+    for place, message in rule.validate():
         reader.fault(_line_of(place, given, node), message)
     if reader.errors > errors:
         return None
-    for place, message in kind.doubts(Trigger(pit, record)):
+    for place, message in rule.doubts():
         reader.fault(_line_of(place, given, node), message, 'warning')
     return record
 
@@ -61,7 +63,7 @@ def _line_of(place: str, given: Fields, trigger: Node) -> int:
     return given.lines.get(field, trigger.line)
 
 
-def _values(reader: Reader, given: Fields, kind: Kind) -> dict[str, Any]:
+def _values(reader: Reader, given: Fields, kind: type[Kind]) -> dict[str, Any]:
     values = {}
     declared = kind.all_fields()
     for key, node in given.items():
@@ -101,7 +103,7 @@ def _drop_unused(reader: Reader, given: Fields, word: str, spelling: OldSpelling
                 reader.fault(given.lines[key], message, 'warning')
 
 
-def _drop_faulty_once_ignored(reader: Reader, given: Fields, word: str, kind: Kind) -> None:
+def _drop_faulty_once_ignored(reader: Reader, given: Fields, word: str, kind: type[Kind]) -> None:
     """A file that an earlier release loaded may gain a warning, never an error."""
     for key in [key for key in given if (word, key) in old_spellings.ONCE_IGNORED]:
         trial, alone = Reader(reader.path), Fields()

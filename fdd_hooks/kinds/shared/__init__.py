@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from fdd_hooks.kinds.kind import Field
+from fdd_hooks import fields
+from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.model import OPERATIONS, Trigger
 from fdd_hooks.support import text
 
@@ -10,10 +11,69 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-WHEN_CHANGED_FIELD = Field('globs', 'the rule holds only if such a file changed')
-OPERATIONS_FIELD = Field('choices', 'only these operations count', OPERATIONS)
 FILE_EXAMPLE = '`update PATH` (or `create`, `delete`, `read`)'
+OPERANDS = {
+    'outside': 'the repository itself or a path outside it',
+    'everything': "everything in the repository's root",
+}
 _MOST_LISTED = 4
+
+
+class Forbidding(Kind):
+    pattern = fields.Regex('what is forbidden', stricter=fields.neither_way)
+
+
+class TextRules(Forbidding):
+    must_match: fields.Regex = fields.LineRegex(
+        'what is required, rather than forbidden', stricter=fields.neither_way
+    )
+
+
+class CommandFields(Forbidding):
+    """Which commands are meant."""
+
+    runs = fields.Commands(
+        'a command, as one would type it, that is never run', stricter=fields.with_more
+    )
+    without = fields.Options('a flag that exempts a command of `runs`', stricter=fields.with_fewer)
+    operands = fields.Choice(
+        'only if an operand is outside the repository, or they are everything in its root',
+        tuple(OPERANDS),
+        stricter=fields.neither_way,
+        agents_only=True,
+    )
+    cwd = fields.Choice(
+        'only if it runs inside the repository',
+        ('repo',),
+        stricter=fields.neither_way,
+        agents_only=True,
+    )
+    match = fields.Choice(
+        '`raw` tries the line as typed', ('parsed', 'raw'), stricter=fields.neither_way
+    )
+
+
+class Operations(Kind):
+    operations = fields.Choices(
+        'only these operations count',
+        OPERATIONS,
+        stricter=fields.neither_way,
+        default=list(OPERATIONS),
+    )
+
+
+class WhenChanged(Kind):
+    when_changed = fields.Paths('the rule holds only if such a file changed')
+
+
+class Requirements(Kind):
+    """The required changes and commands."""
+
+    must_change = fields.Globs('one of these must change too', stricter=fields.neither_way)
+    must_add = fields.LineRegex(
+        'that file must gain such a line; `<name>` is filled in', stricter=fields.when_present
+    )
+    must_run = fields.Commands('this must succeed and change no file', stricter=fields.neither_way)
 
 
 def listed(items: list[str], joint: str = ', ') -> str:
@@ -23,26 +83,25 @@ def listed(items: list[str], joint: str = ', ') -> str:
     return shown
 
 
-def text_rules(trigger: Trigger) -> str:
+def text_rules(rule: TextRules) -> str:
     rules = []
-    if forbidden := trigger.pattern('pattern'):
-        rules.append(f'no /{forbidden.typed}/')
-    if required := trigger.pattern('must_match'):
-        rules.append(f'always /{required.typed}/')
+    if rule.pattern:
+        rules.append(f'no /{rule.pattern.typed}/')
+    if rule.must_match:
+        rules.append(f'always /{rule.must_match.typed}/')
     return ' and '.join(rules)
 
 
-def when_changed(trigger: Trigger) -> str:
-    paths = trigger.get('when_changed')
-    return f' when {listed(paths)} changed' if paths else ''
+def when_changed(rule: WhenChanged) -> str:
+    return f' when {listed(rule.when_changed)} changed' if rule.when_changed else ''
 
 
-def holds_for(trigger: Trigger, changed_paths: Callable[[], Iterable[str] | None]) -> bool:
+def holds_for(rule: WhenChanged, changed_paths: Callable[[], Iterable[str] | None]) -> bool:
     """By `when_changed`. The paths cost a call to git, so they are asked for only then."""
-    if not trigger.get('when_changed'):
+    if not rule.when_changed:
         return True
     paths = changed_paths()
-    return paths is None or any(trigger.covers('when_changed', path) for path in paths)
+    return paths is None or any(map(rule.covers, paths))
 
 
 def ack_command(trigger: Trigger, path: str | None = None) -> str:

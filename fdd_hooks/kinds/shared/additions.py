@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from fdd_hooks.kinds.shared import refinements
-from fdd_hooks.model import Trigger
+from fdd_hooks.kinds.shared import Requirements, refinements
+from fdd_hooks.kinds.shared.refinements import LineKind
 from fdd_hooks.repo.change import Change
 from fdd_hooks.support import globs, js_regex
 from fdd_hooks.support.errors import Unjudged
@@ -19,15 +19,15 @@ _SPECIAL = re.compile(r'[\\^$.|?*+()[\]{}]')
 _CONTROL = re.compile(r'[\x00-\x1f\x7f-\x9f]')
 
 
-def wanted(trigger: Trigger, change: Change, bound: dict[str, str]) -> list[Pattern]:
+def wanted(rule: LineKind, change: Change, bound: dict[str, str]) -> list[Pattern]:
     """One pattern for each set of values that the path and the added lines give the names."""
-    template = trigger.pattern('must_add')
+    template = rule.read(Requirements.must_add)
     assert template
     from_lines = _names(template).difference(bound)
     value_sets = [bound]
-    if from_lines and (added := trigger.pattern('added')):
+    if from_lines and (added := rule.added):
         names = js_regex.group_names(added.typed)
-        lines = refinements.added_lines(trigger, 'when_changed', change)
+        lines = refinements.added_lines(rule, change)
         matches = [groups for line in lines for groups in added.groups(line)]
         value_sets = [_named(names, groups) | bound for groups in matches] or value_sets
     spellings = dict.fromkeys(_filled(template.typed, values) for values in value_sets)
@@ -68,13 +68,13 @@ def _compiled(typed: str) -> Pattern:
         raise Unjudged(cause, 'Correct the pattern.') from None
 
 
-def errors(trigger: Trigger) -> Iterator[tuple[str, str]]:
-    template = trigger.pattern('must_add')
+def errors(rule: LineKind) -> Iterator[tuple[str, str]]:
+    template = rule.read(Requirements.must_add)
     assert template
-    if not trigger.get('must_change'):
+    if not rule.trigger.has(Requirements.must_change):
         yield 'must_add', '`must_add` needs the files that gain the line. Add `must_change`.'
-    known = {name for glob in trigger.get('when_changed') for name in globs.names(glob)}
-    if added := trigger.pattern('added'):
+    known = {name for glob in rule.path_globs() for name in globs.names(glob)}
+    if added := rule.added:
         known.update(filter(None, js_regex.group_names(added.typed)))
     for name in sorted(_names(template) - known):
         fix = f'Put it in `when_changed` too, or write `[<]{name}>` for the text itself'

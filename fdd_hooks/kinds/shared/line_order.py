@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from fdd_hooks.kinds.shared import file_movers, idle_runs, order
+from fdd_hooks.kinds.shared import CommandFields, file_movers, idle_runs, order, outside_runs
+from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.support import globs, text
 
 TYPE_CHECKING = False
@@ -17,11 +18,16 @@ class Line:
     """What a line does in one checkout. A position is how many of its commands come before."""
 
     def __init__(
-        self, reading: Reading, commands: list[Command], edits: list[tuple[int, str]]
+        self,
+        reading: Reading,
+        commands: list[Command],
+        edits: list[tuple[int, str]],
+        root: str | None = None,
     ) -> None:
         self.reading = reading
         self.commands = commands  # those that run in the checkout
         self.edits = edits  # the position and path of each file that it writes there
+        self.root = root  # of the checkout; None in an example
         self.positions = {command: at for at, command in enumerate(reading.commands)}
 
     def why_not_run(
@@ -37,7 +43,8 @@ class Line:
         """
         voiding = order.voiding_globs(trigger)
         tries = [each for each in self.matching(trigger) if self.positions[each] < position]
-        idle_faults = {each: why_idle(each, order.asked_run(trigger)) for each in tries}
+        asked = order.asked_run(trigger)
+        idle_faults = {each: why_idle(each, asked, self.root) for each in tries}
         if runs := [each for each in tries if not idle_faults[each]]:
             run = runs[-1]
             what = self.shown(run)
@@ -53,13 +60,13 @@ class Line:
 
     def matching(self, trigger: Trigger) -> list[Command]:
         """The commands that fit `unless_ran`."""
-        pattern = trigger.pattern('unless_ran')
+        pattern = trigger.read(Precondition.unless_ran)
         if pattern is None:
             return []
         found = {
             command_text.command
             for command_text in self.reading.command_texts
-            if pattern.is_in_command_text(command_text)
+            if command_text.matches(pattern)
         }
         return [command for command in self.commands if command in found]
 
@@ -71,7 +78,9 @@ class Line:
         return self.positions[step], step.requires
 
     def _raw_match(self, trigger: Trigger) -> Command | None:
-        pattern = trigger.pattern('pattern') if trigger.get('match') == 'raw' else None
+        if trigger.read(CommandFields.match) != 'raw':
+            return None
+        pattern = trigger.read(CommandFields.pattern)
         for command_text in self.reading.command_texts:
             if pattern and pattern.is_in(command_text.text):
                 return command_text.command
@@ -120,9 +129,12 @@ class Line:
         return max(texts, key=len, default=' '.join(command.words))
 
 
-def why_idle(command: Command, asked: str) -> str:
-    word = idle_runs.idle_word(command, asked)
-    return f'with `{word}` it checks nothing' if word else ''
+def why_idle(command: Command, asked: str, root: str | None = None) -> str:
+    if word := idle_runs.idle_word(command, asked):
+        return f'with `{word}` it checks nothing'
+    if root and (target := outside_runs.outside_target(command, root, asked)):
+        return f'it works on {_short(target)}, which is outside this checkout'
+    return ''
 
 
 def edited(path: str) -> str:

@@ -1,9 +1,10 @@
-"""Order rules: a trigger that is lifted once the agent has run a command or read a file."""
+"""Order rules: a trigger that objects until the agent has run a command or read a file."""
 
 from __future__ import annotations
 
+from fdd_hooks import fields
 from fdd_hooks.kinds import shared
-from fdd_hooks.kinds.kind import Field
+from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -13,53 +14,73 @@ if TYPE_CHECKING:
     from fdd_hooks.facts import Call, Step
     from fdd_hooks.model import Trigger
 
-FIELDS = {
-    'unless_ran': Field('pattern', 'allowed once such a command has succeeded'),
-    'unless_read': Field('globs', 'allowed once the agent has read one of these'),
-    'since': Field('globs', 'what voids a run: `edit` (default), `session`, or these files'),
-}
 _KEYWORDS = ('edit', 'session')
 
 
+def _voided_by(since: list[str] | None) -> list[str]:
+    if not since or since[0].lower() == 'edit':
+        return ['**']
+    if since[0].lower() == 'session':
+        return []
+    return since
+
+
+def _voids_more(now: list[str] | None, before: list[str] | None) -> bool:
+    voiding = _voided_by(now)
+    return voiding == ['**'] or set(voiding).issuperset(_voided_by(before))
+
+
+class Precondition(Kind):
+    unless_ran = fields.Regex(
+        'allowed once such a command has succeeded', stricter=fields.when_absent, agents_only=True
+    )
+    unless_read = fields.Globs(
+        'allowed once the agent has read one of these', stricter=fields.with_fewer, agents_only=True
+    )
+    since = fields.Globs(
+        'what voids a run: `edit` (default), `session`, or these files', stricter=_voids_more
+    )
+
+    def expected_files(self) -> dict[str, list[str]]:
+        expected = super().expected_files()
+        if self.since and self.since[0].lower() in _KEYWORDS:
+            del expected[Precondition.since.name]
+        return expected
+
+
 def is_ordered(trigger: Trigger) -> bool:
-    return 'unless_ran' in trigger.fields or 'unless_read' in trigger.fields
+    return trigger.has(Precondition.unless_ran) or trigger.has(Precondition.unless_read)
 
 
 def voiding_globs(trigger: Trigger) -> list[str]:
     """The files whose edit voids a run."""
-    since: list[str] = trigger.get('since', ['edit'])
-    return {'edit': ['**'], 'session': []}.get(since[0].lower(), since)
+    return _voided_by(trigger.read(Precondition.since))
 
 
 def asked_run(trigger: Trigger) -> str:
     """`unless_ran`, as it was typed."""
-    pattern = trigger.pattern('unless_ran')
+    pattern = trigger.read(Precondition.unless_ran)
     return pattern.typed if pattern else ''
 
 
-def names_files(trigger: Trigger, field: str) -> bool:
-    """False where the field holds a keyword in place of globs."""
-    return field != 'since' or trigger.get('since', ['edit'])[0].lower() not in _KEYWORDS
-
-
 def owed(
-    trigger: Trigger, call: Call, step: Step = None, bound: dict[str, str] | None = None
+    rule: Precondition, call: Call, step: Step = None, bound: dict[str, str] | None = None
 ) -> str | None:
-    """What the agent must do before this step: '' if nothing can lift the rule, None if done."""
+    """What the agent must do before this step: '' if the rule has no precondition, None if done."""
     ways, misses = [], []
-    if wanted := trigger.get('unless_read'):
+    if wanted := rule.unless_read:
         miss = call.earlier.why_not_read(wanted, bound or {}, step)
         if miss is None:
             return None
         paths = [globs.fill(glob, bound or {}) for glob in wanted]
         ways.append(f'read {shared.listed(paths, " or ")}, in a call of its own')
         misses.append(miss)
-    if pattern := trigger.pattern('unless_ran'):
-        miss = call.earlier.why_not_run(trigger, step)
+    if pattern := rule.unless_ran:
+        miss = call.earlier.why_not_run(rule.trigger, step)
         if miss is None:
             return None
         ways.append(
-            f'run a command that matches /{pattern.typed}/{_when(trigger)}. '
+            f'run a command that matches /{pattern.typed}/{_when(rule)}. '
             'Run it alone or before `&&`: a pipe or `;` hides whether it passed'
         )
         misses.append(miss)
@@ -68,8 +89,8 @@ def owed(
     return ' '.join([*filter(None, misses), f'First {", or ".join(ways)}.'])
 
 
-def _when(trigger: Trigger) -> str:
-    voiding = voiding_globs(trigger)
+def _when(rule: Precondition) -> str:
+    voiding = voiding_globs(rule.trigger)
     if voiding == ['**']:
         return ', after your last edit'
     if voiding:
@@ -77,13 +98,13 @@ def _when(trigger: Trigger) -> str:
     return ''
 
 
-def describe(trigger: Trigger) -> str:
+def describe(rule: Precondition) -> str:
     """The words that follow the rule's own."""
     ways = []
-    if wanted := trigger.get('unless_read'):
+    if wanted := rule.unless_read:
         ways.append(f'{shared.listed(wanted, " or ")} has been read')
-    if pattern := trigger.pattern('unless_ran'):
-        voiding = voiding_globs(trigger)
+    if pattern := rule.unless_ran:
+        voiding = voiding_globs(rule.trigger)
         when = ''
         if not voiding:
             when = ' in the session'
@@ -93,14 +114,14 @@ def describe(trigger: Trigger) -> str:
     return f' before {" or ".join(ways)}' if ways else ''
 
 
-def errors(trigger: Trigger, *, has_captures: bool = False) -> Iterator[tuple[str, str]]:
-    for glob in trigger.get('unless_read', ()):
+def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[str, str]]:
+    for glob in rule.unless_read:
         if globs.names(glob) and not has_captures:
             yield 'unless_read', f'nothing gives the name in `{glob}` a value. Write `*`.'
-    since = trigger.get('since', [])
-    if since and not trigger.get('unless_ran'):
+    since = rule.since
+    if since and not rule.unless_ran:
         yield 'since', '`since` says what voids a run, so it goes with `unless_ran`. Add that.'
-    if trigger.get('unless_read') and trigger.get('action') == 'allow':
+    if rule.unless_read and rule.trigger.is_allowance():
         yield 'unless_read', '`unless_read` lifts a ban, not an `allow`. Move it to the ban.'
     for word in since:
         if word.lower() in _KEYWORDS:
@@ -122,10 +143,10 @@ def _reads_as_keyword(word: str) -> bool:
     return bool(is_likely) and set(word).isdisjoint('/.*')
 
 
-def doubts(trigger: Trigger) -> Iterator[tuple[str, str]]:
-    if is_ordered(trigger) and 'agent' not in trigger.gates:
+def doubts(rule: Precondition) -> Iterator[tuple[str, str]]:
+    if is_ordered(rule.trigger) and 'agent' not in rule.trigger.gates:
         yield 'gates', 'an order rule binds agents only, so this does nothing. Remove `gates`.'
-    if _names_a_tool(asked_run(trigger)):
+    if _names_a_tool(asked_run(rule.trigger)):
         cause = '`unless_ran` sees only shell commands, so no call of this tool lifts the rule'
         yield 'unless_ran', f'{cause}. Name a command.'
 

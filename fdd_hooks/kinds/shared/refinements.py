@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from fdd_hooks import fields
 from fdd_hooks.facts import Facts
-from fdd_hooks.kinds.kind import Field
+from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -19,12 +20,22 @@ if TYPE_CHECKING:
     # A deletion or a rename brings no new text. Emptying or respacing a file brings no new words.
     Needed = Literal['anything', 'new text', 'new words']
 
-LINE_FIELDS = {
-    'added': Field('line pattern', 'only a change that adds such a line counts'),
-    'removed': Field('line pattern', 'only a change that removes such a line counts'),
-    'between': Field('region', 'only lines from START to END, or to the end of the file, count'),
-}
 _DONE = {'create': 'created', 'update': 'updated', 'delete': 'deleted'}
+
+
+class LineKind(Kind):
+    """A kind that can narrow a change to some of its lines."""
+
+    added = fields.LineRegex(
+        'only a change that adds such a line counts', stricter=fields.neither_way
+    )
+    removed = fields.LineRegex(
+        'only a change that removes such a line counts', stricter=fields.neither_way
+    )
+    between = fields.Region(
+        'only lines from START to END, or to the end of the file, count',
+        stricter=fields.when_absent,
+    )
 
 
 class Companions:
@@ -118,73 +129,74 @@ def captures(
     return globs.captures_in(some_globs, change.path, bound)
 
 
-def unbound_names(trigger: Trigger, source: str, target: str) -> Iterator[tuple[str, str]]:
-    """A `<name>` in the target field must get its value from the source field."""
-    known = {name for glob in trigger.get(source, ()) for name in globs.names(glob)}
-    for value in trigger.get(target, ()):
+def unbound_names(rule: Kind, target: fields.Texts) -> Iterator[tuple[str, str]]:
+    """A `<name>` in the target field must get its value from the rule's paths."""
+    known = {name for glob in rule.path_globs() for name in globs.names(glob)}
+    for value in rule.read(target):
         words = [value]
-        if target == 'must_run':  # in a command, only a name beside a slash is surely no markup
+        if isinstance(target, fields.Commands):  # only a name beside a slash is surely no markup
             words = [word for word in value.split() if '/<' in word or '>/' in word]
         used = {name for word in words for name in globs.names(word)}
         for name in sorted(used - known):
-            yield target, f'`<{name}>` has no value. Put it in `{source}` too, or write `*`.'
+            fix = f'Put it in `{rule.path_field}` too, or write `*`'
+            yield target.name, f'`<{name}>` has no value. {fix}.'
 
 
 def looks_at_lines(trigger: Trigger) -> bool:
-    return any(field in trigger.fields for field in LINE_FIELDS)
+    return any(map(trigger.has, LineKind.fields.values()))
 
 
-def describe(trigger: Trigger) -> str:
+def describe(rule: LineKind) -> str:
     """The words that follow the files' names."""
-    if not trigger.get('between'):
+    if not rule.between:
         return ''
     from fdd_hooks.kinds.shared import regions
 
-    return regions.describe(trigger)
+    return regions.describe(rule)
 
 
-def notices(trigger: Trigger, change: Change) -> Iterator[Finding]:
+def notices(rule: LineKind, change: Change) -> Iterator[Finding]:
     """What to say of a change that has no `evidence`."""
-    if trigger.get('between'):
+    if rule.between:
         from fdd_hooks.kinds.shared import regions
 
-        yield from filter(None, [regions.notice(trigger, change)])
+        yield from filter(None, [regions.notice(rule, change)])
 
 
-def evidence(trigger: Trigger, field: str, change: Change) -> tuple[int | None, str] | None:
+def evidence(rule: LineKind, change: Change) -> tuple[int | None, str] | None:
     """Why a change counts, as a line number and words; None if the line fields say no."""
-    if not looks_at_lines(trigger):
+    if not looks_at_lines(rule.trigger):
         return None, _DONE[change.op]
-    versions = _versions(trigger, field, change)
+    versions = _versions(rule, change)
     if versions is None:
         return None
     before, after = versions
-    added, removed = trigger.pattern('added'), trigger.pattern('removed')
+    added, removed = rule.added, rule.removed
     if not added and not removed:
         from fdd_hooks.kinds.shared import regions
 
-        return regions.evidence(trigger, before, after)
-    if added and change.after and after and (lines := _only_in(added, after, before, trigger)):
+        return regions.evidence(rule, before, after)
+    if added and change.after and after and (lines := _only_in(added, after, before, rule)):
         return after.line_in_file(lines[0]), f'adds {_quoted(after, lines[0])}'
     if removed and change.before:
         remaining = [after] if after else []
-        gone = [_only_in(removed, old, remaining, trigger) for old in before]
+        gone = [_only_in(removed, old, remaining, rule) for old in before]
         if all(gone):
             return None, f'removes {_quoted(before[0], gone[0][0])}'
     return None
 
 
-def added_lines(trigger: Trigger, field: str, change: Change) -> list[str]:
+def added_lines(rule: LineKind, change: Change) -> list[str]:
     """Those that fit `added`."""
-    before, after = _versions(trigger, field, change) or ([], None)
-    added = trigger.pattern('added')
+    before, after = _versions(rule, change) or ([], None)
+    added = rule.added
     if not added or not after or not change.after:
         return []
-    return [after.lines[line - 1] for line in _only_in(added, after, before, trigger)]
+    return [after.lines[line - 1] for line in _only_in(added, after, before, rule)]
 
 
 def _versions(
-    trigger: Trigger, field: str, change: Change
+    rule: LineKind, change: Change
 ) -> tuple[list[FileContent], FileContent | None] | None:
     """The old texts and the new, through a rename. None where they cannot be compared."""
     before = change.before
@@ -192,7 +204,7 @@ def _versions(
     if change.op == 'update' and change.hides_its_lines():
         return None
     other_end = change.other_end()
-    if other_end and trigger.covers(field, other_end.path):
+    if other_end and rule.covers(other_end.path):
         before = before or other_end.before
         after = after or other_end.after
     if after and after.data is None:  # a shell write whose text shows only once it has run
@@ -207,16 +219,16 @@ def _quoted(content: FileContent, line: int) -> str:
     return f'`{masking.quote(content.lines[line - 1].strip(), 100)}`'
 
 
-def matches(pattern: Pattern, content: FileContent, trigger: Trigger | None) -> list[LineSpan]:
+def matches(pattern: Pattern, content: FileContent, rule: LineKind | None) -> list[LineSpan]:
     """On the lines that the trigger's `between` takes in."""
     from fdd_hooks.repo import new_matches
 
     spans = new_matches.on_lines(pattern, content)
-    if not spans or not trigger or not trigger.get('between'):
+    if not spans or not rule or not rule.between:
         return spans
     from fdd_hooks.kinds.shared import regions
 
-    inside = set(regions.of(trigger, content).lines)
+    inside = set(regions.of(rule, content).lines)
     return [span for span in spans if span[0] in inside]
 
 
@@ -224,12 +236,12 @@ def _only_in(
     pattern: Pattern,
     content: FileContent,
     others: Sequence[FileContent],
-    trigger: Trigger | None = None,
+    rule: LineKind | None = None,
 ) -> list[int]:
     from fdd_hooks.repo import new_matches
 
     def find(some: FileContent) -> list[LineSpan]:
-        return matches(pattern, some, trigger)
+        return matches(pattern, some, rule)
 
     spans = find(content)
     if spans:

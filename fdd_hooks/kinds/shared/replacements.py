@@ -11,32 +11,32 @@ from fdd_hooks.support import masking
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.facts import Facts
-    from fdd_hooks.model import Trigger
+    from fdd_hooks.kinds.shared.refinements import LineKind
     from fdd_hooks.repo.change import Change, FileContent
 
 
-def evidence(trigger: Trigger, facts: Facts, change: Change) -> tuple[None, str] | None:
+def evidence(rule: LineKind, facts: Facts, change: Change) -> tuple[None, str] | None:
     """A matching line that the file had at the base, and for which nothing makes up."""
     is_unknown = change.after is not None and change.after.data is None
-    if is_unknown or _difference(trigger, change).total() >= 0:
+    if is_unknown or _difference(rule, change).total() >= 0:
         return None
-    lost = facts.derived(_lost_by_file, trigger).get(change.path)
+    lost = facts.derived(_lost_by_file, rule).get(change.path)
     if not lost:
         return None
     more = f' and {len(lost) - 1} more' if len(lost) > 1 else ''
     return None, f'removes `{masking.quote(lost[0], 100)}`{more}'
 
 
-def _since_base(trigger: Trigger, facts: Facts) -> list[Change]:
+def _since_base(rule: LineKind, facts: Facts) -> list[Change]:
     """The covered files. An example has no history, so its own changes are all there are."""
     changes = facts.history.changes_since_base() or facts.changes
-    covered = [change for change in changes if trigger.covers('paths', change.path)]
+    covered = [change for change in changes if rule.covers(change.path)]
     return sorted(covered, key=lambda change: change.path)
 
 
-def _lost_by_file(facts: Facts, trigger: Trigger) -> dict[str, list[str]]:
-    changes = _since_base(trigger, facts)
-    differences = {change.path: _difference(trigger, change) for change in changes}
+def _lost_by_file(facts: Facts, rule: LineKind) -> dict[str, list[str]]:
+    changes = _since_base(rule, facts)
+    differences = {change.path: _difference(rule, change) for change in changes}
     removed: Counter[str] = Counter()
     added: Counter[str] = Counter()
     for difference in differences.values():
@@ -54,19 +54,19 @@ def _lost_by_file(facts: Facts, trigger: Trigger) -> dict[str, list[str]]:
     return lost
 
 
-def _difference(trigger: Trigger, change: Change) -> Counter[str]:
+def _difference(rule: LineKind, change: Change) -> Counter[str]:
     """How many more of each matching line the file has afterwards."""
-    counts = Counter(_matching(trigger, change.path, change.after))
-    counts.subtract(_matching(trigger, change.path, next(iter(change.before), None)))
+    counts = Counter(_matching(rule, change.path, change.after))
+    counts.subtract(_matching(rule, change.path, next(iter(change.before), None)))
     return counts
 
 
-def _matching(trigger: Trigger, path: str, version: FileContent | None) -> list[str]:
-    pattern = trigger.pattern('removed')
+def _matching(rule: LineKind, path: str, version: FileContent | None) -> list[str]:
+    pattern = rule.removed
     if pattern is None or version is None:
         return []
     scanned = version.as_scanned(path)
-    spans = refinements.matches(pattern, scanned, trigger)
+    spans = refinements.matches(pattern, scanned, rule)
     return [new_matches.unindented(scanned, span) for span in spans]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.shell.command_match import entry
-from fdd_hooks.shell.command_match.entry import Entry
+from fdd_hooks.shell.command_match.entry import RunsEntry
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -12,19 +12,21 @@ if TYPE_CHECKING:
 
     from fdd_hooks.facts import Call
     from fdd_hooks.kinds.kind import Prefilter
-    from fdd_hooks.model import Trigger
+    from fdd_hooks.kinds.shared import CommandFields
     from fdd_hooks.shell.model import Command
 
-_entries: dict[str, Entry] = {}  # by text, since a scan asks once for each script
+_entries: dict[str, RunsEntry] = {}  # by text, since a scan asks once for each script
 
 
-def matching(trigger: Trigger, commands: Collection[Command], call: Call | None) -> list[Command]:
-    operands = _operands_by_command(trigger, commands, call)
-    if not operands or not trigger.get('operands'):
+def matching(
+    rule: CommandFields, commands: Collection[Command], call: Call | None
+) -> list[Command]:
+    operands = _operands_by_command(rule, commands, call)
+    if not operands or not rule.operands:
         return list(operands)
     if call is None or call.root is None:
         return []
-    if trigger.get('operands') == 'everything':
+    if rule.operands == 'everything':
         from fdd_hooks.shell.command_match import whole_root
 
         return whole_root.takers(operands, commands, call.line or '', call.root)
@@ -38,50 +40,54 @@ def matching(trigger: Trigger, commands: Collection[Command], call: Call | None)
 
 
 def _operands_by_command(
-    trigger: Trigger, commands: Collection[Command], call: Call | None
+    rule: CommandFields, commands: Collection[Command], call: Call | None
 ) -> dict[Command, list[str]]:
     """For each command that fits an entry, and that no flag exempts."""
-    entries = _entries_of(trigger)
+    entries = _entries_of(rule)
     root, home = (call.root, call.home) if call else (None, None)
-    exempts = trigger.get('action') == 'allow'
+    exempts = rule.trigger.is_allowance()
     found: dict[Command, list[str]] = {}
     for command in commands:
         for given in entry.readings_that_fit(entries, command, home, root, exempts=exempts):
-            if not any(entry.is_exempt(given, flags) for flags in trigger.get('without', ())):
+            if not any(entry.is_exempt(given, flags) for flags in rule.without):
                 found.setdefault(command, []).extend(given.operands)
     return found
 
 
-def prefilters(trigger: Trigger) -> list[Prefilter]:
+def prefilters(rule: CommandFields) -> list[Prefilter]:
     from fdd_hooks.shell.command_match import literals
 
-    found = (literals.of(each) for each in _entries_of(trigger))
+    found = (literals.of(each) for each in _entries_of(rule))
     return list(dict.fromkeys(tuple(('command', group) for group in groups) for groups in found))
 
 
-def errors(trigger: Trigger) -> Iterator[tuple[str, str]]:
+def errors(rule: CommandFields) -> Iterator[tuple[str, str]]:
     from fdd_hooks.shell.command_match import mistakes
 
-    for name, find in (('runs', mistakes.of_entry), ('without', mistakes.of_exemption)):
-        for written in trigger.get(name, ()):
+    checks = (
+        ('runs', rule.runs, mistakes.of_entry),
+        ('without', rule.without, mistakes.of_exemption),
+    )
+    for name, entries, find in checks:
+        for written in entries:
             if fault := find(written):
                 yield f'{name} {written}', f'`{text.shorten(written, 60)}` in `{name}` {fault}.'
 
 
-def doubts(trigger: Trigger) -> Iterator[tuple[str, str]]:
+def doubts(rule: CommandFields) -> Iterator[tuple[str, str]]:
     from fdd_hooks.shell.command_match import mistakes
 
-    entries = _entries_of(trigger)
-    for written, each in zip(trigger.get('runs'), entries, strict=True):
+    entries = _entries_of(rule)
+    for written, each in zip(rule.runs, entries, strict=True):
         for doubt in mistakes.doubts_about_entry(each):
             yield f'runs {written}', f'{doubt}.'
-    for flags in trigger.get('without', ()):
+    for flags in rule.without:
         for doubt in mistakes.doubts_about_exemption(flags, entries):
             yield f'without {flags}', f'{doubt}.'
 
 
-def _entries_of(trigger: Trigger) -> list[Entry]:
-    for written in trigger.get('runs'):
+def _entries_of(rule: CommandFields) -> list[RunsEntry]:
+    for written in rule.runs:
         if written not in _entries:
-            _entries[written] = Entry(entry.split(written))
-    return [_entries[written] for written in trigger.get('runs')]
+            _entries[written] = RunsEntry(entry.split(written))
+    return [_entries[written] for written in rule.runs]

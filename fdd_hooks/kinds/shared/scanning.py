@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from fdd_hooks import kinds
-from fdd_hooks.kinds.kind import Field
-from fdd_hooks.kinds.shared import ignores
+from fdd_hooks import fields
+from fdd_hooks.kinds.kind import Kind
+from fdd_hooks.kinds.shared import Operations, ignores
 from fdd_hooks.model import Finding, Trigger
 
 TYPE_CHECKING = False
@@ -17,17 +17,20 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.new_matches import Finder, LineSpan
     from fdd_hooks.support.patterns import Pattern
 
-FIELDS = {
-    'scope': Field('globs', 'scan only these files'),
-    'only_new': Field('flag', 'judge only the lines added since the base'),
-    'except_generated': Field('flag', 'leave out a file whose header says that it is generated'),
-}
 # What `fdd generate` writes in an agent's dot-folder. A team could not fix a hit there.
 _GENERATED = ('/skills/fdd-record-pit/SKILL.md', '/plugins/fdd-hooks.js')
 _FOR_OLD_TEXT = (
     'This is older than the change. Fix it, or give the trigger `only_new: true` to judge only '
     'new lines, or `gates: [agent, commit]` to leave CI out.'
 )
+
+
+class ScanningKind(Kind):
+    scope = fields.Paths('scan only these files')
+    only_new = fields.Flag('judge only the lines added since the base', stricter=fields.neither_way)
+    except_generated = fields.Flag(
+        'leave out a file whose header says that it is generated', stricter=fields.neither_way
+    )
 
 
 def is_scanned(path: str) -> bool:
@@ -43,50 +46,49 @@ def _holds_its_text(content: FileContent, path: str) -> bool:
     return content.is_text(path) and not content.is_lfs_pointer()
 
 
-def files_in_scope(trigger: Trigger, facts: Facts) -> Iterator[tuple[str, FileContent]]:
+def files_in_scope(rule: ScanningKind, facts: Facts) -> Iterator[tuple[str, FileContent]]:
     paths: Iterable[str] = facts.files
-    if scope := trigger.get('scope'):
+    if scope := rule.scope:
         paths = facts.files_near(scope)
     for path in paths:
         content = facts.files[path]
-        if is_scanned(path) and trigger.covers('scope', path) and not _is_spared(trigger, content):
+        if is_scanned(path) and rule.covers(path) and not _is_spared(rule, content):
             yield path, content
 
 
-def _is_spared(trigger: Trigger, content: FileContent) -> bool:
-    if not trigger.get('except_generated'):
+def _is_spared(rule: ScanningKind, content: FileContent) -> bool:
+    if not rule.except_generated:
         return False
     from fdd_hooks.kinds.shared import generated
 
     return content.derived(generated.is_generated)
 
 
-def _is_judged(trigger: Trigger, path: str, content: FileContent) -> bool:
-    if trigger.excludes(path) or _is_spared(trigger, content):
+def _is_judged(rule: ScanningKind, path: str, content: FileContent) -> bool:
+    if rule.trigger.excludes(path) or _is_spared(rule, content):
         return False
-    return kinds.of(trigger).is_about(trigger, path, content)
+    return rule.is_about(path, content)
 
 
-def judges_old_text(trigger: Trigger, facts: Facts) -> bool:
-    if trigger.pit.is_removed:  # it judges only what the change that removes it adds
+def judges_old_text(rule: ScanningKind, facts: Facts) -> bool:
+    if rule.trigger.pit.is_removed:  # it judges only what the change that removes it adds
         return False
-    return facts.is_whole and not trigger.get('only_new') and not trigger.get('operations')
+    return facts.is_whole and not rule.only_new and not rule.trigger.has(Operations.operations)
 
 
-def counted_change(trigger: Trigger, facts: Facts, path: str) -> Change | None:
+def counted_change(rule: ScanningKind, facts: Facts, path: str) -> Change | None:
     change = facts.change_of(path)
-    operations = trigger.get('operations')
-    if change is None or not operations:
+    if change is None or not rule.trigger.has(Operations.operations):
         return change
     operation = 'update'
     # To CI, an update of a file that is new since the base is part of its creation.
     if change.op == 'create' or facts.history.still_being_created([path]):
         operation = 'create'
-    return change if operation in operations else None
+    return change if operation in rule.read(Operations.operations) else None
 
 
 def findings(
-    trigger: Trigger,
+    rule: ScanningKind,
     facts: Facts,
     path: str,
     content: FileContent,
@@ -106,7 +108,7 @@ def findings(
         spans = find(some)
         if not spans:
             return []
-        exempt = some.derived(ignores.exempt_lines, trigger.pit)
+        exempt = some.derived(ignores.exempt_lines, rule.trigger.pit)
         return [(first, last) for first, last in spans if exempt.isdisjoint(range(first, last + 1))]
 
     content = content.as_scanned(path)
@@ -115,14 +117,14 @@ def findings(
         return
     from fdd_hooks.support import masking
 
-    change = counted_change(trigger, facts, path)
+    change = counted_change(rule, facts, path)
     new = set()
     if change and not change.hides_its_lines():
         from fdd_hooks.kinds.shared import hits
 
         reader = hits.Reader(find_unexempt, code, pattern, are_blocks)
-        new = _new_spans(trigger, facts, change, content, spans, reader)
-    next_step = _next_step(trigger, facts)
+        new = _new_spans(rule, facts, change, content, spans, reader)
+    next_step = _next_step(rule, facts)
     by_place: dict[LineSpan, LineSpan] = {}  # a notebook shows each line of a cell twice
     for span in sorted(spans, key=lambda span: span not in new):
         first, last = map(content.line_in_file, span)
@@ -130,13 +132,13 @@ def findings(
     for (line, _), span in sorted(by_place.items()):
         shown = masking.quote(''.join(content.lines[span[0] - 1 : span[0]]).strip(), 120)
         if span in new:
-            yield Finding(trigger, path, shown, line=line, next_step=next_step)
-        elif judges_old_text(trigger, facts):
-            yield old_finding(trigger, path, shown, line)
+            yield Finding(rule.trigger, path, shown, line=line, next_step=next_step)
+        elif judges_old_text(rule, facts):
+            yield old_finding(rule.trigger, path, shown, line)
 
 
 def _new_spans(
-    trigger: Trigger,
+    rule: ScanningKind,
     facts: Facts,
     change: Change,
     content: FileContent,
@@ -145,30 +147,30 @@ def _new_spans(
 ) -> set[LineSpan]:
     from fdd_hooks.kinds.shared import moves
 
-    new = reader.new_hits(content, spans, earlier_texts(trigger, change))
+    new = reader.new_hits(content, spans, earlier_texts(rule, change))
     if not new:
         return set()
 
     def is_source(path: str, version: FileContent) -> bool:
-        return _is_judged(trigger, path, version)
+        return _is_judged(rule, path, version)
 
     moved = facts.derived(moves.Moves)
-    left = moved.unclaimed(trigger, change.path, content, new, reader, is_source)
+    left = moved.unclaimed(rule.trigger, change.path, content, new, reader, is_source)
     return {hit.span for hit in left}
 
 
-def earlier_texts(trigger: Trigger, change: Change) -> list[FileContent]:
+def earlier_texts(rule: ScanningKind, change: Change) -> list[FileContent]:
     """As they are scanned. A file that comes from where the trigger does not look has none."""
     source = change.other_end() if change.op == 'create' else None
     if source is None:
         return [version.as_scanned(change.path) for version in change.before]
-    judged = [old for old in source.before if _is_judged(trigger, source.path, old)]
+    judged = [old for old in source.before if _is_judged(rule, source.path, old)]
     return [version.as_scanned(source.path) for version in judged]
 
 
-def _next_step(trigger: Trigger, facts: Facts) -> str:
-    marker = f'`{ignores.NEXT_LINE_MARKER} {trigger.pit.id}`'
-    if trigger.pit.is_personal:
+def _next_step(rule: ScanningKind, facts: Facts) -> str:
+    marker = f'`{ignores.NEXT_LINE_MARKER} {rule.trigger.pit.id}`'
+    if rule.trigger.pit.is_personal:
         return 'Do not work around this rule.'
     if facts.gate == 'agent':
         return f'Do not work around this rule. Only a person can exempt a line, with {marker}.'
