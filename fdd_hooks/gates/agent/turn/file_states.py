@@ -95,10 +95,10 @@ def change_since(
     current = signature(absolute)
     now = FileContent.on_disk(absolute)
     if then is None:
-        return Change('create', path, [], now) if current else None
+        return Change.between(path, [], now) if current else None
     before = [earlier_content(then, now, committed)]
     if current is None:
-        return Change('delete', path, before, None)
+        return Change.between(path, before, None)
     known, digest, _ = then
     if digest is None:
         is_same = current == known
@@ -106,4 +106,4 @@ def change_since(
         is_same = True
     else:
         is_same = digest == files.digest(now.data or b'') and current[0] == known[0]
-    return None if is_same else Change('update', path, before, now)
+    return None if is_same else Change.between(path, before, now)

@@ -38,8 +38,7 @@ class LeftBranch:
             if change.path in self.touched and not _was_there(change, snapshot):
                 then = snapshot['files'].get(change.path)
                 if then and change.after:
-                    before = [*change.before, file_states.earlier_content(then, change.after)]
-                    change = Change(change.op, change.path, before, change.after)
+                    change = change.with_earlier(file_states.earlier_content(then, change.after))
                 changes.append(change)
         return link_renames(changes)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.facts import Facts
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.turn import blame, claims, gaps, lifts, snapshot
+from fdd_hooks.gates.agent.turn.facts import of_turn, turn_history
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
 from fdd_hooks.gates.agent.turn.own_commits import Commit
@@ -18,7 +18,7 @@ from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import base as bases
-from fdd_hooks.repo import git, messages
+from fdd_hooks.repo import messages
 from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.diff import Differ
 from fdd_hooks.repo.history import GitHistory
@@ -132,25 +132,25 @@ def _in_working_tree(
         unseen += blame.unannounced_losses(session, since)
     if not (changes or unseen or since.commits):
         return []
-    history = _History(since.span.differ, since.span.find_base, since.commits)
-    history.unseen = {change.path for change in unseen}
-    facts = _facts(since, history, since.book.checkout.branch())
-    triggers = _triggers(since, changes, facts.branch, history, faults)
+    unrecorded = {change.path for change in unseen}
+    history = turn_history(since.span.differ, since.span.find_base, since.commits, unrecorded)
+    branch = since.book.checkout.branch()
+    triggers = _triggers(since, changes, branch, history, faults)
+    own_messages = []
     if 'messages' in kinds.needs(triggers):
-        facts.messages = []
         with faults.in_judging('the commit messages'):
-            facts.messages = _own_messages(since, 'HEAD', since.commits)
+            own_messages = _own_messages(since, 'HEAD', since.commits)
 
     def judged(some_triggers: list[Trigger], some_changes: list[Change]) -> list[Finding]:
         with faults.in_judging('some of the changes'):
-            facts.set_changes(some_changes)
+            facts = of_turn(history, some_changes, branch, own_messages)
             return engine.judge(some_triggers, facts, lambda: acks_on_disk(facts))
         return []
 
     branch_rules, others = _split_off_branch_rules(triggers)
     protecting = [trigger for trigger in triggers if kinds.of(trigger).protects_files]
     on_this_branch = changes
-    if facts.branch != since.snapshot['branch']:  # the turn's commits may be on the other one
+    if branch != since.snapshot['branch']:  # the turn's commits may be on the other one
         with faults.in_judging('which branch each change is on'):
             on_this_branch = [change for change in changes if since.span.change_of(change.path)]
     return [
@@ -167,33 +167,23 @@ def _on_left_branch(since: snapshot.Since, left: LeftBranch, faults: Faults) -> 
     def acks_there() -> list[acks.Ack]:
         return acks.in_force(left.differ.files_in(layout.ACKS), history)
 
-    history = _History(left.differ, find_base, left.commits)
+    history = turn_history(left.differ, find_base, left.commits)
     changes = left.changes(since.snapshot)
-    facts = _facts(since, history, left.name)
-    facts.set_changes(changes)
-    triggers = _triggers(since, changes, facts.branch, history, faults)
+    triggers = _triggers(since, changes, left.name, history, faults)
     branch_rules, others = _split_off_branch_rules(triggers)
-    found = engine.judge(branch_rules, facts, acks_there)
+    found = engine.judge(branch_rules, of_turn(history, changes, left.name), acks_there)
     if left.is_in_head:  # then its changes are judged with the working tree
         return found
+    own_messages = []
     if 'messages' in kinds.needs(others):
-        facts.messages = []
         with faults.in_judging(f'the commit messages on {left.name}'):
-            facts.messages = _own_messages(since, left.tip, left.commits)
+            own_messages = _own_messages(since, left.tip, left.commits)
+    facts = of_turn(history, changes, left.name, own_messages)
     for finding in engine.judge(others, facts, acks_there):
         if not finding.run:  # what ran there cannot be told from here
             finding.detail += f', on the branch {left.name}'
             found.append(finding)
     return found
-
-
-def _facts(since: snapshot.Since, history: GitHistory, branch: str | None) -> Facts:
-    facts = Facts('agent', history)
-    facts.branch = branch
-    facts.commits = False
-    facts.call = None
-    facts.tree = since.root
-    return facts
 
 
 def _split_off_branch_rules(triggers: list[Trigger]) -> tuple[list[Trigger], list[Trigger]]:
@@ -258,29 +248,3 @@ def _stands(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
     # The person may have said no to the call that it was raised for.
     path, start = book.checkout.path(finding.path or ''), since.snapshot['taken']
     return finding.action == 'ask' and not claims.has_written(call.session, path, start)
-
-
-class _History(GitHistory):
-    def __init__(
-        self, differ: Differ, find_base: Callable[[], bases.Base], commits: list[Commit]
-    ) -> None:
-        super().__init__(differ.root, lambda: self._before_the_turn(find_base()), differ)
-        self.has_uncommitted = lambda path: True
-        self.unseen: set[str] = set()  # the changes that git has no record of, nor could undo
-        self._commits = commits
-
-    def is_as_in_base(self, path: str) -> bool:
-        return path not in self.unseen and super().is_as_in_base(path)
-
-    def still_being_created(self, paths: Iterable[str]) -> set[str]:
-        return super().still_being_created(path for path in paths if path not in self.unseen)
-
-    def _before_the_turn(self, base: bases.Base) -> bases.Base:
-        """A commit made on the base branch itself would otherwise excuse itself."""
-        if base.tip is None:
-            return base
-        for commit in self._commits:
-            if git.is_ancestor(self.root, commit.id, base.tip):
-                start = self._commits[0].starts[0]
-                return bases.Base(base.name, start, start, named=False)
-        return base

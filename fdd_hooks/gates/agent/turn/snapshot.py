@@ -110,8 +110,7 @@ class Since:
                 change = self._change(path, snapshot['files'][path])
             elif change := drift.get(path):
                 before = [*change.before, *candidate.before]
-                op = 'update' if before and change.after else change.op
-                change = Change(op, path, before, change.after)
+                change = Change.between(path, before, change.after)
             if change and (change := self._without_borrowed_text(change)):
                 changes.append(change)
         # An untracked file that was moved shows in no diff under its old name.
