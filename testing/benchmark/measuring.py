@@ -6,6 +6,7 @@ import ctypes
 import os
 import platform
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 _SET_CHILD_SUBREAPER = 36
+_NOT_SOURCE = ('.*', '*.egg-info', '__pycache__', 'build', 'node_modules')
 
 
 @dataclass
@@ -30,6 +32,8 @@ class Job:
 
 
 class Bench:
+    """One copy of the product, with a home and a Python of its own."""
+
     def __init__(self, scratch: Path, *, by_cpu: bool, has_targets: bool, is_quick: bool) -> None:
         self.scratch = scratch
         self.by_cpu = by_cpu
@@ -37,36 +41,37 @@ class Bench:
         self.missed = False
         self.is_quick = is_quick
         self.python = str(scratch / 'venv/bin/python')
-        if is_quick:
-            self._create_bare_environment()
-        else:
-            self._install()
         self.env = {
             'PATH': f'{scratch}/venv/bin{os.pathsep}{os.environ["PATH"]}',
             'HOME': str(scratch),
             'LANG': 'C.UTF-8',
+            'GIT_ALLOW_PROTOCOL': 'file',
             **{f'GIT_{who}_NAME': 'Bench' for who in ('AUTHOR', 'COMMITTER')},
             **{f'GIT_{who}_EMAIL': 'bench@example.com' for who in ('AUTHOR', 'COMMITTER')},
         }
-        clock = 'processor' if by_cpu else 'wall'
-        print(f'Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores')
-        print(f'Medians of {clock} time\n')
 
-    def _install(self) -> None:
+    def install(self, commit: str | None = None) -> None:
+        """Install a commit, or else the files as they are."""
+        source = self.scratch / 'source'
+        if commit:
+            _export(commit, source)
+        else:
+            _copy_work_tree(source)
         subprocess.run([sys.executable, '-m', 'venv', self.scratch / 'venv'], check=True)
-        pip = [self.python, '-m', 'pip', '--quiet']
-        subprocess.run(
-            [*pip, 'install', f'{PROJECT}[syntax]', 'pre-commit-hooks'],
-            check=True,
-            capture_output=True,
-        )
+        pip = [self.python, '-m', 'pip', '--quiet', '--disable-pip-version-check']
+        subprocess.run([*pip, 'install', f'{source}[syntax]', 'pre-commit-hooks'], check=True)
         # Its start-up file would slow the bare interpreter, and so flatter every ratio.
         subprocess.run([*pip, 'uninstall', '--yes', 'setuptools'], capture_output=True)
 
-    def _create_bare_environment(self) -> None:
-        """An empty environment for the bare interpreter. The `fdd` on PATH is measured."""
+    def use_fdd_on_path(self) -> None:
+        """Only the bare interpreter needs an environment then."""
         venv = [sys.executable, '-m', 'venv', '--without-pip', self.scratch / 'venv']
         subprocess.run(venv, check=True)
+
+    def print_machine(self) -> None:
+        clock = 'processor' if self.by_cpu else 'wall'
+        print(f'Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores')
+        print(f'Medians of {clock} time\n')
 
     def rounds(self, usual: int) -> int:
         return usual // 4 if self.is_quick else usual
@@ -115,6 +120,19 @@ class Bench:
         if not job.is_right(done.returncode, output):
             sys.exit(f'{name}: wrong result, exit code {done.returncode}\n{output[:2000]}')
         return seconds
+
+
+def _export(commit: str, folder: Path) -> None:
+    archive = subprocess.run(['git', 'archive', commit], cwd=PROJECT, stdout=subprocess.PIPE)
+    if archive.returncode:
+        sys.exit(f'{commit} is not a commit of this clone. Fetch it first.')
+    folder.mkdir(parents=True)
+    subprocess.run(['tar', '-x'], cwd=folder, input=archive.stdout, check=True)
+
+
+def _copy_work_tree(folder: Path) -> None:
+    """Built in place, the package would take in the modules that an earlier build left."""
+    shutil.copytree(PROJECT, folder, ignore=shutil.ignore_patterns(*_NOT_SOURCE))
 
 
 def _children_cpu() -> float:
