@@ -102,7 +102,7 @@ def test_an_update_shows_each_rule_that_differs(repo, source):
     source.git('rm', '-q', 'no-npm.md')
     source.save()
     assert repo.fdd('pack', 'update').out.splitlines()[1:4] == [
-        '  changed, and may stop less: No print [acme/no-print]',
+        '  loosened: No print [acme/no-print]',
         '    +     action: warn',
         '  removed: acme/no-npm',
     ]
