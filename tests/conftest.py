@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from testing import tiers
 from testing.repo import IDENTITY, Repo
 
 # Without bytecode, each process that a test starts would compile the product again.
@@ -34,6 +35,11 @@ auto = 0
 [maintenance]
 auto = false
 """
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` and `-k` choose
+def pytest_collection_modifyitems(items):
+    tiers.mark_middle_rows(items)
 
 
 @pytest.fixture(scope='session', autouse=True)

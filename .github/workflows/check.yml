@@ -26,6 +26,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-      - run: testing/check
+      - name: The linters, and the quick and the slow tests
+        run: testing/check -m 'not clients'
         env:
           PYTHON: python
