@@ -54,6 +54,7 @@ class Command:
         self.start_point: str | None = None  # what the line made that branch from, if it did
         self.deleted: list[str] | None = None  # what `find -delete` finds, in place of operands
         self.is_captured = False  # its output goes to `$(...)`, /dev/null or a PowerShell redirect
+        self.fallback_for: list[Command | None] = []  # the last one before each `||` it follows
         self.end = 0  # how many of the line's commands have started by the time that it ends
 
 

@@ -109,6 +109,13 @@ class Walker:
         self.reading.background += started
         return started
 
+    def note_fallback(self, first: int, middle: int) -> None:
+        """The commands from `middle` on run only if those from `first` up to there failed."""
+        commands = self.reading.commands
+        tried = commands[middle - 1] if middle > first else None
+        for command in commands[middle:]:
+            command.fallback_for.append(tried)
+
     def walk_subshell(self, node: ShellNode, scope: Scope, stdin: Stream) -> RunResult:
         """Walk in a subshell, whose variables and folder end with it."""
         return self.in_child(lambda: self.walk(node, scope.subshell(), stdin))
@@ -162,6 +169,7 @@ class Walker:
 
     def _and_or(self, node: Series, scope: Scope, stdin: Stream) -> RunResult:
         start = scope.cwd
+        first_new = len(self.reading.commands)
         first = self.walk_condition(node.nodes[0], scope, stdin)
         requires = scope.requires
         proven, call = first.proven, first.call
@@ -180,8 +188,10 @@ class Walker:
                 call, ends_on_failure = result.call, False
                 continue
             scope.requires = requires
+            middle = len(self.reading.commands)
             with self.certainty.under(opposite(outcome)):
                 result = self._fallback(following, scope, stdin, start)
+            self.note_fallback(first_new, middle)
             self._chain_outcomes(outcome, operator)
             ends_on_failure = result.exits
             if not result.exits:

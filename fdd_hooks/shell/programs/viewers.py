@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.shell.model import Command, Reading
+from fdd_hooks.shell.model import UNKNOWN, Command, Reading
 
 _VIEWERS = {
     *('cat', 'tac', 'nl', 'head', 'tail', 'less', 'more', 'bat', 'batcat', 'sed', 'awk'),
@@ -30,8 +28,11 @@ def showing(reading: Reading, lines: list[str] | None = None) -> list[Command]:
     from fdd_hooks.shell.programs import excerpts
 
     writers = {write.position for write in reading.writes}
+    have_run = _sure_to_run(reading.commands)
     found = []
     for position, command in enumerate(reading.commands):
+        if command not in have_run:
+            continue
         end = position + 1 + len(piped_into(reading, command))
         stages = reading.commands[position:end]
         is_stored = not writers.isdisjoint(range(position, end)) or stages[-1].is_captured
@@ -43,6 +44,24 @@ def showing(reading: Reading, lines: list[str] | None = None) -> list[Command]:
         if excerpts.has_text(shown):
             found.append(command)
     return found
+
+
+def _sure_to_run(commands: list[Command]) -> set[Command]:
+    """What follows `||` runs only if something failed, and the line's status does not tell."""
+    found: set[Command] = set()
+    for command in commands:
+        if all(tried and tried in found and _must_fail(tried) for tried in command.fallback_for):
+            found.add(command)
+    return found
+
+
+def _must_fail(command: Command) -> bool:
+    """As the first command of `cat docs/GUIDE.md || cat GUIDE.md` does, without that file."""
+    program, *args = command.words
+    if program != 'cat' or command.cwd is None:
+        return program == 'false'
+    names = [word for word in args if not word.startswith('-') and UNKNOWN not in word]
+    return any(not os.path.exists(os.path.join(command.cwd, name)) for name in names)
 
 
 def _as_cmdlet(reading: Reading, command: Command) -> list[str]:

@@ -82,8 +82,11 @@ class Interpreter(Session):
     def _chain(self, node: Node) -> Value:
         links = []
         while node.kind == 'chain':  # not by recursion, since it may be long
-            links.append((node.text, node.parts[1]))
-            node = node.parts[0]
+            before, following = node.parts
+            links.append((node.text, following))
+            node = before
+        commands = self.walker.reading.commands
+        first = len(commands)
         output = self.value(node)
         requires = self.scope.requires
         for operator, following in reversed(links):
@@ -94,7 +97,9 @@ class Interpreter(Session):
                 self.proven = combined(proven, self.proven)
             else:
                 self.scope.requires = requires
+                middle = len(commands)
                 output = output + self._branches([(following, ()), (Node('block'), proven)])
+                self.walker.note_fallback(first, middle)
                 requires = self.scope.requires
             self.last_program = self.proven
         self.scope.requires = requires
