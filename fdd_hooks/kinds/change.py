@@ -29,7 +29,7 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
     example_form = '`update PATH` (or `create`, `delete`)'
     # With nothing to check it is only a reminder, which warns.
     common_fields = COMMON_FIELDS | {'action': action_field(mildest_default='warn')}
-    sets_duties = True
+    has_requirements = True
 
     when_changed = fields.Paths('the files whose change requires it')
     when_message = fields.Regex(

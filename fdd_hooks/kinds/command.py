@@ -61,8 +61,9 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
     def validate(self) -> Iterator[tuple[str, str]]:
         yield from order.errors(self)
         if not self.runs:
-            for field in filter(self.trigger.has, (Command.without, Command.operands)):
-                yield field.name, f'`{field.name}` goes with `runs`. Name the command there.'
+            for field in (Command.without, Command.operands):
+                if self.trigger.has(field):
+                    yield field.name, f'`{field.name}` goes with `runs`. Name the command there.'
             return
         from fdd_hooks.kinds.shared import runs
 

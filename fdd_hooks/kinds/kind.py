@@ -49,7 +49,8 @@ class Kind:
     common_fields = COMMON_FIELDS
     packages: tuple[str, ...] = ()  # of its extra, as pip names them
     is_note = False  # it never objects
-    sets_duties = False  # it says what a finished change still owes
+    has_requirements = False  # it says what a finished change requires
+    sets_duties = False  # Old API: going.
     protects_files = False  # it objects to a file being changed at all, even an ignored one
     judges_acks = False  # it objects to a commit of an ack file too
 
@@ -61,6 +62,7 @@ class Kind:
         cls.fields = fields.declared_on(cls)
         paths = (name for name, field in cls.fields.items() if isinstance(field, fields.Paths))
         cls.path_field = next(paths, None)
+        cls.sets_duties = cls.has_requirements
         _take_old_calls(cls)
 
     def __init__(self, trigger: Trigger) -> None:
@@ -200,7 +202,7 @@ class Kind:
             return 'it gives a note, and never stops a call'
         if 'tree' in self.needs:
             return "it judges today's set-up, not a call"
-        if self.sets_duties or 'messages' in self.needs:
+        if self.has_requirements or 'messages' in self.needs:
             return 'it judges finished work, not a call. Leave out `--sessions`'
         return None
 

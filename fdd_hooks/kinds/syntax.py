@@ -66,11 +66,11 @@ class Syntax(scanning.ScanningKind):
 
     @classmethod
     def read_ahead(cls, triggers: list[Trigger], facts: Facts) -> None:
-        facts.derived(_Batch).read([cls(trigger) for trigger in triggers])
+        facts.derived(_Batch).read([cls(trigger) for trigger in triggers], facts)
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         batch = facts.derived(_Batch)
-        for path, content in batch.matching_files(self):
+        for path, content in batch.matching_files(self, facts):
             matches = _Matches(batch, self, path)
             found = list(
                 scanning.findings(
@@ -163,23 +163,22 @@ class Syntax(scanning.ScanningKind):
 class _Batch:
     """The matches of all the triggers in the files that the engine has in hand."""
 
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, _facts: Facts) -> None:
         self.queries: dict[Syntax, Rule] = {}
 
-    def read(self, rules: list[Syntax]) -> None:
+    def read(self, rules: list[Syntax], facts: Facts) -> None:
         self.queries = {rule: _query(rule) for rule in rules}
-        self.files = self.facts.files
-        self.paths = {rule: list(_paths(rule, self.facts)) for rule in rules}
+        self.files = facts.files
+        self.paths = {rule: list(_paths(rule, facts)) for rule in rules}
         searched = []
         for rule, query in self.queries.items():
             searched += [(query, path, self._scanned(path)) for path in self.paths[rule]]
         self.search = Search(searched)
         self.others: dict[tuple[str, FileContent], Search] = {}
 
-    def matching_files(self, rule: Syntax) -> Iterator[tuple[str, FileContent]]:
-        if rule not in self.queries or self.files is not self.facts.files:
-            self.read([rule])
+    def matching_files(self, rule: Syntax, facts: Facts) -> Iterator[tuple[str, FileContent]]:
+        if rule not in self.queries or self.files is not facts.files:
+            self.read([rule], facts)
         for path in self.paths[rule]:
             if self.search.matches(self.queries[rule], self._scanned(path)):
                 yield path, self.files[path]

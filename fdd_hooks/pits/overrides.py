@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
 
 from fdd_hooks.model import GATES
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.records import Config, Override, ProblemRow
+from fdd_hooks.pits.records import Config, ProblemRow
 from fdd_hooks.pits.shapes import Reader
 from fdd_hooks.support.yamldoc import Node
+
+if TYPE_CHECKING:
+    from fdd_hooks.model import Override
 
 KEYS = ('action', 'exclude', 'gates', 'reason')
 ACTIONS = ('block', 'ask', 'warn', 'off')

@@ -32,6 +32,8 @@ class Pin:
     commit: str | None = None  # None for a built-in pack
     release: str | None = None  # of fdd-hooks, for a built-in pack
     pits: dict[str, str] = field(default_factory=dict)  # the hash of each file's rule
+    # Of each whole file as it was fetched. It only tells an edited copy, and a lock may lack it.
+    texts: dict[str, str] = field(default_factory=dict, compare=False)
 
 
 def is_name(name: str) -> bool:
@@ -50,6 +52,11 @@ def rule_hash(data: bytes, path: str) -> str:
     """Of the parsed front matter, so that quotes, layout, comments and key order do not count."""
     canonical = json.dumps(rule(data, path), sort_keys=True)
     return f'sha256:{hashlib.sha256(canonical.encode()).hexdigest()}'
+
+
+def text_hash(data: bytes) -> str:
+    """Of the whole file, whatever line ends git gave it."""
+    return hashlib.sha256(data.replace(b'\r\n', b'\n')).hexdigest()[:16]
 
 
 def hash_or_none(data: bytes) -> str | None:
@@ -165,4 +172,5 @@ def _pin(reader: Reader, key: yamldoc.Node, node: yamldoc.Node) -> Pin:
         commit=reader.text(fields.get('commit'), 'commit'),
         release=reader.text(fields.get('release'), 'release'),
         pits={name.text: value.text for name, value in node.get('pits').pairs},
+        texts={name.text: value.text for name, value in node.get('texts').pairs},
     )

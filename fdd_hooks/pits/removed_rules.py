@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import CommandFields
 from fdd_hooks.model import Pit, Trigger, Weakening
 from fdd_hooks.pits import layout, strictness
 from fdd_hooks.pits.committed import CommittedRules
-from fdd_hooks.pits.records import Config, Override, ScriptHook
+from fdd_hooks.pits.records import Config, ScriptHook
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.repo.span import Span
 from fdd_hooks.support import files
+
+if TYPE_CHECKING:
+    from fdd_hooks.model import Override
 
 
 class Removed:

@@ -16,7 +16,7 @@ def keeps(new: Trigger, old: Trigger) -> bool:
         now, before = new.fields.get(name), old.fields.get(name)
         if now != before and not field.stricter(now, before):
             return False
-    if kind.sets_duties and not set(new.pit.checks).issuperset(old.pit.checks):
+    if kind.has_requirements and not set(new.pit.checks).issuperset(old.pit.checks):
         return False
     allowed_before = _allowances(old.pit)
     allows_no_more = all(each in allowed_before for each in _allowances(new.pit))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fdd_hooks import fields
-from fdd_hooks.facts import Facts
 from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.support import globs
 
@@ -12,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
     from typing import Literal
 
+    from fdd_hooks.facts import Facts
     from fdd_hooks.model import Finding, Trigger
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.new_matches import LineSpan
@@ -48,7 +48,6 @@ class Companions:
         self._facts = facts
         self._is_eligible = is_eligible
         self._answers: dict[tuple[str, tuple[str, ...]], bool] = {}
-        self._since_base: Facts | None = None
 
     def filled(self, bound: dict[str, str]) -> list[str]:
         return [globs.fill(glob, bound) for glob in self.globs]
@@ -57,40 +56,32 @@ class Companions:
         """A new mode alone never counts."""
         key = (needs, tuple(self.filled(bound)))
         if key not in self._answers:
-            is_here = self._is_among(self._facts, bound, needs)
-            self._answers[key] = is_here or self._is_among(self._branch(), bound, needs)
+            self._answers[key] = any(_is_met(changes, needs) for changes in self._fitting(bound))
         return self._answers[key]
 
     def gained(self, bound: dict[str, str], pattern: Pattern) -> bool:
         """Whether one of them has a matching line that it did not have."""
-
-        def has_gained(facts: Facts) -> bool:
-            return any(_gains(change, pattern) for change in self._fitting(facts, bound))
-
         key = (f'/{pattern.typed}/', tuple(self.filled(bound)))
         if key not in self._answers:
-            self._answers[key] = has_gained(self._facts) or has_gained(self._branch())
+            fitting = (change for changes in self._fitting(bound) for change in changes)
+            self._answers[key] = any(_gains(change, pattern) for change in fitting)
         return self._answers[key]
 
-    def _branch(self) -> Facts:
-        if self._since_base is None:
-            history = self._facts.history
-            self._since_base = Facts.supposed('ci', history, history.changes_since_base())
-        return self._since_base
+    def _fitting(self, bound: dict[str, str]) -> Iterator[list[Change]]:
+        """Those of this change, and only then those of its whole branch, which cost a diff."""
+        for changes_near in (self._facts.changes_near, self._facts.changes_since_base_near):
+            near = changes_near(self.globs, bound)
+            fitting = [c for c in near if captures(self.globs, c, bound) is not None]
+            yield [change for change in fitting if self._is_eligible(change.path)]
 
-    def _fitting(self, facts: Facts, bound: dict[str, str]) -> list[Change]:
-        near = facts.changes_near(self.globs, bound)
-        fitting = [c for c in near if captures(self.globs, c, bound) is not None]
-        return [change for change in fitting if self._is_eligible(change.path)]
 
-    def _is_among(self, facts: Facts, bound: dict[str, str], needs: Needed) -> bool:
-        changes = self._fitting(facts, bound)
-        if needs == 'anything':
-            return any(change.op != 'update' or _has_new_text(change, []) for change in changes)
-        deleted = [change for change in changes if change.op == 'delete']
-        if needs == 'new words':
-            changes = [change for change in changes if not empties_or_respaces(change)]
-        return any(_has_new_text(change, deleted) for change in changes)
+def _is_met(changes: list[Change], needs: Needed) -> bool:
+    if needs == 'anything':
+        return any(change.op != 'update' or _has_new_text(change, []) for change in changes)
+    deleted = [change for change in changes if change.op == 'delete']
+    if needs == 'new words':
+        changes = [change for change in changes if not empties_or_respaces(change)]
+    return any(_has_new_text(change, deleted) for change in changes)
 
 
 def _gains(change: Change, pattern: Pattern) -> bool:
