@@ -44,6 +44,15 @@ _ASSIGNED = (
 )
 _SPACES = r'[ \t]{0,40}'
 _OPTION = rf'(?<![\w-])--?(?!no-)(?:[\w-]{{0,40}}?{_NAME}|key(?= \w{{16}}))[ \t]+(?!-)'
+_FLAG = r'(?:-\w+ (?:\d+ )?)'
+# With `-b` the password is an operand: the third, or with `-n`, which takes no file, the second.
+_HTPASSWD = (
+    rf'\bhtpasswd (?={_FLAG}{{0,9}}-\w*b)'
+    rf'(?:(?={_FLAG}{{0,9}}-\w*n){_FLAG}+'
+    rf'|(?!{_FLAG}{{0,9}}-\w*n){_FLAG}+(?!-|\d+ )\S+ )(?!-|\d+ )\S+ '
+)
+_ACCOUNT = r"""['"]?[\w.$-]{1,64}:"""
+_PYTHON_LOGIN = r"""(?:\bauth ?= ?|(?:Basic|Digest|Proxy)Auth)\((?:['"][^'"\n]*['"]|[\w.]+), ?"""
 # Each is followed by the secret itself.
 _LEADS = (
     r'\b(?:mysql\w*|mariadb[\w-]*|7z|rar) [^\n|;&]{0,300}?(?<=\s)-p',
@@ -57,13 +66,19 @@ _LEADS = (
     r'\b(?:vault|wandb) login (?!-)',
     r'\bcurl [^\n|]{0,300}?(?<=\s)(?:-b|--cookie) (?=\S*=)',
     r'\bldap\w+ [^\n|;&]{0,300}?(?<=\s)-w ',
+    _HTPASSWD,
+    r'\blftp [^\n]{0,300}?(?<=\s)(?:-u ?|--user[ =])[^\s,]{1,100},',
+    r'\b(?:smb\w+|rpcclient) [^\n]{0,300}?(?<=\s)(?:-U ?|--user[ =])[^\s%]{1,100}%',
+    rf'\b(?:echo|printf) (?:-\w+ )?{_ACCOUNT}(?=[^\n|]{{1,300}}\|[^\n]{{0,300}}chpasswd)',
+    rf'\bchpasswd[^\n<]{{0,40}}(?:<<< ?|<<[^\n]{{1,40}}\n){_ACCOUNT}',
+    r'\bopenssl [^\n|;&]{0,300}?(?<=\s)(?:-[kK] |-pass\w* pass:)',
     r'\bConvertTo-SecureString (?:-String )?(?!-)',
     r'\b(?:echo|printf) (?=[^\n|]{1,300}\|[^\n]{0,300}(?:-stdin|--with-token|secret set|sudo -S))',
 )
 _LEAD_WORDS = (
     *('mysql', 'mariadb', '7z ', 'rar ', 'sshpass', 'login', 'mongo', 'redis-cli', 'sqlcmd'),
     *('zip ', '--from-literal', '-stdin', 'sudo -s', 'twine', 'ldap', 'securestring'),
-    *(' -b ', '--cookie', *_NAME_WORDS),
+    *(' -b ', '--cookie', 'lftp', 'smb', 'rpcclient', 'openssl', *_NAME_WORDS),
 )
 _LEAD = f'(?:{"|".join(_LEADS)})'
 _MAKERS = (
@@ -74,7 +89,7 @@ _MAKERS = (
 )
 
 
-class Rule:
+class Spelling:
     """Its pattern is tried only on a text with one of its words and one of its signs."""
 
     def __init__(self, words: tuple[str, ...], pattern: str, signs: str = '') -> None:
@@ -88,41 +103,44 @@ class Rule:
         return any(word in folded for word in self.words)
 
 
-RULES = (
-    Rule(('private key',), _WHOLE_KEY),
-    Rule(('private key',), _CUT_KEY),
-    Rule(('://',), r'://[^\s/:@]*:(?!\d+/|\$)(?P<secret>[^\s\'"]{1,300})@', signs='@'),
-    Rule(('://',), r'https?://(?P<secret>[^\s/:@$]{12,})[^\s/@]*@', signs='@'),
-    Rule(('://',), r'://[^\s/:@]*:(?P<secret>[^\s/@]+)\.\.\.'),  # cut short before its `@`
-    Rule(
+SPELLINGS = (
+    Spelling(('private key',), _WHOLE_KEY),
+    Spelling(('private key',), _CUT_KEY),
+    Spelling(('://',), r'://[^\s/:@]*:(?!\d+/|\$)(?P<secret>[^\s\'"]{1,300})@', signs='@'),
+    Spelling(('://',), r'https?://(?P<secret>[^\s/:@$]{12,})[^\s/@]*@', signs='@'),
+    Spelling(('://',), r'://[^\s/:@]*:(?P<secret>[^\s/@]+)\.\.\.'),  # cut short before its `@`
+    Spelling(
         ('authorization', 'cookie'),
         r"""(?i)(?:authorization|cookie)\\?['"]?\]? ?[:=] ?\\?['"]?"""
         rf"""(?:(?:bearer|basic|token) |(?!(?:bearer|basic|token) ))(?! |{_CODE})"""
         rf"""{_NO_SECRET}(?P<secret>[^\s'"\\]+(?:(?<=[;,]) [^\s'"\\]+| (?!-|\w+://)[\w=+/-]+)*)""",
     ),
-    Rule(  # a variable of any name, which a header goes on to use
+    Spelling(  # a variable of any name, which a header goes on to use
         ('bearer $', 'basic $', 'token $'),
         rf"""\b(?P<name>\w{{1,40}})=['"]?{_NO_SECRET}(?P<secret>[^\s'";]+)"""
         r'(?=(?s:.{0,2000}?)(?i:bearer|basic|token) \$\{?(?P=name)\b)',
     ),
-    Rule(('bearer ',), r'(?i)\bbearer (?!auth)(?P<secret>[\w.~+/=-]{8,})'),
-    Rule(
+    Spelling(('bearer ',), r'(?i)\bbearer (?!auth)(?P<secret>[\w.~+/=-]{8,})'),
+    Spelling(
         ('u ', '-u', '-a '),
         r"""(?<!\S)(?:-[A-Za-z]{0,5}[uU] ?|--(?:proxy-)?user[ =]|(?<=http )-a )['"]?[\w.@+$-]*:"""
         rf"""(?!/|\d+(?!\S)){_NO_SECRET}(?P<secret>[^\s'"]+)""",
         signs=':',
     ),
-    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}', signs=':='),
-    Rule(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]|{_NO_VALUE}){_BARE}', signs=':='),
-    Rule(_NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}', signs='\'"'),
-    Rule(_NAME_WORDS, _OPTION + _BARE, signs='-'),
-    Rule(_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</', signs='<'),
-    Rule(('password ', 'identified by '), rf'(?i:password|identified by) {_QUOTED}'),
-    Rule(_LEAD_WORDS, _LEAD + _QUOTED, signs='\'"'),
-    Rule(_LEAD_WORDS, _LEAD + _BARE),
-    Rule(
+    Spelling(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}[brf]?{_QUOTED}', signs=':='),
+    Spelling(_NAME_WORDS, rf'{_ASSIGNED}{_SPACES}(?![brf][\'"]|{_NO_VALUE}){_BARE}', signs=':='),
+    Spelling(
+        _NAME_WORDS, rf'(?:{_OPTION}|{_NAME}[\'"], ?(?=[\'"][^\'"]*\d)){_QUOTED}', signs='\'"'
+    ),
+    Spelling(_NAME_WORDS, _OPTION + _BARE, signs='-'),
+    Spelling(_NAME_WORDS, rf'<[\w:.-]{{0,40}}?{_NAME}>(?P<secret>[^<\n]+)</', signs='<'),
+    Spelling(('password ', 'identified by '), rf'(?i:password|identified by) {_QUOTED}'),
+    Spelling(('auth',), _PYTHON_LOGIN + _QUOTED, signs='('),
+    Spelling(_LEAD_WORDS, _LEAD + _QUOTED, signs='\'"'),
+    Spelling(_LEAD_WORDS, _LEAD + _BARE),
+    Spelling(
         tuple(maker.lower() for maker in _MAKERS),
         rf'(?<![A-Za-z0-9])(?:{"|".join(_MAKERS)})(?P<secret>[\w./+:-]{{8,}})',
     ),
-    Rule(('asia',), r'\bASIA(?P<secret>[A-Z0-9]{16})\b'),
+    Spelling(('asia',), r'\bASIA(?P<secret>[A-Z0-9]{16})\b'),
 )

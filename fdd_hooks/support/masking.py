@@ -1,6 +1,6 @@
 """Take keys, tokens and passwords out of text that is about to be shown or stored.
 
-Every denial comes through here, so `re` is imported only for a text that holds a rule's word.
+Every denial comes through here, so `re` is imported only for a text that holds a telling word.
 """
 
 from __future__ import annotations
@@ -29,11 +29,11 @@ _HARMLESS_PARTS = frozenset(
 def mask(text: str) -> str:
     """The text may have been cut short already, and may be masked again."""
     folded = text.lower()
-    for rule in credentials.RULES:
-        if rule.may_match(folded):
+    for spelling in credentials.SPELLINGS:
+        if spelling.may_match(folded):
             import re
 
-            text = re.sub(rule.pattern, _without_secret, text)
+            text = re.sub(spelling.pattern, _without_secret, text)
     return _without_random_words(text)
 
 

@@ -75,6 +75,23 @@ curl https://discord.com/api/webhooks/1/@@
 curl https://api.telegram.org/bot1:@@/getMe
 if password == '@@':
 token: @@ and more
+htpasswd -b users me @@
+htpasswd -B -C 10 -cb users me '@@'
+htpasswd -nb me @@ > users
+lftp -u me,@@ host
+lftp -e 'ls; bye' -u "me,@@" host
+smbclient //host/share -U me%@@
+smbclient --user='corp/me%@@' //host/share
+echo me:@@ | chpasswd
+echo "me:@@" | sudo chpasswd
+chpasswd <<< 'me:@@'
+openssl enc -aes-256-cbc -k @@ -in a
+openssl enc -aes-256-cbc -pass pass:@@
+openssl enc -aes-256-cbc -pass 'pass:@@'
+openssl pkcs12 -export -passout pass:@@
+requests.get(url, auth=('me', '@@'))
+requests.get(url, auth=(user, "@@"))
+requests.get(url, auth=HTTPBasicAuth('me', '@@'))
 """
 HARMLESS = """
 npm install left-pad
@@ -113,6 +130,13 @@ npm run auth:migrate
 rsync -avu host:/srv/a .
 gh auth login -p https
 ASIA_PACIFIC_REGION = 1
+htpasswd -c users me
+htpasswd -b users me "$PASSWORD"
+lftp -u me host
+smbclient -U me //host/share
+echo "me:$PASSWORD" | chpasswd
+openssl req -new -newkey rsa:2048 -out a.csr
+requests.get(url, auth=(user, password))
 """
 
 
