@@ -109,3 +109,12 @@ def test_an_allowed_branch_does_not_excuse_a_push_of_all(ahead):
     ahead.git('switch', '-q', 'topic')
     assert Agent(ahead).shell('git push').verdict == 'allow'
     assert Agent(ahead).shell('git push --all').verdict == 'deny'
+
+
+def test_a_plus_forces_its_own_branch_only(repo):
+    repo.rule(kind='command', runs=['git push --force * main'], gates=['agent'])
+    repo.save()
+    forced = ['+HEAD', '+@ dev', 'dev +main', '+dev:refs/heads/main']
+    lines = [f'git push origin {each}' for each in (*forced, 'HEAD', '+dev main', '+HEAD:dev')]
+    denied = [line for line in lines if Agent(repo).shell(line).verdict == 'deny']
+    assert denied == lines[: len(forced)]

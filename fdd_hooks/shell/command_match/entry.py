@@ -58,9 +58,23 @@ def readings_that_fit(
                 continue
             given = entry.reading_of(words, own)
             if given.path == ['push'] and quirks.names_pushed_branch(entry.wanted):
+                if entry.wanted.has('force'):
+                    _spell_plus_as_force(given, exempts)
                 _add_destinations(given, command, exempts)
             if entry.under(given.path).is_in(given, command.cwd, home):
                 yield given
+
+
+def _spell_plus_as_force(given: Invocation, exempts: bool) -> None:
+    """A `+` forces its own branch, and none of the others."""
+    remote, refspecs = given.operands[:1], given.operands[1:]
+    forced = [refspec for refspec in refspecs if refspec.startswith('+')]
+    if not forced or given.has('force'):
+        return
+    if exempts and forced != refspecs:
+        return
+    given.operands = remote + forced
+    given.turn_on('force')
 
 
 def _add_destinations(given: Invocation, command: Command, exempts: bool) -> None:
@@ -278,8 +292,8 @@ def _has_each(patterns: list[str], words: list[str], home: str | None) -> bool:
     """Whether each pattern fits a word of its own. The narrowest choose first."""
     left = list(words)
     for pattern in sorted(patterns, key=lambda each: ('*' in each, -len(each))):
-        spellings = (pattern, _tidy(_with_home(pattern, home)))
-        fitting = (w for w in left if fits(spellings[0], w) or fits(spellings[1], _tidy(w)))
+        as_path = _tidy(_with_home(pattern, home))
+        fitting = (word for word in left if fits(pattern, word) or fits(as_path, _tidy(word)))
         word = next(fitting, None)
         if word is None:
             return False

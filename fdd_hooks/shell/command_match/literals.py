@@ -32,7 +32,9 @@ def of(entry: RunsEntry) -> list[tuple[str, ...]]:
 
 def _argument_literals(wanted: Invocation) -> Iterator[tuple[str, ...]]:
     """Agents run git and rm all day, and nothing but an argument turns their flags on."""
-    if any((*wanted.path, name) not in quirks.IMPLIED_WITHOUT_FLAGS for name in wanted.flags):
+    if quirks.names_pushed_branch(wanted) and wanted.has('force'):
+        yield (' -', ' +')
+    elif any((*wanted.path, name) not in quirks.IMPLIED_WITHOUT_FLAGS for name in wanted.flags):
         yield (' -',)
     if wanted.path[1:] and wanted.path[1:] != wanted.table.row('default', wanted.path[0]):
         parent, verb = wanted.path[:1], wanted.path[1]
