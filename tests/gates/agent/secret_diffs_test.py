@@ -19,6 +19,10 @@ def project(tmp_path_factory):
     repo.write('binary.env', b'\0')
     repo.write('src/a.py', 'two\n')
     repo.save('Move a file')
+    for name in ('conf/prod.env', 'src/a.py'):
+        repo.write(name, 'stashed\n')
+        repo.write('new.env', 'TOKEN=3\n')
+        repo.git('stash', '-u')
     repo.write('src/a.py', 'three\n')
     repo.git('add', '-A')
     repo.write('conf/prod.env', 'TOKEN=2\n')
@@ -44,6 +48,12 @@ def project(tmp_path_factory):
         'git log -2 --oneline --patch',
         'git log -p -S prod --all',
         'git log -p --grep settings',
+        'git stash show -p stash@{1}',
+        'git stash show --color 1',
+        'git format-patch --stdout HEAD~2',
+        'git format-patch -2 --stdout',
+        'git format-patch --stdout -1 v1',
+        'git format-patch --stdout --root HEAD',
     ],
 )
 def test_a_diff_that_would_show_lines_of_it(project, line):
@@ -75,11 +85,23 @@ def test_a_diff_that_would_show_lines_of_it(project, line):
         'git log -p -- src',
         'git log -p --author nobody',
         'git log -p HEAD~1..',
+        'git stash show 1',
+        'git stash show --stat -w 1',
+        'git stash show -p',
+        'git stash show -u',
+        'git format-patch HEAD~2',
+        'git format-patch --stdout HEAD~1',
+        'git format-patch --stdout -1',
+        'git format-patch --stdout HEAD~2 -- src',
     ],
 )
 def test_a_diff_that_would_show_none(project, line):
     reply = Agent(project).shell(line)
     assert (reply.verdict, reply.message) == ('allow', '')
+
+
+def test_a_stash_shows_its_untracked_files_when_asked(project):
+    assert 'new.env: would be read' in Agent(project).shell('git stash show -pu').reason
 
 
 def test_no_option_that_writes_reaches_git(project):

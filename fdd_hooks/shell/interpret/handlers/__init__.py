@@ -142,9 +142,11 @@ EFFECTS = _by_name(
         'git_writes.reset': 'git-reset',
         'git_writes.clean': 'git-clean',
         'git_writes.config': 'git-config',
-        'git_writes.export': 'git-archive git-bundle git-format-patch git-merge-file',
+        'git_writes.export': 'git-archive git-bundle git-merge-file',
         'git_writes.new_checkout': 'git-clone git-worktree',
         'git_writes.checkout_index': 'git-checkout-index',
+        'git_reads.format_patch': 'git-format-patch',
+        'git_reads.show_stash': 'git-stash',
         'git_reads.show': 'git-show git-diff git-log git-blame git-cat-file',
     }
 )
@@ -215,6 +217,8 @@ def may_touch_files(name: str, args: list[str]) -> bool:
         operands = [arg for arg in args if arg not in (*_FIX_WORDS, 'check')]
         names_a_file = any(arg.strip('./') and not arg.startswith('-') for arg in operands)
         return names_a_file and (name in _FORMATTERS or any(map(_may_ask_to_fix, args)))
+    if name == 'git-stash':
+        return args[:1] == ['show']
     if name == 'gh':
         return any(a.startswith('--body-file') or (a[:1] == '-' and 'F' in a) for a in args)
     if EFFECTS.get(name) != 'readers.read_operands':

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from fdd_hooks.repo import checkout
+from fdd_hooks.shell.disk import child
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.options import Options
 from fdd_hooks.shell.programs.git_reads import Diff as GitDiff
 
 _SPEC = 'output= p|u|patch S= G= L= n|max-count= U? s|no-patch grep= author= since= until='
+_FORMAT_PATCH = (
+    'o|output|output-directory= v|reroll-count= U? subject-prefix= start-number= in-reply-to= to= '
+    'cc= base= suffix= signature= add-header= interdiff= range-diff= max-count='
+)
+_UNTRACKED = ('u', 'include-untracked', 'only-untracked')
 _SUMMARIES = (
     *('stat', 'numstat', 'shortstat', 'dirstat', 'summary', 'compact-summary', 'check'),
     *('name-only', 'name-status', 'quiet', 's', 'raw'),
@@ -35,6 +41,47 @@ def show(call: ProgramCall) -> None:
     has_lines = (by_default or options.has('p', 'U')) and not is_silenced
     if is_a_diff and has_lines:
         _show_diff(call, call.name.removeprefix('git-'), call.args)
+
+
+def show_stash(call: ProgramCall) -> None:
+    """Any option for the diff that asks for no summary turns the patch on."""
+    options = Options(call.args[1:], 'p|patch U?')
+    has_diff_option = any(name not in _UNTRACKED for name, _, _ in options.given)
+    if not has_diff_option or options.has('name-only', 'name-status', 'quiet'):
+        return
+    if options.has(*_SUMMARIES) and not options.has('p', 'U'):
+        return
+    stash = options.operands[0] if options.operands else '0'
+    if stash.isdecimal():
+        stash = f'stash@{{{stash}}}'
+    if not options.has('only-untracked'):
+        _show_diff(call, 'diff', [f'{stash}^1', stash])
+    if options.has(*_UNTRACKED):
+        _show_diff(call, 'show', [f'{stash}^3'])
+
+
+def format_patch(call: ProgramCall) -> None:
+    """It prints what `git log -p` would, or else writes that to files."""
+    options = Options(call.args, _FORMAT_PATCH)
+    if not options.has('stdout'):
+        call.files.write(child(options.value('o') or '.', '0001-?.patch'))
+        return
+    limits = [arg for arg in call.args if arg.startswith('-') and arg[1:].isdecimal()]
+    limits += [f'--max-count={count}' for count in options.values('max-count')]
+    revisions = options.operands[: options.before_dashes]
+    paths = options.operands[len(revisions) :]
+    if not limits and not revisions:
+        return
+    if len(revisions) == 1 and not limits and not options.has('root'):
+        revisions = [_as_range(*revisions)]
+    _show_diff(call, 'log', ['--no-merges', *limits, *revisions, '--', *paths])
+
+
+def _as_range(revision: str) -> str:
+    """A lone commit stands for all that came after it."""
+    if '..' in revision or revision.endswith('^!'):
+        return revision
+    return f'{revision}..HEAD'
 
 
 def _show_diff(call: ProgramCall, verb: str, args: list[str]) -> None:

@@ -174,8 +174,8 @@ def config(call: ProgramCall) -> None:
 
 
 def export(call: ProgramCall) -> None:
-    """The verbs that can write their result to a file or folder."""
-    options = Options(call.args, 'o|output|output-directory= p|stdout L=')
+    """The verbs that can write their result to a file."""
+    options = Options(call.args, 'o|output= p|stdout L=')
     operands, files = options.operands, call.files
     if call.name == 'git-merge-file':
         if operands and not options.has('p'):
@@ -183,10 +183,8 @@ def export(call: ProgramCall) -> None:
     elif call.name == 'git-bundle':
         if len(operands) > 1 and operands[0] == 'create':
             files.write(operands[1])
-    elif call.name == 'git-archive':
+    else:
         files.write(options.value('o') or '')
-    elif '--stdout' not in call.args:
-        files.write(child(options.value('o') or '.', '0001-?.patch'))
 
 
 def new_checkout(call: ProgramCall) -> None:
