@@ -14,9 +14,12 @@ EACH = (
 )
 LOOP = f'{EACH}for p in paths:\n    text = p.read_text()\n    '
 NAMED = f'{EACH}p = Path("migrations/1.py")\n'
+TRY = f'{LOOP}try:\n        '
+LINES = f'import fileinput\n{EACH}for line in fileinput.input(paths, inplace=True):\n    '
 NODE = 'const fs = require("fs");\nfor (const p of ["migrations/1.py", "src/a.py"]) {\n'
 WRITE = 'fs.writeFileSync(p, "changed")'
 SHELL = 'for f in */*.py; do\n'
+NAME = '("migrations/1.py",'
 PROGRAMS = {'py': 'python', 'js': 'node', 'sh': 'bash', 'pl': 'perl'}
 
 HARMLESS = [
@@ -58,8 +61,19 @@ HARMLESS = [
         f'{LOOP}for _ in [1]:\n        if "word" in text: break\n    else: continue\n    change(p)',
     ),
     ('js', f'{NODE}if (p.startsWith("src"))\n{WRITE}\n}}'),
+    ('py', f'{TRY}text.index("word")\n    except ValueError: continue\n    change(p)'),
+    ('py', f'{TRY}text.index("word")\n        change(p)\n    except: pass'),
+    ('py', f'{LINES}if "word" in line: line = "x"\n    print(line, end="")'),
+    ('py', f'{LINES}if "word" in line: continue\n    sys.stdout.write(line)'),
+    ('py', f'{LINES}print(line.replace("word", "x"), end="")'),
 ]
 HARMFUL = [
+    ('py', f'{TRY}p.read_text()\n    except OSError: continue\n    change(p)'),
+    ('py', f'{TRY}change(p)\n    except Exception: continue'),
+    ('py', f'{TRY}text.index("word")\n    except ValueError: print(p)\n    change(p)'),
+    ('py', f'{LINES}print(line.replace("text", "x"), end="")'),
+    ('py', f'{LINES}print(line.replace("word", "x"))'),
+    ('py', f'{LINES.replace("(paths,", NAME)}if "text" not in line: print(line)'),
     ('py', f'{NAMED}if "text" in p.read_text(): change(p)'),
     ('py', f'{NAMED}if "text" not in open(p).read(): sys.exit()\nchange(p)'),
     ('py', f'{LOOP}change(p)'),

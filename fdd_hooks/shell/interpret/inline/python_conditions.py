@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.interpret.inline.python_library import PathText
+from fdd_hooks.shell.interpret.inline.python_values import PathText
 from fdd_hooks.shell.model import ASSUMED, FAILS, HOLDS, OPEN, UNKNOWN
 
 TYPE_CHECKING = False
@@ -10,6 +10,32 @@ if TYPE_CHECKING:
     import ast
 else:
     import _ast as ast
+
+
+# These guard against a missing file. They choose no files.
+_FILE_ERRORS = ('OSError', 'IOError', 'FileNotFoundError', 'IsADirectoryError', 'PermissionError')
+
+
+def parts(node: ast.AST) -> list[ast.AST]:
+    values: list[object] = []
+    for field in node._fields:
+        value = getattr(node, field, None)
+        values += value if isinstance(value, list) else [value]
+    return [value for value in values if isinstance(value, ast.AST)]
+
+
+def holds_any(node: ast.AST, *kinds: type[ast.AST]) -> bool:
+    return isinstance(node, kinds) or any(holds_any(part, *kinds) for part in parts(node))
+
+
+def may_skip_item(node: ast.Try) -> bool:
+    """Whether it goes on after an error that depends on what a file holds."""
+    for handler in node.handlers:
+        caught = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
+        names = [getattr(each, 'id', '') for each in caught]
+        if any(name not in _FILE_ERRORS for name in names) and not holds_any(handler, ast.Raise):
+            return True
+    return False
 
 
 def outcome_of(value: object) -> str:

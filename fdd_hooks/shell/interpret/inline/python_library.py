@@ -8,18 +8,25 @@ from fdd_hooks.shell.globbing import glob
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.interpret.handlers import replacements
 from fdd_hooks.shell.interpret.inline.file_calls import perform
+from fdd_hooks.shell.interpret.inline.python_values import (
+    WRITE_FLAG,
+    Archive,
+    EditedLines,
+    FileText,
+    OpenFile,
+    PathText,
+    as_list,
+    filled,
+    text_of,
+)
 from fdd_hooks.shell.model import ASSUMED, UNKNOWN
 from fdd_hooks.shell.programs import names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.model import Write
+    from collections.abc import Callable
 
-PLACEHOLDER = '\u2e2e'  # UNKNOWN while the program is parsed, since Python refuses a NUL
-WRITE_FLAG = object()  # `os.O_WRONLY`, alone or among other flags
-_MAX_TEXT = 4096
-
-_FUNCTIONS = {
+_FILE_ACTIONS = {
     **dict.fromkeys(('open', 'io.open', 'codecs.open', 'gzip.open', 'tarfile.open'), 'open'),
     **dict.fromkeys(('os.remove', 'os.unlink'), 'remove'),
     **dict.fromkeys(('os.rename', 'os.renames', 'os.replace'), 'move'),
@@ -37,7 +44,7 @@ _FUNCTIONS = {
     'shutil.rmtree': 'remove-tree',
     'zipfile.ZipFile': 'open',
 }
-_PATH_METHODS = {
+_PATH_ACTIONS = {
     **dict.fromkeys(('write_text', 'write_bytes'), 'write'),
     **dict.fromkeys(('read_text', 'read_bytes'), 'read'),
     **dict.fromkeys(('rename', 'replace'), 'move'),
@@ -48,155 +55,156 @@ _PATH_METHODS = {
 }
 _FIRST = ('file', 'path', 'src', 'name', 'filename', 'args', 'files')
 _SECOND = ('mode', 'dst', 'target')
-_PATH_CLASSES = ('pathlib.Path', 'pathlib.PosixPath', 'Path')
-# These guard against a missing file. They choose no files.
-_FILE_TESTS = names('exists is_file is_dir os.path.exists os.path.isfile os.path.isdir')
-_UNCHANGED = names('list sorted tuple set os.path.normpath')
 
 
-class PathText(str):
-    """A `pathlib.Path`, as against a plain string, whose `replace` moves no file."""
+class _Use:
+    """One call of a function or method."""
 
-    def __new__(cls, text: str) -> PathText:
-        return super().__new__(cls, text.removeprefix('./').rstrip('/') or text)
-
-
-class Archive:
-    """An open `TarFile` or `ZipFile`."""
-
-    def __init__(self, module: str, path: str) -> None:
-        self.module = module
-        self.path = path
-
-
-class OpenFile:
-    def __init__(self, path: str, write: Write | None) -> None:
-        self.path = path
-        self.write = write  # what opening it came to, until other text is written
-
-    def write_unknown(self) -> None:
-        if self.write:
-            self.write.replaces = None
-        self.write = None
-
-
-class FileText:
-    """What a file holds, after these texts in it were replaced."""
-
-    def __init__(self, path: str, replaced: list[str]) -> None:
-        self.path = path
-        self.replaced = replaced
-
-    def replacing(self, literal: str | None) -> FileText | None:
-        if not literal or UNKNOWN in literal:
-            return None
-        return FileText(self.path, [*self.replaced, literal][:_MAX_TEXT])
-
-
-def text_of(value: object) -> str:
-    return str(value) if isinstance(value, str) and len(value) <= _MAX_TEXT else UNKNOWN
-
-
-def as_list(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
-
-
-def filled(template: str, marker: str, values: list[object]) -> str:
-    head, *rest = text_of(template).split(marker)
-    texts = map(text_of, values)
-    return head + ''.join(next(texts, UNKNOWN) + piece for piece in rest)
+    def __init__(
+        self, call: ProgramCall, name: str, args: list[object], keywords: dict[str, object]
+    ) -> None:
+        self.call = call
+        self.name = name
+        self.args = args
+        self.keywords = keywords
+        self.first = _argument(args, keywords, _FIRST, None)
+        self.second = _argument(args[1:], keywords, (), None)
+        self.text = text_of(self.first)
+        self.texts = list(map(text_of, args))
 
 
 def function(
     call: ProgramCall, name: str, args: list[object], keywords: dict[str, object]
 ) -> object:
-    first = _argument(args, keywords, _FIRST, None)
-    if name in _FUNCTIONS:
-        opened = _perform(call, _FUNCTIONS[name], first, args[1:], keywords)
-        if name == 'open':
-            return opened
-        if name.startswith(('tarfile.', 'zipfile.')):
-            return Archive(name.partition('.')[0], text_of(first))
-    elif name == 're.sub' and len(args) == 3 and isinstance(args[-1], FileText) and not keywords:
-        return args[-1].replacing(replacements.of_pattern(text_of(first)))
-    elif name == 'os.open':
-        perform(call, 'open', text_of(first), 'w' if args[1:2] == [WRITE_FLAG] else 'r')
-    elif name == 'os.chmod' and args[1:] and isinstance(args[1], int):
-        call.run_program(['chmod', f'{args[1] & 0o777:o}', text_of(first)], call.cwd)
-    elif name.startswith('subprocess.'):
-        _run(call, first, keywords)
-    elif name in ('fileinput.input', 'fileinput.FileInput'):
-        mode = 'r+' if keywords.get('inplace') else 'r'
-        for path in as_list(first):
-            perform(call, 'open', text_of(path), mode)
-    elif name in _PATH_CLASSES:
-        return PathText(posixpath.join('', *map(text_of, args)) or '.')
-    elif name in ('pathlib.Path.cwd', 'os.getcwd'):
-        return PathText(call.cwd or UNKNOWN)
-    elif name == 'os.path.join':
-        return posixpath.join('', *map(text_of, args))
-    elif name == 'os.path.dirname':
-        return posixpath.dirname(text_of(first)) if UNKNOWN not in text_of(first) else None
-    elif name in ('os.path.abspath', 'os.path.realpath'):
-        return _absolute(call, text_of(first))
-    elif name == 'os.path.basename':
-        return posixpath.basename(text_of(first))
-    elif name in _FILE_TESTS:
-        return ASSUMED
-    elif name in ('any', 'all') and first and isinstance(first, list):
-        if all(isinstance(item, bool) for item in first):
-            return any(first) if name == 'any' else all(first)
-    elif name in ('str', 'os.fspath'):
-        return text_of(first)
-    elif name in ('glob.glob', 'glob.iglob'):
-        return _glob(call, text_of(first), {'globstar'} if keywords.get('recursive') else set())
-    elif name == 'os.listdir':
-        folder = call.files.resolve(text_of(first) if args else '.')
-        return list(call.files.disk.listing(folder)) if folder else None
-    return first if name in _UNCHANGED else None
+    use = _Use(call, name, args, keywords)
+    if name in _FILE_ACTIONS:
+        return _act_on_file(use)
+    if name.startswith('subprocess.'):
+        return _run(use)
+    return _FUNCTIONS[name](use) if name in _FUNCTIONS else None
 
 
 def method(
     call: ProgramCall, owner: object, name: str, args: list[object], keywords: dict[str, object]
 ) -> object:
-    texts = list(map(text_of, args))
+    use = _Use(call, name, args, keywords)
     if isinstance(owner, dict) and name == 'items':
         return [list(item) for item in owner.items()]
     if isinstance(owner, Archive) and name == 'extractall':
-        from fdd_hooks.shell.interpret.handlers.archives import python_module
-
-        folder = text_of(_argument(args, keywords, ('path',), '.'))
-        python_module(call, owner.module, ['-e', '--', owner.path, folder])
+        return _extract(owner, use)
     if isinstance(owner, str) and name == 'format':
         return filled(owner, '{}', args)
     if isinstance(owner, FileText):
-        return owner.replacing(texts[0]) if name == 'replace' and args else None
+        return owner.replacing(use.text) if name == 'replace' and args else None
     if isinstance(owner, OpenFile):
         return _use_open_file(owner, name, args)
     if type(owner) is str and name in ('startswith', 'endswith') and len(args) == 1:
-        return _has_end(owner, name, list(map(text_of, as_list(args[0]))))
-    if not isinstance(owner, PathText):
+        return _has_end(owner, name, list(map(text_of, as_list(use.first))))
+    if isinstance(owner, PathText) and name in _PATH_ACTIONS:
+        return _act_on_path(owner, use)
+    if isinstance(owner, PathText) and name in _PATH_METHODS:
+        return _PATH_METHODS[name](owner, use)
+    return None
+
+
+def _act_on_file(use: _Use) -> object:
+    opened = _perform(use.call, _FILE_ACTIONS[use.name], use.first, use.args[1:], use.keywords)
+    module, _, _ = use.name.partition('.')
+    if module in ('tarfile', 'zipfile'):
+        return Archive(module, use.text)
+    return opened if use.name == 'open' else None
+
+
+def _act_on_path(path: PathText, use: _Use) -> object:
+    opened = _perform(use.call, _PATH_ACTIONS[use.name], path, use.args, use.keywords)
+    if use.name in ('read_text', 'write_text'):
+        return _use_open_file(opened, use.name.removesuffix('_text'), use.args)
+    return opened if use.name == 'open' else None
+
+
+def _extract(archive: Archive, use: _Use) -> object:
+    from fdd_hooks.shell.interpret.handlers.archives import python_module
+
+    folder = text_of(_argument(use.args, use.keywords, ('path',), '.'))
+    python_module(use.call, archive.module, ['-e', '--', archive.path, folder])
+    return None
+
+
+def _substitute(use: _Use) -> FileText | None:
+    if len(use.args) != 3 or use.keywords:
         return None
-    if name in _FILE_TESTS:
-        return ASSUMED
-    if name in _PATH_METHODS:
-        opened = _perform(call, _PATH_METHODS[name], owner, args, keywords)
-        if name in ('read_text', 'write_text'):
-            return _use_open_file(opened, name.removesuffix('_text'), args)
-        return opened if name == 'open' else None
-    if name in ('symlink_to', 'hardlink_to') and args:
-        perform(call, 'symlink', texts[0], owner)
-    elif name in ('glob', 'rglob', 'iterdir'):
-        folders = [owner, '**'] if name == 'rglob' else [owner]
-        pattern = posixpath.join(*folders, *(texts or ['*']))
-        return list(map(PathText, _glob(call, pattern, {'globstar', 'dotglob'})))
-    elif name == 'joinpath':
-        return PathText(posixpath.join(owner, *texts))
-    elif name == 'with_name' and args:
-        return PathText(posixpath.join(posixpath.dirname(owner), texts[0]))
-    elif name == 'with_suffix' and args:
-        return PathText(posixpath.splitext(owner)[0] + texts[0])
-    return PathText(_absolute(call, owner)) if name in ('resolve', 'absolute') else None
+    _pattern, _replacement, subject = use.args
+    if not isinstance(subject, FileText):
+        return None
+    return subject.replacing(replacements.of_pattern(use.text))
+
+
+def _open_descriptor(use: _Use) -> None:
+    perform(use.call, 'open', use.text, 'w' if use.second is WRITE_FLAG else 'r')
+
+
+def _change_mode(use: _Use) -> None:
+    if isinstance(use.second, int):
+        use.call.run_program(['chmod', f'{use.second & 0o777:o}', use.text], use.call.cwd)
+
+
+def _input_lines(use: _Use) -> EditedLines | None:
+    is_in_place = use.keywords.get('inplace') or use.second
+    mode = 'r+' if is_in_place else 'r'
+    opened = [_perform(use.call, 'open', path, [mode], {}) for path in as_list(use.first)]
+    return EditedLines(opened) if is_in_place else None
+
+
+def _new_path(use: _Use) -> PathText:
+    return PathText(posixpath.join('', *use.texts) or '.')
+
+
+def _working_folder(use: _Use) -> PathText:
+    return PathText(use.call.cwd or UNKNOWN)
+
+
+def _folder_of(use: _Use) -> str | None:
+    return None if UNKNOWN in use.text else posixpath.dirname(use.text)
+
+
+def _any_or_all(use: _Use) -> bool | None:
+    items = use.first
+    if not items or not isinstance(items, list):
+        return None
+    if not all(isinstance(item, bool) for item in items):
+        return None
+    return any(items) if use.name == 'any' else all(items)
+
+
+def _glob_names(use: _Use) -> list[str]:
+    return _glob(use.call, use.text, {'globstar'} if use.keywords.get('recursive') else set())
+
+
+def _list_folder(use: _Use) -> list[str] | None:
+    files = use.call.files
+    folder = files.resolve(use.text if use.args else '.')
+    return list(files.disk.listing(folder)) if folder else None
+
+
+def _paths_below(folder: str, use: _Use) -> list[PathText]:
+    if use.name == 'rglob':
+        folder = posixpath.join(folder, '**')
+    pattern = posixpath.join(folder, *(use.texts or ['*']))
+    return list(map(PathText, _glob(use.call, pattern, {'globstar', 'dotglob'})))
+
+
+def _link(path: str, use: _Use) -> None:
+    if use.args:
+        perform(use.call, 'symlink', use.text, path)
+
+
+def _with_name(path: str, use: _Use) -> PathText | None:
+    return PathText(posixpath.join(posixpath.dirname(path), use.text)) if use.args else None
+
+
+def _with_suffix(path: str, use: _Use) -> PathText | None:
+    stem, _ = posixpath.splitext(path)
+    return PathText(stem + use.text) if use.args else None
 
 
 def _absolute(call: ProgramCall, path: str) -> str:
@@ -259,17 +267,50 @@ def _perform(
     return OpenFile(text_of(path), writes[-1] if len(writes) > earlier else None)
 
 
-def _run(call: ProgramCall, command: object, keywords: dict[str, object]) -> None:
+def _run(use: _Use) -> object:
+    call, command = use.call, use.first
     cwd = call.cwd
-    if 'cwd' in keywords:
-        cwd = call.files.resolve(text_of(keywords['cwd']))
+    if 'cwd' in use.keywords:
+        cwd = call.files.resolve(text_of(use.keywords['cwd']))
     if isinstance(command, list) and command:
         call.run_program(list(map(text_of, command)), cwd)
-    elif isinstance(command, str) and keywords.get('shell'):
-        call.run_program(['sh', '-c', text_of(command)], cwd)
+    elif isinstance(command, str) and use.keywords.get('shell'):
+        call.run_program(['sh', '-c', use.text], cwd)
+    return None
 
 
 def _glob(call: ProgramCall, pattern: str, options: set[str]) -> list[str]:
     if UNKNOWN in pattern or not call.walker.sees_disk:
         return []
     return glob(pattern, call.cwd, call.files.disk, frozenset(options))
+
+
+# `exists` and its like guard against a missing file. They choose no files.
+_FUNCTIONS: dict[str, Callable[[_Use], object]] = {
+    **dict.fromkeys(names('os.path.exists os.path.isfile os.path.isdir'), lambda _: ASSUMED),
+    **dict.fromkeys(names('list sorted tuple set os.path.normpath'), lambda use: use.first),
+    **dict.fromkeys(('str', 'os.fspath'), lambda use: use.text),
+    **dict.fromkeys(('any', 'all'), _any_or_all),
+    **dict.fromkeys(('glob.glob', 'glob.iglob'), _glob_names),
+    **dict.fromkeys(('fileinput.input', 'fileinput.FileInput'), _input_lines),
+    **dict.fromkeys(('pathlib.Path', 'pathlib.PosixPath', 'Path'), _new_path),
+    **dict.fromkeys(('pathlib.Path.cwd', 'os.getcwd'), _working_folder),
+    'os.chmod': _change_mode,
+    'os.listdir': _list_folder,
+    'os.open': _open_descriptor,
+    'os.path.abspath': lambda use: _absolute(use.call, use.text),
+    'os.path.basename': lambda use: posixpath.basename(use.text),
+    'os.path.dirname': _folder_of,
+    'os.path.join': lambda use: posixpath.join('', *use.texts),
+    'os.path.realpath': lambda use: _absolute(use.call, use.text),
+    're.sub': _substitute,
+}
+_PATH_METHODS: dict[str, Callable[[str, _Use], object]] = {
+    **dict.fromkeys(('exists', 'is_file', 'is_dir'), lambda *_: ASSUMED),
+    **dict.fromkeys(('symlink_to', 'hardlink_to'), _link),
+    **dict.fromkeys(('glob', 'rglob', 'iterdir'), _paths_below),
+    **dict.fromkeys(('resolve', 'absolute'), lambda path, use: PathText(_absolute(use.call, path))),
+    'joinpath': lambda path, use: PathText(posixpath.join(path, *use.texts)),
+    'with_name': _with_name,
+    'with_suffix': _with_suffix,
+}

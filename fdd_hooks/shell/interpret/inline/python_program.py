@@ -8,7 +8,16 @@ import warnings
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.interpret.inline import python_conditions as conditions
 from fdd_hooks.shell.interpret.inline import python_library as library
-from fdd_hooks.shell.interpret.inline.python_library import PathText, text_of
+from fdd_hooks.shell.interpret.inline.python_values import (
+    WRITE_FLAG,
+    EditedLines,
+    FileText,
+    OpenFile,
+    PathText,
+    as_list,
+    filled,
+    text_of,
+)
 from fdd_hooks.shell.model import FAILS, HOLDS, OPEN, UNKNOWN, both, opposite
 
 TYPE_CHECKING = False
@@ -18,10 +27,12 @@ if TYPE_CHECKING:
 else:
     import _ast as ast  # `ast` itself imports `enum` and `collections`
 
+_PLACEHOLDER = '\u2e2e'  # UNKNOWN while the program is parsed, since Python refuses a NUL
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 _MAX_ITEMS = 4096
 _JUMPS = {ast.Continue: 'continue', ast.Break: 'break', ast.Return: 'return'}
 _DOUBT = 'doubt'  # counts as a jump over the rest of a statement that uses a doubtful name
+_RAISE = 'raise'  # counts as a jump over the rest of a `try`
 _EXITS = ('sys.exit', 'exit', 'quit')
 _SHRINKING = ('remove', 'discard', 'pop', 'clear', 'difference_update')
 _GROWING = ('append', 'add', 'extend', 'insert', 'update')
@@ -31,7 +42,7 @@ def follow(call: ProgramCall, program: str, argv: list[str]) -> None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter('ignore')
-            source = program.replace(UNKNOWN, library.PLACEHOLDER)
+            source = program.replace(UNKNOWN, _PLACEHOLDER)
             tree = compile(source, '', 'exec', ast.PyCF_ONLY_AST, dont_inherit=True)
     except (SyntaxError, ValueError, MemoryError):
         return
@@ -52,18 +63,20 @@ class _Program:
         self.source = source
         self.names: dict[str, object] = {'sys.argv': argv, 'os.sep': '/', '__name__': '__main__'}
         self.names['__file__'] = call.files.resolve(argv[0]) if argv[0].strip('-c') else None
-        self.names.update(dict.fromkeys(('os.O_WRONLY', 'os.O_RDWR'), library.WRITE_FLAG))
+        self.names.update(dict.fromkeys(('os.O_WRONLY', 'os.O_RDWR'), WRITE_FLAG))
         self.imports: dict[str, str] = {}
         self.running: set[ast.AST] = set()
         self.certainty = call.walker.certainty
         self.doubtful: set[str] = set()  # the names whose value depends on a condition
         self.shared: set[str] = set()  # those that a function may set for its caller
+        self.loops = 0  # how many it is in
+        self.edited: EditedLines | None = None  # where `print` writes, inside such a loop
 
     def value(self, node: ast.AST) -> object:
         self.call.walker.budget.check_time()
         if isinstance(node, ast.Constant):
             if isinstance(node.value, str):
-                return node.value.replace(library.PLACEHOLDER, UNKNOWN)
+                return node.value.replace(_PLACEHOLDER, UNKNOWN)
             return node.value
         if isinstance(node, ast.Name | ast.Attribute):
             return self._named(node)
@@ -97,7 +110,7 @@ class _Program:
     def _test(self, node: ast.Compare | ast.BoolOp | ast.UnaryOp) -> object:
         if isinstance(node, ast.Compare):
             left, right, *more = map(self.value, (node.left, *node.comparators))
-            if isinstance(right, library.FileText):
+            if isinstance(right, FileText):
                 right = self._text_if_named(right)
             return None if more else conditions.compared(left, node.ops[0], right)
         if isinstance(node, ast.UnaryOp):
@@ -107,7 +120,7 @@ class _Program:
             return conditions.value_of(self._all_are(HOLDS, node.values))
         return conditions.value_of(opposite(self._all_are(FAILS, node.values)))
 
-    def _text_if_named(self, text: library.FileText) -> str | None:
+    def _text_if_named(self, text: FileText) -> str | None:
         """A loop over a glob may read thousands of files, so only those that it names are read."""
         if text.replaced or text.path not in self.source:
             return None
@@ -150,17 +163,35 @@ class _Program:
             self._branch(opposite(outcome), [node.orelse])
         elif isinstance(node, ast.match_case):
             self._branch(OPEN, node.body)
+        elif isinstance(node, ast.Try) and self.loops and conditions.may_skip_item(node):
+            self._try_in_loop(node)
         elif isinstance(node, ast.ExceptHandler):  # it skips only what went wrong
             jumps = set(self.certainty.jumps)
             self._branch(OPEN, node.body)
             self.certainty.jumps = jumps
         elif isinstance(node, ast.Continue | ast.Break | ast.Return):
-            self._branch(HOLDS, _parts(node))
+            self._branch(HOLDS, conditions.parts(node))
             self.certainty.jump(_JUMPS[type(node)])
         elif isinstance(node, ast.Global | ast.Nonlocal):
             self.shared.update(node.names)
         else:
             self._plain_statement(node)
+
+    def _try_in_loop(self, node: ast.Try) -> None:
+        """A step that looks at a file may raise, and so choose the files as a test would."""
+        jumps = set(self.certainty.jumps)
+        writes = self.call.walker.reading.writes
+        for statement in node.body:
+            count = len(writes)
+            self.value(statement)
+            if len(writes) == count and conditions.holds_any(statement, ast.Call):
+                self.certainty.jumps.add(_RAISE)
+        may_raise = _RAISE in self.certainty.jumps
+        self._branch(HOLDS, node.orelse)
+        self.certainty.land(_RAISE, jumps)
+        for handler in node.handlers:
+            self._branch(OPEN, handler.body if may_raise else [handler])
+        self._branch(HOLDS, node.finalbody)
 
     def _plain_statement(self, node: ast.AST) -> None:
         if isinstance(node, ast.Assign):
@@ -176,7 +207,9 @@ class _Program:
             self._bind(node.optional_vars, self.value(node.context_expr))
         elif isinstance(node, ast.For):
             jumps = set(self.certainty.jumps)
+            self.loops += 1
             self._repeat([node], node.body)
+            self.loops -= 1
             may_break = 'break' in self.certainty.jumps
             self.certainty.land('break', jumps)
             self._branch(OPEN if may_break else HOLDS, node.orelse)
@@ -187,7 +220,7 @@ class _Program:
             for alias in node.names:
                 self.imports[alias.asname or alias.name] = module + alias.name
         else:
-            for part in _parts(node):
+            for part in conditions.parts(node):
                 self.value(part)
 
     def _bind(self, target: ast.AST | None, value: object) -> None:
@@ -207,14 +240,18 @@ class _Program:
     ) -> list[object]:
         if not loops:
             return [self.value(node) for node in body]
-        items = self.value(loops[0].iter)
+        loop = loops[0]
+        items = self.value(loop.iter)
+        if isinstance(items, EditedLines) and isinstance(loop, ast.For):
+            self._edit_lines(items, loop)
+            return []
         if not isinstance(items, list | dict) or not items:
             items = [None]  # the body counts all the same
         results = []
         for item in list(items):
             jumps = set(self.certainty.jumps)
-            self._bind(loops[0].target, item)
-            outcome = self._all_are(HOLDS, getattr(loops[0], 'ifs', []))
+            self._bind(loop.target, item)
+            outcome = self._all_are(HOLDS, getattr(loop, 'ifs', []))
             if outcome != FAILS:
                 with self.certainty.under(outcome):
                     results += self._repeat(loops[1:], body)
@@ -222,6 +259,23 @@ class _Program:
             if outcome == OPEN:
                 self.certainty.jumps.add(_DOUBT)
         return results
+
+    def _edit_lines(self, lines: EditedLines, loop: ast.For) -> None:
+        """A sweep leaves a file as it is if each line is printed as it was read."""
+        jumps = set(self.certainty.jumps)
+        self._bind(loop.target, FileText(UNKNOWN, []))
+        outer, self.edited = self.edited, lines
+        self._branch(HOLDS, loop.body)
+        self.edited = outer
+        self.certainty.land('continue', jumps)
+        has_test = conditions.holds_any(loop, ast.If, ast.IfExp, ast.Match)
+        for file in lines.files:
+            if file.write is None or file.path in self.source:
+                continue
+            if has_test:
+                file.write.is_sure = False
+            else:
+                file.write.replaces = lines.replaced()
 
     def _dotted(self, node: ast.AST) -> str:
         """A name such as `os.remove`, however it was imported; empty for any other expression."""
@@ -237,7 +291,7 @@ class _Program:
         if isinstance(node, ast.Name) and node.id in self.names:
             value = self.names[node.id]
             is_doubtful = node.id in self.doubtful or node.id in self.shared
-            if is_doubtful and isinstance(value, library.FileText):
+            if is_doubtful and isinstance(value, FileText):
                 return None
             if is_doubtful and isinstance(value, str | list | dict | int):
                 self.certainty.jumps.add(_DOUBT)
@@ -266,8 +320,11 @@ class _Program:
         owner = self.value(function.value if isinstance(function, ast.Attribute) else function)
         args, keywords = self._arguments(node)
         for argument in (*args, *keywords.values()):
-            if isinstance(argument, library.OpenFile):  # as in `print(…, file=out)`
+            if isinstance(argument, OpenFile):  # as in `print(…, file=out)`
                 argument.write_unknown()
+        if self.edited and dotted in ('print', 'sys.stdout.write') and 'file' not in keywords:
+            adds_text = dotted == 'print' and keywords.get('end') != ''
+            self.edited.printed += [None] if adds_text else args
         if dotted in _EXITS and (not node.args or args == [0]):  # any other exit is a failure
             self.certainty.jump('exit')
         if isinstance(function, ast.Attribute) and not dotted:
@@ -321,21 +378,13 @@ class _Program:
         self.running.remove(function)
 
 
-def _parts(node: ast.AST) -> list[ast.AST]:
-    values: list[object] = []
-    for field in node._fields:
-        value = getattr(node, field, None)
-        values += value if isinstance(value, list) else [value]
-    return [value for value in values if isinstance(value, ast.AST)]
-
-
 def _is_named(node: ast.expr, name: str) -> bool:
     return isinstance(node, ast.Name) and node.id == name
 
 
 def _operate(operator: ast.operator, left: object, right: object) -> object:
-    if isinstance(operator, ast.BitOr) and library.WRITE_FLAG in (left, right):
-        return library.WRITE_FLAG
+    if isinstance(operator, ast.BitOr) and WRITE_FLAG in (left, right):
+        return WRITE_FLAG
     if isinstance(operator, ast.Div) and PathText in (type(left), type(right)):
         return PathText(text_of(posixpath.join(text_of(left), text_of(right))))
     if isinstance(operator, ast.Add) and isinstance(left, list) and isinstance(right, list):
@@ -343,5 +392,5 @@ def _operate(operator: ast.operator, left: object, right: object) -> object:
     if isinstance(operator, ast.Add) and (isinstance(left, str) or isinstance(right, str)):
         return text_of(text_of(left) + text_of(right))
     if isinstance(operator, ast.Mod) and isinstance(left, str):
-        return library.filled(left, '%s', library.as_list(right))
+        return filled(left, '%s', as_list(right))
     return None
