@@ -20,7 +20,7 @@
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
 - id: fdd-change
-  name: fdd duties of a change
+  name: fdd required changes and commands
   description: A change to these files needs a companion change or a passing command.
   entry: fdd-hooks hook fdd-change
   language: python
@@ -30,7 +30,7 @@
   stages: [pre-commit, pre-merge-commit, commit-msg, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
 - id: fdd-command
-  name: fdd ruled-out commands
+  name: fdd forbidden commands
   description: This command is never run, by an agent or in a script.
   entry: fdd-hooks hook fdd-command
   language: python

@@ -31,7 +31,7 @@ class AiContext(Kind):
     context = NOTE_FIELD
 
     def describe(self) -> str:
-        return f'a note on {shared.listed(self.when_touching)}'
+        return f'gives a note on {shared.listed(self.when_touching)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         touched = [change.path for change in facts.changes_near(self.when_touching)]

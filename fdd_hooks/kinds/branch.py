@@ -38,14 +38,14 @@ class Branch(Kind):
 
     def describe(self) -> str:
         places = []
-        if branches := self.branches:
-            places.append(shared.listed(branches))
-        if required := self.must_match:
-            places.append(f'a branch not named like /{required.typed}/')
+        if self.branches:
+            places.append(shared.listed(self.branches))
+        if self.must_match:
+            places.append(f'a branch not named like /{self.must_match.typed}/')
         what = 'work'
-        if paths := self.paths:
-            what = f'changes to {shared.listed(paths)}'
-        return f'no {what} on {" or ".join(places)}'
+        if self.paths:
+            what = f'changes to {shared.listed(self.paths)}'
+        return f'{shared.verb(self)} {what} on {" or ".join(places)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if facts.branch is None:

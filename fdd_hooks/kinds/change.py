@@ -1,4 +1,4 @@
-"""change: remind of a duty that a change brings, or demand a companion change or a command."""
+"""change: remind of what a change entails, or require a companion change or a command."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Change(shared.Requirements, shared.Operations, refinements.LineKind):
-    title = 'duties of a change'
+    title = 'required changes and commands'
     summary = 'A change to these files needs a companion change or a passing command.'
     required = (('when_changed',),)
     needs = ('changes',)
@@ -39,16 +39,21 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
     )
 
     def describe(self) -> str:
-        duties = []
-        if companions := self.must_change:
-            line = self.must_add
-            verb = f'add /{line.typed}/ to' if line else 'change'
-            duties.append(f'{verb} {shared.listed(companions, " or ")}')
-        duties += [f'run `{command}`' for command in self.must_run]
-        watched = shared.listed(self.when_changed) + refinements.describe(self)
-        if message := self.when_message:
-            watched += f' in a commit whose message matches /{message.typed}/'
-        return f'after changing {watched}, {" and ".join(duties) or "read its reminder"}'
+        change = f'a change to {shared.listed(self.when_changed)}{refinements.describe(self)}'
+        if self.when_message:
+            change += f' in a commit whose message matches /{self.when_message.typed}/'
+        conditions = []
+        companions = shared.listed(self.must_change, ' or ')
+        if self.must_add:
+            conditions.append(f'{companions} gains /{self.must_add.typed}/')
+        elif companions:
+            conditions.append(f'{companions} changes too')
+        conditions += [f'`{command}` passes' for command in self.must_run]
+        if conditions:
+            return f'{shared.verb(self)} {change}, unless {" and ".join(conditions)}'
+        if _reminder_action(self) == 'warn':
+            return f'gives a reminder after {change}'
+        return f'{shared.verb(self)} {change}, unless its reminder has an ack'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if facts.is_predicted:
@@ -70,15 +75,14 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
             line, detail = evidence
             detail += commits.named(path)
             unmet = _unmet(self, companions, change, bound)
-            # Undoing a change owes nothing, as CI would find.
+            # Undoing a change requires nothing, as CI would find.
             if unmet and not facts.history.is_as_in_base(path):
-                for duty in unmet:
-                    next_step = (
-                        f'{duty}, or record an exception: {shared.ack_command(self.trigger)}'
-                    )
+                ack = shared.ack_command(self.trigger)
+                for required_change in unmet:
+                    next_step = f'{required_change}, or record an exception: {ack}'
                     yield Finding(self.trigger, path, detail, line=line, next_step=next_step)
             for template in self.must_run:
-                yield _run_duty(self, path, detail, template, bound)
+                yield _required_command(self, path, detail, template, bound)
             if not companions.globs and not self.must_run:
                 yield _reminder(self, path, detail, line)
 
@@ -91,7 +95,7 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
             yield from additions.errors(self)
 
     def prefilter(self) -> list[Prefilter]:
-        return []  # duties are judged at the end of the turn, not at a tool call
+        return []  # it is judged at the end of the turn, not at a tool call
 
     def guarded_globs(self) -> list[str]:
         return []
@@ -151,13 +155,13 @@ def _unmet(
     """What is still to be done to the companions, in words."""
     if not companions.globs:
         return []
-    owed = shared.listed(companions.filled(bound), ' or ')
+    files = shared.listed(companions.filled(bound), ' or ')
     if rule.must_add:
         from fdd_hooks.kinds.shared import additions
 
         wanted = additions.wanted(rule, change, bound)
         missing = [line for line in wanted if not companions.gained(bound, line)]
-        return [f'Add a line that matches /{line.typed}/ to {owed}' for line in missing]
+        return [f'Add a line that matches /{line.typed}/ to {files}' for line in missing]
     # The tests of a module that is deleted, moved, emptied or respaced may do the same.
     if change.op == 'delete' or (change.op == 'create' and change.other_end()):
         is_met = companions.changed(bound)
@@ -165,18 +169,23 @@ def _unmet(
         is_met = companions.changed(bound, 'new words') or (
             companions.changed(bound, 'new text') and refinements.empties_or_respaces(change)
         )
-    return [] if is_met else [f'Change {owed} too']
+    return [] if is_met else [f'Change {files} too']
+
+
+def _reminder_action(rule: Change) -> str:
+    if rule.trigger.has(Trigger.action):
+        return rule.trigger.action
+    return 'warn'
 
 
 def _reminder(rule: Change, path: str, detail: str, line: int | None) -> Finding:
-    action = rule.trigger.action if rule.trigger.has(Trigger.action) else 'warn'
-    finding = Finding(rule.trigger, path, detail, line=line, action=action)
+    finding = Finding(rule.trigger, path, detail, line=line, action=_reminder_action(rule))
     if finding.action == 'block':
         finding.next_step = f'When that is done, say so: {shared.ack_command(rule.trigger)}'
     return finding
 
 
-def _run_duty(
+def _required_command(
     rule: Change, path: str, detail: str, template: str, bound: dict[str, str]
 ) -> Finding:
     command = command_template.fill(template, bound)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
-    title = 'ruled-out commands'
+    title = 'forbidden commands'
     summary = 'This command is never run, by an agent or in a script.'
     required = (('runs', 'pattern'),)
     needs = ('call', 'files')
@@ -35,19 +35,18 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
     action = action_field(also=('allow',))
 
     def describe(self) -> str:
-        word = 'allow' if self.trigger.is_allowance() else 'no'
-        rule = f'{word} command {_named(self)}'
-        if without := self.without:
-            rule += f' without {" or ".join(without)}'
-        if operands := self.operands:
-            rule += f' on {shared.OPERANDS[operands]}'
+        words = f'{shared.verb(self)} {_named(self)}'
+        if self.operands:
+            words += f' on {shared.OPERANDS[self.operands]}'
         if self.cwd:
-            rule += ' inside the repository'
+            words += ' inside the repository'
+        if self.without:
+            words += f', except with {shared.one_of(_quoted(self.without))}'
         if order.is_ordered(self.trigger):
-            rule += order.describe(self)
-        elif scope := self.scope:
-            rule += f' (of the scripts, only {shared.listed(scope)})'
-        return rule
+            words += order.describe(self)
+        elif self.scope:
+            words += f' (of the scripts, only {shared.listed(self.scope)})'
+        return words
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if self.trigger.is_allowance():
@@ -131,11 +130,14 @@ def _judge_line(
     ]
     if call.line is not None and _is_raw_hit(rule, allowances, call.command_texts, line, call):
         steps = [(line, None)]
-    owed: dict[str, str] = {}
+    next_steps: dict[str, str] = {}
     for command, step in steps:
-        if command not in owed and (next_step := order.owed(rule, call, step)) is not None:
-            owed[command] = next_step
-    for command, next_step in owed.items():
+        if (
+            command not in next_steps
+            and (next_step := order.unmet_precondition(rule, call, step)) is not None
+        ):
+            next_steps[command] = next_step
+    for command, next_step in next_steps.items():
         detail = text.shorten(command.replace('\0', '...'), 200)
         finding = Finding(rule.trigger, None, detail, next_step=next_step or _next_step(rule))
         finding.command = command
@@ -277,10 +279,13 @@ def _exempt_commands(
 
 
 def _named(rule: Command) -> str:
-    if entries := rule.runs:
-        *others, last = (f'`{entry}`' for entry in entries)
-        return f'{", ".join(others)} or {last}' if others else last
-    return f'/{_pattern(rule).typed}/'
+    if rule.runs:
+        return shared.one_of(_quoted(rule.runs))
+    return f'a command that matches /{_pattern(rule).typed}/'
+
+
+def _quoted(texts: list[str]) -> list[str]:
+    return [f'`{each}`' for each in texts]
 
 
 def _allowances(rule: Command, gate: str) -> list[Command]:

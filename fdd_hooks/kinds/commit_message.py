@@ -47,7 +47,8 @@ class CommitMessage(shared.TextRules, shared.WhenChanged):
     )
 
     def describe(self) -> str:
-        return f'{shared.text_rules(self)} in commit messages{shared.when_changed(self)}'
+        message = f'a commit message that {shared.text_rules(self)}'
+        return f'{shared.verb(self)} {message}{shared.when_changed(self)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         for commit, written in facts.messages:

@@ -34,7 +34,13 @@ class Content(shared.TextRules, shared.Operations, scanning.ScanningKind):
     multiline = fields.Flag('the pattern may span lines', stricter=fields.neither_way)
 
     def describe(self) -> str:
-        return f'{shared.text_rules(self)} in {shared.listed(self.scope or ["any file"])}'
+        files = shared.listed(self.scope) or 'any file'
+        faults = []
+        if self.pattern:
+            faults.append(f'/{self.pattern.typed}/')
+        if self.must_match:
+            faults.append(f'the lack of /{self.must_match.typed}/')
+        return f'{shared.verb(self)} {" or ".join(faults)} in {files}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         forbidden = self.pattern

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from fdd_hooks import fields, linters
 from fdd_hooks.facts import Facts
+from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.model import Finding
 
@@ -26,7 +27,7 @@ class External(Kind):
     )
 
     def describe(self) -> str:
-        return f'{self.tool} checks {self.ref}'
+        return f"{shared.verb(self)} switching off {self.tool}'s check {self.ref}"
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         reason = linters.why_dead(self.tool, self.ref, facts.tree)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import Change
 
 _ALL_OPERATIONS = (*OPERATIONS, 'read')
+_DOING = {'create': 'creating', 'update': 'changing', 'delete': 'deleting', 'read': 'reading'}
 _UNREAD = "Do not read this file. Leave it out of a search, or of git's diff with `-- ':!PATH'`."
 _FEW_FILES = 10  # a look at their lines costs less than asking git for the base
 
@@ -56,8 +57,10 @@ class Protect(refinements.LineKind, order.Precondition):
     )
 
     def describe(self) -> str:
-        rule = f'no {"/".join(denied(self.trigger)) or "limit"} of {shared.listed(self.paths)}'
-        return rule + refinements.describe(self) + order.describe(self)
+        doing = [_DOING[operation] for operation in denied(self.trigger)]
+        what = shared.one_of(doing) if doing else 'nothing in'
+        files = shared.listed(self.paths) + refinements.describe(self)
+        return f'{shared.verb(self)} {what} {files}{order.describe(self)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if order.is_ordered(self.trigger) and facts.gate != 'agent':
@@ -66,21 +69,21 @@ class Protect(refinements.LineKind, order.Precondition):
             for path in facts.call.reads:
                 if not self.covers(path):
                     continue
-                if (owed := _owed(self, facts, path)) is not None:
-                    yield Finding(self.trigger, path, 'would be read', next_step=owed or _UNREAD)
+                if (unmet := _unmet_precondition(self, facts, path)) is not None:
+                    yield Finding(self.trigger, path, 'would be read', next_step=unmet or _UNREAD)
         changes = _denied_changes(self, facts)
         for change in changes:
             evidence = _evidence(self, facts, change)
             if evidence is None:
                 yield from refinements.notices(self, change)
                 continue
-            owed = _owed(self, facts, change.path)
-            if owed is None:
+            unmet = _unmet_precondition(self, facts, change.path)
+            if unmet is None:
                 continue
             line, detail = evidence
             if facts.is_predicted and not refinements.looks_at_lines(self.trigger):
                 detail = f'would be {detail}'
-            step = owed or _next_step(self, facts, changes)
+            step = unmet or _next_step(self, facts, changes)
             yield Finding(self.trigger, change.path, detail, line=line, next_step=step)
 
     def validate(self) -> Iterator[tuple[str, str]]:
@@ -144,14 +147,15 @@ def denied(trigger: Trigger) -> list[str]:
     return [op for op in _ALL_OPERATIONS if permissions.get(op) == 'deny']
 
 
-def _owed(rule: Protect, facts: Facts, path: str) -> str | None:
-    """As `order.owed`. The end of a turn has no call, and drops what was lifted by itself."""
+def _unmet_precondition(rule: Protect, facts: Facts, path: str) -> str | None:
+    """As `order` has it. The end of a turn has no call, and checks preconditions by itself."""
     if not order.is_ordered(rule.trigger):
         return ''
     bound = globs.captures(rule.paths, path)
     if facts.call:
-        return order.owed(rule, facts.call, path, bound)
-    return f'Undo the change. {order.owed(rule, Call(), path, bound)} Then make it again.'
+        return order.unmet_precondition(rule, facts.call, path, bound)
+    unmet = order.unmet_precondition(rule, Call(), path, bound)
+    return f'Undo the change. {unmet} Then make it again.'
 
 
 def _evidence(rule: Protect, facts: Facts, change: Change) -> tuple[int | None, str] | None:

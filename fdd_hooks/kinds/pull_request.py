@@ -36,8 +36,11 @@ class PullRequestKind(shared.TextRules, shared.WhenChanged):
     pattern = fields.LineRegex('what is forbidden', stricter=fields.neither_way)
 
     def describe(self) -> str:
-        rule = f"{shared.text_rules(self)} in a pull request's {self.part}"
-        return rule + shared.when_changed(self)
+        faults = shared.text_rules(self)
+        if self.part == 'labels':
+            faults = shared.text_rules(self, 'match', 'lack')
+        request = f'a pull request whose {self.part} {faults}'
+        return f'{shared.verb(self)} {request}{shared.when_changed(self)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         part = self.part

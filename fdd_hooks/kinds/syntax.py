@@ -62,7 +62,7 @@ class Syntax(scanning.ScanningKind):
         where = f'{_language(self)} files'
         if scope := self.scope:
             where += f' of {shared.listed(scope)}'
-        return f'no {what} in {where}'
+        return f'{shared.verb(self)} {what} in {where}'
 
     @classmethod
     def read_ahead(cls, triggers: list[Trigger], facts: Facts) -> None:

@@ -41,12 +41,12 @@ class Tool(order.Precondition):
     )
 
     def describe(self) -> str:
-        rule = f'no call of {shared.listed(self.tools)}'
+        words = f'{shared.verb(self)} a call of {shared.listed(self.tools)}'
         if self.arguments:
-            rule += f' where {_conditions(self.arguments)}'
+            words += f' where {_conditions(self.arguments)}'
         if self.unless_arguments:
-            rule += f' unless {_conditions(self.unless_arguments)}'
-        return rule + order.describe(self)
+            words += f', except where {_conditions(self.unless_arguments)}'
+        return words + order.describe(self)
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         use = facts.call.tool if facts.call else None
@@ -58,9 +58,9 @@ class Tool(order.Precondition):
         for arguments in use.argument_sets:
             if not _is_ruled_out(self, arguments):
                 continue
-            if (owed := order.owed(self, facts.call)) is not None:
+            if (unmet := order.unmet_precondition(self, facts.call)) is not None:
                 detail = _detail(self, name, arguments)
-                finding = Finding(self.trigger, None, detail, next_step=owed or _next_step(self))
+                finding = Finding(self.trigger, None, detail, next_step=unmet or _next_step(self))
                 finding.tool = name
                 yield finding
 

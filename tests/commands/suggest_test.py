@@ -187,7 +187,7 @@ def test_secrets(repo):
     repo.write('tools/.env/bin/python')
     track(repo, 'web/.env.example', '.env.test', 'config/app.yml')
     out = adopt(repo)
-    assert 'no create of config/master.key, web/.env ' in out and 'hunter2' not in out
+    assert 'blocks creating config/master.key, web/.env ' in out and 'hunter2' not in out
     assert repo.fdd('guard', 'cat config/master.key').code
     assert not repo.fdd('guard', 'cp web/.env.example web/.env').code
     repo.git('add', '--force', 'config/master.key')
@@ -214,7 +214,7 @@ def test_a_source_obliges_its_generated_file_and_not_the_reverse(repo):
         repo.write('parser.y', f'{number}\n')
         track(repo, 'parser.go', content=f'{GO}// {number}\n')
     out = adopt(repo)
-    assert 'after changing parser.y' in out and 'after changing parser.go' not in out
+    assert 'a change to parser.y' in out and 'a change to parser.go' not in out
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from fdd_hooks import kinds
 from fdd_hooks.pits import cache, listing, rulebook
 from fdd_hooks.repo import checkout
 from fdd_hooks.support import files
@@ -98,7 +99,7 @@ def test_a_pit_edited_twice_within_one_clock_tick(repo, monkeypatch):
     )
     load(repo)
     repo.rule(kind='command', pattern='bbb')
-    assert load(repo).triggers('main')[0].pattern('pattern').typed == 'bbb'
+    assert kinds.of(load(repo).triggers('main')[0]).pattern.typed == 'bbb'
 
 
 def test_the_cache_spares_parsing_until_the_product_changes(repo, settled, monkeypatch):

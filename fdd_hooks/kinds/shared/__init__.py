@@ -16,6 +16,7 @@ OPERANDS = {
     'outside': 'the repository itself or a path outside it',
     'everything': "everything in the repository's root",
 }
+_VERBS = {'block': 'blocks', 'ask': 'asks about', 'warn': 'warns about', 'allow': 'allows'}
 _MOST_LISTED = 4
 
 
@@ -83,17 +84,29 @@ def listed(items: list[str], joint: str = ', ') -> str:
     return shown
 
 
-def text_rules(rule: TextRules) -> str:
-    rules = []
+def one_of(items: list[str]) -> str:
+    *others, last = items
+    if others:
+        return f'{", ".join(others)} or {last}'
+    return last
+
+
+def verb(rule: Kind) -> str:
+    """What the rule does, as the first words of its description."""
+    return _VERBS[rule.trigger.action]
+
+
+def text_rules(rule: TextRules, matches: str = 'matches', lacks: str = 'lacks') -> str:
+    faults = []
     if rule.pattern:
-        rules.append(f'no /{rule.pattern.typed}/')
+        faults.append(f'{matches} /{rule.pattern.typed}/')
     if rule.must_match:
-        rules.append(f'always /{rule.must_match.typed}/')
-    return ' and '.join(rules)
+        faults.append(f'{lacks} /{rule.must_match.typed}/')
+    return ' or '.join(faults)
 
 
 def when_changed(rule: WhenChanged) -> str:
-    return f' when {listed(rule.when_changed)} changed' if rule.when_changed else ''
+    return f', when {listed(rule.when_changed)} changed' if rule.when_changed else ''
 
 
 def holds_for(rule: WhenChanged, changed_paths: Callable[[], Iterable[str] | None]) -> bool:

@@ -63,7 +63,7 @@ def asked_run(trigger: Trigger) -> str:
     return pattern.typed if pattern else ''
 
 
-def owed(
+def unmet_precondition(
     rule: Precondition, call: Call, step: Step = None, bound: dict[str, str] | None = None
 ) -> str | None:
     """What the agent must do before this step: '' if the rule has no precondition, None if done."""
@@ -111,7 +111,7 @@ def describe(rule: Precondition) -> str:
         elif voiding != ['**']:
             when = f' since an edit of {shared.listed(voiding, " or ")}'
         ways.append(f'/{pattern.typed}/ has succeeded{when}')
-    return f' before {" or ".join(ways)}' if ways else ''
+    return f', until {" or ".join(ways)}' if ways else ''
 
 
 def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[str, str]]:
@@ -122,7 +122,7 @@ def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[
     if since and not rule.unless_ran:
         yield 'since', '`since` says what voids a run, so it goes with `unless_ran`. Add that.'
     if rule.unless_read and rule.trigger.is_allowance():
-        yield 'unless_read', '`unless_read` lifts a ban, not an `allow`. Move it to the ban.'
+        yield 'unless_read', '`unless_read` does nothing on an `allow`. Move it to the ban.'
     for word in since:
         if word.lower() in _KEYWORDS:
             if len(since) > 1:
@@ -147,7 +147,7 @@ def doubts(rule: Precondition) -> Iterator[tuple[str, str]]:
     if is_ordered(rule.trigger) and 'agent' not in rule.trigger.gates:
         yield 'gates', 'an order rule binds agents only, so this does nothing. Remove `gates`.'
     if _names_a_tool(asked_run(rule.trigger)):
-        cause = '`unless_ran` sees only shell commands, so no call of this tool lifts the rule'
+        cause = '`unless_ran` sees only shell commands, so no call of this tool counts as a run'
         yield 'unless_ran', f'{cause}. Name a command.'
 
 

@@ -201,11 +201,11 @@ def briefed(context):
         ({'kind': 'command', 'pattern': '^npm', 'message': 'Use bun.'}, 'Other.', 'Use bun.'),
         ({'kind': 'command', 'pattern': '^npm'}, '# Why\nUse\nbun.\n\nMore.', 'Use bun.'),
         ({'kind': 'command', 'pattern': '^npm'}, '', 'See .fdd/pits/rule.md.'),
-        ({'kind': 'command', 'runs': 'npm ci'}, 'Use bun.', 'Use bun. (no command `npm ci`)'),
+        ({'kind': 'command', 'runs': 'npm ci'}, 'Use bun.', 'Use bun. (blocks `npm ci`)'),
         ({'kind': 'command', 'runs': 'npm ci', 'unless_ran': '^x'}, 'Test.', 'Test.'),
         ({'kind': 'content', 'pattern': 'a+', 'scope': 'db/**'}, 'No.', 'No. (in db/**)'),
         ({'kind': 'tool', 'tools': 'shell', 'arguments': {'command': 'a+'}}, 'No.', 'No.'),
-        ({'kind': 'ai-context', 'when_touching': 'db/**'}, 'Later.', '(a note on db/**)'),
+        ({'kind': 'ai-context', 'when_touching': 'db/**'}, 'Later.', '(gives a note on db/**)'),
     ],
 )
 def test_the_briefing_gives_the_advice_and_no_pattern(repo, trigger, body, line):
