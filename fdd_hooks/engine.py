@@ -61,18 +61,6 @@ def raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
     return watchdog.watching_matches(lambda: _raw_findings(triggers, facts))
 
 
-def gather(facts: Facts, name: str, read: Callable[[], object]) -> None:
-    """Set one fact. After a bug in its reader, only the triggers that need it go unjudged."""
-    try:
-        setattr(facts, name, read())
-    except FddError:
-        raise
-    except Exception as error:
-        from fdd_hooks.repo import crash_log
-
-        crash_log.record(error)
-
-
 def _raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
     findings: list[Finding] = []
     scanners = []
@@ -88,27 +76,23 @@ def _raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
 
 def _scan(scanners: list[Trigger], facts: Facts, findings: list[Finding]) -> None:
     try:
-        all_files = facts.files
+        batches = facts.batches(_FILES_AT_ONCE)
     except MissingFact as error:
         findings += [_unjudged(trigger, facts, error) for trigger in scanners]
         return
-    pairs = list(all_files.items())
-    # With no files there is still one round, for the other facts that a scanner may need.
-    for start in range(0, max(len(pairs), 1), _FILES_AT_ONCE):
-        facts.files = dict(pairs[start : start + _FILES_AT_ONCE])
+    for batch in batches:
         given_up = []
         for name in dict.fromkeys(trigger.kind for trigger in scanners):
-            given_up += _scan_together([t for t in scanners if t.kind == name], facts, findings)
+            given_up += _scan_together([t for t in scanners if t.kind == name], batch, findings)
         scanners = [trigger for trigger in scanners if trigger not in given_up]
-        for content in facts.files.values():
+        for content in batch.files.values():
             content.release()
-    facts.files = all_files
 
 
 def _scan_together(triggers: list[Trigger], facts: Facts, findings: list[Finding]) -> list[Trigger]:
     """Judge triggers of one kind. Gives those that could not be judged."""
     try:
-        kinds.of(triggers[0]).read_ahead(triggers, facts)
+        kinds.get(triggers[0].kind).read_ahead(triggers, facts)
     except Exception as error:
         if len(triggers) == 1:
             findings.append(_unjudged(triggers[0], facts, error))
@@ -123,7 +107,7 @@ def _scan_together(triggers: list[Trigger], facts: Facts, findings: list[Finding
 def _collect(trigger: Trigger, facts: Facts, findings: list[Finding]) -> bool:
     """Add a trigger's findings. False if it could not be judged, and must not be tried again."""
     try:
-        findings.extend(kinds.of(trigger).judge(trigger, facts))
+        findings.extend(kinds.of(trigger).judge(facts))
     except Exception as error:
         findings.append(_unjudged(trigger, facts, error))
         return False
@@ -195,7 +179,7 @@ def _is_exempt(finding: Finding, facts: Facts) -> bool:
     trigger = finding.trigger
     if finding.path and not finding.error and _is_exempt_path(trigger, finding.path, facts):
         return True
-    exempt = {name.casefold() for name in trigger.get('except_authors', ())}
+    exempt = {name.casefold() for name in trigger.except_authors}
     if not exempt:
         return False
     authors = _authors(finding, facts)
@@ -240,7 +224,7 @@ def _leaves_packs_alone(trigger: Trigger) -> bool:
     kind = kinds.of(trigger)
     if kind.path_field is None or kind.judges_acks:
         return False
-    return not any('.fdd' in glob for glob in kind.path_globs(trigger))
+    return not any('.fdd' in glob for glob in kind.path_globs())
 
 
 def _adds_or_repairs_pit(change: Change, facts: Facts) -> bool:

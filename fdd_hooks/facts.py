@@ -1,8 +1,12 @@
-"""What a gate knows about a change or a tool call, for the kinds to judge."""
+"""What a gate knows about a change or a tool call, for the kinds to judge.
+
+Facts come from four builders: `of_call`, `of_span`, `of_turn` and `of_case`.
+"""
 
 from __future__ import annotations
 
 from fdd_hooks.support import globs
+from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
 
     # A place in a tool call: a command, the path that is written or read, or None for its end.
     Step = Command | str | None
-    Derived = TypeVar('Derived')
+    Value = TypeVar('Value')
 
 # What a builder gives for a fact that its gate does not know, or that no trigger needs.
 NOT_GATHERED: Any = object()
@@ -27,15 +31,27 @@ class MissingFact(RuntimeError):
     """A bug of ours: a kind read a fact that it did not declare, or that the gate left out."""
 
 
-class ToolUse:
+class _ReadOnly:
+    """A frozen dataclass would do, but importing that module takes longer than a denied call."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f'{type(self).__name__}.{name} is read-only')
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f'{type(self).__name__}.{name} is read-only')
+
+
+class ToolUse(_ReadOnly):
     """Which tool an agent calls, and with what."""
+
+    names: list[str]  # all that it goes by, the spelling for every client first
+    argument_sets: list[dict[str, object]]  # a fetch of several pages counts as a call for each
 
     def __init__(
         self, names: list[str], arguments: dict[str, object], urls: Sequence[str] = ()
     ) -> None:
-        self.names = names  # all that it goes by, the spelling for every client first
-        # A fetch of several pages counts as a call for each.
-        self.argument_sets = [arguments | {'url': _plain_url(url)} for url in urls] or [arguments]
+        fetches = [arguments | {'url': _plain_url(url)} for url in urls]
+        vars(self).update(names=names, argument_sets=fetches or [arguments])
 
 
 def _plain_url(url: str) -> str:
@@ -57,32 +73,47 @@ class Earlier:
         return ''
 
 
-class Call:
+class Call(_ReadOnly):
     """What a tool call does, other than change files."""
+
+    line: str | None  # the shell line as typed
+    command_texts: Sequence[CommandText]
+    command_texts_elsewhere: Sequence[CommandText]  # in another repository, which has no pits
+    reads: Sequence[str]
+    searched: Sequence[str]  # files that a search found, and folders with a final slash
+    tool: ToolUse | None
+    earlier: Earlier
+    root: str | None  # of the checkout whose pits judge it
+    home: str | None  # what `~` stands for
 
     def __init__(
         self,
         line: str | None = None,
         command_texts: Sequence[CommandText] = (),
         *,
+        command_texts_elsewhere: Sequence[CommandText] = (),
         reads: Sequence[str] = (),
         searched: Sequence[str] = (),
+        tool: ToolUse | None = None,
+        earlier: Earlier | None = None,
+        root: str | None = None,
+        home: str | None = None,
     ) -> None:
-        self.line = line  # the shell line as typed
-        self.command_texts = command_texts
-        self.reads = reads
-        self.searched = searched  # files that a search found, and folders with a final slash
-        self.earlier = Earlier()
-        self.root: str | None = None  # of the checkout whose pits judge it
-        self.command_texts_elsewhere: Sequence[
-            CommandText
-        ] = ()  # in another repository, which has no pits
-        self.tool: ToolUse | None = None
-        self.home: str | None = None  # what `~` stands for
+        vars(self).update(
+            line=line,
+            command_texts=command_texts,
+            command_texts_elsewhere=command_texts_elsewhere,
+            reads=reads,
+            searched=searched,
+            tool=tool,
+            earlier=earlier or Earlier(),
+            root=root,
+            home=home,
+        )
 
 
-class Facts:
-    """Reading a fact that the gate did not gather raises MissingFact."""
+class Facts(_ReadOnly):
+    """A builder names every fact. Reading one that is NOT_GATHERED raises MissingFact."""
 
     gate: str
     history: History
@@ -102,22 +133,21 @@ class Facts:
     tree: str  # the root of the files as they are on disk now
 
     _derived: dict[Hashable, Any]  # shared by all batches
-    _file_index: list[globs.Paths]
 
     def __init__(
         self,
         gate: str,
         history: History,
         *,
-        changes: Sequence[Change] = NOT_GATHERED,
-        files: Mapping[str, FileContent] = NOT_GATHERED,
-        change_of: Callable[[str], Change | None] = NOT_GATHERED,
-        branch: str | None = NOT_GATHERED,
-        commits: bool = NOT_GATHERED,
-        messages: Sequence[tuple[str, str]] = NOT_GATHERED,
-        requests: Sequence[PullRequest] = NOT_GATHERED,
-        call: Call | None = NOT_GATHERED,
-        tree: str = NOT_GATHERED,
+        changes: Sequence[Change],
+        files: Mapping[str, FileContent],
+        change_of: Callable[[str], Change | None],
+        branch: str | None,
+        commits: bool,
+        messages: Sequence[tuple[str, str]],
+        requests: Sequence[PullRequest],
+        call: Call | None,
+        tree: str,
         is_predicted: bool = False,
         is_whole: bool = False,
         broken_pits: Collection[str] = (),
@@ -138,32 +168,30 @@ class Facts:
             'is_whole': is_whole,
             'broken_pits': broken_pits,
         }
-        gathered = {name: fact for name, fact in given.items() if fact is not NOT_GATHERED}
-        vars(self).update(gathered, _derived={})
+        known = {name: fact for name, fact in given.items() if fact is not NOT_GATHERED}
+        vars(self).update(known, _derived={})
 
     if not TYPE_CHECKING:  # or mypy would accept any name
 
         def __getattr__(self, name):
             raise MissingFact(f'the {self.gate} gate did not gather the fact `{name}`')
 
-    @classmethod
-    def supposed(cls, gate: str, history: History, changes: list[Change]) -> Facts:
-        facts = cls(gate, history, branch=None, commits=False, messages=[], requests=[], call=None)
-        facts.set_changes(changes)
-        return facts
+    def batches(self, size: int) -> list[Facts]:
+        """The same facts, each with a part of the files. With no files there is still one."""
+        pairs = list(self.files.items())
+        batches = []
+        for start in range(0, max(len(pairs), 1), size):
+            batch = object.__new__(Facts)
+            vars(batch).update(vars(self), files=dict(pairs[start : start + size]))
+            batches.append(batch)
+        return batches
 
-    def set_changes(self, changes: list[Change]) -> None:
-        self.changes = changes
-        self._derived = {}
-        self.change_of = {change.path: change for change in changes}.get
-        self.files = files_of(changes)
-
-    def derived(self, work_out: Callable[..., Derived], *args: Hashable) -> Derived:
+    def derived(self, work_out: Callable[..., Value], *args: Hashable) -> Value:
         """`work_out(self, *args)`, which is kept for the next caller, in any batch."""
         key = (work_out, args)
         if key not in self._derived:
             self._derived[key] = work_out(self, *args)
-        value: Derived = self._derived[key]
+        value: Value = self._derived[key]
         return value
 
     def changes_near(
@@ -179,9 +207,22 @@ class Facts:
         return self.derived(_index_changes_since_base).near(some_globs, bound)
 
     def files_near(self, some_globs: list[str]) -> list[str]:
-        if vars(self).get('_indexed') is not self.files:
-            vars(self).update(_indexed=self.files, _file_index=[globs.Paths(self.files)])
-        return self._file_index[0].near(some_globs)
+        """As `changes_near`, among `files`."""
+        return self.derived(_index_files, self).near(some_globs)  # one index for each batch
+
+
+def gathered(read: Callable[[], Value]) -> Value:
+    """One fact. After a bug in its reader, only the triggers that need it go unjudged."""
+    try:
+        return read()
+    except FddError:
+        raise
+    except Exception as error:
+        from fdd_hooks.repo import crash_log
+
+        crash_log.record(error)
+    missing: Value = NOT_GATHERED
+    return missing
 
 
 def files_of(changes: Iterable[Change]) -> dict[str, FileContent]:
@@ -199,6 +240,10 @@ class _ChangeIndex:
         near = self._paths.near(some_globs, bound)
         wanted = dict.fromkeys((*near, *self._submodules))  # a glob may reach into one
         return [self._by_path[path] for path in wanted]
+
+
+def _index_files(_facts: Facts, batch: Facts) -> globs.Paths:
+    return globs.Paths(batch.files)
 
 
 def _index_changes(facts: Facts) -> _ChangeIndex:

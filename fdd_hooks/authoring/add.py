@@ -7,16 +7,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import examples, validate
-from fdd_hooks.facts import Facts
+from fdd_hooks.authoring import examples, made_up, validate
 from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import shared
+from fdd_hooks.kinds.shared.scanning import ScanningKind
 from fdd_hooks.model import Pit, Trigger
 from fdd_hooks.pits import pit_file, rulebook, writer
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.repo.history import History
 from fdd_hooks.reports import wording
 from fdd_hooks.setup import enforcing_agents, init, precommit_config
 from fdd_hooks.setup.generated import generator
@@ -100,7 +99,7 @@ def checked(checkout: Checkout, data: bytes, path: str) -> tuple[Pit, list[str]]
     pit.wrappers = rulebook.load(checkout).wrappers
     errors = [result.problem().message for result in examples.outcomes(pit) if result.fault]
     for trigger in pit.triggers:
-        if lack := kinds.of(trigger).setup_problem(trigger, checkout.root):
+        if lack := kinds.of(trigger).setup_problem(checkout.root):
             errors.append(lack)
     if errors:
         raise _refusal(errors)
@@ -108,7 +107,7 @@ def checked(checkout: Checkout, data: bytes, path: str) -> tuple[Pit, list[str]]
 
 
 def _is_note_without_gates(trigger: Trigger) -> bool:
-    return kinds.of(trigger).is_note and 'gates' not in trigger.fields
+    return kinds.of(trigger).is_note and not trigger.has(Trigger.gates)
 
 
 def _refusal(errors: list[str]) -> FddError:
@@ -120,10 +119,8 @@ def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> li
     scanners = list(filter(judges_old_lines, pit.triggers))
     if not scanners:
         return []
-    facts = _facts('ci', checkout, [])
-    facts.is_whole = True
-    facts.files = {p: FileContent.on_disk(checkout.path(p)) for p in review.all_files(checkout)}
-    findings = engine.judge(scanners, facts)
+    tree = {path: FileContent.on_disk(checkout.path(path)) for path in review.all_files(checkout)}
+    findings = engine.judge(scanners, made_up.of_case('ci', old_files=tree))
     if stuck := [f'{finding.detail}. {finding.next_step}' for finding in findings if finding.error]:
         raise _refusal(stuck)
     notes = []
@@ -132,7 +129,7 @@ def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> li
         if not places:
             continue
         outcome = 'CI will report that until it is fixed.'
-        if 'only_new' not in trigger.fields:
+        if not trigger.has(ScanningKind.only_new):
             fields['trigger'][trigger.index]['only_new'] = True
             outcome = 'It now has `only_new: true`, so only new lines are judged.'
         where = f'{text.counted(len(places), "place")} ({shared.listed(places)})'
@@ -141,29 +138,24 @@ def _spare_old_lines(checkout: Checkout, pit: Pit, fields: dict[str, Any]) -> li
 
 
 def judges_old_lines(trigger: Trigger) -> bool:
-    can_spare_them = 'only_new' in kinds.of(trigger).fields
-    return can_spare_them and 'ci' in trigger.gates and not trigger.get('only_new')
+    rule = kinds.of(trigger)
+    return isinstance(rule, ScanningKind) and 'ci' in trigger.gates and not rule.only_new
 
 
 def _surprises(checkout: Checkout, pit: Pit) -> list[str]:
     if pit.has_expired():
         return [EXPIRED]
-    facts = _facts('commit', checkout, [Change('create', pit.path, [], FileContent.of(''))])
-    if not pit.holds_on(facts.branch):
+    branch = checkout.branch()
+    if not pit.holds_on(branch):
         return []
+    new_file = Change.between(pit.path, [], FileContent.of(''))
+    facts = made_up.of_case('commit', [new_file], branch=branch)
     branch_rules = [trigger for trigger in pit.triggers if 'branch' in kinds.of(trigger).needs]
     for finding in engine.judge(branch_rules, facts):
         if finding.action == 'block':
             surprise = f'it holds at once, so it cannot be committed {finding.detail}.'
             return [f'{surprise} {finding.next_step}']
     return []
-
-
-def _facts(gate: str, checkout: Checkout, changes: list[Change]) -> Facts:
-    facts = Facts.supposed(gate, History(), changes)
-    facts.branch = checkout.branch()
-    facts.tree = checkout.root
-    return facts
 
 
 def connect(book: Rulebook, pits: list[Pit]) -> Connected:

@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from fdd_hooks import engine, kinds
+from fdd_hooks.authoring import made_up
 from fdd_hooks.authoring.example_order import Steps
 from fdd_hooks.facts import Call, Facts, ToolUse
-from fdd_hooks.kinds.shared import example_case
+from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case
 from fdd_hooks.kinds.shared.example_case import ExampleCase
 from fdd_hooks.model import Finding, Pit, Problem, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.repo.history import History
 from fdd_hooks.repo.pull_requests import PullRequest, split_labels
+from fdd_hooks.shell.command_match import pull_requests
 from fdd_hooks.shell.model import Reading, Surroundings
+from fdd_hooks.shell.reader import read_line, read_script
 from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError
 
@@ -134,7 +136,7 @@ def _objection(finding: Finding) -> str:
     """What was found. A rule's own words, such as "no /x/", would read as its opposite."""
     trigger = finding.trigger
     found = text.printable(finding.detail)
-    pattern = trigger.pattern('pattern')
+    pattern = trigger.read(Forbidding.pattern)
     if finding.command or (finding.line and 'files' in kinds.of(trigger).needs):
         found = f'`{found}` matches' + (f' /{pattern.typed}/' if pattern else '')
     elif finding.path:
@@ -147,7 +149,7 @@ def _objection(finding: Finding) -> str:
 def _trials(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
     """Steps that no trigger can judge may be plain text, as the message `update docs` is."""
     steps = example_case.of_steps(example)
-    if steps and (judges := [t for t in pit.triggers if kinds.of(t).can_judge(t, steps)]):
+    if steps and (judges := [t for t in pit.triggers if kinds.of(t).can_judge(steps)]):
         return [(trigger, steps) for trigger in judges]
     return _trials_as_text(pit, example)
 
@@ -155,7 +157,7 @@ def _trials(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
 def _trials_as_text(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
     trials = []
     for trigger in pit.triggers:
-        if case := kinds.of(trigger).case_of_text(trigger, example):
+        if case := kinds.of(trigger).case_of_text(example):
             trials.append((trigger, case))
     return trials
 
@@ -163,8 +165,6 @@ def _trials_as_text(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]
 def _judge(trigger: Trigger, case: ExampleCase) -> Iterator[Finding]:
     """A `must_run` that is owed is a finding. Only a gate would go on to run it."""
     for facts in _facts(trigger, case):
-        if 'requests' in kinds.of(trigger).needs:
-            facts.requests = _requests(trigger.pit, case)
         for finding in engine.judge([trigger], facts):
             if finding.error:
                 raise FddError(f'{finding.detail}. {finding.next_step}')
@@ -174,28 +174,32 @@ def _judge(trigger: Trigger, case: ExampleCase) -> Iterator[Finding]:
 
 def _facts(trigger: Trigger, case: ExampleCase) -> Iterator[Facts]:
     for gate in trigger.gates:
-        call = Call(reads=case.reads if gate == 'agent' else [])
-        call.tool = case.tool
-        call.earlier = Steps(case, partial(_read, pit=trigger.pit))
-        yield _facts_at(gate, case, call)
+        earlier = Steps(case, partial(_read, pit=trigger.pit))
+        reads = case.reads if gate == 'agent' else []
+        call = Call(reads=reads, tool=case.tool, earlier=earlier)
+        yield _facts_at(gate, trigger, case, call)
     if case.command and 'call' in kinds.of(trigger).needs:
         gate = 'agent' if 'agent' in trigger.gates else trigger.gates[0]
-        yield _facts_at(gate, case, _shell_call(trigger, case.command, case))
+        yield _facts_at(gate, trigger, case, _shell_call(trigger, case.command, case))
 
 
-def _facts_at(gate: str, case: ExampleCase, call: Call) -> Facts:
+def _facts_at(gate: str, trigger: Trigger, case: ExampleCase, call: Call) -> Facts:
     """Files are judged as changed already, so that a companion change can count."""
-    facts = Facts.supposed(gate, History(), [edit.change() for edit in case.edits])
-    facts.branch = case.branch
-    facts.commits = True
-    facts.messages = [('', case.message)] if case.message else []
-    facts.call = call
-    return facts
+    requests = []
+    if 'requests' in kinds.of(trigger).needs:
+        requests = _requests(trigger.pit, case)
+    return made_up.of_case(
+        gate,
+        [edit.change() for edit in case.edits],
+        branch=case.branch,
+        commits=True,
+        message=case.message,
+        requests=requests,
+        call=call,
+    )
 
 
 def _requests(pit: Pit, case: ExampleCase) -> list[PullRequest]:
-    from fdd_hooks.shell.command_match import pull_requests
-
     parts = {part: [written] for part, written in case.request.items()}
     if 'labels' in parts:
         parts['labels'] = split_labels(parts['labels'])
@@ -207,21 +211,24 @@ def _requests(pit: Pit, case: ExampleCase) -> list[PullRequest]:
 
 
 def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
-    placed = ('runs', 'cwd')  # a pattern's examples keep `~` and globs unexpanded
-    is_placed = any(each.get(name) for each in trigger.pit.triggers for name in placed)
+    # A pattern's examples keep `~` and globs unexpanded.
+    is_placed = any(
+        each.has(CommandFields.runs) or each.has(CommandFields.cwd) for each in trigger.pit.triggers
+    )
     reading = _read(line, trigger.pit, is_placed)
     for command in reading.commands:
         command.branch = case.branch
-    call = Call(line, reading.command_texts)
-    call.earlier = Steps(case, partial(_read, pit=trigger.pit), reading)
-    call.root, call.home = _ROOT, _HOME
-    call.tool = ToolUse(['shell'], {'command': line})
-    return call
+    return Call(
+        line,
+        reading.command_texts,
+        tool=ToolUse(['shell'], {'command': line}),
+        earlier=Steps(case, partial(_read, pit=trigger.pit), reading),
+        root=_ROOT,
+        home=_HOME,
+    )
 
 
 def _read(line: str, pit: Pit, is_placed: bool = False) -> Reading:
-    from fdd_hooks.shell.reader import read_line, read_script
-
     if is_placed:
         reading = read_line(f'HOME={_HOME}; {line}', _ROOT, _Nowhere(), pit.wrappers)
     else:

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import missing_programs, pending_bases
-from fdd_hooks.facts import Facts
+from fdd_hooks.authoring import made_up, missing_programs, pending_bases
 from fdd_hooks.kinds.shared import regions
+from fdd_hooks.kinds.shared.refinements import LineKind
 from fdd_hooks.model import Pit, Problem, Trigger
+from fdd_hooks.packs import integrity, store
 from fdd_hooks.pits import acks, layout, unloaded
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.repo.history import History
 from fdd_hooks.repo.objects import SUBMODULE
 from fdd_hooks.repo.span import Span
 from fdd_hooks.setup import hook_ids
@@ -49,8 +49,6 @@ def _of_packs(book: Rulebook) -> list[Problem]:
     paths = map(book.checkout.path, (layout.PACKS, layout.PACKS_LOCK))
     if not any(map(os.path.lexists, paths)):
         return []
-    from fdd_hooks.packs import integrity, store
-
     return integrity.problems(book, store.Store(book.checkout.path('.fdd'), '.fdd'))
 
 
@@ -71,8 +69,7 @@ def is_due(span: Span) -> bool:
 
 def dead_references(root: str, pits: list[Pit]) -> Iterator[Problem]:
     """What the rules about the repository's set-up say of it now, whatever their gates."""
-    facts = Facts('commit', History())
-    facts.tree = root
+    facts = made_up.of_case('commit', tree=root)
     for trigger in _triggers_of(pits):
         if kinds.of(trigger).needs != ('tree',):
             continue
@@ -100,13 +97,13 @@ def missing_markers(root: str, pits: list[Pit]) -> Iterator[Problem]:
     """Of each `between` that finds no whole region in today's files."""
     tree = _Tree(root)
     for trigger in _triggers_of(pits):
-        if trigger.get('between'):
-            field = kinds.of(trigger).path_field or ''
-            paths = (path for path in tree.tracked if trigger.covers(field, path))
+        if trigger.read(LineKind.between):
+            rule = kinds.of(trigger)
+            paths = filter(rule.covers, tree.tracked)
             contents = (FileContent.on_disk(f'{root}/{path}').as_scanned(path) for path in paths)
             if marker := regions.missing_marker(trigger, contents):
-                message = f'no file of `{field}` has the marker /{marker}/. Check the pattern.'
-                yield _at(trigger, 'between', message, 'warning')
+                message = f'no file of `{rule.path_field}` has the marker /{marker}/.'
+                yield _at(trigger, 'between', f'{message} Check the pattern.', 'warning')
 
 
 def _triggers_of(pits: list[Pit]) -> list[Trigger]:
@@ -115,11 +112,9 @@ def _triggers_of(pits: list[Pit]) -> list[Trigger]:
 
 def _globs_of(trigger: Trigger) -> Iterator[tuple[str, str]]:
     """Each glob that should match a file, with its field."""
-    kind = kinds.of(trigger)
-    for field in kind.fields:
-        if kind.expects_files(trigger, field):
-            for glob in trigger.get(field, ()):
-                yield field, glob
+    for field, expected in kinds.of(trigger).expected_files().items():
+        for glob in expected:
+            yield field, glob
 
 
 class _Tree:

@@ -8,11 +8,10 @@ from __future__ import annotations
 import argparse
 import json
 import os
-from typing import Any
 
 from fdd_hooks import kinds
 from fdd_hooks.authoring import explain
-from fdd_hooks.authoring.explain import Explanation, Verdict
+from fdd_hooks.authoring.explain.outcome import Explanation, Verdict
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.shared import example_case
 from fdd_hooks.model import GATES, Finding, Trigger
@@ -51,10 +50,12 @@ def run(args: argparse.Namespace) -> int:
     ]
     if not (args.command or args.tool or args.path or '').strip():
         raise UsageError('there is nothing to explain. Name a path, or a line after --command.')
-    subject, found = _explain(books[0], args)
+    subject = args.command or args.tool or _from_root(checkout, args.path)
+    found = Explanation()
+    for book in books:
+        found.add(_explain(book, subject, args))
+        found.remarks += [f'Skipped until fixed: {problem}' for problem in book.errors]
     subject = masking.mask(subject)
-    for book in books[1:]:
-        found.add(_explain(book, args)[1])
     if args.json:
         print(json.dumps(_described(subject, found), indent=2))
         return 0
@@ -65,21 +66,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _explain(book: Rulebook, args: argparse.Namespace) -> tuple[str, Explanation]:
-    checkout = book.checkout
+def _explain(book: Rulebook, subject: str, args: argparse.Namespace) -> Explanation:
     if args.command:
-        subject, found = args.command, explain.of_line(book, args.command, os.getcwd())
-    elif args.tool:
-        use = example_case.tool_use(args.tool)
+        return explain.of_line(book, subject, os.getcwd())
+    if args.tool:
+        use = example_case.tool_use(subject)
         if use is None:
             raise UsageError('`--tool` takes a name and a JSON object: mcp:db/query {"sql": "..."}')
-        subject, found = args.tool, explain.of_tool(book, use)
-    else:
-        subject = _from_root(checkout, args.path)
-        is_folder = os.path.isdir(checkout.path(subject))
-        found = (explain.of_folder if is_folder else explain.of_path)(book, subject)
-    found.remarks += [f'Skipped until fixed: {problem}' for problem in book.errors]
-    return subject, found
+        return explain.of_tool(book, use)
+    if os.path.isdir(book.checkout.path(subject)):
+        return explain.of_folder(book, subject)
+    return explain.of_path(book, subject)
 
 
 def _from_root(checkout: checkouts.Checkout, path: str) -> str:
@@ -114,8 +111,8 @@ def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
     lines += [f'{_WORDS[a]} ({gates}): {", ".join(what)}' for (a, gates), what in effects.items()]
     own = _own(trigger, found.findings())
     telling = (finding for finding in own if finding.line or 'run it' in found.verdicts)
-    if resolver := {(f.path or f.detail, f.line): wording.place(f) for f in telling}:
-        lines.append(f'matched: {shared.listed(list(resolver.values()), "; ")}')
+    if places := {(f.path or f.detail, f.line): wording.place(f) for f in telling}:
+        lines.append(f'matched: {shared.listed(list(places.values()), "; ")}')
     general = Finding(trigger)
     if own:
         general.captures = own[0].captures
@@ -127,7 +124,7 @@ def _own(trigger: Trigger, findings: list[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.trigger is trigger]
 
 
-def _described(subject: str, found: Explanation) -> dict[str, Any]:
+def _described(subject: str, found: Explanation) -> dict[str, object]:
     return {
         'subject': subject,
         'verdicts': [
@@ -147,7 +144,7 @@ def _described(subject: str, found: Explanation) -> dict[str, Any]:
                 'line': trigger.line,
                 'kind': trigger.kind,
                 'override': trigger.pit.override,
-                'silentBecause': why or None,
+                'silentBecause': why,
             }
             for trigger, why in found.triggers.items()
         ],

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from fdd_hooks.repo import git
 
 Author = tuple[str, str]  # the name and the address
 
 
-@dataclass
-class _Merge:
+class _Merge(NamedTuple):
     commit: str
     author: Author
     paths: list[str]  # those that differ from every parent

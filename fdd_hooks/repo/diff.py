@@ -23,7 +23,7 @@ _OPTIONS = (
 )
 
 
-class Entry(NamedTuple):
+class DiffEntry(NamedTuple):
     old_mode: str
     new_mode: str
     old_oid: str
@@ -66,9 +66,9 @@ class Differ:
         self.root = root
         self.end = end
         self.objects = objects or Objects(root)
-        self._known: dict[str | None, dict[str, Entry]] = {}
+        self._known: dict[str | None, dict[str, DiffEntry]] = {}
 
-    def since(self, start: str | None) -> dict[str, Entry]:
+    def since(self, start: str | None) -> dict[str, DiffEntry]:
         """What differs from a commit; None stands for the time before the first one."""
         if start not in self._known:
             self._known[start] = self._compare(start or self._empty_tree())
@@ -80,7 +80,7 @@ class Differ:
         paths = sorted(set(diffs[0]).intersection(*diffs))
         return self.changes_of({path: [diff[path] for diff in diffs] for path in paths})
 
-    def changes_of(self, entries: dict[str, list[Entry]]) -> list[Change]:
+    def changes_of(self, entries: dict[str, list[DiffEntry]]) -> list[Change]:
         filters = _Filters(self.objects, self.root, list(entries))
         return link_renames([self._change(path, entries[path], filters) for path in entries])
 
@@ -92,30 +92,30 @@ class Differ:
         )
         return {change.path: change.after for change in changes if change.after}
 
-    def _change(self, path: str, entries: list[Entry], filters: _Filters) -> Change:
+    def _change(self, path: str, entries: list[DiffEntry], filters: _Filters) -> Change:
         existed = [entry for entry in entries if entry.old_mode != ABSENT]
         before = [filters.version(path, entry.old_mode, entry.old_oid) for entry in existed]
         entry = entries[0]
         if entry.new_mode == ABSENT:
-            return Change('delete', path, before, None)
+            return Change.between(path, before, None)
         is_on_disk = self.end in (TRACKED, EVERYTHING) and entry.new_mode != SUBMODULE
         if is_on_disk and os.path.lexists(f'{self.root}/{path}'):
             after = FileContent.on_disk(f'{self.root}/{path}')
         else:
             after = filters.version(path, entry.new_mode, entry.new_oid)
-        return Change('update' if before else 'create', path, before, after)
+        return Change.between(path, before, after)
 
-    def _compare(self, start: str, *pathspecs: str) -> dict[str, Entry]:
+    def _compare(self, start: str, *pathspecs: str) -> dict[str, DiffEntry]:
         ends = {INDEX: ['--cached', start], TRACKED: [start], EVERYTHING: [start]}
         commits = ends.get(self.end, [start, self.end])
         fields = git.fields(git.run(self.root, *_OPTIONS, *commits, '--', *pathspecs))
         entries = {}
         for header, path in zip(fields[::2], fields[1::2], strict=True):
             *modes_and_ids, _status = header.removeprefix(':').split(' ')
-            entries[path] = Entry(*modes_and_ids)
+            entries[path] = DiffEntry(*modes_and_ids)
         if self.end == EVERYTHING:
             for path in self._untracked_files:
-                old = entries.get(path) or Entry(ABSENT, ABSENT, '', '')
+                old = entries.get(path) or DiffEntry(ABSENT, ABSENT, '', '')
                 entries[path] = old._replace(new_mode='100644')
         return entries
 

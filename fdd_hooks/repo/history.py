@@ -3,99 +3,124 @@
 from __future__ import annotations
 
 import os
+from abc import ABC, abstractmethod
 
 from fdd_hooks.repo import git
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
 
-    from fdd_hooks.repo.authors import Author, Authors
+    from fdd_hooks.repo.authors import Author
     from fdd_hooks.repo.base import Base
     from fdd_hooks.repo.change import Change, FileContent
-    from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.repo.diff import Differ
 
 _FEW_FOLDERS = 8  # past these, one listing of a whole subtree beats a process for each folder
 
 
-class History:
-    """A past in which every file is old and nothing else has changed, as for a pit's examples."""
+class History(ABC):
+    """No question has a default answer, since an unknown is never a pass."""
 
+    root: str | None  # of the checkout, if there is one to ask
+
+    @abstractmethod
     def still_being_created(self, paths: Iterable[str]) -> set[str]:
         """Those of these existing files that are new since the base, and not ignored."""
+
+    @abstractmethod
+    def ignored(self, paths: list[str]) -> set[str]:
+        """Those of these files that no commit would hold."""
+
+    @abstractmethod
+    def is_as_in_base(self, path: str) -> bool:
+        """Whether the file ends up as it is at the merge base or the base's tip."""
+
+    @abstractmethod
+    def changes_since_base(self) -> list[Change]:
+        """All that differs from the merge base."""
+
+    @abstractmethod
+    def paths_in(self, commit: str) -> list[str]:
+        """What one commit changed. For a merge, what differs from every parent."""
+
+    @abstractmethod
+    def uncommitted(self) -> list[Change]:
+        """All that differs from HEAD."""
+
+    @abstractmethod
+    def may_have_removed(self, words: str) -> bool:
+        """Whether uncommitted work may have taken this text out of a file. A quick question."""
+
+    @abstractmethod
+    def base_contains(self, path: str) -> bool:
+        """At its tip, or at the merge base."""
+
+    @abstractmethod
+    def files_at_fork(self, folder: str) -> dict[str, FileContent]:
+        """What one folder holds at the merge base."""
+
+    @abstractmethod
+    def authors(self, path: str | None, commit: str | None) -> list[Author]:
+        """Who made this commit, or else changed this path in the change that is judged."""
+
+
+class WithoutGit(History):
+    """For a made-up case, and for a call where git is absent or has failed.
+
+    Each answer is the one that exempts nothing: every file is old, every ack is spent, no
+    companion has changed and no author is known. A question with no such answer raises.
+    """
+
+    root = None
+
+    def still_being_created(self, paths: Iterable[str]) -> set[str]:
         return set()
 
     def ignored(self, paths: list[str]) -> set[str]:
         return set()
 
     def is_as_in_base(self, path: str) -> bool:
-        """Whether the file ends up as it is at the merge base or the base's tip."""
         return False
 
     def changes_since_base(self) -> list[Change]:
-        """All that differs from the merge base."""
         return []
 
     def paths_in(self, commit: str) -> list[str]:
-        """What one commit changed. For a merge, what differs from every parent."""
-        return []
+        raise LookupError(f'there is no git to ask about {commit}')
 
     def uncommitted(self) -> list[Change]:
         return []
 
     def may_have_removed(self, words: str) -> bool:
-        """Whether uncommitted work may have taken this text out of a file. A quick question."""
         return False
 
     def base_contains(self, path: str) -> bool:
-        return False
+        return True
 
     def files_at_fork(self, folder: str) -> dict[str, FileContent]:
-        return {}
+        raise LookupError(f'there is no git to ask about {folder}')
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
-        """Who made this commit, or else changed this path in the change that is judged."""
         return []
 
 
 class GitHistory(History):
-    """Asks git, as late as it can: most calls never need the base."""
+    """What git says of a checkout and its base. A subclass says how the work differs from that.
 
-    def __init__(
-        self,
-        root: str,
-        find_base: Callable[[], Base],
-        differ: Differ | None = None,
-        commits: Callable[[], tuple[str, ...]] = tuple,
-        merged_into: Callable[[str], tuple[str, ...]] = lambda path: (),
-    ) -> None:
+    It asks as late as it can: most calls never need the base.
+    """
+
+    root: str
+
+    def __init__(self, root: str, find_base: Callable[[], Base]) -> None:
         self.root = root
-        self.differ = differ
-        self.commits = commits  # those that are judged, as arguments of `git log`
-        self.has_uncommitted: Callable[[str | None], bool] = lambda path: False
         self._find_base = find_base
         self._base: Base | FddError | None = None
         self._listings: dict[tuple[str, str], set[str]] = {}
         self._subtrees: dict[tuple[str, str], set[str]] = {}
-        self._merged_into = merged_into
-        self._authors: dict[tuple[str, ...], Authors] = {}
-        self._judged: tuple[str, ...] | None = None
         self._own_author: Author | None = None
-
-    @classmethod
-    def of_checkout(cls, checkout: Checkout) -> GitHistory:
-        """For work that is not committed yet."""
-
-        def find_base() -> Base:
-            from fdd_hooks.repo import base
-
-            return base.find(checkout)
-
-        history = cls(checkout.root, find_base)
-        history.has_uncommitted = lambda path: True
-        return history
 
     @property
     def base(self) -> Base:
@@ -110,7 +135,9 @@ class GitHistory(History):
 
     def base_note(self) -> str:
         """What the reader should know about the base, if one was needed at all."""
-        return getattr(self._base, 'note', '')
+        if self._base is None or isinstance(self._base, FddError):
+            return ''
+        return self._base.note
 
     def still_being_created(self, paths: Iterable[str]) -> set[str]:
         new = [path for path in paths if not self.base_contains(path)]
@@ -125,15 +152,6 @@ class GitHistory(History):
 
     def ignored(self, paths: list[str]) -> set[str]:
         return git.ignored(self.root, paths)
-
-    def is_as_in_base(self, path: str) -> bool:
-        differ, base = self.differ, self.base
-        if differ is None:
-            return False
-        return path not in differ.since(base.fork) or path not in differ.since(base.tip)
-
-    def changes_since_base(self) -> list[Change]:
-        return self.differ.changes(self.base.fork) if self.differ else []
 
     def paths_in(self, commit: str) -> list[str]:
         options = ('-z', '-r', '-c', '--root', '--name-only', '--no-commit-id')
@@ -152,7 +170,7 @@ class GitHistory(History):
             return True
 
     def base_contains(self, path: str) -> bool:
-        return self._is_in(self.base.tip, path) or self._is_in(self.base.fork, path)
+        return self.is_in(self.base.tip, path) or self.is_in(self.base.fork, path)
 
     def files_at_fork(self, folder: str) -> dict[str, FileContent]:
         from fdd_hooks.repo.diff import Differ
@@ -160,16 +178,10 @@ class GitHistory(History):
         return Differ(self.root, self.base.fork).files_in(folder) if self.base.fork else {}
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
-        if commit:
-            return self._judged_authors().of_commit(commit)
-        if path and (merged := self._merged_into(path)):
-            return self._authors_of(merged).of_path(path)
-        found = self._judged_authors().of_path(path)
-        if self.has_uncommitted(path):
-            found.append(self._current_author())
-        return found
+        """Whoever works in this checkout, who answers for no commit."""
+        return [] if commit else [self.current_author()]
 
-    def _is_in(self, commit: str | None, path: str) -> bool:
+    def is_in(self, commit: str | None, path: str) -> bool:
         if commit is None:
             return False
         folder = path.rpartition('/')[0]
@@ -183,19 +195,7 @@ class GitHistory(History):
             self._listings[commit, folder] = git.folder_entries(self.root, commit, folder)
         return path in self._listings[commit, folder]
 
-    def _judged_authors(self) -> Authors:
-        if self._judged is None:
-            self._judged = self.commits()
-        return self._authors_of(self._judged)
-
-    def _authors_of(self, commits: tuple[str, ...]) -> Authors:
-        from fdd_hooks.repo.authors import Authors
-
-        if commits not in self._authors:
-            self._authors[commits] = Authors(self.root, commits)
-        return self._authors[commits]
-
-    def _current_author(self) -> Author:
+    def current_author(self) -> Author:
         if self._own_author is None:
             try:
                 identity = os.fsdecode(git.run(self.root, 'var', 'GIT_AUTHOR_IDENT'))
@@ -204,3 +204,36 @@ class GitHistory(History):
             name, _, rest = identity.partition(' <')
             self._own_author = (name, rest.partition('>')[0])
         return self._own_author
+
+
+class DiffHistory(GitHistory):
+    """For changes that are made already, and so show in a diff."""
+
+    def __init__(
+        self,
+        differ: Differ,
+        find_base: Callable[[], Base],
+        *,
+        find_authors: Callable[[str | None, str | None], list[Author]] | None = None,
+        unrecorded: Collection[str] = (),
+    ) -> None:
+        """`unrecorded` are the paths whose change git has no record of, nor could undo."""
+        super().__init__(differ.root, find_base)
+        self._differ = differ
+        self._find_authors = find_authors or super().authors
+        self._unrecorded = unrecorded
+
+    def still_being_created(self, paths: Iterable[str]) -> set[str]:
+        return super().still_being_created(path for path in paths if path not in self._unrecorded)
+
+    def is_as_in_base(self, path: str) -> bool:
+        if path in self._unrecorded:
+            return False
+        since = self._differ.since
+        return path not in since(self.base.fork) or path not in since(self.base.tip)
+
+    def changes_since_base(self) -> list[Change]:
+        return self._differ.changes(self.base.fork)
+
+    def authors(self, path: str | None, commit: str | None) -> list[Author]:
+        return self._find_authors(path, commit)

@@ -3,20 +3,51 @@
 from __future__ import annotations
 
 import os
+from abc import ABC, abstractmethod
 from functools import cached_property
 
 from fdd_hooks.repo import base as bases
-from fdd_hooks.repo import diff, git
+from fdd_hooks.repo import diff, git, messages
+from fdd_hooks.repo.authors import Author, Authors
 from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.clone import Clone
-from fdd_hooks.repo.history import GitHistory
+from fdd_hooks.repo.history import DiffHistory, GitHistory, History
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
 
-class Span:
+class Work(ABC):
+    """What the facts of a span are gathered from."""
+
+    root: str
+    history: History
+
+    @property
+    @abstractmethod
+    def changes(self) -> list[Change]:
+        """Each file that the work creates, updates or deletes."""
+
+    @abstractmethod
+    def branch(self) -> str | None:
+        """None where HEAD is detached."""
+
+    @abstractmethod
+    def messages(self) -> list[tuple[str, str]]:
+        """Each commit, or '' for one being made, and its message."""
+
+    def change_of(self, path: str) -> Change | None:
+        return self._by_path.get(path)
+
+    @cached_property
+    def _by_path(self) -> dict[str, Change]:
+        return {change.path: change for change in self.changes}
+
+
+class Span(Work):
     """From the merge base up to the working tree. The other spans start or end elsewhere."""
+
+    history: GitHistory
 
     def __init__(
         self, checkout: Checkout, end: str, named_base: str | None, *, may_fetch: bool = False
@@ -26,10 +57,8 @@ class Span:
         self.named_base = named_base
         self.may_fetch = may_fetch
         self.differ = diff.Differ(self.root, end)
-        self.history = GitHistory(
-            self.root, self.find_base, self.differ, self.commits, self.merged_into
-        )
-        self.history.has_uncommitted = self.has_uncommitted
+        self.history = DiffHistory(self.differ, self.find_base, find_authors=self._authors)
+        self._known_authors: dict[tuple[str, ...], Authors] = {}
 
     @cached_property
     def head(self) -> str | None:
@@ -46,12 +75,11 @@ class Span:
     def changes(self) -> list[Change]:
         return self.differ.changes(*self.starts())
 
-    def change_of(self, path: str) -> Change | None:
-        return self._by_path.get(path)
+    def branch(self) -> str | None:
+        return bases.branch(self.checkout)
 
-    @cached_property
-    def _by_path(self) -> dict[str, Change]:
-        return {change.path: change for change in self.changes}
+    def messages(self) -> list[tuple[str, str]]:
+        return messages.of_commits(self.root, self.commits())
 
     def find_base(self) -> bases.Base:
         heads = ('HEAD', *self.merging)
@@ -69,6 +97,21 @@ class Span:
         if not base.tip or not self.head:
             return ()
         return (_own_end(self.head, base), *_not_in(base), '--')
+
+    def _authors(self, path: str | None, commit: str | None) -> list[Author]:
+        if commit:
+            return self._authors_of(self.commits()).of_commit(commit)
+        if path and (merged := self.merged_into(path)):
+            return self._authors_of(merged).of_path(path)
+        found = self._authors_of(self.commits()).of_path(path)
+        if self.has_uncommitted(path):
+            found.append(self.history.current_author())
+        return found
+
+    def _authors_of(self, commits: tuple[str, ...]) -> Authors:
+        if commits not in self._known_authors:
+            self._known_authors[commits] = Authors(self.root, commits)
+        return self._known_authors[commits]
 
     def merged_into(self, path: str) -> tuple[str, ...]:
         """In the middle of a merge, the commits behind a file that is as git merged it."""

@@ -213,7 +213,7 @@ def test_runs_nothing_and_leaves_the_tree_alone(repo):
 )
 def test_says_what_history_cannot_judge(repo, trigger):
     repo.rule(**trigger)
-    assert 'history cannot judge it' in repo.fdd('backtest').out
+    assert 'it has no backtest' in repo.fdd('backtest').out
     assert outcome(repo)['share'] is None and outcome(repo)['limits']
 
 

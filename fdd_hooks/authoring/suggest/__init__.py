@@ -35,7 +35,7 @@ class Suggestion:
         if self._is_over_limit and not self.is_noisy:
             line += f' In a history this short, one commit is already over {MAX_NOISE:.0%}.'
         if self.record.commits and self.record.limits:
-            line += ' History cannot judge what applies only to agents.'
+            line += ' The part that is for agents only has no backtest.'
         return line
 
     @property

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from fdd_hooks.authoring.suggest import headers, package_manager
 from fdd_hooks.authoring.suggest.proposal import Proposal
 from fdd_hooks.authoring.suggest.survey import Survey, is_aside
+from fdd_hooks.kinds.change import Change
 from fdd_hooks.pits import writer
 from fdd_hooks.support import files, globs
 
@@ -82,8 +83,9 @@ def _is_routine(path: str) -> bool:
 
 def _is_covered(survey: Survey, pair: Pair) -> bool:
     for trigger in survey.triggers():
-        bound = globs.captures(trigger.get('when_changed', ()), pair.path)
-        if bound is not None and globs.match(trigger.get('must_change', ()), pair.companion, bound):
+        bound = globs.captures(trigger.read(Change.when_changed), pair.path)
+        companions = trigger.read(Change.must_change)
+        if bound is not None and globs.match(companions, pair.companion, bound):
             return True
     return False
 

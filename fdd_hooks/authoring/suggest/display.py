@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from fdd_hooks import kinds
 from fdd_hooks.authoring.suggest import Suggestion
 from fdd_hooks.evidence.backtest import report
+from fdd_hooks.kinds.protect import Protect
+from fdd_hooks.kinds.shared import Forbidding
 from fdd_hooks.model import Trigger
 from fdd_hooks.reports import wording
 
@@ -24,8 +26,8 @@ def lines(suggestion: Suggestion) -> Iterator[str]:
 
 
 def _rule(trigger: Trigger, fires: list[str]) -> str:
-    rule = kinds.get(trigger.kind).describe(trigger)
-    if pattern := trigger.pattern('pattern'):  # its examples read better
+    rule = kinds.describe(trigger)
+    if pattern := trigger.read(Forbidding.pattern):  # its examples read better
         examples = [f'`{line}`' for line in fires if pattern.is_in(line)]
         rule = f'no {", ".join(examples)} or the like'
     notes = []
@@ -33,8 +35,8 @@ def _rule(trigger: Trigger, fires: list[str]) -> str:
         notes.append('agents only')
     if 'agent' not in trigger.gates:
         notes.append('in commits')
-    if trigger.get('action') == 'warn':
+    if trigger.action == 'warn':
         notes.append('warns')
-    if 'ci' in trigger.gates and trigger.get('unless_changed'):
+    if 'ci' in trigger.gates and trigger.read(Protect.unless_changed):
         notes.append('by an agent, or with no other file')
     return f'{rule} ({", ".join(notes)})' if notes else rule

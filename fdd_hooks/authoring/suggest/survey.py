@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from fdd_hooks import clients, engine, kinds
+from fdd_hooks.authoring import made_up
 from fdd_hooks.evidence.backtest.window import Branch, Window
-from fdd_hooks.facts import Call, Facts
+from fdd_hooks.facts import Call
 from fdd_hooks.kinds import protect
 from fdd_hooks.model import Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.repo.history import History
 from fdd_hooks.shell.reader import read_script
 
 _COMMITS_TO_LEARN_FROM = 2000
@@ -74,8 +74,7 @@ class Survey:
         return any(operation in protect.denied(trigger) for trigger in covering)
 
     def covers_command(self, line: str) -> bool:
-        facts = Facts.supposed('agent', History(), [])
-        facts.call = Call(line, read_script(line).command_texts)
+        facts = made_up.of_case('agent', call=Call(line, read_script(line).command_texts))
         return any(finding.command for finding in engine.judge(self.triggers(), facts))
 
 

@@ -7,14 +7,17 @@ from collections.abc import Iterable
 from tqdm import tqdm
 
 from fdd_hooks import engine, kinds
+from fdd_hooks.evidence import limits
+from fdd_hooks.evidence.backtest.log import Commit
 from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
-from fdd_hooks.evidence.backtest.past import Hindsight, Past
+from fdd_hooks.evidence.backtest.past import CommitHistory, PastCommit
 from fdd_hooks.evidence.backtest.window import Window
-from fdd_hooks.facts import Facts
+from fdd_hooks.gates.git.facts import of_span
+from fdd_hooks.kinds.protect import Protect
+from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Finding, Pit, Trigger
 from fdd_hooks.pits.acks import Ack
-from fdd_hooks.repo import git, messages
-from fdd_hooks.repo.change import Change
+from fdd_hooks.repo import git
 from fdd_hooks.repo.objects import Objects
 
 DEFAULT_COMMITS = 500
@@ -30,8 +33,7 @@ def run(window: Window, pits: Iterable[Pit]) -> list[PitRecord]:
     bar = tqdm(total=window.size, unit='commit', delay=PROGRESS_DELAY, leave=False, disable=None)
     with bar:
         for commit in window.commits():
-            place = (window.root, objects, commit, window.branch_of(commit))
-            replay = _Replay(Past(*place), Hindsight(*place), commit.changes(objects))
+            replay = _Replay(window, objects, commit)
             replay.record([outcome for outcome in outcomes if outcome.triggers])
             bar.update()
     return outcomes
@@ -40,23 +42,27 @@ def run(window: Window, pits: Iterable[Pit]) -> list[PitRecord]:
 def _prepared(pit: Pit) -> PitRecord:
     outcome = PitRecord(pit)
     for trigger in pit.triggers:
-        kind = kinds.of(trigger)
-        unjudged = kind.why_no_backtest(trigger)
+        unjudged = limits.why_no_backtest(trigger)
         if not unjudged:
             outcome.triggers.append(trigger)
-        if reason := unjudged or kind.backtest_gap(trigger):
+        if reason := unjudged or limits.backtest_gap(trigger):
             outcome.limits.append((trigger, reason))
     return outcome
+
+
+def _takes_a_companion(trigger: Trigger) -> bool:
+    return bool(trigger.read(Requirements.must_change) or trigger.read(Protect.unless_changed))
 
 
 class _Replay:
     """One commit before the gates."""
 
-    def __init__(self, past: Past, hindsight: Hindsight, changes: list[Change]) -> None:
-        self.commit = past.commit
-        self.past = past
-        self.hindsight = hindsight
-        self.changes = changes
+    def __init__(self, window: Window, objects: Objects, commit: Commit) -> None:
+        place = (window.root, objects, commit, window.branch_of(commit))
+        self.commit = commit
+        self.past = CommitHistory(*place, as_in_ci=False)
+        self.hindsight = CommitHistory(*place, as_in_ci=True)
+        self.changes = commit.changes(objects)
 
     def record(self, outcomes: list[PitRecord]) -> None:
         """All pits at once, so that each file is read once."""
@@ -81,35 +87,37 @@ class _Replay:
             outcome.limits.append((stuck.trigger, reason.removesuffix('.')))
         if not outcome.triggers:  # a count of 0 stops would pass for a clean record
             outcome.commits = 0
-        if duties := [finding for finding in found if finding.run]:
-            outcome.would_run.append(Hit(self.commit, duties))
+        if owed := [finding for finding in found if finding.run]:
+            outcome.would_run.append(Hit(self.commit, owed))
         found = [finding for finding in found if not finding.run and not finding.error]
         for past, excused in (
             (self.past, outcome.acknowledged),
             (self.hindsight, outcome.settled_later),
         ):
-            if found and not (left := self._standing(found, past)):
-                excused.append(Hit(self.commit, found))
+            if not found:
                 return
-            found = found and left
+            standing = self._standing(found, past)
+            if not standing:
+                excused.append(Hit(self.commit, found))
+            found = standing
         if blocks := [finding for finding in found if finding.action == 'block']:
             outcome.stopped.append(Hit(self.commit, blocks))
         elif found:
             outcome.warned.append(Hit(self.commit, found))
 
-    def _standing(self, found: list[Finding], past: Past) -> list[Finding]:
+    def _standing(self, found: list[Finding], past: CommitHistory) -> list[Finding]:
         """The findings that are left once this much of the branch is known, acks included."""
         triggers = {finding.trigger for finding in found}
-        if past is self.hindsight:  # which only CI has
+        if past.as_in_ci:
             triggers = {trigger for trigger in triggers if past.branch and 'ci' in trigger.gates}
         if not past.acks:
-            triggers = {t for t in triggers if t.get('must_change') or t.get('unless_changed')}
+            triggers = set(filter(_takes_a_companion, triggers))
         again = self._judge(list(triggers), past, past.acks)
         left = {(finding.trigger, finding.path) for finding in again if not finding.run}
         return [f for f in found if f.trigger not in triggers or (f.trigger, f.path) in left]
 
     def _judge(
-        self, triggers: list[Trigger], past: Past, acks: Iterable[Ack] = ()
+        self, triggers: list[Trigger], past: CommitHistory, acks: Iterable[Ack] = ()
     ) -> list[Finding]:
         at_commit = [trigger for trigger in triggers if 'commit' in trigger.gates]
         found = self._at_gate('commit', at_commit, past, acks)
@@ -122,13 +130,9 @@ class _Replay:
         ]
 
     def _at_gate(
-        self, gate: str, triggers: list[Trigger], past: Past, acks: Iterable[Ack]
+        self, gate: str, triggers: list[Trigger], past: CommitHistory, acks: Iterable[Ack]
     ) -> list[Finding]:
         if not triggers:
             return []
-        facts = Facts(gate, past)
-        facts.call = None
-        message = messages.marked(self.commit.message, is_merge=self.commit.is_merge)
-        facts.messages = [(self.commit.id, message)]
-        facts.set_changes(self.changes)
+        facts = of_span(gate, PastCommit(past, self.changes), kinds.needs(triggers))
         return engine.judge(triggers, facts, lambda: list(acks))

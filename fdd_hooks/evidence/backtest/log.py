@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, link_renames
@@ -24,7 +25,10 @@ _OPTIONS = (
 )
 _BATCH = 1000  # commits in memory at a time
 
-Blob = tuple[str, str]  # the mode and the object id
+
+class Blob(NamedTuple):
+    mode: str
+    oid: str
 
 
 @dataclass
@@ -47,12 +51,9 @@ class Commit:
     def changes(self, objects: Objects) -> list[Change]:
         changes = []
         for path, (*old, new) in self.files.items():
-            before = [objects.version(*blob) for blob in old if blob[0] != ABSENT]
-            if new[0] == ABSENT:
-                changes.append(Change('delete', path, before, None))
-            else:
-                op = 'update' if before else 'create'
-                changes.append(Change(op, path, before, objects.version(*new)))
+            before = [objects.version(*blob) for blob in old if blob.mode != ABSENT]
+            after = None if new.mode == ABSENT else objects.version(*new)
+            changes.append(Change.between(path, before, after))
         return link_renames(changes)
 
 
@@ -72,7 +73,7 @@ def _parse(fields: Iterator[bytes]) -> list[Commit]:
             *parts, _status = word.lstrip(':').split(' ')
             half = len(parts) // 2
             modes, ids = parts[:half], parts[half:]
-            commits[-1].files[os.fsdecode(next(fields))] = list(zip(modes, ids, strict=True))
+            commits[-1].files[os.fsdecode(next(fields))] = list(map(Blob, modes, ids))
         elif word:
             parents, name, address, date, message = (text.decode(next(fields)) for _ in _HEADER[1:])
             commits.append(Commit(word, parents.split(), (name, address), date, message.strip()))

@@ -1,4 +1,4 @@
-"""What the engine may ask about the time since the base, answered as of a past commit."""
+"""A past commit as the gates met it."""
 
 from __future__ import annotations
 
@@ -8,17 +8,44 @@ from functools import cached_property
 from fdd_hooks.evidence.backtest.log import Commit
 from fdd_hooks.evidence.backtest.window import Branch
 from fdd_hooks.pits import acks
-from fdd_hooks.repo import git
+from fdd_hooks.repo import git, messages
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.repo.diff import ABSENT, Differ, Entry
+from fdd_hooks.repo.diff import ABSENT, DiffEntry, Differ
 from fdd_hooks.repo.history import History
 from fdd_hooks.repo.objects import Objects
+from fdd_hooks.repo.span import Work
 
 
-class Past(History):
+class PastCommit(Work):
+    history: CommitHistory
+
+    def __init__(self, history: CommitHistory, changes: list[Change]) -> None:
+        self.root = history.root
+        self.history = history
+        self._changes = changes
+
+    @property
+    def changes(self) -> list[Change]:
+        return self._changes
+
+    def branch(self) -> str | None:
+        raise LookupError('git does not record the branch that a commit was made on')
+
+    def messages(self) -> list[tuple[str, str]]:
+        commit = self.history.commit
+        return [(commit.id, messages.marked(commit.message, is_merge=commit.is_merge))]
+
+
+class CommitHistory(History):
     """Asks git only once a trigger has matched, which most commits never do."""
 
-    def __init__(self, root: str, objects: Objects, commit: Commit, branch: Branch | None) -> None:
+    root: str
+
+    def __init__(
+        self, root: str, objects: Objects, commit: Commit, branch: Branch | None, *, as_in_ci: bool
+    ) -> None:
+        """CI also knew the commits that came later on the branch."""
+        self.as_in_ci = as_in_ci
         self.root = root
         self.objects = objects
         self.commit = commit
@@ -28,6 +55,15 @@ class Past(History):
 
     def still_being_created(self, paths: Iterable[str]) -> set[str]:
         return {path for path in paths if not self.base_contains(path)}
+
+    def ignored(self, paths: list[str]) -> set[str]:
+        return set()  # the commit holds them
+
+    def uncommitted(self) -> list[Change]:
+        return []  # all the work is in commits
+
+    def may_have_removed(self, words: str) -> bool:
+        return False
 
     def is_as_in_base(self, path: str) -> bool:
         return path not in self._since_fork or path not in self._since_tip
@@ -63,36 +99,28 @@ class Past(History):
         }
         return acks.unspent(contents, self)
 
-    @property
-    def _work(self) -> dict[str, Entry]:
+    @cached_property
+    def _work(self) -> dict[str, DiffEntry]:
         """Where companions and acks are looked for."""
-        return self._since_fork
+        if self.branch is None or not self.as_in_ci:
+            return self._since_fork
+        differ = Differ(self.root, self.branch.end, self.objects)
+        return differ.since(self._fork(self.branch, self.branch.end))
 
     @cached_property
-    def _since_fork(self) -> dict[str, Entry]:
+    def _since_fork(self) -> dict[str, DiffEntry]:
         if self.branch is None:
             return self._since_tip
         return self._differ.since(self._fork(self.branch, self.commit.id))
 
     @cached_property
-    def _since_tip(self) -> dict[str, Entry]:
+    def _since_tip(self) -> dict[str, DiffEntry]:
         if self.branch or self.commit.is_merge:
             return self._differ.since(self.tip)
         return {
-            path: Entry(old[0], new[0], old[1], new[1])
+            path: DiffEntry(old.mode, new.mode, old.oid, new.oid)
             for path, (old, new) in self.commit.files.items()
         }
 
     def _fork(self, branch: Branch, end: str) -> str:
         return git.line(self.root, 'merge-base', branch.base, end) or branch.base
-
-
-class Hindsight(Past):
-    """Also knows the commits that came later on the branch, as CI did."""
-
-    @cached_property
-    def _work(self) -> dict[str, Entry]:
-        if self.branch is None:
-            return self._since_fork
-        differ = Differ(self.root, self.branch.end, self.objects)
-        return differ.since(self._fork(self.branch, self.branch.end))

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks import kinds
 from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
-from fdd_hooks.model import Trigger
+from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.reports import wording
 from fdd_hooks.support import masking, text
 
@@ -17,7 +16,7 @@ def summary(record: PitRecord) -> str:
     if not record.commits:
         if record.triggers and not record.unreadable:
             return 'there is no commit to judge it by'
-        return 'history cannot judge it'
+        return 'it has no backtest'
     total = text.counted(record.commits, 'commit')
     line = f'would have stopped {len(record.stopped)} of {total}'
     line += f' ({record.share(record.stopped):.1%})'
@@ -48,12 +47,19 @@ def details(record: PitRecord, limit: int) -> Iterator[str]:
 def limits(record: PitRecord) -> Iterator[str]:
     for kind, reason in dict.fromkeys((trigger.kind, why) for trigger, why in record.limits):
         yield f'Not judged ({kind}): {reason}.'
-    if any(_is_for_replay(trigger) for trigger, _ in record.limits):
+    if any(why_no_replay(trigger) is None for trigger, _ in record.limits):
         yield f"`fdd backtest {record.pit.id} --sessions` tries it on agents' past calls."
 
 
-def _is_for_replay(trigger: Trigger) -> bool:
-    return kinds.applies_at('agent', trigger) and not kinds.of(trigger).why_no_replay()
+def without_backtest(records: list[PitRecord]) -> Iterator[str]:
+    """Counts the pits of which no commit could be judged."""
+    for_agents = [r for r in records if all(t.binds_agents_only() for t in r.pit.triggers)]
+    if len(for_agents) == 1:
+        yield '1 pit is for agents only, so it has no backtest.'
+    elif for_agents:
+        yield f'{len(for_agents)} pits are for agents only, so they have no backtest.'
+    if others := len(records) - len(for_agents):
+        yield f'No backtest for {text.counted(others, "pit")}; `fdd backtest` says why.'
 
 
 def as_json(record: PitRecord) -> dict[str, object]:

@@ -9,12 +9,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from tqdm import tqdm
 
-from fdd_hooks import clients, kinds
+from fdd_hooks import clients
 from fdd_hooks.clients.transcripts.records import PastCall, Records
 from fdd_hooks.evidence.backtest import PROGRESS_DELAY
+from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.evidence.replay import sources
 from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitRecord
 from fdd_hooks.evidence.replay.past import Timeline
@@ -25,12 +27,15 @@ from fdd_hooks.evidence.replay.sources import Transcript
 from fdd_hooks.gates.agent import interceptor
 from fdd_hooks.model import Finding, Pit
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.support import masking, text, watchdog
+from fdd_hooks.support import masking, watchdog
 
 _LONGEST_CALL = 300
 
-# When, in which of the session's transcripts, and the call; None for the transcript's start.
-_Step = tuple[float, int, PastCall | None]
+
+class _Step(NamedTuple):
+    time: float
+    number: int  # of its transcript, among the session's
+    call: PastCall | None  # None for the transcript's start
 
 
 def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
@@ -52,7 +57,7 @@ def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
             replay = Replay(past_checkout, timeline, client)
             moves = [Relocation(each.header, roots, in_shell) for each in transcripts]
             steps = (_steps(each, n, outcome, bar.update) for n, each in enumerate(transcripts))
-            for _, number, call in heapq.merge(*steps, key=lambda step: step[0]):
+            for _, number, call in heapq.merge(*steps, key=lambda step: step.time):
                 if call:
                     _judge(replay, call, moves[number], transcripts[number], outcome)
     return outcome
@@ -61,9 +66,7 @@ def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
 def _prepared(pit: Pit) -> PitRecord:
     limits = []
     for trigger in pit.triggers:
-        reason = kinds.of(trigger).why_no_replay()
-        if not kinds.applies_at('agent', trigger):
-            reason = 'it does not bind agents'
+        reason = why_no_replay(trigger)
         if not pit.is_live():
             reason = 'the pit is archived, expired or switched off'
         if reason:
@@ -82,10 +85,11 @@ def _as_plain_word(root: str, scratch: str) -> str:
 def _steps(
     transcript: Transcript, number: int, outcome: Outcome, on_read: Callable[[int], object]
 ) -> Iterator[_Step]:
-    yield transcript.header.time, number, None  # so a sub-agent's file is opened only when due
+    # So that a sub-agent's file is opened only when it is due.
+    yield _Step(transcript.header.time, number, None)
     try:
         for call in transcript.reader.calls(Records(transcript.path, outcome.skipped, on_read)):
-            yield call.time, number, call
+            yield _Step(call.time, number, call)
     except OSError as error:
         outcome.skip(transcript.path, str(error.strerror))
 

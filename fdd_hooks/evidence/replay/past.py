@@ -6,11 +6,13 @@ import bisect
 import os
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from fdd_hooks.clients.event import Edit
 from fdd_hooks.evidence.replay.setting import PastCheckout
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.pits import layout
+from fdd_hooks.repo import base as bases
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.repo.checkout import Checkout
@@ -21,11 +23,18 @@ from fdd_hooks.support import files, text
 _MOST_FILES = 1000
 
 
+class _Landing(NamedTuple):
+    """A commit of the base branch itself."""
+
+    time: int
+    commit: str
+
+
 class Timeline:
     """What git knows, for all sessions."""
 
     def __init__(self, checkout: Checkout) -> None:
-        self.today = GitHistory.of_checkout(checkout)
+        self.checkout = checkout
         self.root = checkout.root
         self.objects = Objects(self.root)
         self.entries = lru_cache(maxsize=256)(git.folder_entries)
@@ -36,28 +45,32 @@ class Timeline:
 
     def base_at(self, time: float) -> str | None:
         """None where the history does not reach back that far."""
-        count = bisect.bisect(self._base_commits, time, key=lambda commit: commit[0])
-        return self._base_commits[count - 1][1] if count else None
+        count = bisect.bisect(self._landings, time, key=lambda landing: landing.time)
+        return self._landings[count - 1].commit if count else None
 
     @cached_property
-    def _base_commits(self) -> list[tuple[int, str]]:
-        if not (tip := self.today.base.tip):
+    def todays_base(self) -> bases.Base:
+        return bases.find(self.checkout)
+
+    @cached_property
+    def _landings(self) -> list[_Landing]:
+        if not (tip := self.todays_base.tip):
             return []
         options = ('--first-parent', '--timestamp', '--reverse')
         listing = git.run(self.root, 'rev-list', *options, tip).decode()
-        commits = [(int(time), name) for time, name in map(str.split, listing.splitlines())]
-        return sorted(commits, key=lambda commit: commit[0])
+        rows = map(str.split, listing.splitlines())
+        landings = [_Landing(int(time), commit) for time, commit in rows]
+        return sorted(landings, key=lambda landing: landing.time)
 
 
-class Past(GitHistory):
+class SessionHistory(GitHistory):
     """The history as one session met it. `time` and `effects` are those of its current call."""
 
     time: float
     effects: PredictedEffects
 
     def __init__(self, checkout: PastCheckout, timeline: Timeline) -> None:
-        super().__init__(checkout.root, lambda: timeline.today.base)
-        self.has_uncommitted = lambda path: True
+        super().__init__(checkout.root, lambda: timeline.todays_base)
         self.checkout = checkout
         self.timeline = timeline
         self._done: dict[str, str] = {}  # what the session has done to each file, as an operation
@@ -105,7 +118,7 @@ class Past(GitHistory):
             return True  # so it is spent: an ack does not excuse what came before it
         if base := self.timeline.base_at(self.time):
             return self.timeline.holds(base, path)
-        return self._done.get(path) != 'create' and self.timeline.today.base_contains(path)
+        return self._done.get(path) != 'create' and super().base_contains(path)
 
     def files_at_fork(self, folder: str) -> dict[str, FileContent]:
         return {}  # an ack that is merged today may have been in force then
@@ -124,12 +137,11 @@ class Past(GitHistory):
     def changes_since_base(self) -> list[Change]:
         """Those of the session, of which only the paths are kept."""
         unknown = FileContent.of(None)
-        changes = {
-            path: Change(
-                op, path, [unknown] * (op != 'create'), None if op == 'delete' else unknown
-            )
-            for path, op in self._done.items()
-        }
+        changes = {}
+        for path, op in self._done.items():
+            before = [] if op == 'create' else [unknown]
+            after = None if op == 'delete' else unknown
+            changes[path] = Change.between(path, before, after)
         changes |= {change.path: change for change in self.effects.changes()}
         return list(changes.values())
 

@@ -26,7 +26,7 @@ class Replay:
         self.checkout = checkout
         self.client = client
         self.session = Session(None, '', MemoryStore())
-        self.past = past.Past(checkout, timeline)
+        self.past = past.SessionHistory(checkout, timeline)
         self._recorded_branch = ''
         checkout.past_branch = checkout.todays_branch
 

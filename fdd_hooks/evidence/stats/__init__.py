@@ -16,7 +16,6 @@ from fdd_hooks.model import GATES, Pit
 from fdd_hooks.pits import personal
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
-from fdd_hooks.support import text
 
 NEVER_FIRED = 'never fired'
 DEAD_GLOB = 'dead glob'

@@ -92,7 +92,7 @@ def _marked_lines(
         numbers = [number for number, line in lines if scanning.is_exempt(trigger, line)]
         if not numbers or trigger.excludes(path):
             continue
-        if kinds.of(trigger).is_about(trigger, path, content):
+        if kinds.of(trigger).is_about(path, content):
             marked.update((number, trigger.pit.id) for number in numbers)
     return sorted(marked)
 

@@ -18,8 +18,11 @@ def objections(book: Rulebook, pit_id: str, base: str | None) -> list[Finding]:
     """At any gate that is still to come: the next commit, and CI on the whole branch."""
     checkout = book.checkout
 
-    def found_in(scope: review.Scope) -> list[Finding]:
-        scope.pit_id, scope.runs_commands = pit_id, False
+    def found_in(gate: str, span: Span, all_files: list[str] | None = None) -> list[Finding]:
+        is_whole = all_files is not None
+        scope = review.Scope(
+            gate, span, all_files, is_whole=is_whole, pit_id=pit_id, runs_commands=False
+        )
         report = review.review(book, scope)
         if report.faults:
             raise FddError(report.faults[0])
@@ -27,12 +30,12 @@ def objections(book: Rulebook, pit_id: str, base: str | None) -> list[Finding]:
 
     branch = Span(checkout, diff.EVERYTHING, base)
     found = [
-        *found_in(review.Scope('commit', Uncommitted(checkout, diff.INDEX, base), None)),
-        *found_in(review.Scope('commit', Uncommitted(checkout, diff.EVERYTHING, base), None)),
-        *found_in(review.Scope('ci', branch, None)),
+        *found_in('commit', Uncommitted(checkout, diff.INDEX, base)),
+        *found_in('commit', Uncommitted(checkout, diff.EVERYTHING, base)),
+        *found_in('ci', branch),
     ]
     # Old lines come last, so that an ack for a new one does not take them in.
-    return found or found_in(review.Scope('ci', branch, review.all_files(checkout), is_whole=True))
+    return found or found_in('ci', branch, review.all_files(checkout))
 
 
 def is_out_of_sight(book: Rulebook, pit_id: str) -> bool:

@@ -8,7 +8,8 @@ import re
 import sys
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds import shared
+from fdd_hooks.kinds import change, shared
+from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import secrecy
 from fdd_hooks.pits.rulebook import Rulebook
@@ -25,12 +26,8 @@ def with_checks(triggers: list[Trigger]) -> list[Trigger]:
     """For `--verify`: a pit's checks are owed whenever one of its `change` rules applies."""
     checks = []
     for trigger in triggers:
-        if kinds.of(trigger).sets_duties and trigger.pit.checks:
-            fields = {**trigger.fields, 'must_run': trigger.pit.checks, 'action': 'block'}
-            fields.pop('must_change', None)
-            fields.pop('must_add', None)
-            record = {'kind': trigger.kind, 'index': trigger.index, 'line': trigger.line}
-            checks.append(Trigger(trigger.pit, {**record, 'fields': fields}))
+        if kinds.of(trigger).has_requirements and trigger.pit.checks:
+            checks.append(change.with_required_commands(trigger, trigger.pit.checks))
     return triggers + checks
 
 
@@ -63,8 +60,8 @@ def run_owed(book: Rulebook, report: Report) -> None:
 
 def _is_still_demanded(finding: Finding, current: list[Trigger]) -> bool:
     """Only a command that a current pit names is ever run."""
-    templates = {command for trigger in current for command in trigger.get('must_run', ())}
-    return templates.issuperset(finding.trigger.get('must_run'))
+    templates = {command for trigger in current for command in trigger.read(Requirements.must_run)}
+    return templates.issuperset(finding.trigger.read(Requirements.must_run))
 
 
 def _masked_failure(book: Rulebook, command: str) -> tuple[str, str] | None:

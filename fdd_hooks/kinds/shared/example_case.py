@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from fdd_hooks.facts import ToolUse
-from fdd_hooks.model import OPERATIONS, Trigger
+from fdd_hooks.model import OPERATIONS
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.support import globs
 
 _STEP = re.compile(
     r'(create|update|delete|read|on|run|commit|call-tool|pr-title|pr-labels|pr-body) +(\S.*)'
 )
 _WORDS = re.compile(r'[^./\'"]+ [^./]+')  # no path, as in `delete from users`
 _TOOL_USE = re.compile(r'([^\s{]+)\s*(?:(\{.*)|(https?://\S+))?\s*', re.DOTALL)
-_WILDCARD = re.compile(r'\*+|<[\w-]+>')
 
 
 @dataclass
@@ -37,12 +34,12 @@ class Edit:
         before = [FileContent.of(self.text('-'))]
         after = FileContent.of(self.text('+'))
         if self.op == 'create':
-            return Change(self.op, self.path, [], after)
+            return Change.between(self.path, [], after)
         if self.op == 'delete':
-            return Change(self.op, self.path, before, None)
+            return Change.between(self.path, before, None)
         if not (self.has('-') or self.has('+')):
             before = [after]  # it changed, in a way that the example does not spell out
-        return Change(self.op, self.path, before, after)
+        return Change.between(self.path, before, after)
 
 
 @dataclass
@@ -127,25 +124,6 @@ def tool_use(written: str) -> ToolUse | None:
     except (ValueError, RecursionError):
         return None
     return ToolUse([match[1]], arguments, [match[3]] if match[3] else [])
-
-
-def supposed_edits(trigger: Trigger) -> list[Edit]:
-    """An example that is plain text takes `when_changed` as met."""
-    path = trigger.get('when_changed') and sample_path(trigger, 'when_changed')
-    return [Edit('update', path)] if path else []
-
-
-def sample_path(trigger: Trigger, name: str) -> str | None:
-    """A made-up path that the globs of a field take in and `exclude` does not."""
-    return next((path for path in sample_paths(trigger, name) if trigger.covers(name, path)), None)
-
-
-def sample_paths(trigger: Trigger, name: str) -> Iterator[str]:
-    """The globs of a field, with their wildcards filled in."""
-    for glob in trigger.get(name, ['**']):
-        for spelling in globs.expand_braces(globs.normalise(glob)):
-            for folders in ('', 'folder/'):
-                yield _WILDCARD.sub('example', spelling.replace('**/', folders)).replace('?', 'x')
 
 
 def _path(written: str) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.facts import Call, Facts, ToolUse
+from fdd_hooks.facts import NOT_GATHERED, Call, Facts, ToolUse, files_of, gathered
 from fdd_hooks.gates.agent.predict.history import PredictedHistory
 from fdd_hooks.pits import layout
-from fdd_hooks.repo.history import History
+from fdd_hooks.repo.history import WithoutGit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.model import Finding, Trigger
     from fdd_hooks.pits.acks import Ack
+    from fdd_hooks.repo.history import History
 
 
 def judge_call(
@@ -25,35 +26,56 @@ def judge_call(
     *,
     asks_git: bool = True,
 ) -> list[Finding]:
-    """Without git, every file is old and no ack counts, since neither can be proved otherwise."""
-    checkout = effects.book.checkout
-    asks_git = asks_git and checkout.has_git
-    history = History()
+    asks_git = asks_git and effects.book.checkout.has_git
+    facts = of_call(effects, kinds.needs(triggers), earlier, asks_git=asks_git)
+    return engine.judge(triggers, facts, lambda: acks_on_disk(facts))
+
+
+def of_call(
+    effects: PredictedEffects, needs: set[str], earlier: Earlier | None, *, asks_git: bool
+) -> Facts:
+    book = effects.book
+    history: History = WithoutGit()
     if asks_git:
-        history = effects.history or PredictedHistory.of_effects(effects)
-    facts = Facts('agent', history, is_predicted=True)
-    facts.set_changes(effects.changes() if effects.writes else [])
-    facts.branch = effects.branch
-    facts.commits = effects.commits
-    facts.messages = []  # judged by the commit-msg hook, and at the end of the turn
-    facts.tree = checkout.root
-    line = effects.line if effects.runs_here else None
-    facts.call = Call(line, effects.command_texts, reads=effects.reads, searched=effects.searched)
-    facts.call.root, facts.call.home = checkout.root, os.environ.get('HOME')
-    facts.call.command_texts_elsewhere = effects.command_texts_elsewhere
-    if event := effects.event:
-        facts.call.tool = ToolUse(event.tool_names(), event.arguments, event.urls)
-    if 'requests' in kinds.needs(triggers):
+        history = effects.history or PredictedHistory(effects)
+    changes = effects.changes() if effects.writes else []
+    requests = NOT_GATHERED
+    if 'requests' in needs:
         from fdd_hooks.gates.agent.predict import pull_requests
 
-        engine.gather(
-            facts, 'requests', lambda: pull_requests.of_effects(effects, asks_git=asks_git)
-        )
-    if earlier:
-        facts.call.earlier = earlier
-    if effects.book.has_errors:
-        facts.broken_pits = {problem.path for problem in effects.book.errors}
-    return engine.judge(triggers, facts, lambda: acks_on_disk(facts) if asks_git else [])
+        requests = gathered(lambda: pull_requests.of_effects(effects, asks_git=asks_git))
+    return Facts(
+        'agent',
+        history,
+        is_predicted=True,
+        broken_pits={problem.path for problem in book.errors} if book.has_errors else (),
+        changes=changes,
+        change_of={change.path: change for change in changes}.get,
+        files=files_of(changes),
+        branch=effects.branch,
+        commits=effects.commits,
+        messages=[],  # judged by the commit-msg hook, and at the end of the turn
+        requests=requests,
+        call=_call(effects, earlier),
+        tree=book.checkout.root,
+    )
+
+
+def _call(effects: PredictedEffects, earlier: Earlier | None) -> Call:
+    tool = None
+    if event := effects.event:
+        tool = ToolUse(event.tool_names(), event.arguments, event.urls)
+    return Call(
+        effects.line if effects.runs_here else None,
+        effects.command_texts,
+        command_texts_elsewhere=effects.command_texts_elsewhere,
+        reads=effects.reads,
+        searched=effects.searched,
+        tool=tool,
+        earlier=earlier,
+        root=effects.book.checkout.root,
+        home=os.environ.get('HOME'),
+    )
 
 
 def acks_on_disk(facts: Facts) -> list[Ack]:

@@ -11,20 +11,23 @@ from fdd_hooks.support.errors import FddError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
+    from fdd_hooks.repo.base import Base
     from fdd_hooks.repo.change import Change
 
 
 class PredictedHistory(GitHistory):
     """A call that undoes a change leaves nothing for the commit gate or CI to object to."""
 
-    effects: PredictedEffects
+    def __init__(self, effects: PredictedEffects) -> None:
+        checkout = effects.book.checkout
 
-    @classmethod
-    def of_effects(cls, effects: PredictedEffects) -> GitHistory:
-        history = cls.of_checkout(effects.book.checkout)
-        assert isinstance(history, cls)
-        history.effects = effects
-        return history
+        def find_base() -> Base:
+            from fdd_hooks.repo import base
+
+            return base.find(checkout)
+
+        super().__init__(checkout.root, find_base)
+        self.effects = effects
 
     def changes_since_base(self) -> list[Change]:
         """A file whose new text only the call would reveal counts as it is now."""
@@ -43,8 +46,7 @@ class PredictedHistory(GitHistory):
                 continue
             before = changes.pop(path, change).before
             if before or after:
-                operation = 'update' if after else 'delete'
-                changes[path] = Change(operation if before else 'create', path, before, after)
+                changes[path] = Change.between(path, before, after)
         return link_renames(list(changes.values()))
 
     def is_as_in_base(self, path: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from fdd_hooks.facts import NOT_GATHERED, Facts, files_of
 from fdd_hooks.gates.agent.turn.own_commits import Commit
@@ -10,7 +10,7 @@ from fdd_hooks.repo import git
 from fdd_hooks.repo.base import Base
 from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.diff import Differ
-from fdd_hooks.repo.history import GitHistory
+from fdd_hooks.repo.history import DiffHistory, GitHistory
 
 
 def of_turn(
@@ -41,7 +41,11 @@ def turn_history(
     unrecorded: Collection[str] = (),
 ) -> GitHistory:
     """`commits` are the turn's own. `unrecorded` are the paths whose change git cannot see."""
-    return _History(differ, lambda: _before(commits, find_base(), differ.root), unrecorded)
+
+    def base_before_the_turn() -> Base:
+        return _before(commits, find_base(), differ.root)
+
+    return DiffHistory(differ, base_before_the_turn, unrecorded=unrecorded)
 
 
 def _before(commits: list[Commit], base: Base, root: str) -> Base:
@@ -53,18 +57,3 @@ def _before(commits: list[Commit], base: Base, root: str) -> Base:
             start = commits[0].starts[0]
             return Base(base.name, start, start, named=False)
     return base
-
-
-class _History(GitHistory):
-    def __init__(
-        self, differ: Differ, find_base: Callable[[], Base], unrecorded: Collection[str]
-    ) -> None:
-        super().__init__(differ.root, find_base, differ)
-        self.has_uncommitted = lambda path: True
-        self.unseen = unrecorded
-
-    def is_as_in_base(self, path: str) -> bool:
-        return path not in self.unseen and super().is_as_in_base(path)
-
-    def still_being_created(self, paths: Iterable[str]) -> set[str]:
-        return super().still_being_created(path for path in paths if path not in self.unseen)
