@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from fdd_hooks.linters import biome_config, biome_files, biome_rules, configs, reach
-from fdd_hooks.linters.biome_config import Config, Setting
-from fdd_hooks.linters.biome_rules import Rule
+from fdd_hooks.linters.biome_config import BiomeConfig, Setting
+from fdd_hooks.linters.biome_rules import BiomeRule
 
 FORM = '`biome.json#RULE`, like `biome.json#noConsole`'
 
@@ -20,7 +22,7 @@ def missing_setup(root: str, path: str) -> str | None:
 
 
 def why_dead(root: str, path: str, name: str) -> str | None:
-    config = Config(root, configs.in_force(root, path, biome_config.NAMES) or path)
+    config = BiomeConfig(root, configs.in_force(root, path, biome_config.NAMES) or path)
     overrides = []
     for layer in config.layers:
         overrides += layer.items('overrides')
@@ -29,7 +31,7 @@ def why_dead(root: str, path: str, name: str) -> str | None:
     known = biome_rules.by_key(is_version_1)
     rule = _as_configured(config.layers + overrides, name, known.get(biome_rules.key(name)))
     if rule is None and config.is_partial:
-        rule = Rule(groups[-1] if groups else '', name)
+        rule = BiomeRule(groups[-1] if groups else '', name)
     if rule is None:
         hint = configs.spelling_hint(name, [each.name for each in known.values()])
         return f'{config.path} sets no rule `{name}`{hint}. Add it, or correct the ref.'
@@ -38,25 +40,25 @@ def why_dead(root: str, path: str, name: str) -> str | None:
     return _why_off_everywhere(config, overrides, rule, is_version_1)
 
 
-def _as_configured(layers: list[Setting], name: str, known: Rule | None) -> Rule | None:
+def _as_configured(layers: list[Setting], name: str, known: BiomeRule | None) -> BiomeRule | None:
     """The rule as the config spells it, since its Biome may be older or newer than the table."""
     for layer in reversed(layers):
         for group, rules in layer.members('linter', 'rules').items():
             for spelt in rules.members():
                 if biome_rules.key(spelt) == biome_rules.key(name):
-                    rule = known or Rule(group, spelt)
+                    rule = known or BiomeRule(group, spelt)
                     return rule._replace(group=group, name=spelt)
     return known
 
 
 def _why_off_everywhere(
-    config: Config, overrides: list[Setting], rule: Rule, is_version_1: bool
+    config: BiomeConfig, overrides: list[Setting], rule: BiomeRule, is_version_1: bool
 ) -> str | None:
-    files = biome_files.Files(config, overrides, is_version_1)
+    files = biome_files.LintedFiles(config, overrides, is_version_1)
 
     def why_off_in(path: str) -> str | None:
         stack = config.layers + files.overrides_on(path)
-        return _Settings(config, stack, rule, is_version_1).why_off() or files.why_skipped(path)
+        return _RuleSettings(config, stack, rule, is_version_1).why_off() or files.why_skipped(path)
 
     reasons = {}
     extensions = biome_files.extensions(rule.language)
@@ -67,7 +69,7 @@ def _why_off_everywhere(
         return None
     wanted = set(extensions)
     # A rule that only an override turns on is meant for that override's files, present or not.
-    if _Settings(config, config.layers, rule, is_version_1).why_off() is None:
+    if _RuleSettings(config, config.layers, rule, is_version_1).why_off() is None:
         wanted = biome_files.extensions_in_use(config.root, rule.language)
     if wanted <= reasons.keys():
         return reasons[min(wanted)]
@@ -81,14 +83,14 @@ def _last(stack: list[Setting], *keys: str) -> Setting | None:
     return None
 
 
-class _Settings:
+@dataclass
+class _RuleSettings:
     """What a stack of configs and overrides says about one rule; later ones win."""
 
-    def __init__(self, config: Config, stack: list[Setting], rule: Rule, is_version_1: bool):
-        self.config = config
-        self.stack = stack
-        self.rule = rule
-        self.is_version_1 = is_version_1
+    config: BiomeConfig
+    stack: list[Setting]
+    rule: BiomeRule
+    is_version_1: bool
 
     def why_off(self) -> str | None:
         if switch := self.linter_switched_off():
@@ -188,7 +190,8 @@ class _Settings:
     def is_on_by_dependency(self) -> bool:
         files, rules = self.config.layers, ('linter', 'rules')
         baseline = _last(files, *rules, 'recommended') or _last(files, *rules, 'preset')
-        if baseline and baseline.value in (False, 'none') and self.preset()[0] != 'recommended':
+        preset, _ = self.preset()
+        if baseline and baseline.value in (False, 'none') and preset != 'recommended':
             return False
         if not self.rule.packages:
             return False

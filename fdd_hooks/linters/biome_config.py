@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fdd_hooks.linters import configs
 from fdd_hooks.support import jsonc
+from fdd_hooks.support.configs import mapping
 from fdd_hooks.support.errors import FddError, FileError
+
+if TYPE_CHECKING:
+    from fdd_hooks.support.fast_json import JsonObject
 
 NAMES = ('biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc')
 _DEPENDENCY_KEYS = ('dependencies', 'devDependencies', 'peerDependencies')
@@ -47,7 +51,7 @@ class Setting(NamedTuple):
         return []
 
 
-class Config:
+class BiomeConfig:
     """A config file with all that it extends."""
 
     def __init__(self, root: str, path: str) -> None:
@@ -101,18 +105,18 @@ class Config:
                 return found
         return None
 
-    def _manifest(self, path: str) -> dict[str, Any]:
+    def _manifest(self, path: str) -> JsonObject:
         try:
             value = jsonc.parse(configs.read_if_any(self.root, path), path, comments=True).value
         except FileError:
             return {}
-        return configs.mapping(value)
+        return mapping(value)
 
-    def dependencies(self) -> dict[str, Any]:
-        found: dict[str, Any] = {}
+    def dependencies(self) -> JsonObject:
+        found: JsonObject = {}
         for place in reversed(configs.upwards(self.path, 'package.json')):
             for listed in map(self._manifest(place).get, _DEPENDENCY_KEYS):
-                found.update(configs.mapping(listed))
+                found.update(mapping(listed))
         return found
 
     def has_workspaces(self) -> bool:
@@ -121,19 +125,20 @@ class Config:
 
     def is_version_1(self) -> bool:
         if pinned := configs.version(str(self.dependencies().get('@biomejs/biome'))):
-            return pinned[0] == 1
+            major, *_ = pinned
+            return major == 1
         schema = self.layers[-1].get('$schema')
         if schema and (named := re.search(r'/schemas/([0-9]+)\.', str(schema.value))):
             return named[1] == '1'
         return any(map(_has_keys_of_version_1, self.layers))
 
 
-def _exported(manifest: dict[str, Any], subpath: str) -> str:
+def _exported(manifest: JsonObject, subpath: str) -> str:
     """The file that a package offers under `.` or `./NAME`."""
     target = manifest.get('exports')
     if target is None and subpath == '.':
         target = manifest.get('main')
-    target = configs.mapping(target).get(subpath, target)
+    target = mapping(target).get(subpath, target)
     if isinstance(target, dict):
         target = target.get('biome', target.get('default'))
     return target if isinstance(target, str) else subpath

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from fdd_hooks.linters import reach
-from fdd_hooks.linters.biome_config import Config, Setting
+from fdd_hooks.linters.biome_config import BiomeConfig, Setting
 
 _USUAL_SCRIPTS = ('js', 'jsx', 'ts', 'tsx')
 _EXTENSIONS = {
@@ -31,19 +32,19 @@ def extensions_in_use(root: str, language: str) -> set[str]:
     return present or known.intersection(_USUAL_SCRIPTS) or known
 
 
-class Files:
-    def __init__(self, config: Config, overrides: list[Setting], is_version_1: bool) -> None:
-        self._config = config
-        self._overrides = overrides
-        self._is_version_1 = is_version_1
+@dataclass
+class LintedFiles:
+    config: BiomeConfig
+    overrides: list[Setting]
+    is_version_1: bool
 
     def samples(self, extension: str) -> Iterator[str]:
-        scopes = [*self._overrides, *self._scopes('files'), *self._scopes('linter')]
+        scopes = [*self.overrides, *self._scopes('files'), *self._scopes('linter')]
         patterns = [glob for key in _LISTS for glob in _globs(scopes, key)]
         return reach.samples(patterns, (extension,))
 
     def overrides_on(self, path: str) -> list[Setting]:
-        return [each for each in self._overrides if self._applies(each, path)]
+        return [each for each in self.overrides if self._applies(each, path)]
 
     def why_skipped(self, path: str) -> str | None:
         for section in ('files', 'linter'):
@@ -54,17 +55,17 @@ class Files:
         return None
 
     def _scopes(self, section: str) -> list[Setting]:
-        return [scope for layer in self._config.layers if (scope := layer.get(section))]
+        return [scope for layer in self.config.layers if (scope := layer.get(section))]
 
     def _applies(self, override: Setting, path: str) -> bool:
-        if not self._is_version_1:
+        if not self.is_version_1:
             return _last_match(_globs([override], 'includes'), path, skips_folders=False) is True
         if _matches_in_version_1(_globs([override], 'ignore'), path):
             return False
         return _matches_in_version_1(_globs([override], 'include'), path)
 
     def _skipping_key(self, scopes: list[Setting], path: str) -> str | None:
-        if self._is_version_1:
+        if self.is_version_1:
             included = _globs(scopes, 'include')
             if included and not _matches_in_version_1(included, path):
                 return 'include'
@@ -73,7 +74,7 @@ class Files:
             return None
         is_included = _last_match(_globs(scopes, 'includes'), path, skips_folders=True)
         if is_included is None:
-            is_included = self._config.is_partial  # the package's list may come before this one
+            is_included = self.config.is_partial  # the package's list may come before this one
         return None if is_included else 'includes'
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fdd_hooks.linters import configs
 
 
-class Rule(NamedTuple):
+class BiomeRule(NamedTuple):
     group: str
     name: str
     language: str = '-'
@@ -19,9 +19,9 @@ class Rule(NamedTuple):
 
 
 @cache
-def by_key(is_version_1: bool) -> dict[str, Rule]:
+def by_key(is_version_1: bool) -> dict[str, BiomeRule]:
     table = configs.rule_table('biome_1' if is_version_1 else 'biome')
-    return {key(row['name']): Rule(**row) for row in table['rules']}
+    return {key(row['name']): BiomeRule(**row) for row in table['rules']}
 
 
 def key(name: str) -> str:

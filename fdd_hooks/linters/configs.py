@@ -60,9 +60,5 @@ def spelling_hint(name: str, choices: list[str]) -> str:
     return f' (did you mean `{close[0]}`?)' if close else ''
 
 
-def mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
 def version(spelt: str) -> tuple[int, ...]:
     return tuple(int(number) for number in re.findall(r'[0-9]{1,9}', spelt))

@@ -6,10 +6,11 @@ import glob
 import os
 import posixpath
 import re
+import shlex
 
 from fdd_hooks.linters import configs
 from fdd_hooks.repo import git
-from fdd_hooks.support import shell_code, text
+from fdd_hooks.support import shell_code
 from fdd_hooks.support.configs import mapping, parse
 from fdd_hooks.support.errors import FileError
 
@@ -46,7 +47,7 @@ def why_dead(root: str, path: str, name: str) -> str | None:
     if not shell_code.runs_something(code):
         return f'{path} runs no command. Put the check back in it, or update the pit.'
     if _is_started_by_git(root, path, code) and not _is_executable(root, path):
-        word = text.shell_word(path)
+        word = shlex.quote(path)
         return (
             f'{path} is not executable, so git skips it. '
             f'Run `chmod +x {word}` and `git add --chmod=+x {word}`.'

@@ -48,7 +48,8 @@ def with_folders(path: str) -> list[str]:
 
 
 def extension_of(path: str) -> str:
-    return posixpath.splitext(path)[1].removeprefix('.')
+    _, extension = posixpath.splitext(path)
+    return extension.removeprefix('.')
 
 
 def files(root: str) -> list[str]:

@@ -6,8 +6,9 @@ import re
 from typing import Any, NamedTuple
 
 from fdd_hooks.linters import configs, ruff_config, ruff_files, ruff_rules
-from fdd_hooks.linters.ruff_config import Layer
-from fdd_hooks.linters.ruff_rules import EXACT, Rule
+from fdd_hooks.linters.ruff_config import RuffConfig
+from fdd_hooks.linters.ruff_rules import EXACT, RuffRule
+from fdd_hooks.support.configs import mapping
 
 FORM = '`FILE#RULE`, like `pyproject.toml#T201` or `ruff.toml#T201`'
 
@@ -17,7 +18,7 @@ _OLD_DEFAULTS = ('E4', 'E7', 'E9', 'F')
 
 
 class _Ignore(NamedTuple):
-    layer: Layer
+    layer: RuffConfig
     key: str
     selector: str
 
@@ -38,10 +39,10 @@ def missing_setup(root: str, path: str) -> str | None:
 def why_dead(root: str, path: str, name: str) -> str | None:
     found = configs.in_force(root, path, ruff_config.NAMES) or path
     chain = ruff_config.layers(root, found)
-    settings = _Settings(chain, ruff_config.pinned_version(root, chain))
+    settings = _CombinedSettings(chain, ruff_config.pinned_version(root, chain))
     rules = ruff_rules.named_by(name) or ruff_rules.named_by(name.upper())
     if not rules and settings.may_know(name):
-        rules = [Rule(name if _CODE.fullmatch(name) else '-', name)]
+        rules = [RuffRule(name if _CODE.fullmatch(name) else '-', name)]
     if not rules:
         known = [rule.code for rule in ruff_rules.ALL] + [rule.name for rule in ruff_rules.ALL]
         hint = configs.spelling_hint(name, known)
@@ -56,10 +57,10 @@ def why_dead(root: str, path: str, name: str) -> str | None:
     return reasons[0]
 
 
-class _Settings:
+class _CombinedSettings:
     """A chain of config files, combined as ruff combines them."""
 
-    def __init__(self, chain: list[Layer], pinned: tuple[int, ...] | None) -> None:
+    def __init__(self, chain: list[RuffConfig], pinned: tuple[int, ...] | None) -> None:
         self.chain = chain
         self.path = chain[-1].path
         self.version = pinned or ruff_rules.VERSION
@@ -77,7 +78,7 @@ class _Settings:
     def may_know(self, name: str) -> bool:
         return self.is_later or any(name in layer.selected() for layer in self.chain)
 
-    def why_off(self, rule: Rule) -> str | None:
+    def why_off(self, rule: RuffRule) -> str | None:
         if rule.removed_in and self.version >= configs.version(rule.removed_in):
             return f'{self.path}: ruff {rule.removed_in} removed `{rule.label}`. Update the pit.'
         if 'preview' in rule.flags and not self.preview and not self.is_later:
@@ -85,7 +86,7 @@ class _Settings:
         reason = self.why_unselected(rule) or self.why_displaced(rule)
         return reason or ruff_files.why_none_is_left(self.chain, rule)
 
-    def why_unselected(self, rule: Rule) -> str | None:
+    def why_unselected(self, rule: RuffRule) -> str | None:
         advice = f'`{rule.label}` is not selected. Add it to `lint.extend-select`.'
         reason = None if self.is_default(rule) else f'{self.path}: {advice}'
         named_exactly = False
@@ -115,13 +116,13 @@ class _Settings:
             return reason
         return self.why_off_by_convention(rule)
 
-    def is_default(self, rule: Rule) -> bool:
+    def is_default(self, rule: RuffRule) -> bool:
         if self.version < _WIDER_DEFAULTS_SINCE:
             return any(self.rank(rule, selector) >= 0 for selector in _OLD_DEFAULTS)
         flag = 'preview-default' if self.preview else 'default'
         return flag in rule.flags and self.rank(rule, 'ALL') >= 0
 
-    def rank(self, rule: Rule, selector: str) -> int:
+    def rank(self, rule: RuffRule, selector: str) -> int:
         """A selector's specificity for a rule, or -1 if it does not reach the rule."""
         specificity = rule.specificity(selector)
         needs_naming = self.explicit_preview and 'preview' in rule.flags
@@ -129,9 +130,9 @@ class _Settings:
             return -1
         return specificity
 
-    def why_off_by_convention(self, rule: Rule) -> str | None:
+    def why_off_by_convention(self, rule: RuffRule) -> str | None:
         for layer in reversed(self.chain):
-            if convention := configs.mapping(layer.get('pydocstyle')).get('convention'):
+            if convention := mapping(layer.get('pydocstyle')).get('convention'):
                 if f'not-{convention}' not in rule.flags:
                     break
                 return (
@@ -140,7 +141,7 @@ class _Settings:
                 )
         return None
 
-    def why_displaced(self, rule: Rule) -> str | None:
+    def why_displaced(self, rule: RuffRule) -> str | None:
         rival = ruff_rules.YIELDS_TO.get(rule.code)
         if not rival or self.why_unselected(ruff_rules.named_by(rival)[0]):
             return None

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fdd_hooks.linters import configs
-from fdd_hooks.linters.configs import mapping
-from fdd_hooks.support.configs import parse_toml
+from fdd_hooks.support.configs import mapping, parse_toml
 from fdd_hooks.support.errors import FddError
 
 NAMES = ('.ruff.toml', 'ruff.toml', 'pyproject.toml')
@@ -30,7 +29,7 @@ _PIN = re.compile(
 )
 
 
-class Layer:
+class RuffConfig:
     """The ruff settings in one file."""
 
     def __init__(self, root: str, path: str) -> None:
@@ -39,9 +38,9 @@ class Layer:
         self.top = parse_toml(self.text, path)
         self.start = 0
         if path.rpartition('/')[2] == 'pyproject.toml':
-            self.top = mapping(mapping(self.top.get('tool')).get('ruff'))
+            self.top = mapping(self.top, 'tool', 'ruff')
             self.start = max(self.text.find('tool.ruff'), 0)
-        self.lint = mapping(self.top.get('lint'))
+        self.lint = mapping(self.top, 'lint')
 
     def get(self, key: str) -> Any:
         return self.lint.get(key, self.top.get(key))
@@ -76,9 +75,9 @@ def strings(value: object) -> list[str]:
     return []
 
 
-def layers(root: str, path: str) -> list[Layer]:
+def layers(root: str, path: str) -> list[RuffConfig]:
     """A file and those that it extends, the base first."""
-    chain = [Layer(root, path)]
+    chain = [RuffConfig(root, path)]
     while isinstance(extended := chain[0].top.get('extend'), str):
         where = chain[0].where('extend')
         if '\0' not in extended:
@@ -88,7 +87,7 @@ def layers(root: str, path: str) -> list[Layer]:
             raise FddError(f'{where}: `extend` names {path}, which does not exist. Correct it.')
         if len(chain) == configs.MAX_EXTENDED:
             raise FddError(f'{where}: `extend` goes round in a circle. Remove one link.')
-        chain.insert(0, Layer(root, path))
+        chain.insert(0, RuffConfig(root, path))
     return chain
 
 
@@ -97,7 +96,7 @@ def is_mentioned(root: str, path: str) -> bool:
     return any(re.search(r'\bruff\b', text) for text in _pin_texts(root, path))
 
 
-def pinned_version(root: str, chain: list[Layer]) -> tuple[int, ...] | None:
+def pinned_version(root: str, chain: list[RuffConfig]) -> tuple[int, ...] | None:
     for layer in reversed(chain):
         if exact := re.fullmatch(r'(?:[=~]=)? *([0-9.]+)', str(layer.top.get('required-version'))):
             return configs.version(exact[1])

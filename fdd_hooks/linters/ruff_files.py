@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 from typing import NamedTuple
 
-from fdd_hooks.linters import configs, reach
-from fdd_hooks.linters.ruff_config import Layer, strings
-from fdd_hooks.linters.ruff_rules import Rule
+from fdd_hooks.linters import reach
+from fdd_hooks.linters.ruff_config import RuffConfig, strings
+from fdd_hooks.linters.ruff_rules import RuffRule
+from fdd_hooks.support.configs import mapping
 
 
 class _Glob(NamedTuple):
-    layer: Layer
+    layer: RuffConfig
     key: str
     text: str
     skips_folders: bool = False  # ruff does not walk into one that matches
@@ -24,7 +25,7 @@ class _Glob(NamedTuple):
         return is_match != self.text.startswith('!')
 
 
-def why_none_is_left(chain: list[Layer], rule: Rule) -> str | None:
+def why_none_is_left(chain: list[RuffConfig], rule: RuffRule) -> str | None:
     removing = _ignores(chain, rule) + _excludes(chain)
     included = _included(chain)
     # Most rules have nothing to find in a stub, so leaving them only stubs switches them off.
@@ -48,19 +49,19 @@ def why_none_is_left(chain: list[Layer], rule: Rule) -> str | None:
     )
 
 
-def _ignores(chain: list[Layer], rule: Rule) -> list[_Glob]:
+def _ignores(chain: list[RuffConfig], rule: RuffRule) -> list[_Glob]:
     replacing = [layer for layer in chain if layer.get('per-file-ignores') is not None]
     tables = [(layer, 'per-file-ignores') for layer in replacing[-1:]]
     tables += [(layer, 'extend-per-file-ignores') for layer in chain]
     found = []
     for layer, key in tables:
-        for glob, selectors in configs.mapping(layer.get(key)).items():
+        for glob, selectors in mapping(layer.get(key)).items():
             if any(rule.specificity(selector) is not None for selector in strings(selectors)):
                 found.append(_Glob(layer, key, glob))
     return found
 
 
-def _excludes(chain: list[Layer]) -> list[_Glob]:
+def _excludes(chain: list[RuffConfig]) -> list[_Glob]:
     lists = [(layer, 'exclude') for layer in _last_with(chain, 'exclude')]
     lists += [(layer, 'extend-exclude') for layer in chain]
     found = []
@@ -71,7 +72,7 @@ def _excludes(chain: list[Layer]) -> list[_Glob]:
     return [glob for glob in found if not glob.text.startswith('!')]  # which is only a name here
 
 
-def _included(chain: list[Layer]) -> list[str] | None:
+def _included(chain: list[RuffConfig]) -> list[str] | None:
     """None for ruff's default, which takes every Python file."""
     replacing = _last_with(chain, 'include')
     if not replacing:
@@ -84,6 +85,6 @@ def _is_included(included: list[str], path: str) -> bool:
     return any(reach.matches(glob, path, star_crosses=True) for glob in included)
 
 
-def _last_with(chain: list[Layer], key: str) -> list[Layer]:
+def _last_with(chain: list[RuffConfig], key: str) -> list[RuffConfig]:
     """The one file whose top-level key counts, if there is one."""
     return [layer for layer in chain if key in layer.top][-1:]

@@ -28,7 +28,7 @@ REDIRECTS = {
 YIELDS_TO = {'D203': 'D211', 'D213': 'D212'}
 
 
-class Rule(NamedTuple):
+class RuffRule(NamedTuple):
     code: str  # `-` for a rule that has only a name
     name: str
     category: str = ''
@@ -55,10 +55,10 @@ class Rule(NamedTuple):
         return None
 
 
-ALL = [Rule(**row) for row in _TABLE['rules']]
+ALL = [RuffRule(**row) for row in _TABLE['rules']]
 
 
-def named_by(selector: str) -> list[Rule]:
+def named_by(selector: str) -> list[RuffRule]:
     return [rule for rule in ALL if rule.specificity(selector) is not None]
 
 

@@ -25,7 +25,7 @@ _MAX_CONTENT = 4_000_000
 _CHEAP_ENTRIES = 2000
 
 
-class Entry:
+class DiskEntry:
     """What the line has put at a path."""
 
     def __init__(self, kind: str, content: Stream | None = None, source: str | None = None) -> None:
@@ -43,7 +43,7 @@ class Disk:
         self.surroundings = surroundings
         self._ignores_case = surroundings.ignores_case
         self._listings: dict[str, list[str]] = {}
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, DiskEntry] = {}
         self._names: dict[str, set[str]] = {}  # of the entries, by folder
         self._touched: set[str] = set()  # the folders above any entry
         self._real_kinds: dict[str, str] = {}
@@ -182,7 +182,7 @@ class Disk:
         data = self.data(path)
         return UNKNOWN if data is None else decoded(data)
 
-    def put(self, path: str, entry: Entry) -> None:
+    def put(self, path: str, entry: DiskEntry) -> None:
         """Note a change. Missing parents are taken to exist: any program may have made them."""
         above = path
         while above and (above := above.rpartition('/')[0]) not in self._touched:
@@ -202,7 +202,7 @@ class Disk:
             self._names.setdefault(folder, set()).add(name)
             if has_parent:
                 return
-            path, entry = folder, Entry(FOLDER)
+            path, entry = folder, DiskEntry(FOLDER)
 
     def is_untouched(self, folder: str) -> bool:
         """Whether all below a folder is still as on the real disk."""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-from fdd_hooks.support import text
+import shlex
 
 # Text in these is parsed a second time, and one layer of quotes would not hold.
 _READ_TWICE = re.compile(
@@ -34,7 +33,7 @@ def fill(template: str, bound: dict[str, str]) -> str | None:
             continue
         if value.startswith('-') and not command.removesuffix(quote)[-1:].strip():
             value = f'./{value}'  # or the program would take it for an option
-        if text.shell_word(value) == value and '=' not in value:
+        if shlex.quote(value) == value and '=' not in value:
             command += value
         elif _could_become_code(template, value):
             return None

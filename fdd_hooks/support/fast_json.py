@@ -23,7 +23,7 @@ class TooLarge(FddError):
         self.start = start
 
 
-class _Settings:
+class _DecoderSettings:
     """What the scanner reads from a JSONDecoder."""
 
     strict = False
@@ -51,7 +51,7 @@ def loads(data: bytes) -> JsonObject:
     try:
         from _json import make_scanner
 
-        value = make_scanner(_Settings)(source, 0)[0]  # type: ignore[arg-type]
+        value = make_scanner(_DecoderSettings)(source, 0)[0]  # type: ignore[arg-type]
     except Exception:  # only `json` can say what is wrong, and it needs no C scanner
         import json
 

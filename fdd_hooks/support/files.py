@@ -110,7 +110,7 @@ def oldest_first(folder: str) -> list[str]:
 
 
 def digest(data: bytes | str) -> str:
-    """A short fingerprint, proof against accidents only: `hashlib` is slow to import."""
+    """A short fingerprint, proof against accidents only. `hashlib` is too slow for a tool call."""
     if isinstance(data, str):
         data = data.encode('utf-8', 'surrogatepass')
     return f'{zlib.crc32(data):08x}{zlib.adler32(data):08x}'

@@ -152,7 +152,8 @@ class _Alternative:
     def __init__(self, glob: str) -> None:
         self.tokens = _tokenise(glob)
         self.texts = [text for kind, text in self.tokens if kind == _TEXT]
-        self.prefix = self.tokens[0][1] if self.tokens[0][0] == _TEXT else ''
+        first_kind, first_text = self.tokens[0]
+        self.prefix = first_text if first_kind == _TEXT else ''
         # `docs/*` means the files in that folder; any other last part may name a folder.
         self.covers_folder = glob.rpartition('/')[2] != '*'
 
@@ -231,11 +232,14 @@ def _in_class(spelling: str, char: str) -> bool:
 def _tokenise(glob: str) -> list[Token]:
     tokens: list[Token] = []
     at = 0
+    last_kind = ''
     while at < len(glob):
         kind, text, at = _next_token(glob, at)
-        if kind == _TEXT and tokens and tokens[-1][0] == _TEXT:
-            text = tokens.pop()[1] + text
+        if kind == last_kind == _TEXT:
+            _, before = tokens.pop()
+            text = before + text
         tokens.append((kind, text))
+        last_kind = kind
     return tokens
 
 

@@ -14,7 +14,7 @@ def is_pinned(python: str) -> bool:
     return any(os.path.exists(os.path.join(environment, mark)) for mark in _RUNNER_MARKS)
 
 
-def on_path(name: str) -> str | None:
+def _on_path(name: str) -> str | None:
     """As `shutil.which`, which is too slow to import for a denied tool call."""
     if os.name == 'nt':
         name += '.exe'
@@ -27,10 +27,10 @@ def on_path(name: str) -> str | None:
 
 def name_on_path() -> str | None:
     """The name that starts us from PATH. fdd-cli installs an `fdd` too, but no `fdd-hooks`."""
-    if program := on_path('fdd'):
+    if program := _on_path('fdd'):
         folder, name = os.path.split(os.path.realpath(program))
         if os.path.exists(os.path.join(folder, name.replace('fdd', 'fdd-hooks'))):
             return 'fdd'
-    if on_path('fdd-hooks'):
+    if _on_path('fdd-hooks'):
         return 'fdd-hooks'
     return None

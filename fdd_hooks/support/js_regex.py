@@ -53,7 +53,7 @@ def translate(typed: str, *, by_line: bool = False) -> tuple[str, str, Literals]
             f'it holds a control character, which is what YAML makes of "{spelt}" in double '
             'quotes. Write the pattern on one line, in single quotes'
         )
-    parser = _Parser(typed)
+    parser = _PatternParser(typed)
     if leading := parser.take_match(_LEADING_FLAGS):
         parser.flags.update(leading[1])
     if by_line:
@@ -107,7 +107,7 @@ def _either(branches: list[_Piece]) -> _Piece:
     return _Piece(source, (tuple(sorted({literal for group in best for literal in group})),))
 
 
-class _Parser:
+class _PatternParser:
     def __init__(self, typed: str) -> None:
         self.typed = typed
         self.at = 0

@@ -136,6 +136,3 @@ class JsonEditor:
 def _children(container: Element) -> list[_Child]:
     members = [_Child(key.start, value.end) for key, value in container.members]
     return members or [_Child(item.start, item.end) for item in container.items]
-
-
-Document = JsonEditor

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass, field
+from typing import Any
 
 from fdd_hooks.support.errors import FileError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MAX_DEPTH = 200
 
@@ -21,19 +19,17 @@ _CONSTANTS = {'true': ('boolean', True), 'false': ('boolean', False), 'null': ('
 _STRINGS = json.JSONDecoder()
 
 
+@dataclass(eq=False, slots=True)
 class Element:
     """One value, written as `text[start:end]`."""
 
-    __slots__ = ('end', 'items', 'kind', 'line', 'members', 'start', 'value')
-
-    def __init__(self, kind: str, value: Any, start: int, end: int, line: int) -> None:
-        self.kind = kind  # object, array, string, number, boolean or null
-        self.value = value  # what `json.loads` would give
-        self.start = start
-        self.end = end
-        self.line = line  # of `start`, counted from 1
-        self.items: list[Element] = []  # of an array
-        self.members: list[tuple[Element, Element]] = []  # of an object, duplicate keys included
+    kind: str  # object, array, string, number, boolean or null
+    value: Any  # what `json.loads` would give
+    start: int
+    end: int
+    line: int  # of `start`, counted from 1
+    items: list[Element] = field(default_factory=list)  # of an array
+    members: list[tuple[Element, Element]] = field(default_factory=list)  # with duplicate keys
 
     def get(self, key: str) -> Element | None:
         """An object's value for a key. Of duplicates the last counts, as in JavaScript."""
@@ -42,10 +38,10 @@ class Element:
 
 def parse(text: str, path: str, *, comments: bool) -> Element:
     """The document's value. `comments` also allows trailing commas; `path` is for errors."""
-    return _Parser(text, path, comments).document()
+    return _JsonParser(text, path, comments).document()
 
 
-class _Parser:
+class _JsonParser:
     def __init__(self, text: str, path: str, comments: bool) -> None:
         self.text = text
         self.path = path

@@ -8,8 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import re
 
-    from fdd_hooks.shell.model import CommandText
-
     Literals = tuple[tuple[str, ...], ...]
 
 # Opens a source that only the `regex` package compiles. That one is slower to import than `re`.
@@ -40,13 +38,6 @@ class Pattern:
         if not self.may_match(text.casefold()):
             return False
         return watchdog.bounded(len(text), lambda: self.compiled().search(text)) is not None
-
-    def is_in_command_text(self, command_text: CommandText) -> bool:
-        if not self.may_match(command_text.text.casefold()):
-            return False
-        return watchdog.bounded(
-            len(command_text.text), lambda: command_text.found_by(self.compiled().search)
-        )
 
     def groups(self, line: str) -> list[tuple[str | None, ...]]:
         """What each match captures."""

@@ -102,7 +102,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def shell_word(text: str) -> str:
-    """Quote text as one shell word. `shlex.quote` would cost the agent hook `re`."""
+    """`shlex.quote` for the modules that a tool call loads, where that would import `re`."""
     if text.isascii() and text and all(c.isalnum() or c in '@%+=:,./-_' for c in text):
         return text
     return "'" + text.replace("'", "'\"'\"'") + "'"

@@ -9,15 +9,13 @@ from __future__ import annotations
 import bisect
 import re
 import sys
+from dataclasses import dataclass, field
+from typing import Any
 
 import yaml
 
 from fdd_hooks.support import yaml_advice
 from fdd_hooks.support.errors import FileError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 MAX_DEPTH = 50  # in our own files
 MAX_VALUES = 100_000  # in our own files, counted with the aliases expanded
@@ -28,23 +26,25 @@ _CONTROL = re.compile('[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\ufff
 _BLANKED = re.compile('[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]')
 
 
+@dataclass(eq=False, repr=False)  # aliases can make its text huge
 class Node:
     """A text, a list or a map. The parts that it lacks are empty."""
 
-    def __init__(self, kind: str, line: int) -> None:
-        self.kind = kind  # text, list or map; `parse_foreign` can also give an alias
-        self.line = line
-        self.column = self.start = self.end = 0  # `start` and `end` index the source
-        self.tag: str | None = None
-        self.text = ''
-        self.source = ''  # a text as the file spells it
-        self.style = ''  # of a text: empty if plain, else its quote or block sign
-        self.is_flow = False  # a list or map in brackets
-        self.items: list[Node] = []
-        self.pairs: list[tuple[Node, Node]] = []  # duplicate keys included
-        self.members: dict[str, Node] = {}  # of duplicate keys, the last counts
-        self.data: Any = ''  # the same as plain strings, lists and dicts
-        self.size = 1
+    kind: str  # text, list or map; `parse_foreign` can also give an alias
+    line: int
+    column: int = 0
+    start: int = 0  # this and `end` index the source
+    end: int = 0
+    tag: str | None = None
+    text: str = ''
+    source: str = ''  # a text as the file spells it
+    style: str = ''  # of a text: empty if plain, else its quote or block sign
+    is_flow: bool = False  # a list or map in brackets
+    items: list[Node] = field(default_factory=list)
+    pairs: list[tuple[Node, Node]] = field(default_factory=list)  # duplicate keys included
+    members: dict[str, Node] = field(default_factory=dict)  # of duplicate keys, the last counts
+    data: Any = ''  # the same as plain strings, lists and dicts
+    size: int = 1
 
     @property
     def is_blank(self) -> bool:

@@ -33,7 +33,7 @@ def enabled(folder: Path) -> set[str]:
 
 
 def random_settings(
-    chance: random.Random, focus: list[ruff_rules.Rule], preview: bool
+    chance: random.Random, focus: list[ruff_rules.RuffRule], preview: bool
 ) -> list[str]:
     selectors = STABLE_SELECTORS.split() + [rule.code for rule in focus] * 3
     selectors += [rule.code[:-1] for rule in focus]

@@ -2,8 +2,7 @@
 
 import pytest
 
-from fdd_hooks.shell.embedded import script_kind
-from fdd_hooks.shell.embedded.commands import Script
+from fdd_hooks.shell.embedded import commands, script_kind
 from fdd_hooks.shell.reader import read_line
 from testing.corpus import label, score
 
@@ -106,7 +105,7 @@ def test_bash_hands_text_to_the_shells_of_windows(shop, line):
     ],
 )
 def test_committed_commands_keep_their_lines(path, text, lines):
-    script = Script(script_kind(path, lambda: text), text, ())
+    script = commands.of_text(script_kind(path, lambda: text), text, ())
     assert (
         sorted(
             {script.command_texts[command_text] for command_text in installs(script.command_texts)}

@@ -310,6 +310,3 @@ def _tidy(word: str) -> str:
     """`./build/` is `build`."""
     plain = word.rstrip('/') or word
     return plain if plain == './*' else plain.removeprefix('./')
-
-
-Entry = RunsEntry

@@ -13,6 +13,7 @@ OFF_VALUES = ('false', 'none')
 ANY_PROGRAM = '_'
 _MORE_OFF_VALUES = ('no', 'off', '0')  # these may be plain values where the option is unknown
 _HAND_NOTHING_ON = ('git', 'rm')  # after their `--` come paths
+_NO_OPTION = ('', '', False)
 _MAX_BUNDLE = 63  # letters after one dash
 _MAX_LOOKAHEAD = 8  # words
 
@@ -74,7 +75,7 @@ def read(words: list[str], *, is_entry: bool = False) -> Invocation:
     """An entry has no default subcommand: `git stash` stands for all of them."""
     program, verb = names.program_of(words[0])
     found = Invocation(program)
-    parser = _Parser(found, [*verb, *words[1:]])
+    parser = _ArgumentParser(found, [*verb, *words[1:]])
     parser.read_subcommand(is_entry)
     parser.read_arguments()
     return found
@@ -83,7 +84,7 @@ def read(words: list[str], *, is_entry: bool = False) -> Invocation:
 def read_as(words: list[str], path: list[str]) -> Invocation:
     """Read a command as if its subcommand were this one."""
     found = Invocation(names.program_of(words[0])[0])
-    parser = _Parser(found, words[1:])
+    parser = _ArgumentParser(found, words[1:])
     parser.read_subcommand(is_entry=False)
     found.path = path
     parser.read_arguments()
@@ -99,7 +100,7 @@ def read_flags(words: list[str], beside: Invocation) -> Invocation:
     """Read flags as they would be read in that command."""
     found = Invocation(beside.program)
     found.path = beside.path
-    _Parser(found, words).read_arguments()
+    _ArgumentParser(found, words).read_arguments()
     return found
 
 
@@ -107,7 +108,7 @@ def is_option(word: str) -> bool:
     return word.startswith('-') and word != '-'
 
 
-class _Parser:
+class _ArgumentParser:
     def __init__(self, found: Invocation, args: list[str]) -> None:
         self.found = found
         self.table = found.table
@@ -238,12 +239,15 @@ class _Parser:
         for end, letter in enumerate(letters, 2):
             rest = word[end:]
             option = options.get(letter)
-            has_value = rest.startswith('=') or bool(rest and option and option[1])
+            _, arity, _ = option or _NO_OPTION
+            has_value = rest.startswith('=') or bool(rest and arity)
             value = rest.removeprefix('=') if has_value else None
             if option:
                 self._add_known(option, value)
             else:
-                self._add_unknown(f'-{letter}', value).neighbours += [rest] if rest else []
+                flag = self._add_unknown(f'-{letter}', value)
+                if rest:
+                    flag.neighbours.append(rest)
             if has_value:
                 return
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from fdd_hooks.shell.command_match import invocation
 from fdd_hooks.shell.command_match.entry import RunsEntry, split, split_variables
 from fdd_hooks.shell.command_match.invocation import Invocation
+from fdd_hooks.shell.command_match.table import Table
 
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|\\[^sbdwSW.]""")
 # Each is searched for outside quotes.
@@ -82,11 +83,14 @@ def _version_by_accident(entry: RunsEntry) -> str | None:
     if not wanted.has('version') or not table.has_verbs([]):
         return None
     for flag in entry.words[1:]:
-        option = table.options([]).get(flag[1:2]) if flag.startswith('-') else None
-        if option is None or option[0] != 'version':
+        letter = flag[1:2]
+        if not flag.startswith('-') or _option_name(table, [], letter) != 'version':
             continue
-        options = {verb: table.options(table.after([], verb) or []) for verb in table.verbs([])}
-        verbs = [verb for verb in options if options[verb].get(flag[1], option)[0] != 'version']
+        verbs = [
+            verb
+            for verb in table.verbs([])
+            if _option_name(table, table.after([], verb) or [], letter) not in ('version', None)
+        ]
         if verbs:
             example = f'{wanted.program} {"run" if "run" in verbs else verbs[0]} {flag[:2]}'
             return (
@@ -94,6 +98,14 @@ def _version_by_accident(entry: RunsEntry) -> str | None:
                 f'Put the subcommand first, as in `{example}`, or write `--version`'
             )
     return None
+
+
+def _option_name(table: Table, path: list[str], spelling: str) -> str | None:
+    options = table.options(path)
+    if spelling not in options:
+        return None
+    name, _, _ = options[spelling]
+    return name
 
 
 def _unknown_verb(wanted: Invocation) -> str | None:

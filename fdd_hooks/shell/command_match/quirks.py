@@ -79,7 +79,8 @@ def _add_implied_by_git(found: Invocation) -> None:
 
 
 def _git_settings(found: Invocation) -> dict[str, str]:
-    return dict(each.lower().partition('=')[::2] for each in found.values('c'))
+    settings = (each.lower().partition('=') for each in found.values('c'))
+    return {key: value for key, _, value in settings}
 
 
 def subcommands(found: Invocation) -> list[list[str]]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from fdd_hooks.repo import checkout
 from fdd_hooks.repo.change import FileContent
@@ -12,32 +14,33 @@ from fdd_hooks.shell.model import CommandText
 from fdd_hooks.shell.reader import read_script
 
 
-class Script:
+class LineSpan(NamedTuple):
+    first: int
+    last: int
+
+
+@dataclass
+class ScriptFile:
     """One file's shell text, read once for all triggers."""
 
-    def __init__(self, kind: str, text: str, wrappers: tuple[str, ...]) -> None:
-        self.command_texts: dict[
-            CommandText, tuple[int, int]
-        ] = {}  # each with its first and last line
-        self.typed_lines: list[tuple[str, int]] = []
-        self.gave_up: str | None = None
-        for snippet in _snippets(kind, text):
-            reading = read_script(snippet.text, wrappers, is_powershell=snippet.is_powershell)
-            self.gave_up = self.gave_up or reading.gave_up
-            for command_text in reading.command_texts:
-                first = snippet.file_line(command_text.command.line)
-                last = snippet.file_line(command_text.command.end_line)
-                self.command_texts[command_text] = (first, max(first, last))
-            for line, number in zip(snippet.text.split('\n'), snippet.lines, strict=False):
-                if typed := _without_comment(line):
-                    self.typed_lines.append((typed, number))
+    command_texts: dict[CommandText, LineSpan] = field(default_factory=dict)
+    typed_lines: list[tuple[str, int]] = field(default_factory=list)
+    gave_up: str | None = None
+
+    def add(self, snippet: Snippet, wrappers: tuple[str, ...]) -> None:
+        reading = read_script(snippet.text, wrappers, is_powershell=snippet.is_powershell)
+        self.gave_up = self.gave_up or reading.gave_up
+        for command_text in reading.command_texts:
+            first = snippet.file_line(command_text.command.line)
+            last = snippet.file_line(command_text.command.end_line)
+            self.command_texts[command_text] = LineSpan(first, max(first, last))
+        for line, number in zip(snippet.text.split('\n'), snippet.lines, strict=False):
+            if typed := _without_comment(line):
+                self.typed_lines.append((typed, number))
 
     def command_texts_on(self, line: int) -> list[CommandText]:
-        return [
-            command_text
-            for command_text, (first, last) in self.command_texts.items()
-            if first <= line <= last
-        ]
+        spans = self.command_texts.items()
+        return [command_text for command_text, span in spans if span.first <= line <= span.last]
 
 
 def kind_of(path: str, version: FileContent, root: str | None = None) -> str | None:
@@ -55,19 +58,26 @@ def _kind(version: FileContent, path: str, root: str | None) -> str | None:
 def _is_included_by_gitlab(path: str, version: FileContent, root: str | None) -> bool:
     if not path.endswith(('.yml', '.yaml')) or 'script' not in version.text:
         return False
-    from fdd_hooks.shell.embedded import gitlab_includes
+    from fdd_hooks.shell.embedded import gitlab_includes  # it loads YAML, which few edits need
 
     if root is None and (current := checkout.find(os.getcwd())):
         root = current.root
     return root is not None and path in gitlab_includes.included(root)
 
 
-def read(kind: str, version: FileContent, wrappers: tuple[str, ...] = ()) -> Script:
+def read(kind: str, version: FileContent, wrappers: tuple[str, ...] = ()) -> ScriptFile:
     return version.derived(_script, kind, wrappers)
 
 
-def _script(version: FileContent, kind: str, wrappers: tuple[str, ...]) -> Script:
-    return Script(kind, version.text, wrappers)
+def _script(version: FileContent, kind: str, wrappers: tuple[str, ...]) -> ScriptFile:
+    return of_text(kind, version.text, wrappers)
+
+
+def of_text(kind: str, text: str, wrappers: tuple[str, ...]) -> ScriptFile:
+    script = ScriptFile()
+    for snippet in _snippets(kind, text):
+        script.add(snippet, wrappers)
+    return script
 
 
 def _snippets(kind: str, text: str) -> list[Snippet]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 
 from fdd_hooks.shell.embedded.detect import interpreter, is_other_language, is_shell
 from fdd_hooks.shell.embedded.snippet import Pieces, Snippet, after, assemble, joined
-from fdd_hooks.support.text import shell_word
 
-_DIRECTIVE = re.compile(r'\s*#\s*(syntax|escape|check)\s*=\s*(\S+)', re.IGNORECASE)
+_DIRECTIVE = re.compile(r'\s*#\s*(?P<name>syntax|escape|check)\s*=\s*(?P<value>\S+)', re.IGNORECASE)
 _HEAD = re.compile(
     r"""\s*(?:onbuild\s+)?(\w+)\s*(?:--(?:[^\s"']|"[^"]*"|'[^']*')+\s*)*""", re.IGNORECASE
 )
@@ -48,7 +48,7 @@ def _escape_character(text: str) -> str:
         directive = _DIRECTIVE.match(line)
         if not directive:
             break
-        if directive[1].lower() == 'escape' and directive[2] == '`':
+        if directive['name'].lower() == 'escape' and directive['value'] == '`':
             return '`'
     return '\\'
 
@@ -82,7 +82,7 @@ def _exec_form(pieces: Pieces) -> Pieces | None:
     separator = ''
     lines = [line for part, line in pieces for _ in part]  # one for each character
     for word, written in zip(words, _JSON_STRING.finditer(text), strict=True):
-        quoted.append((separator + shell_word(word), lines[written.start()]))
+        quoted.append((separator + shlex.quote(word), lines[written.start()]))
         separator = ' '
     return quoted
 
@@ -96,7 +96,8 @@ def _with_heredocs(pieces: Pieces, lines: Iterator[tuple[int, str]]) -> Pieces:
     markers = [marker for word in words if (marker := _HEREDOC.fullmatch(word))]
     if not markers:
         return pieces
-    whole = [*pieces, ('\n', pieces[-1][1])]
+    _, last_line = pieces[-1]
+    whole = [*pieces, ('\n', last_line)]
     for marker in markers:
         body: Pieces = []
         ending: Pieces = []

@@ -15,16 +15,18 @@ _ITEM = re.compile(
     rf'^(?P<head>(?=\S)(?:{_TOKEN.pattern}|\\\n|[^\n])+)\n?(?P<body>(?:[ \t][^\n]*\n?|\n)*)',
     re.DOTALL | re.MULTILINE,
 )
-_ASSIGNMENT = re.compile(r'(?:(?:export|set|alias)\s+)?([\w-]+)\s*:=\s*(.*)', re.DOTALL)
-_LITERAL = re.compile(r"""(?:'([^'\n]*)'|"([^"\\\n]*)")\s*(?:#.*)?""")
+_ASSIGNMENT = re.compile(
+    r'(?:(?:export|set|alias)\s+)?(?P<name>[\w-]+)\s*:=\s*(?P<value>.*)', re.DOTALL
+)
+_LITERAL = re.compile(r"""(?:'(?P<single>[^'\n]*)'|"(?P<double>[^"\\\n]*)")\s*(?:#.*)?""")
 _SCRIPT_ATTRIBUTE = re.compile(r'\bscript\b(\([^)]*\))?')
-_INTERPOLATION = re.compile(r'\{\{\{\{|\{\{(.{0,500}?)\}\}')
+_INTERPOLATION = re.compile(r'\{\{\{\{|\{\{(?P<expression>.{0,500}?)\}\}')
 
 
 def snippets(text: str) -> list[Snippet]:
     items = list(_ITEM.finditer(text))
     assignments = [_ASSIGNMENT.fullmatch(item['head']) for item in items]
-    values = {assignment[1]: assignment[2] for assignment in assignments if assignment}
+    values = {each['name']: each['value'] for each in assignments if each}
     has_shell = not _is_other_language(values.get('shell', ''))
     found = []
     attributes = ''
@@ -92,11 +94,13 @@ def _commands(rows: Pieces) -> list[Pieces]:
 
 def _filled(source: str, values: dict[str, str]) -> str:
     def value(interpolation: re.Match[str]) -> str:
-        if interpolation[1] is None:
+        if interpolation['expression'] is None:
             return '{{'
-        expression = interpolation[1].strip()
+        expression = interpolation['expression'].strip()
         literal = _LITERAL.fullmatch(values.get(expression, expression))
-        return (literal[1] or literal[2] or '') if literal else UNKNOWN_WORD
+        if literal is None:
+            return UNKNOWN_WORD
+        return literal['single'] or literal['double'] or ''
 
     return _INTERPOLATION.sub(value, source)
 

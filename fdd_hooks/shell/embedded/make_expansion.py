@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fdd_hooks.shell.embedded.snippet import UNKNOWN_WORD, Pieces, joined
@@ -13,6 +14,7 @@ _MAX_DEPTH = 40
 _BUDGET = 1_000_000  # in characters; variables that double each other would never end
 _COST_OF_A_LOOKUP = 40
 _BUILT_IN = {'MAKE': 'make', 'RM': 'rm -f', 'CC': 'cc', 'CXX': 'g++', 'AR': 'ar'}
+_SILENT = ('info', 'warning', 'error', 'eval', 'file')
 _FUNCTION = re.compile(r'([a-z-]+)\s+')
 _SHELL_NAME = re.compile(r'[A-Za-z_][A-Za-z0-9_]*')
 _PLAIN = re.compile(r'[^$\n]*\n?')
@@ -24,18 +26,18 @@ class Variable(NamedTuple):
     line: int = 0  # only a `define` has a line of its own
 
 
-class Expander:
+@dataclass
+class MakeExpander:
     """The variables of a Makefile, and what expanding them has run."""
 
-    def __init__(self, takes_else: bool) -> None:
-        self.takes_else = takes_else  # which way every condition is assumed to go
-        self.variables: dict[str, Variable] = {}
-        self.shell_calls: list[Pieces] = []
-        self.evaluated: list[Pieces] = []  # what `$(eval …)` was given
-        self._active: list[str] = []
-        self._locals: dict[str, Pieces] = {}
-        self._depth = 0
-        self._budget = _BUDGET
+    takes_else: bool  # which way every condition is assumed to go
+    variables: dict[str, Variable] = field(default_factory=dict)
+    shell_calls: list[Pieces] = field(default_factory=list)
+    evaluated: list[Pieces] = field(default_factory=list)  # what `$(eval …)` was given
+    _active: list[str] = field(default_factory=list)
+    _locals: dict[str, Pieces] = field(default_factory=dict)
+    _depth: int = 0
+    _budget: int = _BUDGET
 
     def text(self, source: str, line: int) -> str:
         return joined(self.expand(source, line))
@@ -93,32 +95,40 @@ class Expander:
         return self._budget > 0
 
     def _function(self, name: str, source: str, line: int) -> Pieces:
-        arguments = _arguments(source, line)
-        if name == 'strip':
-            return self.expand(source, line)
-        if name == 'if' and len(arguments) > 1:
-            self.expand(*arguments[0])
-            _, then, otherwise, *_ = [*arguments, ('', line)]
-            return self.expand(*(otherwise if self.takes_else else then))
-        if name == 'foreach' and len(arguments) > 2:
-            (variable, _), words, (_, body_line), *_ = arguments
-            self.expand(*words)
-            body = ','.join(text for text, _ in arguments[2:])
-            with self._binding({variable.strip(): [(UNKNOWN_WORD, 0)]}):
-                return self.expand(body, body_line)
-        if name == 'call':
-            return self._call([self.expand(*argument) for argument in arguments])
+        if name in _CONTROL:
+            return _CONTROL[name](self, source, line)
         pieces = self.expand(source, line)
         # In a variable's value these have no line; they were noted where it was assigned.
         if line and name == 'shell':
             self.shell_calls.append(pieces)
         elif line and name == 'eval':
             self.evaluated.append(pieces)
-        if name in ('info', 'warning', 'error', 'eval', 'file'):
-            return []
+        return [] if name in _SILENT else [(UNKNOWN_WORD, 0)]
+
+    def _unknown(self, source: str, line: int) -> Pieces:
+        self.expand(source, line)
         return [(UNKNOWN_WORD, 0)]
 
-    def _call(self, values: list[Pieces]) -> Pieces:
+    def _if(self, source: str, line: int) -> Pieces:
+        condition, *branches = _arguments(source, line)
+        if not branches:
+            return self._unknown(source, line)
+        self.expand(*condition)
+        then, otherwise, *_ = [*branches, ('', line)]
+        return self.expand(*(otherwise if self.takes_else else then))
+
+    def _foreach(self, source: str, line: int) -> Pieces:
+        arguments = _arguments(source, line)
+        if len(arguments) < 3:
+            return self._unknown(source, line)
+        (variable, _), words, (_, body_line), *_ = arguments
+        self.expand(*words)
+        body = ','.join(text for text, _ in arguments[2:])
+        with self._binding({variable.strip(): [(UNKNOWN_WORD, 0)]}):
+            return self.expand(body, body_line)
+
+    def _call(self, source: str, line: int) -> Pieces:
+        values = [self.expand(*argument) for argument in _arguments(source, line)]
         name = joined(values[0]).strip()
         size = sum(len(text) + 1 for value in values for text, _ in value)
         references = self.variables.get(name, Variable('')).value.count('$')
@@ -134,6 +144,15 @@ class Expander:
         self._locals = outer | names
         yield
         self._locals = outer
+
+
+# The functions that choose what is expanded, or whose result is known.
+_CONTROL = {
+    'call': MakeExpander._call,
+    'foreach': MakeExpander._foreach,
+    'if': MakeExpander._if,
+    'strip': MakeExpander.expand,
+}
 
 
 def reference_end(source: str, start: int) -> int:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from fdd_hooks.shell.embedded.detect import is_other_language
-from fdd_hooks.shell.embedded.make_expansion import Expander, Variable, reference_end
+from fdd_hooks.shell.embedded.make_expansion import MakeExpander, Variable, reference_end
 from fdd_hooks.shell.embedded.snippet import Pieces, Snippet, after, assemble, joined
 
 _MODIFIERS = r'\s*(?:(?:export|override|private)\s+)*'
-_DEFINE = re.compile(rf'{_MODIFIERS}define\s+([^\s:+?!=]+)')
+_DEFINE = re.compile(rf'{_MODIFIERS}define\s+(?P<name>[^\s:+?!=]+)')
 _ENDEF = re.compile(r'\s*endef\b')
 _NAME = re.compile(rf'{_MODIFIERS}(.*)', re.DOTALL)
 _CONDITIONAL = re.compile(r'\s*(ifn?eq|ifn?def|else|endif)(?![^\s(#])')
@@ -34,7 +34,7 @@ def snippets(text: str) -> list[Snippet]:
 
 class _Makefile:
     def __init__(self, takes_else: bool) -> None:
-        self.expander = Expander(takes_else)
+        self.expander = MakeExpander(takes_else)
         self.recipes: list[list[tuple[str, int]]] = []  # each rule's lines, unexpanded
         self.in_rule = False
         self.in_else: list[bool] = []  # for each open conditional
@@ -45,7 +45,7 @@ class _Makefile:
         self.read(enumerate(text.split('\n'), 1))
         for pieces in self.expander.evaluated[:_MAX_EVALUATIONS]:
             self.in_rule = False
-            self.read((row[0][1], joined(row).rstrip('\n')) for row in _rows(pieces))
+            self.read(map(_numbered, _rows(pieces)))
         if is_other_language(self.expander.text('$(SHELL)', 0)):
             return []
         scripts = []
@@ -64,9 +64,9 @@ class _Makefile:
             elif define := _DEFINE.match(line):
                 self.in_rule = False
                 body = _define_body(lines)
-                if self.is_taken(define[1]):
+                if self.is_taken(define['name']):
                     first_line = number + line.count('\n') + 1
-                    self.expander.variables[define[1]] = Variable(body, first_line)
+                    self.expander.variables[define['name']] = Variable(body, first_line)
             elif line.lstrip()[:1] not in ('', '#'):
                 self.statement(line, number)
 
@@ -146,7 +146,8 @@ def _logical_lines(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]
     for number, line in lines:
         parts = [line]
         while _is_continued(parts[-1]) and (following := next(lines, None)):
-            parts.append(following[1])
+            _, continuation = following
+            parts.append(continuation)
         yield number, '\n'.join(parts)
 
 
@@ -158,7 +159,10 @@ def _define_body(lines: Iterator[tuple[int, str]]) -> str:
     body = []
     depth = 1
     for _, line in lines:
-        depth += bool(_DEFINE.match(line)) - bool(_ENDEF.match(line))
+        if _DEFINE.match(line):
+            depth += 1
+        elif _ENDEF.match(line):
+            depth -= 1
         if not depth:
             break
         body.append(line)
@@ -192,6 +196,11 @@ def _rows(pieces: Pieces) -> list[Pieces]:
         if rest:
             rows[-1].append((rest, line))
     return [row for row in rows if row]
+
+
+def _numbered(row: Pieces) -> tuple[int, str]:
+    _, number = row[0]
+    return number, joined(row).rstrip('\n')
 
 
 def _without_prefixes(row: Pieces) -> Pieces:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 Pieces = list[tuple[str, int]]  # bits of text, each with the line of the file that holds it
@@ -61,15 +62,15 @@ def assemble(pieces: Pieces, is_powershell: bool = False) -> Snippet:
     return Snippet(''.join(parts), lines, is_powershell)
 
 
+@dataclass
 class _Quoting:
     """Just enough of the shell's state to tell where a line can be broken unnoticed."""
 
-    def __init__(self, escape: str) -> None:
-        self.escape = escape
-        self.inside = ''  # a quote, or `#` in a comment
-        self.previous = '\n'
-        self.escaped = False
-        self.unsure = False  # a here-document or `$'…'` has its own rules
+    escape: str
+    inside: str = ''  # a quote, or `#` in a comment
+    previous: str = '\n'
+    escaped: bool = False
+    unsure: bool = False  # a here-document or `$'…'` has its own rules
 
     def feed(self, text: str) -> None:
         for char in text:

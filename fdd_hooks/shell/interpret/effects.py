@@ -8,7 +8,7 @@ from fdd_hooks.shell.disk import (
     FOLDER,
     LINK,
     SPECIAL,
-    Entry,
+    DiskEntry,
     child,
     real_kind,
 )
@@ -78,7 +78,7 @@ class Files:
         target = self._target(path, follow)
         if target is None or self.disk.kind(target) in (FOLDER, SPECIAL):
             return None
-        entry = Entry(FILE)
+        entry = DiskEntry(FILE)
         if appends:
             entry.content = self.disk.written(target) if self.disk.kind(target) else Stream('')
         write = self._put(target, entry)
@@ -112,12 +112,12 @@ class Files:
     def make_folder(self, path: str) -> None:
         folder = self.resolve(path)
         if folder and not self.disk.kind(folder):
-            self.disk.put(folder, Entry(FOLDER))
+            self.disk.put(folder, DiskEntry(FOLDER))
 
     def link(self, path: str, target: str) -> None:
         place = self._target(path, follow=False)
         if place and self.disk.kind(place) != FOLDER and self.disk.link_target(place) != target:
-            self._put(place, Entry(LINK, source=target))
+            self._put(place, DiskEntry(LINK, source=target))
 
     def remove(self, path: str, recursive: bool = False, restores: bool = False) -> None:
         target = self.resolve(path, follow=False)
@@ -127,7 +127,7 @@ class Files:
         removed = self._files_below(target) if kind == FOLDER else [target]
         for each in removed:
             self._record(Write('delete', each, self._position, restores=restores))
-        self.disk.put(target, Entry(ABSENT))
+        self.disk.put(target, DiskEntry(ABSENT))
 
     def copy(
         self,
@@ -153,7 +153,7 @@ class Files:
         if wanted is None and (names := self.of_interest(origin, folder)) is not None:
             for name in names:
                 self._copy_file(child(origin, name), child(folder, name), replaces, clobbers)
-            self.disk.put(folder, Entry(FOLDER, source=origin))
+            self.disk.put(folder, DiskEntry(FOLDER, source=origin))
             return
         entries = list(self.disk.walk(origin, wanted, whole=self.disk.matters(folder)))
         self.make_folder(folder)
@@ -185,7 +185,7 @@ class Files:
         if self._are_alike(origin, target):
             return
         original = self.disk.original(origin)
-        write = self._put(target, Entry(FILE, self.disk.written(origin), original))
+        write = self._put(target, DiskEntry(FILE, self.disk.written(origin), original))
         if original:
             write.origin = original
             write.load = lambda: files.read(original)
@@ -202,7 +202,7 @@ class Files:
             return None
         return self.resolve(path.replace(UNKNOWN, '?'), follow)
 
-    def _put(self, target: str, entry: Entry) -> Write:
+    def _put(self, target: str, entry: DiskEntry) -> Write:
         # Removing a file and writing it anew comes to an update.
         existed = self.disk.kind(target) or real_kind(target) in (FILE, LINK)
         write = Write('update' if existed else 'create', target, self._position)

@@ -13,6 +13,7 @@ UNKNOWN_FILE = ['text\n'] * 10_000
 _ADDRESS = r'\d+|\$|/(?:\\.|[^/])*/'
 _SED_COMMAND = re.compile(rf'\s*(?:({_ADDRESS})(?:\s*,\s*(\+?(?:{_ADDRESS})))?)?\s*([pdqQ=])\s*')
 _LINE_TEST = re.compile(r'\s*F?NR\s*(<=|>=|==|<|>)\s*(\d+)\s*')
+_STRICT_STEPS = {'>': 1, '<': -1}  # `NR > 3` is `NR >= 4`
 _WHOLE_LINE = re.compile(r'\bprint\s*($|[;}])|\$0')
 
 
@@ -44,7 +45,8 @@ def _head_or_tail(program: str, args: list[str], lines: list[str]) -> list[str]:
     count = re.fullmatch(r'([-+]?)(\d+)', options.value(unit) or '10')
     if count is None:
         return lines
-    part = _part(program, count[1], int(count[2]))
+    sign, digits = count.groups()
+    part = _part(program, sign, int(digits))
     return lines[part] if unit == 'n' else ''.join(lines)[part].splitlines(keepends=True)
 
 
@@ -74,8 +76,10 @@ def _sed(args: list[str], lines: list[str]) -> list[str]:
             shown.update(addressed)
         elif verb == 'd':
             shown.difference_update(addressed)
-        elif verb in 'qQ' and addressed:
-            end = min(end, addressed[0] + (verb == 'q'))
+        elif verb == 'q' and addressed:  # it prints the line first
+            end = min(end, addressed.start + 1)
+        elif verb == 'Q' and addressed:
+            end = min(end, addressed.start)
     return [lines[at] for at in sorted(shown) if at < end]
 
 
@@ -117,11 +121,12 @@ def _awk(args: list[str], lines: list[str]) -> list[str]:
         test = _LINE_TEST.fullmatch(part)
         if test is None:
             return lines
-        operator, number = test[1], int(test[2])
+        operator, digits = test.groups()
+        number = int(digits) + _STRICT_STEPS.get(operator, 0)
         if operator in ('>', '>=', '=='):
-            first = max(first, number + (operator == '>'))
+            first = max(first, number)
         if operator in ('<', '<=', '=='):
-            last = min(last, number - (operator == '<'))
+            last = min(last, number)
     return lines[first - 1 : max(last, 0)]
 
 

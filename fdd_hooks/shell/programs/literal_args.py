@@ -65,24 +65,10 @@ def open_spans(words: list[str], own: int | None, piped_only: bool) -> list[tupl
 def _literal_places(name: str, args: list[str]) -> list[int]:
     if name in _ALL_LITERAL or (name == 'command' and args[:1] in (['-v'], ['-V'])):
         return list(range(len(args)))
-    if name in SHELLS:
-        return _shell_script(args)
     if name.lower() in ('pwsh', 'powershell'):
         return _powershell_script(args)
-    if name == 'find':
-        return _find_literals(args)
-    if name == 'xargs':
-        return Options(args, specs.XARGS, stop=True).operand_places
-    if name == 'perl':
-        options = Options(args, specs.PERL, stop=True)
-        edits = options.has('p', 'n')
-        return [place for option, _, place in options.given if edits and option == 'e']
-    if name in ('npm', 'pnpm') and args[:2] == ['pkg', 'set']:
-        return list(range(2, len(args)))
-    if name == 'git' and (operands := Options(args, specs.GIT, stop=True).operands):
-        verb, *rest = operands
-        skipped = len(args) - len(rest)
-        return [skipped + place for place in _by_table(f'git {verb}', rest)]
+    if name in _OWN_GRAMMARS:
+        return _OWN_GRAMMARS[name](args)
     return _by_table(name, args)
 
 
@@ -130,3 +116,38 @@ def _find_literals(args: list[str]) -> list[int]:
         elif arg in (';', '+'):
             running = False
     return places
+
+
+def _xargs_command(args: list[str]) -> list[int]:
+    return Options(args, specs.XARGS, stop=True).operand_places
+
+
+def _perl_edits(args: list[str]) -> list[int]:
+    options = Options(args, specs.PERL, stop=True)
+    if not options.has('p', 'n'):
+        return []
+    return [place for option, _, place in options.given if option == 'e']
+
+
+def _package_fields(args: list[str]) -> list[int]:
+    return list(range(2, len(args))) if args[:2] == ['pkg', 'set'] else []
+
+
+def _git_literals(args: list[str]) -> list[int]:
+    operands = Options(args, specs.GIT, stop=True).operands
+    if not operands:
+        return []
+    verb, *rest = operands
+    skipped = len(args) - len(rest)
+    return [skipped + place for place in _by_table(f'git {verb}', rest)]
+
+
+_OWN_GRAMMARS = {
+    **dict.fromkeys(SHELLS, _shell_script),
+    'find': _find_literals,
+    'git': _git_literals,
+    'npm': _package_fields,
+    'perl': _perl_edits,
+    'pnpm': _package_fields,
+    'xargs': _xargs_command,
+}

@@ -158,7 +158,7 @@ def workplace(repo):
 @pytest.mark.parametrize('harm', HARMS)
 def test_an_entry_fires_just_when_the_real_git_does_the_harm(workplace, tmp_path, harm):
     texts, is_intact, lines = HARMS[harm]
-    entries = [entry.Entry(entry.split(text)) for text in texts]
+    entries = [entry.RunsEntry(entry.split(text)) for text in texts]
     outcomes = set()
     for number, line in enumerate(lines.split('; ')):
         copy = Repo(shutil.copytree(workplace.path, tmp_path / str(number)))

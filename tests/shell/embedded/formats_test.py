@@ -2,13 +2,12 @@
 
 import pytest
 
-from fdd_hooks.shell.embedded import script_kind
-from fdd_hooks.shell.embedded.commands import Script
+from fdd_hooks.shell.embedded import commands, script_kind
 from testing.repo import NO_NPM
 
 
 def lines_with_npm(path, text):
-    script = Script(script_kind(path, lambda: text), text, ())
+    script = commands.of_text(script_kind(path, lambda: text), text, ())
     spans = [
         span
         for command_text, span in script.command_texts.items()

@@ -142,8 +142,9 @@ def _execute(call: ProgramCall, action: Action, starts: list[str]) -> Stream:
         if action.name.endswith('dir'):
             folder, name = os.path.split(path.rstrip('/'))
             cwd, path = call.files.resolve(folder or '.'), f'./{name}'
-        if action.batched and batches and batches[-1][0] == cwd:
-            batches[-1][1].append(path)
+        last_cwd, last_paths = batches[-1] if batches else (None, [])
+        if action.batched and last_paths and last_cwd == cwd:
+            last_paths.append(path)
         else:
             batches.append((cwd, [path]))
     # The command counts even if nothing was found, as in a folder that no pit has us search.

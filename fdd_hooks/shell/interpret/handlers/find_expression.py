@@ -31,7 +31,6 @@ _ALWAYS = names(
     '-true -depth -d -xdev -mount -follow -noleaf -daystart -warn -nowarn -quit -readable '
     '-writable -ignore_readdir_race'
 )
-_UNKNOWABLE_FLAGS = ('-nouser', '-nogroup')
 _OWNER_RUNS = ('u+x', 'u=x', 'a+x', 'a=x', '+x', '100', '111', '0100', '0111')
 _AGES = {
     **{f'-{letter}time': (f'st_{letter}time', 24 * 60 * 60) for letter in 'acm'},
@@ -105,17 +104,17 @@ class Expression:
             return self._runner(word)
         if word in _ACTIONS:
             return self._action(word, [self._next() for _ in range(_ACTIONS[word])])
-        if word in _ALWAYS or word == '-false':
-            return lambda _: word != '-false'
-        if word == '-prune':
-            return _prune
+        if word in _ALWAYS:
+            return _true
         if word == '-empty':
             return self._is_empty
-        if word == '-executable':
-            return lambda found: os.access(found.real, os.X_OK)
-        if word in _UNKNOWABLE_FLAGS:
-            return _maybe
-        return self._test(word, self._next())
+        if word in _FLAGS:
+            return _FLAGS[word]
+        value = self._next()
+        if UNKNOWN in value:
+            self.incomplete = True
+            return _false
+        return _TESTS[word](self, word, value) if word in _TESTS else _maybe
 
     def _runner(self, name: str) -> Test:
         words: list[str] = []
@@ -161,47 +160,45 @@ class Expression:
         self.actions.append(Action(self, name, args, batched))
         return self.actions[-1]
 
-    def _test(self, name: str, value: str) -> Test:
-        if UNKNOWN in value:
-            self.incomplete = True
-            return lambda _: False
-        if name in ('-name', '-path', '-wholename'):
-            matches = Wildcard(value, self._budget).matches
-            return lambda found: matches(_compared_part(name, found))
-        if name in ('-iname', '-ipath', '-iwholename'):
-            matches = Wildcard(value.lower(), self._budget).matches
-            return lambda found: matches(_compared_part(name, found).lower())
-        if name in ('-regex', '-iregex'):
-            from fdd_hooks.shell.interpret.handlers import regexes
+    def _by_name(self, name: str, value: str) -> Test:
+        fold = str.lower if name.startswith('-i') else str
+        matches = Wildcard(fold(value), self._budget).matches
+        return lambda found: matches(fold(_compared_part(name, found)))
 
-            source = regexes.translate(value, 'extended' if self._extended else 'emacs')
-            flags = 'i' if name == '-iregex' else ''
-            search = regexes.searcher(source and f'^(?{flags}:{source})$')
-            return lambda found: search(found.path)
-        if name == '-lname':
-            points_to = Wildcard(value, self._budget).matches
-            target = self._files.disk.link_target
-            return lambda found: found.kind == LINK and points_to(target(found.real) or '')
-        if name == '-perm' and value.lstrip('-/') in _OWNER_RUNS and value[0] in '-/':
-            return lambda found: os.access(found.real, os.X_OK)
-        if name == '-type':
-            return lambda found: found.kind in value.split(',')
+    def _by_regex(self, name: str, value: str) -> Test:
+        from fdd_hooks.shell.interpret.handlers import regexes
+
+        source = regexes.translate(value, 'extended' if self._extended else 'emacs')
+        flags = 'i' if name == '-iregex' else ''
+        search = regexes.searcher(source and f'^(?{flags}:{source})$')
+        return lambda found: search(found.path)
+
+    def _by_link(self, _: str, value: str) -> Test:
+        points_to = Wildcard(value, self._budget).matches
+        target = self._files.disk.link_target
+        return lambda found: found.kind == LINK and points_to(target(found.real) or '')
+
+    def _by_mode(self, _: str, value: str) -> Test:
+        asks_to_run = value.startswith(('-', '/')) and value.lstrip('-/') in _OWNER_RUNS
+        return _is_executable if asks_to_run else _maybe
+
+    def _by_type(self, name: str, value: str) -> Test:
+        kinds = value.split(',')
         if name == '-xtype':
-            return lambda found: (self._files.kind(found.real) or LINK) in value.split(',')
-        if name in ('-maxdepth', '-mindepth', '-regextype'):
-            self._set(name, value)
-            return lambda _: True
-        if name in _AGES or name in ('-size', '-newer'):
-            return lambda found: self._compare_status(name, value, found)
-        return _maybe
+            return lambda found: (self._files.kind(found.real) or LINK) in kinds
+        return lambda found: found.kind in kinds
 
-    def _set(self, name: str, value: str) -> None:
+    def _by_status(self, name: str, value: str) -> Test:
+        return lambda found: self._compare_status(name, value, found)
+
+    def _set(self, name: str, value: str) -> Test:
         if name == '-regextype':
             self._extended = 'extended' in value or 'egrep' in value or 'awk' in value
         elif name == '-maxdepth':
             self.max_depth = number(value, self.max_depth)
         else:
             self.min_depth = number(value, self.min_depth)
+        return _true
 
     def _is_empty(self, found: Found) -> bool | None:
         if found.kind == FOLDER:
@@ -265,3 +262,34 @@ def _all(tests: list[Test]) -> Test:
         return sure or None
 
     return every
+
+
+def _true(_: Found) -> bool:
+    return True
+
+
+def _false(_: Found) -> bool:
+    return False
+
+
+def _is_executable(found: Found) -> bool:
+    return os.access(found.real, os.X_OK)
+
+
+_FLAGS: dict[str, Test] = {
+    '-executable': _is_executable,
+    '-false': _false,
+    '-nogroup': _maybe,
+    '-nouser': _maybe,
+    '-prune': _prune,
+}
+# These take a value, and so does any that is not known.
+_TESTS: dict[str, Callable[[Expression, str, str], Test]] = {
+    **dict.fromkeys(names('-name -path -wholename -iname -ipath -iwholename'), Expression._by_name),
+    **dict.fromkeys(('-regex', '-iregex'), Expression._by_regex),
+    **dict.fromkeys(('-type', '-xtype'), Expression._by_type),
+    **dict.fromkeys((*_AGES, '-size', '-newer'), Expression._by_status),
+    **dict.fromkeys(('-maxdepth', '-mindepth', '-regextype'), Expression._set),
+    '-lname': Expression._by_link,
+    '-perm': Expression._by_mode,
+}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fdd_hooks.repo import checkout
 from fdd_hooks.shell.disk import child
 from fdd_hooks.shell.interpret.calls import ProgramCall
+from fdd_hooks.shell.model import GitDiff
 from fdd_hooks.shell.options import Options
-from fdd_hooks.shell.programs.git_reads import Diff as GitDiff
 
 _SPEC = 'output= p|u|patch S= G= L= n|max-count= U? s|no-patch grep= author= since= until='
 _FORMAT_PATCH = (

@@ -46,7 +46,7 @@ _MAX_TEXT = 4096
 
 
 def follow(call: ProgramCall, program: str, argv: list[str], folder: str) -> None:
-    _Program(call, list(_tokens(call, program)), argv, folder).run()
+    _NodeProgram(call, list(_tokens(call, program)), argv, folder).run()
 
 
 def _tokens(call: ProgramCall, program: str) -> Iterator[str]:
@@ -61,7 +61,7 @@ def _tokens(call: ProgramCall, program: str) -> Iterator[str]:
             yield previous
 
 
-class _Program:
+class _NodeProgram:
     """A value is the list of texts that it may be, so an array stands for each of its items."""
 
     def __init__(self, call: ProgramCall, tokens: list[str], argv: list[str], folder: str) -> None:

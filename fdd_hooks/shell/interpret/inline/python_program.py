@@ -48,11 +48,11 @@ def follow(call: ProgramCall, program: str, argv: list[str]) -> None:
         return
     certainty = call.walker.certainty
     jumps = set(certainty.jumps)
-    _Program(call, source, argv).value(tree)
+    _PythonProgram(call, source, argv).value(tree)
     certainty.jumps = jumps
 
 
-class _Program:
+class _PythonProgram:
     """Evaluates texts, paths and lists of them. Any other value is None.
 
     Commands and reads count in every branch. A write is sure only under conditions that hold.

@@ -5,13 +5,13 @@ from __future__ import annotations
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.interpret.powershell import values
 from fdd_hooks.shell.interpret.powershell.operators import is_like
-from fdd_hooks.shell.interpret.powershell.values import File, Script
+from fdd_hooks.shell.interpret.powershell.values import File, ScriptBlock
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.streams import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.powershell.session import Session
+    from fdd_hooks.shell.interpret.powershell.session import PowerShell
     from fdd_hooks.shell.interpret.powershell.signatures import Bound
     from fdd_hooks.shell.interpret.powershell.values import Value
 
@@ -21,7 +21,7 @@ _CHANGING = ('Remove-', 'Copy-', 'Move-', 'Rename-', 'New-Item', 'Set-Content', 
 class Cmdlet:
     def __init__(
         self,
-        shell: Session,
+        shell: PowerShell,
         names: list[str],
         bound: Bound,
         piped: Value | Stream | None,
@@ -80,7 +80,7 @@ class Cmdlet:
     def path(self, name: str, item: values.Item = UNKNOWN) -> str:
         """A script block in its place works it out for each piped item."""
         value = self.get(name)
-        if value and isinstance(value[0], Script):
+        if value and isinstance(value[0], ScriptBlock):
             is_shown, self.shell.is_shown = self.shell.is_shown, False
             value = self.shell.for_each(value[0], [item])
             self.shell.is_shown = is_shown

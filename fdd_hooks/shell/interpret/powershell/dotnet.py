@@ -7,19 +7,19 @@ import os
 from fdd_hooks.shell.disk import FOLDER, child
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.interpret.powershell import cmd, operators, programs, values
-from fdd_hooks.shell.interpret.powershell.values import File, Script, text_of
+from fdd_hooks.shell.interpret.powershell.values import File, ScriptBlock, text_of
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.streams import NUL, Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.powershell.session import Session
+    from fdd_hooks.shell.interpret.powershell.session import PowerShell
     from fdd_hooks.shell.interpret.powershell.values import Value
 
 _WRITERS = ('write', 'append', 'create', 'openwrite')
 
 
-def static(shell: Session, owner: str, name: str, arguments: list[Value]) -> Value:
+def static(shell: PowerShell, owner: str, name: str, arguments: list[Value]) -> Value:
     if f'[{owner}]' in shell.functions:  # a class of the line's own
         shell.call(shell.functions[f'[{owner}]'], [])
     texts = [text_of(argument) for argument in arguments]
@@ -72,11 +72,11 @@ def static(shell: Session, owner: str, name: str, arguments: list[Value]) -> Val
     return [UNKNOWN]
 
 
-def method(shell: Session, holder: Value, name: str, arguments: list[Value]) -> Value:
+def method(shell: PowerShell, holder: Value, name: str, arguments: list[Value]) -> Value:
     match name, arguments:
-        case 'foreach', [[Script() as script]]:
+        case 'foreach', [[ScriptBlock() as script]]:
             return shell.for_each(script, holder)
-        case 'where', [[Script() as script], *_]:
+        case 'where', [[ScriptBlock() as script], *_]:
             shell.is_shown = False
             return [x for x in holder if values.truth(shell.for_each(script, [x])) is not False]
     texts = [text_of(argument) for argument in arguments]
@@ -84,7 +84,7 @@ def method(shell: Session, holder: Value, name: str, arguments: list[Value]) -> 
         shell.files.write(_path(shell, texts[-1]))
     output: Value = []
     for item in holder:
-        if isinstance(item, Script) and name.startswith('invoke'):
+        if isinstance(item, ScriptBlock) and name.startswith('invoke'):
             output += shell.call(item, [('', argument) for argument in arguments])
         elif isinstance(item, dict) and name == 'getenumerator':
             output += values.entries(item)
@@ -99,19 +99,19 @@ def method(shell: Session, holder: Value, name: str, arguments: list[Value]) -> 
     return output
 
 
-def _path(shell: Session, text: str) -> str:
+def _path(shell: PowerShell, text: str) -> str:
     if shell.process_folder == shell.scope.cwd:
         return shell.path(text)
     return os.path.join(shell.process_folder or UNKNOWN, shell.path(text))
 
 
-def _run(shell: Session, words: list[str]) -> None:
+def _run(shell: PowerShell, words: list[str]) -> None:
     if shell.walker.sees_disk:  # in a script, its line would not be known
         ProgramCall(shell.walker, words, shell.scope, Stream(), {}, (1, 1)).run()
         shell.programs_run += 1
 
 
-def _start(shell: Session, program: Value, *arguments: Value) -> None:
+def _start(shell: PowerShell, program: Value, *arguments: Value) -> None:
     match program:
         case [dict() as info]:
             program, arguments = info.get('filename', []), (info.get('arguments', []),)
@@ -119,7 +119,7 @@ def _start(shell: Session, program: Value, *arguments: Value) -> None:
     _run(shell, [name, *cmd.words_of(' '.join(map(text_of, arguments)))])
 
 
-def _on_file(shell: Session, path: str, name: str, arguments: list[Value]) -> Value:
+def _on_file(shell: PowerShell, path: str, name: str, arguments: list[Value]) -> Value:
     files = shell.files
     argument = arguments[0] if arguments else []
     options = [text_of(each).lower() for each in arguments]
@@ -154,7 +154,7 @@ def _opens_to_write(mode: str = '', access: str = '', *_: str) -> bool:
     return mode.startswith(('create', 'truncate', 'append')) or access == 'write'
 
 
-def _files_in(shell: Session, path: str, pattern: str = '*', *options: str) -> Value:
+def _files_in(shell: PowerShell, path: str, pattern: str = '*', *options: str) -> Value:
     folder = shell.files.resolve(path)
     if not folder or not shell.walker.sees_disk or shell.is_shown:
         return [UNKNOWN]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fdd_hooks.shell.interpret.powershell.scanner import Node, Scanner
+from fdd_hooks.shell.interpret.powershell.scanner import Node, PowerShellScanner
 from fdd_hooks.shell.syntax.tree import ParseError
 
 QUOTES = ('"', "'", '@"', "@'")
@@ -22,7 +22,7 @@ _BINDING = {
 }
 
 
-class ExpressionParser(Scanner):
+class ExpressionParser(PowerShellScanner):
     def statement(self) -> Node:
         raise NotImplementedError
 

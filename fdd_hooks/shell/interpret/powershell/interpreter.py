@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fdd_hooks.shell.interpret.calls import RunResult
 from fdd_hooks.shell.interpret.powershell import operators, pipelines, values
-from fdd_hooks.shell.interpret.powershell.parser import Parser
+from fdd_hooks.shell.interpret.powershell.parser import StatementParser
 from fdd_hooks.shell.interpret.powershell.scanner import Node
-from fdd_hooks.shell.interpret.powershell.session import Session
-from fdd_hooks.shell.interpret.powershell.values import Script, Status, text_of, truth
+from fdd_hooks.shell.interpret.powershell.session import PowerShell
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock, Status, text_of, truth
 from fdd_hooks.shell.interpret.scope import combined
 from fdd_hooks.shell.limits import MAX_DIGITS, TOO_DEEP, LimitError
 from fdd_hooks.shell.model import UNKNOWN
@@ -34,19 +34,19 @@ def walk_text(walker: Walker, text: str, scope: Scope) -> RunResult:
     return RunResult(Stream(), shell.proven)
 
 
-class Interpreter(Session):
-    def parse(self, text: str, origins: Origins) -> Script:
+class Interpreter(PowerShell):
+    def parse(self, text: str, origins: Origins) -> ScriptBlock:
         self.budget.spend_text(len(text))
         text = text.removeprefix('\ufeff').replace('\r\n', '\n').replace('\r', '\n')
         statements = []
         try:
-            for statement in Parser(text, self.budget).statements():
+            for statement in StatementParser(text, self.budget).statements():
                 statements.append(statement)
         except LimitError as error:  # what comes before it is still judged
             statements.append(Node('limit', str(error)))
         except RecursionError:
             statements.append(Node('limit', TOO_DEEP))
-        return Script(Node('block', '{', *statements), origins)
+        return ScriptBlock(Node('block', '{', *statements), origins)
 
     def _limit(self, node: Node) -> Value:
         raise LimitError(node.text)

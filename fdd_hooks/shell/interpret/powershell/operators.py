@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.interpret.powershell.values import Value
     from fdd_hooks.shell.limits import Budget
 
-_ORDERS = {'gt': (1,), 'ge': (0, 1), 'lt': (-1,), 'le': (-1, 0)}
+_ORDERS = {'gt': int.__gt__, 'ge': int.__ge__, 'lt': int.__lt__, 'le': int.__le__}
 # A `c` before one of these makes it mind the case of letters, and an `i` changes nothing.
 _ON_TEXT = ('eq', 'ne', 'in', 'contains', 'like', 'match', 'replace', 'split')
 _CASES = {
@@ -66,7 +66,7 @@ def binary(operator: str, left: Value, right: Value, budget: Budget) -> Value:
         case '', [int(first)], [int(last)]:  # a minus
             return [first - last]
         case _, [int(first)], [int(last)] if name in _ORDERS:
-            return [(first > last) - (first < last) in _ORDERS[name]]
+            return [_ORDERS[name](first, last)]
     if name in ('replace', 'split'):
         parts = (_rewritten(name, text, texts(right), minds_case, budget) for text in texts(left))
         return [new for part in parts for new in part]

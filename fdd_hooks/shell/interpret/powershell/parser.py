@@ -8,7 +8,7 @@ from fdd_hooks.shell.syntax.tree import ParseError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 _ENDS = '\n;|&)}'  # of a command. The empty string at the end of the text is in it too
 _ASSIGNMENTS = ('=', '+=', '-=', '*=', '/=', '%=', '??=')
@@ -17,7 +17,7 @@ _NAMED_BLOCKS = ('begin', 'process', 'end', 'clean', 'dynamicparam')
 _TO_NEWLINES = str.maketrans(dict.fromkeys(';|&(){}', '\n'))
 
 
-class Parser(ExpressionParser):
+class StatementParser(ExpressionParser):
     def statements(self) -> Iterator[Node]:
         """Each in turn. A line where one fails to parse is taken in pieces."""
         while self.pos < len(self.text):
@@ -38,7 +38,7 @@ class Parser(ExpressionParser):
         line = self.line()
         for piece in self.rest_of_line().translate(_TO_NEWLINES).split('\n'):
             for text in (piece, piece.replace('"', '').replace("'", '')):
-                parser = Parser(text, self.budget, line)
+                parser = StatementParser(text, self.budget, line)
                 try:
                     node = parser.statement() if parser.skip() else Node('block')
                 except ParseError:
@@ -73,34 +73,32 @@ class Parser(ExpressionParser):
         following = self.skip('\n')
         if word.startswith(':'):  # a loop's label
             return self.statement()
-        if word == 'if':
-            return self._if()
+        if word in _STATEMENTS:
+            return _STATEMENTS[word](self)
         if word == 'foreach' and following == '(':
             return self._foreach()
-        if word in ('for', 'while'):
-            return self._while()
-        if word == 'do':
-            body = self._body()
-            self._take_keyword('while', 'until')
-            return Node('loop', '', body, self.block('(', ')'))
-        if word == 'switch':
-            return self._switch()
-        if word == 'try':
-            return self._try()
-        if word in ('function', 'filter'):
-            return self._function(word)
-        if word in ('class', 'enum') and following.isalpha():  # any use of it runs every method
-            name = self.name().lower()
-            self.until('{')
-            self.pos -= 1
-            return Node('function', f'[{name}]', self._body())
+        if word in ('class', 'enum') and following.isalpha():
+            return self._type()
         if word == 'param' and following == '(':
             return self._parameters()
         if word in _NAMED_BLOCKS and following == '{':
             return Node('stage', word, self._body())
-        if word == 'trap':
-            return Node('try', '', Node('block'), Node('block'), self._handler())
         return None
+
+    def _do(self) -> Node:
+        body = self._body()
+        self._take_keyword('while', 'until')
+        return Node('loop', '', body, self.block('(', ')'))
+
+    def _type(self) -> Node:
+        """Any use of a class runs every method."""
+        name = self.name().lower()
+        self.until('{')
+        self.pos -= 1
+        return Node('function', f'[{name}]', self._body())
+
+    def _trap(self) -> Node:
+        return Node('try', '', Node('block'), Node('block'), self._handler())
 
     def _take_keyword(self, *words: str) -> bool:
         start = self.pos
@@ -300,3 +298,17 @@ class Parser(ExpressionParser):
         if is_variable and self.peek() not in f'{WORD_ENDS}>`':  # `$folder\name`
             return self.word(node)
         return node
+
+
+# These words are keywords whatever follows them.
+_STATEMENTS: dict[str, Callable[[StatementParser], Node]] = {
+    'do': StatementParser._do,
+    'filter': lambda parser: parser._function('filter'),
+    'for': StatementParser._while,
+    'function': lambda parser: parser._function('function'),
+    'if': StatementParser._if,
+    'switch': StatementParser._switch,
+    'trap': StatementParser._trap,
+    'try': StatementParser._try,
+    'while': StatementParser._while,
+}

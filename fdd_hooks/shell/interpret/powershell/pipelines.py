@@ -8,14 +8,14 @@ from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.interpret.powershell import cmdlets, programs, signatures, values
 from fdd_hooks.shell.interpret.powershell.cmdlet import Cmdlet
-from fdd_hooks.shell.interpret.powershell.values import Script, text_of
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock, text_of
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.streams import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.shell.interpret.powershell.scanner import Node
-    from fdd_hooks.shell.interpret.powershell.session import Mark, Session
+    from fdd_hooks.shell.interpret.powershell.session import Mark, PowerShell
     from fdd_hooks.shell.interpret.powershell.signatures import Argument
     from fdd_hooks.shell.interpret.powershell.values import Value
 
@@ -31,7 +31,7 @@ _ONLY_SHOWS = (
 )
 
 
-def run(shell: Session, stages: tuple[Node, ...]) -> Value:
+def run(shell: PowerShell, stages: tuple[Node, ...]) -> Value:
     is_shown, mark = shell.is_shown, shell.mark()
     names = [signatures.cmdlet(stage.parts[0].text)[0] for stage in stages]
     last_user = max(
@@ -59,7 +59,7 @@ def run(shell: Session, stages: tuple[Node, ...]) -> Value:
     return values.lines_of(output or [])
 
 
-def _redirected(shell: Session, redirect: Node, output: Output, mark: Mark) -> Output:
+def _redirected(shell: PowerShell, redirect: Node, output: Output, mark: Mark) -> Output:
     if not redirect.parts:
         return output
     is_output = redirect.text[0] in '>1*'
@@ -76,7 +76,9 @@ def _redirected(shell: Session, redirect: Node, output: Output, mark: Mark) -> O
     return [] if is_output else output
 
 
-def _command(shell: Session, stage: Node, piped: Output | None, calls: list[ProgramCall]) -> Output:
+def _command(
+    shell: PowerShell, stage: Node, piped: Output | None, calls: list[ProgramCall]
+) -> Output:
     """Run it, and again for each other value that a branch may have left in an argument."""
     given = [each for node in stage.parts for each in _arguments(shell, node)]
     first = [(name, value and values.choices(value)[0]) for name, value in given]
@@ -86,7 +88,7 @@ def _command(shell: Session, stage: Node, piped: Output | None, calls: list[Prog
     return _invoke(shell, stage, first, piped, calls)
 
 
-def _arguments(shell: Session, node: Node) -> list[Argument]:
+def _arguments(shell: PowerShell, node: Node) -> list[Argument]:
     if node.kind == 'named':
         return [(node.text, shell.used(node.parts[0]))]
     if node.kind == 'word' and node.text.startswith('-') and node.text[1:].isalpha():
@@ -108,7 +110,7 @@ def _arguments(shell: Session, node: Node) -> list[Argument]:
 
 
 def _invoke(
-    shell: Session,
+    shell: PowerShell,
     stage: Node,
     given: list[Argument],
     piped: Output | None,
@@ -120,7 +122,9 @@ def _invoke(
     name = shell.aliases.get(name.lower(), name)
     if name.lower() == 'cd..':
         name, arguments = 'cd', [('', ['..'])]
-    script = head[0] if head and isinstance(head[0], Script) else shell.functions.get(name.lower())
+    script = (
+        head[0] if head and isinstance(head[0], ScriptBlock) else shell.functions.get(name.lower())
+    )
     if script:
         shell.variables['input'] = values.lines_of(piped or [])
         return shell.call(script, arguments, dotted=stage.text == '.')

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.shell.interpret.calls import ProgramCall
-from fdd_hooks.shell.interpret.powershell.values import Script, text_of, texts
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock, text_of, texts
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.programs import name_of
 from fdd_hooks.shell.streams import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.shell.interpret.powershell.session import Session
+    from fdd_hooks.shell.interpret.powershell.session import PowerShell
     from fdd_hooks.shell.interpret.powershell.signatures import Argument
     from fdd_hooks.shell.interpret.powershell.values import Value
 
@@ -30,7 +30,7 @@ class Listed(str):
 
 
 def prepare(
-    shell: Session, name: str, arguments: list[Argument], stdin: Stream, lines: tuple[int, int]
+    shell: PowerShell, name: str, arguments: list[Argument], stdin: Stream, lines: tuple[int, int]
 ) -> ProgramCall:
     words = []
     for parameter, value in arguments:
@@ -54,7 +54,7 @@ def plain_name(path: str) -> str:
     return path if slash or is_cmdlet else name.lower()
 
 
-def _words(shell: Session, value: Value) -> list[str]:
+def _words(shell: PowerShell, value: Value) -> list[str]:
     if value and all(isinstance(item, Listed) for item in value):
         return [','.join(texts(value))]
     words = []
@@ -71,7 +71,7 @@ def _words(shell: Session, value: Value) -> list[str]:
 
 
 def run(
-    shell: Session, call: ProgramCall, arguments: list[Argument], is_dotted: bool
+    shell: PowerShell, call: ProgramCall, arguments: list[Argument], is_dotted: bool
 ) -> Value | Stream:
     if call.name.lower().endswith('.ps1'):
         return run_file(shell, call, arguments, is_dotted)
@@ -79,7 +79,9 @@ def run(
     shell.proven = shell.last_program = result.proven
     shell.programs_run += 1
     # Any command may run the script blocks that it is given, unless it sends them elsewhere.
-    blocks = [item for _, value in arguments for item in value or [] if isinstance(item, Script)]
+    blocks = [
+        item for _, value in arguments for item in value or [] if isinstance(item, ScriptBlock)
+    ]
     for block in blocks:
         scope = shell.scope
         if name_of(call.words[0]) in _POWERSHELLS:
@@ -91,7 +93,7 @@ def run(
 
 
 def run_file(
-    shell: Session, call: ProgramCall, arguments: list[Argument], is_dotted: bool
+    shell: PowerShell, call: ProgramCall, arguments: list[Argument], is_dotted: bool
 ) -> Value:
     """As with bash, only a script that the line supplies or a scratch file is read."""
     from fdd_hooks.shell.interpret.handlers.shells import script_text

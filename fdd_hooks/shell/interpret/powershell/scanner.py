@@ -28,7 +28,7 @@ class Node:
         self.lines = (1, 1)  # likewise
 
 
-class Scanner:
+class PowerShellScanner:
     def __init__(self, text: str, budget: Budget, line: int = 1) -> None:
         self.text = text.translate(_TO_PLAIN)
         self._typed = text  # what a string or a name holds

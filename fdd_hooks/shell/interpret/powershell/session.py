@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks.shell.interpret.effects import Files
 from fdd_hooks.shell.interpret.powershell import values
 from fdd_hooks.shell.interpret.powershell.signatures import Bound
-from fdd_hooks.shell.interpret.powershell.values import Script
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock
 from fdd_hooks.shell.model import UNKNOWN
 
 TYPE_CHECKING = False
@@ -25,7 +25,7 @@ _MAX_RECURSION = 2
 _MAX_ROUNDS_IN_SCRIPT = 20
 
 
-class Session:
+class PowerShell:
     def __init__(self, walker: Walker, scope: Scope) -> None:
         self.walker = walker
         self.budget = walker.budget
@@ -33,7 +33,7 @@ class Session:
         self.process_folder = scope.cwd  # .NET's paths start here, whatever `cd` has done
         self.variables: dict[str, Value] = {'true': [True], 'false': [False], 'null': []}
         self.arrays: set[str] = set()  # `+=` adds an item to these, however few they hold
-        self.functions: dict[str, Script] = {}
+        self.functions: dict[str, ScriptBlock] = {}
         self.aliases: dict[str, str] = {}
         self.proven: tuple[Command, ...] = ()  # these succeeded if the last statement did
         self.last_program: tuple[Command, ...] = ()  # and these if `$LASTEXITCODE` is 0
@@ -41,13 +41,13 @@ class Session:
         self.is_shown = True  # the output goes to the screen, so nothing depends on it
         self.follows_conditions = walker.sees_disk  # in a script, every branch counts
         self.programs_run = 0  # each may have changed any file
-        self._uncalled: dict[Node, Script] = {}
+        self._uncalled: dict[Node, ScriptBlock] = {}
         self._called: set[Node] = set()
         self._calls: set[tuple[Node | str, ...]] = set()
         self._running: list[Node] = []
         self._shared: set[str] = set()  # assigned as `$script:name` or `$global:name`
 
-    def parse(self, text: str, origins: Origins) -> Script:
+    def parse(self, text: str, origins: Origins) -> ScriptBlock:
         raise NotImplementedError
 
     def value(self, node: Node) -> Value:
@@ -109,8 +109,8 @@ class Session:
         if self.leaving in keywords:
             self.leaving = ''
 
-    def script(self, body: Node) -> Script:
-        script = Script(body, self.walker.origins)
+    def script(self, body: Node) -> ScriptBlock:
+        script = ScriptBlock(body, self.walker.origins)
         if body not in self._called:
             self._uncalled[body] = script
         return script
@@ -128,7 +128,7 @@ class Session:
             yield item
         self.scope.requires, self.proven = requires, ()
 
-    def for_each(self, script: Script, items: Value) -> Value:
+    def for_each(self, script: ScriptBlock, items: Value) -> Value:
         outer, output = self.variables.get('_', [UNKNOWN]), []
         for item in self.each(items):
             self.variables['_'] = [item]
@@ -136,7 +136,7 @@ class Session:
         self.variables['_'] = outer
         return output
 
-    def run(self, script: Script) -> Value:
+    def run(self, script: ScriptBlock) -> Value:
         """Run it among the caller's variables, as the dot operator does."""
         body, walker = script.body, self.walker
         if self._running.count(body) >= _MAX_RECURSION:
@@ -154,9 +154,11 @@ class Session:
             self.proven = ()
         return output
 
-    def call(self, script: Script, arguments: list[Argument], *, dotted: bool = False) -> Value:
+    def call(
+        self, script: ScriptBlock, arguments: list[Argument], *, dotted: bool = False
+    ) -> Value:
         declared = [p for node in script.body.parts if node.kind == 'param' for p in node.parts]
-        signature = ' '.join(each.text + '#' * (each.kind != 'switch') for each in declared)
+        signature = ' '.join(p.text if p.kind == 'switch' else f'{p.text}#' for p in declared)
         bound = Bound(arguments, signature)
         if not self.walker.sees_disk:  # only its commands matter, and they would just repeat
             if (script.body, *bound.words) in self._calls:
@@ -180,9 +182,10 @@ class Session:
         self.variables = outer
         return output
 
-    def run_top(self, script: Script, arguments: list[Argument]) -> None:
+    def run_top(self, script: ScriptBlock, arguments: list[Argument]) -> None:
         """In a committed script, every function and script block counts, called or not."""
         self.call(script, arguments, dotted=True)
         self.proven = self.proven and (*self.scope.requires, *self.proven)
         while self._uncalled and not self.walker.sees_disk:
-            self.call(self._uncalled.popitem()[1], [])
+            _, uncalled = self._uncalled.popitem()
+            self.call(uncalled, [])

@@ -144,7 +144,7 @@ class Bound:
             name, value = waiting.pop()
             parameter = name and (_named(name, own) or _named(name, _COMMON.split()))
             if value is None and parameter.endswith(('=', '#')) and waiting:
-                value = waiting.pop()[1]
+                _, value = waiting.pop()
             if name:
                 self.words.append('-' + (parameter.rstrip('=#').partition('|')[0] or name))
             if value is not None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _MAX_LINES = 1000  # of a file or an output; a loop over more would use up the line's time
 
 
-class Script:
+class ScriptBlock:
     """A script block, or the body of a function."""
 
     def __init__(self, body: Node, origins: Origins) -> None:
@@ -29,7 +29,7 @@ class Script:
 
 
 if TYPE_CHECKING:
-    Item = str | int | Script | dict[str, Value]  # a bool is an int
+    Item = str | int | ScriptBlock | dict[str, Value]  # a bool is an int
 
 
 class File(str):

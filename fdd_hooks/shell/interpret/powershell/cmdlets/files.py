@@ -26,9 +26,12 @@ def remove(cmdlet: Cmdlet) -> None:
             paths += _selected_below(cmdlet, path)
         elif cmdlet.admits(path):
             paths.append(path)
-    flags = 'r' * is_recursive + 'f' * cmdlet.has('force')
+    letters = 'r' if is_recursive else ''
+    if cmdlet.has('force'):
+        letters += 'f'
+    flags = [f'-{letters}'] if letters else []
     operands = [f'./{path}' if path.startswith('-') else path for path in paths]
-    cmdlet.record('rm', *([f'-{flags}'] if flags else []), *operands)
+    cmdlet.record('rm', *flags, *operands)
     for path in paths:
         files.remove(path, is_recursive)
 
@@ -56,7 +59,8 @@ def set_item(cmdlet: Cmdlet) -> None:
 
 def copy(cmdlet: Cmdlet) -> None:
     files, is_recursive = cmdlet.files, cmdlet.has('recurse')
-    for source, target in _transfers(cmdlet, 'cp', *['-r'] * is_recursive):
+    flags = ['-r'] if is_recursive else []
+    for source, target in _transfers(cmdlet, 'cp', *flags):
         if not files.is_folder(source):
             files.read(source)
             files.copy(source, target)

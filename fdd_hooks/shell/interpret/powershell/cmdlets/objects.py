@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.shell.interpret.powershell import dotnet, operators, values
-from fdd_hooks.shell.interpret.powershell.values import Script, text_of, texts
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock, text_of, texts
 from fdd_hooks.shell.model import UNKNOWN
 
 TYPE_CHECKING = False
@@ -93,7 +93,7 @@ def where(cmdlet: Cmdlet) -> Value:
     shell.is_shown = False
     kept = []
     for item in items:
-        if test and isinstance(test[0], Script):
+        if test and isinstance(test[0], ScriptBlock):
             result = shell.for_each(test[0], [item])
         else:
             result = operators.member([item], text_of(test).lower())
@@ -110,7 +110,7 @@ def for_each(cmdlet: Cmdlet) -> Value:
     shell, items = cmdlet.shell, cmdlet.input()
     cmdlet.record()
     given = [cmdlet.get('begin'), cmdlet.get('process'), *cmdlet.bound.extra, cmdlet.get('end')]
-    scripts = [item for value in given for item in value if isinstance(item, Script)]
+    scripts = [item for value in given for item in value if isinstance(item, ScriptBlock)]
     if not scripts:
         name = cmdlet.text('process').lower()
         if name == 'delete' or cmdlet.bound.extra:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks.shell.interpret.handlers import folders
 from fdd_hooks.shell.interpret.powershell import cmd, programs, values
-from fdd_hooks.shell.interpret.powershell.values import Script
+from fdd_hooks.shell.interpret.powershell.values import ScriptBlock
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.streams import Stream
 
@@ -38,7 +38,7 @@ def invoke(cmdlet: Cmdlet) -> Value:
     cmdlet.record()
     script = cmdlet.get('scriptblock')
     is_remote = cmdlet.get('computername') or set(cmdlet.bound.unknown) - {'NoNewScope'}
-    if is_remote or not script or not isinstance(script[0], Script):
+    if is_remote or not script or not isinstance(script[0], ScriptBlock):
         return [UNKNOWN]
     return cmdlet.shell.call(script[0], [('', [item]) for item in cmdlet.get('argumentlist')])
 
