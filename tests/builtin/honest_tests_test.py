@@ -3,11 +3,10 @@
 import pytest
 
 from fdd_hooks import engine
-from fdd_hooks.facts import Facts
+from fdd_hooks.authoring import made_up
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.repo.history import History
 from testing.agent import Agent
 from testing.repo import Repo
 
@@ -28,8 +27,8 @@ def is_blocked(tmp_path_factory):
     triggers = [trigger for pit in book.live_pits for trigger in pit.triggers]
 
     def judge(path, new, old=''):
-        change = Change('update', path, [FileContent.of(old)], FileContent.of(new))
-        findings = engine.judge(triggers, Facts.supposed('commit', History(), [change]))
+        change = Change.between(path, [FileContent.of(old)], FileContent.of(new))
+        findings = engine.judge(triggers, made_up.of_case('commit', [change]))
         assert not any(finding.error for finding in findings)
         return any(finding.action == 'block' for finding in findings)
 
