@@ -2,6 +2,7 @@
 
 import pytest
 
+from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import runs
 from fdd_hooks.model import Pit
 from fdd_hooks.shell.reader import read_script
@@ -484,7 +485,7 @@ def _rows():
 def _trigger(entry, without):
     fields = {'runs': [entry], 'without': [without] if without else []}
     record = {'id': 'a', 'path': 'a.md', 'triggers': [{'kind': 'command', 'fields': fields}]}
-    return Pit(record).triggers[0]
+    return kinds.of(Pit(record).triggers[0])
 
 
 @pytest.mark.parametrize(('entry', 'without', 'line', 'fires'), list(_rows()))
