@@ -27,7 +27,7 @@ def fail_for_one_pit(monkeypatch, owner, name, error=None):
     real = getattr(owner, name)
 
     def failing(first, *others):
-        subjects = first if isinstance(first, list) else [first]
+        subjects = first if isinstance(first, list) else [getattr(first, 'trigger', first)]
         if any(subject.pit.id == 'faulty' for subject in subjects):
             raise error or KeyError('planted')
         return real(first, *others)

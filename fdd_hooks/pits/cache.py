@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from fdd_hooks.pits.records import Entry, Summary
     from fdd_hooks.repo.checkout import Checkout
 
-PREFIX = 'v2-'  # releases before script hooks needed trust named their caches without it
 _KEPT_COPIES = 4  # one each for the copies of the product that take turns in a repository
 _LENGTH = 4  # the bytes at the start of the file, which give the summary's length
 
@@ -28,7 +27,7 @@ def judges_all() -> bool:
 
 class Cache:
     def __init__(self, checkout: Checkout) -> None:
-        self.path = checkout.state(f'cache/{PREFIX}{files.digest(_product())}')
+        self.path = checkout.state(f'cache/v2-{files.digest(_product())}')
         self.summary: Summary | None = None
         self._file = -1
         if judges_all():

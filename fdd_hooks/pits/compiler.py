@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.records import Config, Entry, Override, Summary
-from fdd_hooks.support import globs
+from fdd_hooks.pits.records import Config, Entry, Summary
+
+if TYPE_CHECKING:
+    from fdd_hooks.model import Override
 
 _UNREADABLE = 'cannot read it. Check its permissions, or where it links to.'
 
@@ -56,29 +58,24 @@ def _indexed(record: dict[str, Any], override: Override | None) -> Entry:
     for_agents = [trigger for trigger in live if kinds.applies_at('agent', trigger)]
     return {
         'pit': record,
-        'prefilters': [each for t in for_agents for each in kinds.of(t).prefilter(t)],
+        'prefilters': [each for t in for_agents for each in kinds.of(t).prefilter()],
         'kinds': sorted({trigger.kind for trigger in live}),
         'recalls_runs': any(order.is_ordered(t) or t.get('must_run') for t in for_agents),
         'awaited_reads': [glob for t in for_agents for glob in t.get('unless_read', ())],
         'awaited_runs': [run.literals for t in for_agents if (run := t.pattern('unless_ran'))],
         'duties': [duty for t in for_agents for duty in t.get('must_run', ())],
-        'guarded': [glob for t in for_agents for glob in kinds.of(t).guarded_globs(t)],
-        'hides': any(kinds.of(t).denies_reading(t) for t in for_agents),
+        'guarded': [glob for t in for_agents for glob in kinds.of(t).guarded_globs()],
+        'hides': any(kinds.of(t).denies_reading() for t in for_agents),
     }
 
 
 def summary(entries: list[Entry]) -> Summary:
     config = next((e['config'] for e in entries if 'config' in e), Config())
-    entries = [_overridden(item, config) for item in entries]
-    index: dict[str, list[Any]] = {}
+    entries = [overridden(item, config) for item in entries]
     by_kind: dict[str, list[int]] = {}
     for number, item in enumerate(entries):
-        for (field, literals), *rest in item.get('prefilters', ()):
-            index.setdefault(field, []).extend((n, number, tuple(rest)) for n in literals)
         for kind in item.get('kinds', ()):
             by_kind.setdefault(kind, []).append(number)
-    guarded = {glob for item in entries for glob in item.get('guarded', ())}
-    guarded.update(glob for hook in config.get('hooks', ()) for glob in hook['when_paths'])
     problems = [problem for item in entries for problem in item['problems']]
     pits = [item['pit'] for item in entries if 'pit' in item]
     packs = {name.casefold() for pit in pits if (name := layout.pack_of(pit['path']))}
@@ -95,18 +92,15 @@ def summary(entries: list[Entry]) -> Summary:
         across_files += overrides.problems(config, ids, has_packs=bool(packs))
     return {
         'config': config,
-        'index': index,
         'by_kind': by_kind,
-        'guarded': '\0'.join(sorted(globs.prefixes(guarded) - {''})),
-        'guarded_anywhere': '\0'.join(sorted(g for g in guarded if '' in globs.prefixes([g]))),
         'recalling': [number for number, e in enumerate(entries) if e.get('recalls_runs')],
         'awaited_reads': [glob for e in entries for glob in e.get('awaited_reads', ())],
         'awaited_runs': [literals for e in entries for literals in e.get('awaited_runs', ())],
         'duties': [duty for e in entries for duty in e.get('duties', ())],
-        'hiding': [number for number, e in enumerate(entries) if e.get('hides')],
         'errors': sorted(row for row in problems + across_files if row[3] == 'error'),
         'warnings': [row for row in across_files if row[3] != 'error'],
         'packs': sorted(packs),
+        'derived': {},
     }
 
 
@@ -114,7 +108,7 @@ def override_of(record: dict[str, Any], config: Config) -> Override | None:
     return config.get('overrides', {}).get(record['id'].casefold())
 
 
-def _overridden(item: Entry, config: Config) -> Entry:
+def overridden(item: Entry, config: Config) -> Entry:
     """The cache keeps each file's entry as written, so that it outlasts a change of the config."""
     if 'pit' in item and (override := override_of(item['pit'], config)):
         return item | _pit_entry(item['pit'], override)

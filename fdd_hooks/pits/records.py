@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
     from fdd_hooks.kinds.kind import Prefilter
+    from fdd_hooks.model import Override
     from fdd_hooks.support.patterns import Literals
 
 ProblemRow = tuple[str, int, str, str]  # the arguments of a `Problem`
@@ -24,16 +25,6 @@ class ScriptHook(TypedDict):
     when_command: Any  # the arguments of a `Pattern`, or None
     when_tools: list[str]
     when_paths: list[str]
-
-
-class Override(TypedDict, total=False):
-    """`line` and `reason` are always there."""
-
-    line: int
-    reason: str
-    action: str
-    exclude: list[str]
-    gates: list[str]
 
 
 class Config(TypedDict, total=False):
@@ -68,19 +59,16 @@ class Summary(TypedDict, total=False):
     """What every tool call needs. Entries go by number; a `str` here is a list joined by NUL."""
 
     config: Config
-    index: dict[str, list[tuple[str, int, Prefilter]]]  # by field: text, entry, the other parts
     by_kind: dict[str, list[int]]
-    guarded: str
-    guarded_anywhere: str
     recalling: list[int]
     awaited_reads: list[str]
     awaited_runs: list[Literals]
     duties: list[str]
-    hiding: list[int]
     errors: list[ProblemRow]
     warnings: list[ProblemRow]  # only those that no one file shows
     packs: list[str]  # their names, in lower case
     linked: dict[str, str]
     paths: str
     signatures: list[int]
+    derived: dict[str, Any]  # see `Rulebook.derived`
     offsets: list[int]  # of the entries in the cache file

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.cache import Cache, judges_all
+from fdd_hooks.pits.cache import Cache
 from fdd_hooks.pits.listing import UNSURE, Listing
 from fdd_hooks.support.errors import FddError, did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any, TypeVar
 
-    from fdd_hooks.model import Pit, Problem, Trigger
-    from fdd_hooks.pits.records import Entry, Override, ProblemRow, ScriptHook, Summary
+    from fdd_hooks.model import Override, Pit, Problem, Trigger
+    from fdd_hooks.pits.records import Entry, ProblemRow, ScriptHook, Summary
     from fdd_hooks.repo.checkout import Checkout
+
+    T = TypeVar('T')
 
 
 def load(checkout: Checkout) -> Rulebook:
@@ -39,6 +42,7 @@ class Rulebook:
         self._cache = Cache(checkout)
         self._entries: dict[int, Entry] = {}
         self._pits: dict[int, Pit] = {}
+        self._derived: dict[str, Any] = {}  # what is known to be current
         summary = self._cache.summary
         if not summary or not self._is_current(summary):
             summary = self._rebuild()
@@ -56,7 +60,6 @@ class Rulebook:
         self.awaited_reads = summary['awaited_reads']  # the globs of every `unless_read`
         self.awaited_runs = summary['awaited_runs']  # the literals of every `unless_ran`
         self.duties = summary['duties']  # every `must_run`
-        self.hides_files = bool(summary['hiding'])
         self.has_errors = bool(summary['errors'])
         self.paths = self._listing.paths
         self.linked = summary['linked']  # the paths in `.fdd` that links lead from, by their target
@@ -119,79 +122,67 @@ class Rulebook:
         numbers: set[int] = set()
         for kind in wanted:
             numbers.update(self._summary['by_kind'].get(kind, ()))
-        return [trigger for trigger in self._triggers(numbers, branch) if trigger.kind in wanted]
+        return [trigger for trigger in self.triggers_of(numbers, branch) if trigger.kind in wanted]
 
-    def candidates(self, field: Callable[[str], str], branch: str | None) -> list[Trigger]:
-        """The triggers that a tool call may fire, by their prefilters."""
-        if judges_all():
-            return self.triggers(branch)
-
-        def holds_any(name: str, literals: Iterable[str]) -> bool:
-            return any(literal in field(name) for literal in literals)
-
-        numbers = set()
-        for name, rows in self._summary['index'].items():
-            haystack = field(name)
-            if not haystack:
-                continue
-            for literal, number, other_parts in rows:
-                if literal in haystack and all(holds_any(*part) for part in other_parts):
-                    numbers.add(number)
-        return self._triggers(numbers, branch)
-
-    def path_literals(self, fields: tuple[str, ...]) -> set[str]:
-        """A file with no known text fires no trigger, unless its path holds one of these."""
-        if judges_all():
-            return {''}
-        found: set[str] = set()
-        for name, rows in self._summary['index'].items():
-            for literal, _, other_parts in rows:
-                parts = [(name, (literal,)), *other_parts]
-                on_paths = [literals for field, literals in parts if field in fields]
-                if on_paths and all(field != 'text' for field, _ in other_parts):
-                    found.update(on_paths[0])
-        return found
-
-    def command_prefilters(self) -> list[list[tuple[str, ...]]]:
-        """A command that fires a trigger holds a literal from each group of one of these."""
-        rows = self._summary['index'].get('command', ())
-        return [
-            [(literal,), *(group for _, group in other_parts)] for literal, _, other_parts in rows
-        ]
-
-    def watches(self, field: str) -> bool:
-        """Whether some prefilter starts with this field."""
-        return judges_all() or field in self._summary['index']
-
-    def recalling_runs(self, branch: str | None) -> list[Trigger]:
-        """The triggers of the pits that ask what an agent has run or read."""
-        return self._triggers(self._summary['recalling'], branch)
-
-    def hiding_pits(self) -> list[Pit]:
-        """Those that deny reading some file, on whichever branch."""
-        return [pit for pit in self._numbered(self._summary['hiding']) if pit.is_live()]
-
-    def hiding_files(self, branch: str | None) -> list[Trigger]:
-        """The triggers that deny reading."""
-        from fdd_hooks import kinds
-
-        triggers = self._triggers(self._summary['hiding'], branch)
-        return [trigger for trigger in triggers if kinds.of(trigger).denies_reading(trigger)]
-
-    def guarded_prefixes(self) -> list[str]:
-        """The prefixes of the paths where a write matters to some rule."""
-        return [*filter(None, self._summary['guarded'].split('\0')), *self.linked]
-
-    def guarded_anywhere(self) -> list[str]:
-        """The globs of such paths that have no fixed start, such as `**/*.lock`."""
-        return [glob for glob in self._summary['guarded_anywhere'].split('\0') if glob]
-
-    def _triggers(self, numbers: Iterable[int], branch: str | None) -> list[Trigger]:
+    def triggers_of(self, numbers: Iterable[int], branch: str | None) -> list[Trigger]:
+        """The triggers in force, of the pits with these numbers."""
         triggers = []
         for pit in self._numbered(numbers):
             if pit.holds_on(branch):
                 triggers += pit.triggers
         return triggers
+
+    def numbered_triggers(self) -> Iterator[tuple[int, Trigger]]:
+        """Each trigger of a pit that is not archived, after that pit's number."""
+        for number in range(len(self.paths)):
+            for pit in self._numbered([number]):
+                if not pit.archived:
+                    yield from ((number, trigger) for trigger in pit.triggers)
+
+    def parsed_files(self) -> Iterator[tuple[int, Entry]]:
+        """Each after its number, and with the config's overrides applied."""
+        from fdd_hooks.pits import compiler
+
+        for number in range(len(self.paths)):
+            yield number, compiler.overridden(self._entry(number), self._summary['config'])
+
+    def derived(
+        self, name: str, build: Callable[[], T], is_current: Callable[[T], bool] | None = None
+    ) -> T:
+        """Plain data that follows from the rules. The cache keeps it until they change."""
+        if name not in self._derived:
+            kept = self._summary['derived']
+            if name not in kept or (is_current and not is_current(kept[name])):
+                kept[name] = build()
+                self._save(self._summary)
+            self._derived[name] = kept[name]
+        value: T = self._derived[name]
+        return value
+
+    def recalling_runs(self, branch: str | None) -> list[Trigger]:
+        """The triggers of the pits that ask what an agent has run or read."""
+        return self.triggers_of(self._summary['recalling'], branch)
+
+    @property
+    def hides_files(self) -> bool:
+        return bool(self._hiding())
+
+    def hiding_pits(self) -> list[Pit]:
+        """Those that deny reading some file, on whichever branch."""
+        return [pit for pit in self._numbered(self._hiding()) if pit.is_live()]
+
+    def hiding_files(self, branch: str | None) -> list[Trigger]:
+        """The triggers that deny reading."""
+        from fdd_hooks import kinds
+
+        triggers = self.triggers_of(self._hiding(), branch)
+        return [trigger for trigger in triggers if kinds.of(trigger).denies_reading()]
+
+    def _hiding(self) -> list[int]:
+        def find() -> list[int]:
+            return [number for number, parsed in self.parsed_files() if parsed.get('hides')]
+
+        return self.derived('hiding', find)
 
     def _numbered(self, numbers: Iterable[int]) -> list[Pit]:
         pits = []
@@ -245,9 +236,13 @@ class Rulebook:
         summary['linked'] = listing.linked()
         summary['paths'] = '\0'.join(listing.paths)
         summary['signatures'] = listing.signatures
-        if entries:
-            self._cache.save(summary, entries)
+        self._save(summary)
         return summary
+
+    def _save(self, summary: Summary) -> None:
+        count = len(self._listing.paths)
+        if count or self._listing.checkout.uses_fdd():
+            self._cache.save(summary, [self._entry(number) for number in range(count)])
 
 
 def _problems(rows: list[ProblemRow]) -> list[Problem]:

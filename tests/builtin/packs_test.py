@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from fdd_hooks.authoring.suggest import offers
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.packs import builtin
-from fdd_hooks.pits.rulebook import Rulebook
 from testing.agent import Agent
 from testing.repo import Repo
 
@@ -62,13 +62,13 @@ def test_a_harmless_call_loads_no_pit(repo, monkeypatch):
     repo.write('src/cart.ts')
     add(repo, *builtin.names())
     loaded = []
-    candidates = Rulebook.candidates
+    candidates = Screen.candidates
 
     def watched(*args):
         loaded.extend(trigger.pit.id for trigger in candidates(*args))
         return candidates(*args)
 
-    monkeypatch.setattr(Rulebook, 'candidates', watched)
+    monkeypatch.setattr(Screen, 'candidates', watched)
     agent = Agent(repo)
     for line in ('ls -la', 'git status -s', 'git push', 'git stash pop', 'git branch', 'rm a'):
         agent.shell(line)

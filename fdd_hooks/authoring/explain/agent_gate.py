@@ -6,12 +6,11 @@ from fdd_hooks import engine, kinds
 from fdd_hooks.authoring.explain.outcome import Verdict
 from fdd_hooks.clients.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.facts import ToolUse
-from fdd_hooks.gates.agent import judge
+from fdd_hooks.gates.agent import judge, self_guard, trust
 from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
-from fdd_hooks.gates.agent.self_guard import personal
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.turn.facts import of_turn
 from fdd_hooks.model import Finding, Trigger
@@ -56,7 +55,7 @@ def _call(book: Rulebook, event: Event, cwd: str) -> ToolCall:
 
 def before_call(call: ToolCall) -> Verdict:
     findings = judge.findings(call)
-    return Verdict(findings, judge.self_guard_reasons(call) + personal.reasons(call))
+    return Verdict(findings, self_guard.reasons(call) + trust.reasons(call))
 
 
 def at_end_of_turn(triggers: list[Trigger], span: Span) -> list[Finding]:

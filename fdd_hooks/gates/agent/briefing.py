@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from fdd_hooks import kinds
+from fdd_hooks.clients.event import COMPACTION, SESSION_START
+from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import SEVERITIES, Pit, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.support import text
 
+_EVENTS = (SESSION_START, COMPACTION)
 _RESERVED = 1000  # bytes of the reply, for the first and last lines and for other notices
 _PART_LENGTHS = (240, 140, 70)  # of a title, an advice or a rule: the first at which all pits fit
 
 
-def of(book: Rulebook, limit: int) -> list[str]:
+def watches(book: Rulebook) -> Iterator[Watch]:
+    for event in _EVENTS:
+        yield Watch(event)
+
+
+def between_calls(hook: HookContext) -> None:
+    home = hook.resolver.home
+    if home and hook.event.name in _EVENTS:
+        hook.decision.context += _briefing(hook.resolver.book(home), hook.client.CONTEXT_LIMIT)
+
+
+def _briefing(book: Rulebook, limit: int) -> list[str]:
     """`limit` is in bytes."""
     pits = book.in_force(book.checkout.branch())
     if not pits:
@@ -72,16 +89,16 @@ def _first_paragraph(markdown: str) -> str:
 
 def _rule(trigger: Trigger) -> str:
     """What it covers. A regular expression tells a model less than the advice, so none is shown."""
-    kind = kinds.of(trigger)
+    rule = kinds.of(trigger)
     if not _has_pattern(trigger):
-        return kind.describe(trigger)
-    if paths := trigger.get(kind.path_field or ''):
-        return f'in {shared.listed(paths)}'
+        return rule.describe()
+    if rule.path_field in trigger.fields:
+        return f'in {shared.listed(rule.path_globs())}'
     return ''
 
 
 def _has_pattern(trigger: Trigger) -> bool:
-    given = (field for name, field in kinds.of(trigger).fields.items() if trigger.get(name))
+    given = (field for field in kinds.of(trigger).fields.values() if trigger.has(field))
     return any('pattern' in field.shape or field.shape == 'region' for field in given)
 
 

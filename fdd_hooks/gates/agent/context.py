@@ -1,20 +1,54 @@
-"""What every step of one hook call shares."""
+"""One hook call: what its features share, and which of them get to see it."""
 
 from __future__ import annotations
 
 import os
 import time
 
-from fdd_hooks.clients.event import Decision, Event
+from fdd_hooks.clients.event import BEFORE_TOOL, Decision, Event
+from fdd_hooks.gates.agent import screen
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
+from fdd_hooks.gates.agent.screen import ANYTHING, Screen
 from fdd_hooks.gates.agent.session import Session
+from fdd_hooks.gates.agent.topics import Marks
 from fdd_hooks.repo import checkout as checkouts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from fdd_hooks.clients import Client
+    from fdd_hooks.gates.agent.predict.effects import PredictedEffects
+    from fdd_hooks.gates.agent.screen import Condition
     from fdd_hooks.model import Finding
+
+_STORED = 'stored '
+_TOOLS_THAT_SAY_WHAT_THEY_WRITE = ('read', 'search', 'edit', 'write')
+# What may be true of a whole step. A watch names one with `when`.
+_FLAGS: dict[str, Callable[[HookContext], object]] = {
+    'always': lambda hook: True,
+    'lost context': lambda hook: hook.event.lost_context,
+    'implies a call': lambda hook: hook.event.implied_call,
+    'starts a sub-agent': lambda hook: hook.event.starts_sub_agent,
+    'may find files': lambda hook: hook.event.may_find_files(),
+    'has found files': lambda hook: hook.event.found,
+    'may write unseen': lambda hook: hook.event.tool not in _TOOLS_THAT_SAY_WHAT_THEY_WRITE,
+    'lacks a text': lambda hook: hook.event.missing_texts,
+    'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
+    'leaves home': lambda hook: hook.call.leaves_home(),
+    'has findings': lambda hook: hook.reported,
+    'has text for the model': lambda hook: hook.notes or hook.decision.context,
+}
+
+
+def when(flag: str) -> Condition:
+    return flag, ANYTHING
+
+
+def stored(topic: str) -> Condition:
+    """The session holds something under this topic."""
+    return _STORED + topic, ANYTHING
 
 
 class HookContext:
@@ -32,8 +66,63 @@ class HookContext:
         self.session = Session(self.resolver.state_owner(), event.session)
         self.call = ToolCall(event, self.resolver, self.session)
         self.room = client.CONTEXT_LIMIT  # what is left of the reply, in bytes
-        self.end_stamp = ''  # the file that stands for the end of the call's claims
-        self.leaves_work = False  # for the hooks after the session's other calls
+        self.end_stamp = ''  # the file that a skipped hook after the call touches
+        self.leaves_work = False  # for the hook after this call, and after those beside it
         self.notes: list[Finding] = []
         self.already_told: list[Finding] = []  # by the other level, in the same reply
-        self.reported: list[Finding] = []  # what the reply tells of, for the log
+        self.reported: list[Finding] = []  # what the reply tells of
+
+    def load_rules(self) -> None:
+        """Of the session's own checkout, and before a call, of each that it touches."""
+        if self.resolver.home:
+            self.resolver.book(self.resolver.home)
+        if self.event.is_about_tool:
+            self.resolver.books_in_use()
+        if self.event.name == BEFORE_TOOL:
+            self.call.effects()
+
+    def run(self, handler: str) -> None:
+        """Call this handler of each feature that watches the step."""
+        screens = self._screens()
+        if not screens:
+            return
+        for feature in screens[0].features_with(handler):
+            if self._is_watched(self.event.name, feature):
+                getattr(screen.load_feature(feature), handler)(self)
+
+    def needs_hook_after(self) -> bool:
+        event, screens = screen.NEEDED_AFTER, self._screens()
+        if any(each.is_off for each in screens):
+            return True
+        features = {feature for each in screens for feature in each.features_at(event)}
+        return any(self._is_watched(event, feature) for feature in features)
+
+    def field(self, name: str) -> str:
+        """The text that a watch on the whole step looks in."""
+        if name == 'written anywhere':
+            return screen.field_of(self.call.written_anywhere())
+        if name.startswith(_STORED):
+            holds = Marks(name.removeprefix(_STORED)).has_any(self.session)
+        else:
+            holds = bool(_FLAGS[name](self))
+        return '\n' if holds else ''
+
+    def _screens(self) -> list[Screen]:
+        return [Screen(book) for book in self.resolver.books.values()]
+
+    def _is_watched(self, event: str, feature: str) -> bool:
+        screens = self._screens()
+        if any(each.is_off or each.fits_step(event, feature, self.field) for each in screens):
+            return True
+        fields = {field for each in screens for field in each.effect_fields(event, feature)}
+        if self.event.command is None and not self.event.edits:
+            fields &= screen.FIELDS_OF_ANY_TOOL
+        if not fields:  # which spares the hook after a call its prediction
+            return False
+        return any(self._fits(effects, event, feature) for effects in self.call.effects())
+
+    def _fits(self, effects: PredictedEffects, event: str, feature: str) -> bool:
+        def field(name: str) -> str:
+            return effects.field(name) if name in screen.EFFECT_FIELDS else self.field(name)
+
+        return Screen(effects.book).fits_effects(event, feature, field)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 
 from fdd_hooks import clients
+from fdd_hooks.clients.event import BEFORE_TOOL
+from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.gates.agent.screen import Watch, ending
+from fdd_hooks.gates.agent.topics import Marks
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.support import text
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.context import HookContext
-    from fdd_hooks.gates.agent.predict.effects import PredictedEffects
-    from fdd_hooks.repo.change import Change, FileContent
-
+_HINTED = Marks('hinted')
 _LONGEST_WORD = 20  # in bytes; some languages write a sentence without spaces
 _HINT = (
     'fdd: a rule in {} is only a request. If this one shows in a command, a path, a line of code, '
@@ -20,14 +22,23 @@ _HINT = (
 )
 
 
-def suggest_skill(hook: HookContext, effects: PredictedEffects) -> None:
-    if hook.decision.verdict == 'deny' or not effects.book.checkout.uses_fdd():
+def watches(book: Rulebook) -> Iterator[Watch]:
+    names = ending(name.lstrip('/') for name in clients._INSTRUCTION_FILES)
+    folders = (folder.lstrip('/') for folder in clients._INSTRUCTION_FOLDERS)
+    yield Watch(BEFORE_TOOL, ('written', (*names, *folders)))
+
+
+def before_call(hook: HookContext) -> None:
+    if hook.decision.verdict == 'deny':
         return
-    for change in effects.changes():
-        if clients.holds_instructions(change.path) and _adds_words(change):
-            if hook.session.mark_reported('the skill'):
-                hook.decision.context.append(_HINT.format(text.printable(change.path)))
-            return
+    for effects in hook.call.effects():
+        if not effects.book.checkout.uses_fdd():
+            continue
+        for change in effects.changes():
+            if clients.holds_instructions(change.path) and _adds_words(change):
+                if _HINTED.mark(hook.session, 'the skill'):
+                    hook.decision.context.append(_HINT.format(text.printable(change.path)))
+                return
 
 
 def _adds_words(change: Change) -> bool:

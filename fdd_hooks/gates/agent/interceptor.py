@@ -8,10 +8,10 @@ import time
 
 from fdd_hooks import clients
 from fdd_hooks.clients import event as events
-from fdd_hooks.gates.agent import idle, lifecycle
+from fdd_hooks.gates.agent import passes
 from fdd_hooks.gates.agent.context import HookContext
-from fdd_hooks.pits import layout, rulebook
-from fdd_hooks.support import fast_json, watchdog
+from fdd_hooks.pits import layout
+from fdd_hooks.support import fast_json, files, watchdog
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
@@ -26,6 +26,13 @@ TOOL_SECONDS = 10
 TURN_SECONDS = 60
 # Wall time for the pits and the script hooks together. The clients allow 120 seconds.
 CALL_SECONDS = 115
+
+_STAMP_SECONDS = 60
+_HANDLERS = {events.BEFORE_TOOL: 'before_call', events.AFTER_TOOL: 'after_call'}
+_FOR_A_PERSON = (
+    'fdd: this needs a person, and nobody can be asked here. Do not work around it. Tell the user, '
+    'who can {}'
+)
 
 
 def serve(config_of: str | None) -> None:
@@ -54,7 +61,7 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
     decision = events.Decision()
     if token := os.environ.get('FDD_PROBE'):
         for hook in hooks:
-            lifecycle.load_rules(hook)
+            hook.load_rules()
         decision.object('deny', f'fdd-probe {token}')
         return client.reply(event, decision)
     hooks = [hook for hook in hooks if not _is_answered_elsewhere(hook, config_of)]
@@ -63,8 +70,6 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
     if event.call_id and not is_user_level:
         _update_passes(hooks)
     for hook in hooks:
-        if hook.reported:
-            _log(hook)
         _make_advice_runnable(hook)
         decision.add(hook.decision)
     return client.reply(event, decision)
@@ -77,11 +82,12 @@ def _personal(event: events.Event, client: Client, config_of: str) -> list[HookC
     """
     if not os.path.isdir(layout.personal_folder()):
         return []
+    from fdd_hooks.gates.agent import rivals
     from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 
     hook = HookContext(event, client, PersonalResolver)
     step = f'{os.path.realpath(layout.personal_folder())} {event.fingerprint()}'
-    return [hook] if hook.session.take_shared_step(step, config_of) else []
+    return [hook] if rivals.take_shared_step(hook, step, config_of) else []
 
 
 def _is_answered_elsewhere(hook: HookContext, config_of: str | None) -> bool:
@@ -94,8 +100,9 @@ def _is_answered_elsewhere(hook: HookContext, config_of: str | None) -> bool:
         return False
     if not all(os.path.exists(home.path(clients.get(name).CONFIG)) for name in names):
         return False
-    step = hook.event.fingerprint()
-    return not hook.session.take_step(step, config_of, names)
+    from fdd_hooks.gates.agent import rivals
+
+    return not rivals.take_step(hook, config_of, names)
 
 
 def _decide(hooks: list[HookContext]) -> None:
@@ -106,31 +113,78 @@ def _decide(hooks: list[HookContext]) -> None:
     seconds = TOOL_SECONDS if first.event.is_about_tool else TURN_SECONDS
     for hook in hooks:
         hook.already_told = first.reported + first.notes
-        _run_step(hook, lifecycle.apply_pits, seconds, 'the pits could not be judged')
-    first.decision.share_verdict(last.decision)
-    _run_step(first, lifecycle.run_scripts, CALL_SECONDS, 'the script hooks did not end')
+        _run_step(hook, _judge, seconds, 'the pits could not be judged')
+    for hook in hooks:
+        first.decision.share_verdict(last.decision)
+        _run_step(hook, _after_judging, CALL_SECONDS, 'the script hooks did not end')
     first.decision.share_verdict(last.decision)
     for hook in hooks:
         hook.room = first.room
-        _conclude(hook)
+        try:
+            _conclude(hook)
+        except Exception as error:
+            _report_late_fault(hook, error)
+
+
+def _judge(hook: HookContext) -> None:
+    _stamp_last_call(hook)
+    hook.load_rules()
+    hook.run(_HANDLERS.get(hook.event.name, 'between_calls'))
+
+
+def _after_judging(hook: HookContext) -> None:
+    hook.run('after_judging')
 
 
 def _conclude(hook: HookContext) -> None:
+    _fit_to_client(hook.decision, hook.event)
+    hook.run('before_reply')
+    if hook.event.name == events.BEFORE_TOOL and hook.decision.verdict != 'deny':
+        hook.run('call_goes_ahead')
+
+
+def _fit_to_client(decision: events.Decision, event: events.Event) -> None:
+    if decision.verdict == 'ask' and event.can_ask:  # the reason goes to the person alone
+        decision.context += decision.reasons
+    elif decision.verdict == 'ask':
+        step = 'make the change.'
+        if event.command:
+            from fdd_hooks.support import masking
+
+            step = f'run it themselves: {masking.quote(event.command, 2000)}'
+        decision.object('deny', _FOR_A_PERSON.format(step))
+    if event.repeats_call:
+        decision.context, decision.messages = [], []
+    if not event.shows_messages:
+        decision.context += events.relayed(decision.messages, decision.reasons + decision.context)
+        decision.messages = []
+
+
+def _report_late_fault(hook: HookContext, error: Exception) -> None:
     decision = hook.decision
+    if decision.verdict == 'ask' and not hook.event.can_ask:  # the client might run the tool
+        decision.verdict = 'deny'
+    decision.messages.append(_notice(error, decision.verdict))
+
+
+def _stamp_last_call(hook: HookContext) -> None:
+    """For `fdd doctor`, which shows when each client last called."""
+    if hook.resolver.home is None or hook.resolver.is_personal:
+        return
+    path = hook.resolver.home.shared_state(f'seen-{hook.client.NAME}')
     try:
-        lifecycle.conclude(hook)
-        lifecycle.claim_writes(hook)
-    except Exception as error:
-        if decision.verdict == 'ask' and not hook.event.can_ask:  # the client might run the tool
-            decision.verdict = 'deny'
-        decision.messages.append(_notice(error, decision.verdict))
+        is_fresh = 0 <= time.time() - os.path.getmtime(path) < _STAMP_SECONDS
+    except OSError:
+        is_fresh = False
+    if not is_fresh:
+        files.write_state(path, b'1\n')
 
 
 def _update_passes(hooks: list[HookContext]) -> None:
     try:
-        idle.update_passes(hooks)
+        passes.update(hooks)
     except Exception as error:  # what was decided stands
-        hooks[0].decision.messages.append(_notice(error, hooks[0].decision.verdict))
+        _report_late_fault(hooks[0], error)
 
 
 def _make_advice_runnable(hook: HookContext) -> None:
@@ -139,28 +193,6 @@ def _make_advice_runnable(hook: HookContext) -> None:
             from fdd_hooks.reports import advice
 
             texts[:] = [advice.runnable(each, hook.resolver.cwd) for each in texts]
-
-
-def _log(hook: HookContext) -> None:
-    from fdd_hooks.reports.log import writer
-
-    run = ''
-    if hook.event.name == events.TURN_END:  # a turn that is sent back ends again
-        run = f'{hook.event.session} {hook.session.turn_id()}'
-    for book in hook.resolver.books.values():
-        found = [finding for finding in hook.reported if finding.root == book.checkout.root]
-        if book.is_personal and not (found and book.keeps_log and book.checkout.has_git):
-            continue
-        try:
-            # The log is the repository's, and so is the say over it.
-            team = rulebook.load(book.checkout) if book.is_personal else book
-            if book.is_personal and os.path.exists(team.checkout.path(hook.client.CONFIG)):
-                found = writer.beyond(team, found)
-            writer.write(team, 'agent', found, client=hook.client.NAME, run=run)
-        except Exception as error:  # or the call would go ahead unjudged
-            from fdd_hooks.reports import crash
-
-            hook.decision.messages.append(f'fdd could not log this step: {crash.report(error)}')
 
 
 def _run_step(

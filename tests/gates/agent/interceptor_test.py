@@ -7,7 +7,7 @@ import time
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent import interceptor, lifecycle
+from fdd_hooks.gates.agent import interceptor
 from fdd_hooks.support import fast_json
 from testing.agent import Agent
 from testing.repo import FROZEN, NO_NPM, PROJECT
@@ -132,15 +132,15 @@ def crash(_hook):
 @pytest.mark.parametrize(
     ('step', 'fault', 'limit'),
     [
-        ('apply_pits', spin, 'TOOL_SECONDS'),
-        ('apply_pits', hang, 'CALL_SECONDS'),
-        ('run_scripts', hang, 'CALL_SECONDS'),
+        ('_judge', spin, 'TOOL_SECONDS'),
+        ('_judge', hang, 'CALL_SECONDS'),
+        ('_after_judging', hang, 'CALL_SECONDS'),
     ],
 )
 def test_past_the_deadline_a_person_decides(
     project, monkeypatch, client, verdict, step, fault, limit
 ):
-    monkeypatch.setattr(lifecycle, step, fault)
+    monkeypatch.setattr(interceptor, step, fault)
     monkeypatch.setattr(interceptor, limit, 0.01)
     agent = Agent(project, client)
     reply = agent.shell('ls')
@@ -150,13 +150,13 @@ def test_past_the_deadline_a_person_decides(
 
 
 def test_waiting_for_a_busy_machine_changes_no_verdict(project, monkeypatch):
-    monkeypatch.setattr(lifecycle, 'apply_pits', lambda _hook: time.sleep(0.3))
+    monkeypatch.setattr(interceptor, '_judge', lambda _hook: time.sleep(0.3))
     monkeypatch.setattr(interceptor, 'TOOL_SECONDS', 0.1)
     assert Agent(project).shell('ls').verdict == 'allow'
 
 
 def test_past_the_deadline_a_turn_may_end(project, monkeypatch):
-    monkeypatch.setattr(lifecycle, 'apply_pits', spin)
+    monkeypatch.setattr(interceptor, '_judge', spin)
     monkeypatch.setattr(interceptor, 'TURN_SECONDS', 0.01)
     assert list(Agent(project).send('stop').raw) == ['systemMessage']
 
@@ -174,15 +174,15 @@ def test_our_deadlines_are_inside_the_clients(project, client):
 
 @every_client
 def test_after_a_fault_of_ours_the_call_goes_ahead(project, monkeypatch, client):
-    monkeypatch.setattr(lifecycle, 'apply_pits', crash)
+    monkeypatch.setattr(interceptor, '_judge', crash)
     reply = Agent(project, client).shell('npm install')
     assert reply.verdict == 'allow'
     assert reply.message.startswith('fdd could not check this step')
 
 
-@pytest.mark.parametrize('step', ['run_scripts', 'conclude'])
+@pytest.mark.parametrize('step', ['_after_judging', '_conclude'])
 def test_a_later_fault_does_not_undo_a_denial(project, monkeypatch, step):
-    monkeypatch.setattr(lifecycle, step, crash)
+    monkeypatch.setattr(interceptor, step, crash)
     reply = Agent(project).shell('npm install')
     assert reply.verdict == 'deny'
     assert 'goes ahead' not in reply.message
@@ -191,7 +191,7 @@ def test_a_later_fault_does_not_undo_a_denial(project, monkeypatch, step):
 @pytest.mark.parametrize('client', ['gemini', 'codex'])
 def test_a_fault_never_sends_an_ask_to_a_client_that_cannot_ask(project, monkeypatch, client):
     project.rule(kind='command', pattern='^make', action='ask')
-    monkeypatch.setattr(lifecycle, 'conclude', crash)
+    monkeypatch.setattr(interceptor, '_conclude', crash)
     assert Agent(project, client).shell('make').verdict == 'deny'
 
 
@@ -213,7 +213,7 @@ def test_a_harmless_call_imports_nothing_slow(project, client):
             assert result.out == ('{}\n' if client in ('cursor', 'opencode') else '')
             if client == clients.DEFAULT:
                 assert not [name for name in imported if name.endswith(clients.NAMES[1:])]
-            assert 'fdd_hooks.gates.agent.lifecycle' in imported
+            assert 'fdd_hooks.gates.agent.screen' in imported
             assert not imported & {
                 're',
                 'json',

@@ -6,10 +6,9 @@ import time
 
 import pytest
 
-from fdd_hooks.gates.agent import judge
+from fdd_hooks.gates.agent import authorship, judge, self_guard
 from fdd_hooks.gates.agent.predict import covered, guarded, tree
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.support import spawning
 from testing.agent import Agent
 
@@ -53,7 +52,7 @@ def every_file(root):
 def findings(repo, line):
     call = ToolCall.of_line(line, str(repo.path))
     found = {(each.pit.id, each.path, each.action) for each in judge.findings(call)}
-    return found, judge.self_guard_reasons(call), call.gave_up
+    return found, self_guard.reasons(call), call.gave_up
 
 
 @pytest.mark.parametrize('seed', range(3))
@@ -137,7 +136,7 @@ def test_restoring_many_files_reads_the_snapshot_once(repo, agent, monkeypatch):
     for folder in FOLDERS:
         repo.write(f'{folder}/m.py', 'y\n')
     reads = []
-    monkeypatch.setattr(Session, 'snapshot', lambda _, root: reads.append(root))
+    monkeypatch.setattr(authorship._AT_TURN_START, 'read', lambda _, root: reads.append(root))
     findings(repo, 'git restore .')
     assert len(reads) == 1
 

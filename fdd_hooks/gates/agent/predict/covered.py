@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from itertools import chain
 
-from fdd_hooks import clients
-from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
 from fdd_hooks.gates.agent.predict.guarded import Guarded
 from fdd_hooks.gates.agent.predict.tree import Contents, Tree
-from fdd_hooks.pits.cache import judges_all
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
@@ -25,18 +23,19 @@ class Covered:
 
     def __init__(self, book: Rulebook, guarded: Guarded) -> None:
         self._book = book
+        self._screen = Screen(book)
         self._tree = Tree(book.checkout, guarded.matters_if_ignored)
         self._changed: dict[Contents, list[str]] = {}  # a move is a copy, then a removal
 
     def searched(self, folder: str) -> list[str]:
         """Those that a rule on reading may cover."""
-        literals = self._book.path_literals(('touched',))
+        literals = self._screen.path_literals(('touched',))
         prefixes = tuple(literal[1:] if literal.startswith('\n') else '' for literal in literals)
         return _holding(literals, self._tree.below(folder, prefixes).files, folder)
 
     def shown(self, folder: str, program: str) -> list[str] | None:
         """For a program that only prints something of the files that it is given."""
-        literals = self._book.path_literals(('touched',))
+        literals = self._screen.path_literals(('touched', 'read'))
         literals.update(globs.literals(self._book.awaited_reads))
         in_command = self._sought_in_command(program)
         if in_command is None or any(literal.startswith('\n.git/') for literal in literals):
@@ -50,21 +49,18 @@ class Covered:
             found += [path for path in contents.files if literal in path.casefold()]
         return found
 
-    def changed(self, folder: str, copy: str | None = None) -> list[str] | None:
+    def changed(self, folder: str, copy: str | None, line: str) -> list[str] | None:
         """For the folder's removal, or for its copy to another folder of this checkout."""
         if not folder:  # the root holds `.git`
             return None
         contents = self._large_contents(folder, skips_ignored=copy is None)
         if contents is None:
             return None
-        literals = self._book.path_literals(('touched', 'written'))
-        starts = (*GUARD_PREFIXES, *clients.guarded_files(), *self._book.linked)
-        literals.update(HOOK_SCRIPTS, (f'\n{start}' for start in starts))
+        literals = self._screen.path_literals(('touched', 'written', 'deleted'), line)
         if contents not in self._changed:
             # With any one file, so that the line is known to write.
-            self._changed[contents] = contents.files[:1] + _holding(
-                literals, contents.files, folder
-            )
+            watched = _holding(literals, contents.files, folder)
+            self._changed[contents] = contents.files[:1] + watched
         found = self._changed[contents]
         if copy is not None and (new := [each for each in literals if _starts_in(each, copy)]):
             copies = [copy + path[len(folder) :] for path in contents.files]
@@ -72,7 +68,7 @@ class Covered:
         return found
 
     def _large_contents(self, folder: str, *, skips_ignored: bool) -> Contents | None:
-        if judges_all() or self._book.script_hooks:  # a script is told of every path
+        if self._screen.is_off or self._book.script_hooks:  # a script is told of every path
             return None
         contents = self._tree.below(folder, skips_ignored=skips_ignored)
         if len(contents.files) <= FEW_FILES or contents.has_repository:
@@ -82,7 +78,7 @@ class Covered:
     def _sought_in_command(self, program: str) -> set[str] | None:
         """What rules on commands may look for in the files' names. None if it may be anything."""
         sought: set[str] = set()
-        for groups in self._book.command_prefilters():
+        for groups in self._screen.command_literals():
             others = [group for group in groups if not _names(group, program)]
             if not others:
                 return None

@@ -30,9 +30,11 @@ def denied_files_shown(diff: GitDiff, effects: PredictedEffects) -> list[str]:
     arguments = _arguments(diff)
     if arguments is None or not diff.is_shown():
         return []
-    denying = effects.book.hiding_files(effects.branch)
+    from fdd_hooks import kinds
+
+    denying = [kinds.of(trigger) for trigger in effects.book.hiding_files(effects.branch)]
     names = set(_ask(diff, '--name-only', *arguments))
-    denied = {name for name in names if any(each.covers('paths', name) for each in denying)}
+    denied = {name for name in names if any(rule.covers(name) for rule in denying)}
     if not denied:
         return []
     return sorted(denied & _with_lines(_ask(diff, '--numstat', *arguments)))

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks import clients
-from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.repo import git
 
 TYPE_CHECKING = False
@@ -44,8 +43,9 @@ class Guarded:
         self._git_failures = git_failures
         self._has_git = book.checkout.has_git
         self.root = book.checkout.root
-        self.prefixes = (*book.guarded_prefixes(), *GUARD_PREFIXES, *clients.guarded_files())
-        self.wild_globs = book.guarded_anywhere()
+        screen = Screen(book)
+        self.prefixes = tuple(screen.guarded_prefixes)
+        self.wild_globs = screen.guarded_anywhere
         self._ignored: set[str] | None = None
         self._answers: dict[str, bool] = {}  # whether an entry is ignored, until all are listed
         self._questions = 0

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.support import files, globs, masking, text
 
 TYPE_CHECKING = False
@@ -26,10 +27,12 @@ def denied(real: str, effects: PredictedEffects) -> str | None:
     home = os.path.join(os.path.realpath(os.path.expanduser('~')), '')
     name = f'~/{real.removeprefix(home)}' if real.startswith(home) else real
     name = name.replace(os.sep, '/')
-    if not any(literal in name for literal in effects.book.path_literals(('touched',))):
+    if not any(literal in name for literal in Screen(effects.book).path_literals(('touched',))):
         return None
+    from fdd_hooks import kinds
+
     for trigger in effects.book.hiding_files(effects.branch):
-        anywhere = [glob for glob in trigger.get('paths') if glob.startswith('**/')]
+        anywhere = [glob for glob in kinds.of(trigger).path_globs() if glob.startswith('**/')]
         if globs.match(anywhere, name) and not trigger.excludes(name):
             return name if _is_secret(real, is_in_home=name.startswith('~/')) else None
     return None

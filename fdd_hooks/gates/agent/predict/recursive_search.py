@@ -41,8 +41,10 @@ def denied_files_shown(search: RecursiveSearch, effects: PredictedEffects) -> li
     paths = [path for path in near if _reaches(search, checkout.path(path).removeprefix(folder))]
     if not paths:
         return []
+    from fdd_hooks import kinds
+
     denying = book.hiding_files(effects.branch)
-    paths = [path for path in paths if any(each.covers('paths', path) for each in denying)]
+    paths = [path for path in paths if any(kinds.of(each).covers(path) for each in denying)]
     by_place = {checkout.path(path): path for path in sorted(paths)}
     paths = [by_place[place] for place in shown(search, list(by_place))]
     filled_by_tools = [path for path in paths if not guarded.is_watched_though_ignored(path)]

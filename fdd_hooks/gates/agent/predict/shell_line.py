@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks import clients
-from fdd_hooks.gates.agent.predict.effects import GUARD_PREFIXES, HOOK_SCRIPTS
-from fdd_hooks.pits.cache import judges_all
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import files
@@ -14,11 +12,12 @@ from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fdd_hooks.gates.agent.authorship import Authorship
     from fdd_hooks.gates.agent.predict.covered import Covered
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
     from fdd_hooks.gates.agent.predict.guarded import Guarded
     from fdd_hooks.gates.agent.predict.heads import Head
-    from fdd_hooks.gates.agent.session import Session, Snapshot
+    from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.shell.model import Command, Reading, Write
 
@@ -82,12 +81,11 @@ class _Predictor(Surroundings):
         self.line = line
         self.ignores_case = self.resolver.ignores_case()
         self.is_zsh = os.environ.get('SHELL', '').endswith('zsh')
-        self.may_add_marker = 'fdd:' in line.lower()
         self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
         self._guarded: dict[str, Guarded] = {}  # by root
         self._covered: dict[str, Covered] = {}
         self._heads: dict[str, Head] = {}
-        self._snapshots: dict[str, Snapshot | None] = {}
+        self._known_authorship: Authorship | None = None
 
     def matters(self, folder: str) -> bool:
         """Saves the reader a walk through folders that no rule covers."""
@@ -99,7 +97,7 @@ class _Predictor(Surroundings):
         checkout = self.resolver.owner(folder)
         if checkout is None:
             return False
-        if judges_all():
+        if Screen(self.resolver.book(checkout)).is_off:
             return True
         relative = checkout.relative(os.path.realpath(folder))
         return relative is not None and self._guarded_in(checkout).matters(relative)
@@ -112,7 +110,7 @@ class _Predictor(Surroundings):
 
     def changed_below(self, folder: str, copy: str | None = None) -> list[str] | None:
         place = self._plain_place(folder)
-        if place is None or self.may_add_marker:
+        if place is None:
             return None
         checkout, start = place
         copy_start = None
@@ -121,7 +119,7 @@ class _Predictor(Surroundings):
             if copy_place is None or copy_place[0] is not checkout:
                 return None
             copy_start = copy_place[1]
-        return _named_from(start, self._covered_in(checkout).changed(start, copy_start))
+        return _named_from(start, self._covered_in(checkout).changed(start, copy_start, self.line))
 
     def _plain_place(self, folder: str) -> tuple[Checkout, str] | None:
         """Where a folder lies, if only one checkout's pits bear on what is in it."""
@@ -232,7 +230,7 @@ class _Predictor(Surroundings):
                 self._add_write_in(checkout, path, write)
 
     def _add_write_in(self, checkout: Checkout, path: str, write: Write) -> None:
-        if not write.is_sure and not self._keeps_rules_in_force(checkout, path):
+        if not write.is_sure and not Screen(self.resolver.book(checkout)).is_vital(path):
             return  # the end of the turn sees whether it happened
         if write.replaces is not None and self._is_only_swept(path, write):
             return
@@ -240,11 +238,10 @@ class _Predictor(Surroundings):
             is_named = self._is_named(write)
             if self._guarded_in(checkout).is_disposable(path, is_named=is_named):
                 return
-        if write.restores and self._is_agents_own_work(checkout.root, path):
+        if write.restores and self._authorship().is_agents(checkout.root, path):
             return
         on_its_branch = not write.path.startswith(self.new_worktrees)
         effects = self.prediction.effects_in(checkout, on_its_branch=on_its_branch)
-        effects.may_add_marker |= self.may_add_marker
         if write.origin:
             effects.origins[path] = write.origin
         elif write.text is not None and not write.appends:
@@ -260,7 +257,7 @@ class _Predictor(Surroundings):
             effects.add_write(path, write.path, text)
             root = checkout.root
             effects.whole_contents[path] = lambda: (
-                None if self._is_persons_work(root, path) else text.whole()
+                None if self._authorship().is_persons(root, path) else text.whole()
             )
 
     def _is_only_swept(self, path: str, write: Write) -> bool:
@@ -272,24 +269,11 @@ class _Predictor(Surroundings):
             return False
         return not any(os.fsencode(literal) in content for literal in write.replaces or ())
 
-    def _keeps_rules_in_force(self, checkout: Checkout, path: str) -> bool:
-        """Once such a file is changed, there may be no check at the end of the turn."""
-        if path.startswith(GUARD_PREFIXES) or path.endswith(HOOK_SCRIPTS):
-            return True
-        return clients.is_guarded(path) or path in self.resolver.book(checkout).linked
+    def _authorship(self) -> Authorship:
+        from fdd_hooks.gates.agent.authorship import Authorship
 
-    def _is_persons_work(self, root: str, path: str) -> bool:
-        """Whether the file is known to hold uncommitted work that is not the agent's."""
-        return self.session.has_snapshot(root) and not self._is_agents_own_work(root, path)
-
-    def _is_agents_own_work(self, root: str, path: str) -> bool:
-        """`git restore` may take back what the agent did, but not the person's uncommitted work."""
-        if root not in self._snapshots:
-            self._snapshots[root] = self.session.snapshot(root)
-        snapshot = self._snapshots[root]
-        if snapshot is not None and path not in snapshot['files']:
-            return True
-        return self.session.is_agents_version(f'{root}/{path}')
+        self._known_authorship = self._known_authorship or Authorship(self.session)
+        return self._known_authorship
 
     def _guarded_in(self, checkout: Checkout) -> Guarded:
         from fdd_hooks.gates.agent.predict.guarded import Guarded

@@ -7,6 +7,7 @@ import os
 from fdd_hooks.clients.event import BEFORE_TOOL, Edit, Event
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import files
@@ -62,6 +63,17 @@ class ToolCall:
         self._predict()
         return self._prediction.branches.get(checkout.root, checkout.branch())
 
+    def leaves_home(self) -> bool:
+        """Whether it touches a checkout other than the session's own."""
+        return any(each.book.checkout is not self.resolver.home for each in self.effects())
+
+    def written_anywhere(self) -> list[str]:
+        """The paths that it writes, in a checkout or not. An edit's is as the tool spells it."""
+        paths = [edit.path for edit in self.event.edits]
+        if self.reading:
+            paths += [write.path for write in self.reading.writes]
+        return [path.replace(os.sep, '/') for path in paths]
+
     def needs_recording(self) -> bool:
         """Whether an order rule or a `must_run` may want to know how the call ends."""
         if judges_all():
@@ -102,7 +114,7 @@ class ToolCall:
         """The session's own pits hold wherever the agent goes. A worktree's stand in for them."""
         books = {book.checkout.common_dir: book for book in self.resolver.books_in_use()}
         for book in books.values():
-            if book.watches('tool'):
+            if Screen(book).looks_at('tool'):
                 self._prediction.effects_in(book.checkout).event = self.event
 
     def _add_line(self, line: str) -> None:
@@ -140,10 +152,10 @@ class ToolCall:
             self._add_read(name)
 
     def _add_read(self, name: str) -> None:
-        resolver = self.resolver.spellings(name)
-        for checkout, path in resolver:
+        places = self.resolver.spellings(name)
+        for checkout, path in places:
             self._prediction.effects_in(checkout).reads.append(path)
-        if effects := self._hiding_in_place_of([checkout for checkout, _ in resolver]):
+        if effects := self._hiding_in_place_of([checkout for checkout, _ in places]):
             from fdd_hooks.gates.agent.predict import outside_secrets
 
             path = self.resolver.absolute(name)
@@ -209,4 +221,4 @@ class ToolCall:
             effects = self._prediction.effects_in(checkout)
             effects.add_write(path, real, None if edit.deletes else new_content)
             effects.whole_contents[path] = new_content
-            effects.may_add_marker |= any('fdd:' in new.lower() for new in edit.new_texts())
+            effects.edit_texts += edit.new_texts()

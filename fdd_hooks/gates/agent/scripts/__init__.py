@@ -6,11 +6,15 @@ import os
 import time
 
 from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent.screen import EVERY_EVENT, Watch
+from fdd_hooks.gates.agent.topics import Marks, Record, Values
 from fdd_hooks.support import watchdog
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from fdd_hooks.gates.agent.context import HookContext
     from fdd_hooks.pits.records import ScriptHook
     from fdd_hooks.pits.rulebook import Rulebook
@@ -18,7 +22,29 @@ if TYPE_CHECKING:
 CHAIN_SECONDS = 110  # from the start of the hook call; the clients allow 120
 
 
-def run_chain(hook: HookContext) -> None:
+class _CallPaths(Record):
+    paths: list[str]
+
+
+_PATHS_OF_CALL = Values('paths', _CallPaths, for_one_turn=True)
+_UNTRUSTED = Marks('untrusted')  # the notices that were given
+
+
+def watches(book: Rulebook) -> Iterator[Watch]:
+    """Every event, since a call may act on a worktree whose scripts differ."""
+    if book.script_hooks:
+        for event in EVERY_EVENT:
+            yield Watch(event, may_be_skipped=not _has_script_after_calls(book))
+
+
+def guarded_globs(book: Rulebook) -> list[str]:
+    return [glob for script in book.script_hooks for glob in script['when_paths']]
+
+
+def after_judging(hook: HookContext) -> None:
+    is_denied = hook.decision.verdict == 'deny' and hook.event.name == events.BEFORE_TOOL
+    if is_denied or hook.event.repeats_call:
+        return
     book = _book(hook)
     if book is None:
         return
@@ -36,26 +62,30 @@ def run_chain(hook: HookContext) -> None:
                 return
 
 
+def _has_script_after_calls(book: Rulebook) -> bool:
+    return any(events.AFTER_TOOL in script['events'] for script in book.script_hooks)
+
+
 def _may_run(hook: HookContext, book: Rulebook, script: ScriptHook) -> bool:
     """If not, tell the person."""
-    from fdd_hooks.gates.agent.scripts import trust
+    from fdd_hooks.gates.agent.trust import record
     from fdd_hooks.support import text
 
     try:
-        parts = trust.untrusted(book.checkout, script)
+        parts = record.untrusted(book.checkout, script)
     except FddError as error:
         parts, cause = [], f'its origin cannot be told: {error}'
     else:
         if not parts:
             return True
         cause = (
-            f'it is not trusted: {trust.describe(parts)} came neither from the default branch nor '
+            f'it is not trusted: {record.describe(parts)} came neither from the default branch nor '
             'from this checkout. A person can read that, then run `fdd trust`.'
         )
     notice = text.printable(f'fdd: the script hook `{script["name"]}` did not run, since {cause}')
     if script['on_error'] == 'deny' and hook.event.name == events.BEFORE_TOOL:
         hook.decision.object('ask', notice)
-    elif hook.session.mark_reported(f'{notice} {[part.digest() for part in parts]}'):
+    elif _UNTRUSTED.mark(hook.session, f'{notice} {[part.digest() for part in parts]}'):
         hook.decision.messages.append(notice)
     return False
 
@@ -67,17 +97,18 @@ def _paths(hook: HookContext, book: Rulebook) -> list[str]:
         if effects.book is book:
             paths += [*effects.writes, *effects.reads, *effects.searched]
     if hook.event.name == events.AFTER_TOOL:
-        paths += hook.session.paths_of_call(_call_key(hook))
+        earlier = _PATHS_OF_CALL.read(hook.session, _call_key(hook))
+        paths += earlier.paths if earlier else []
     return list(dict.fromkeys(paths))
 
 
 def _remember_paths(hook: HookContext, book: Rulebook) -> None:
     """After the call, a file that it removed can no longer be found."""
-    if not any(events.AFTER_TOOL in script['events'] for script in book.script_hooks):
+    if not _has_script_after_calls(book):
         return
     writes = [write for effects in hook.call.effects() for write in effects.writes.values()]
     if any(content is None for _, content in writes):
-        hook.session.save_paths_of_call(_call_key(hook), _paths(hook, book))
+        _PATHS_OF_CALL.write(hook.session, _call_key(hook), _CallPaths(paths=_paths(hook, book)))
 
 
 def _call_key(hook: HookContext) -> str:
@@ -110,9 +141,7 @@ def _applies(hook: HookContext, book: Rulebook, script: ScriptHook) -> bool:
     from fdd_hooks.support.patterns import Pattern
 
     pattern = Pattern(*script['when_command'])
-    command_texts = [
-        command_text for effects in hook.call.effects() for command_text in effects.command_texts
-    ]
+    command_texts = [each for effects in hook.call.effects() for each in effects.command_texts]
     try:
         return watchdog.watching_matches(
             lambda: any(each.matches(pattern) for each in command_texts)

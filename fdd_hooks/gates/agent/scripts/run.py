@@ -10,6 +10,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent.topics import Marks
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import masking, processes, text
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from fdd_hooks.support.fast_json import JsonObject
 
 EVENT_VERSION = 1
+_OBJECTIONS = Marks('script-objections', for_one_turn=True)  # at the turn's end
 _LONGEST_TEXT = 4000  # of a script's message or reason
 _LARGEST_FIELD = 4000  # in FDD_EVENT
 _LARGEST_VARIABLE = 30_000
@@ -95,7 +97,7 @@ def _object(hook: HookContext, verdict: str, reason: str) -> None:
     elif name == events.TURN_END:
         from fdd_hooks.gates.agent.turn import boundaries
 
-        is_new = hook.session.mark_reported(f'{hook.session.turn_id()} {reason}')
+        is_new = _OBJECTIONS.mark(hook.session, reason)
         if is_new and boundaries.may_send_back(hook):
             hook.decision.object('deny', reason)
         else:

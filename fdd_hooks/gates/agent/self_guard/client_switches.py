@@ -31,6 +31,7 @@ def of_command(command: Command, line: str, root: str, *, is_user_level: bool) -
 
 
 def of_writes(call: ToolCall) -> Iterator[str]:
+    """A project's settings can switch off the hooks of every level. Other edits of them pass."""
     home, is_user_level = call.resolver.home, call.resolver.is_personal
     if home is None:
         return

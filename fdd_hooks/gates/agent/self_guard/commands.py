@@ -6,51 +6,29 @@ import os
 
 from fdd_hooks import clients
 from fdd_hooks.gates import switches
-from fdd_hooks.gates.agent.predict import git_calls
+from fdd_hooks.gates.agent.predict import git_calls, our_calls
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import UNKNOWN, Command
-from fdd_hooks.support import masking, text
+from fdd_hooks.support import masking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.repo.checkout import Checkout
 
-_OUR_NAMES = ('fdd', 'fdd-hooks', 'fdd_hooks')
-_MANAGERS = ('pre-commit', 'pre_commit', 'prek', 'lefthook', 'husky')
-# These start a program that a later word names.
-_STARTERS = (
-    'python',
-    'py',
-    'uv',
-    'uvx',
-    'pipx',
-    'npx',
-    'sh',
-    'bash',
-    'launch.sh',
-)
 _OUR_VERBS = {'ack': 'records an exception to a pit', 'archive': 'retires a pit'}
 _PACK_ACTIONS = {'remove': 'removes a pack of pits', 'update': 'replaces the pits of a pack'}
 
 
-def reasons(effects: PredictedEffects) -> list[str]:
+def objections(effects: PredictedEffects) -> list[str]:
     found = []
     for command in effects.commands:
         what = _of_git(command, effects.book.checkout) or _of_other_program(command)
         if what and not _is_at_user_level(command):  # which the personal pits' guard sees to
             found.append(_quoted(command, what))
         found += hookless_start(command, effects.line, effects.book.checkout.root)
-    if effects.writes:
-        from fdd_hooks.gates.agent.self_guard import files
-
-        found += files.objections(effects)
-    return worded(found)
-
-
-def worded(found: list[str]) -> list[str]:
-    return [text.printable(f"fdd: {what}. That is a person's decision.") for what in found[:5]]
+    return found
 
 
 def at_user_level(command: Command) -> list[str]:
@@ -71,18 +49,12 @@ def hookless_start(
 
 def _is_at_user_level(command: Command) -> bool:
     has_flag = any(word.startswith('--u') and '--user'.startswith(word) for word in command.words)
-    return has_flag and our_verb(command) in ('generate', 'pack')
+    return has_flag and our_calls.verb(command) in ('generate', 'pack')
 
 
 def _quoted(command: Command, what: str) -> str:
     shown = ' '.join(command.words).replace(UNKNOWN, '...')
     return f'`{masking.quote(shown, 200)}` {what}'
-
-
-def our_verb(command: Command) -> str | None:
-    """The verb, if the command starts fdd."""
-    program, words = _program_and_words(command)
-    return words[0] if words and program in _OUR_NAMES else None
 
 
 def _of_git(command: Command, checkout: Checkout) -> str | None:
@@ -127,15 +99,15 @@ def _holds_the_hooks(path: str, checkout: Checkout) -> bool:
 
 
 def _of_other_program(command: Command) -> str | None:
-    names = [_program_name(word) for word in command.words]
+    names = [our_calls.program_name(word) for word in command.words]
     if names[0] == 'git' and 'config' in names[:-1] and names[-2].lower().endswith('.fddbase'):
         return None if names[-1].startswith('-') else 'changes what the git hooks judge'
-    program, words = _program_and_words(command)
+    program, words = our_calls.program_and_words(command)
     if not words:
         return None
-    if program in _MANAGERS:
+    if program in our_calls.MANAGERS:
         return 'removes the git hooks' if 'uninstall' in words[:3] else None
-    if program not in _OUR_NAMES:
+    if program not in our_calls.OUR_NAMES:
         return None
     if words[0] == 'generate' and any(map(_abbreviates_remove, words)):
         return "removes the agents' hooks"
@@ -149,26 +121,6 @@ def _of_pack(words: list[str]) -> str | None:
     if action == 'add' and any(word.startswith('--a') for word in words):
         return "lets a pack's commands run"
     return _PACK_ACTIONS.get(action)
-
-
-def _program_and_words(command: Command) -> tuple[str, list[str]]:
-    """A call for help does nothing, so it has no words."""
-    program, *words = _without_starter([_program_name(word) for word in command.words])
-    if '--help' in words or '-h' in words:
-        return program, []
-    return program, [word for word in words if word not in _OUR_NAMES]
-
-
-def _program_name(word: str) -> str:
-    return os.path.basename(word).partition('@')[0].removesuffix('.exe')
-
-
-def _without_starter(names: list[str]) -> list[str]:
-    if names[0].rstrip('0123456789.') in _STARTERS:
-        for position, name in enumerate(names):
-            if name in _OUR_NAMES or name in _MANAGERS:
-                return names[position:]
-    return names
 
 
 def _abbreviates_remove(word: str) -> bool:

@@ -23,7 +23,8 @@ _STARTS_A_SCRIPT = re.compile(
     r'-.*|(.*/)?(env|(ba|z)?sh|python[\d.]*|node|bun|deno|tsx|npx|uv|run|ruby|perl|pwsh)'
 )
 _OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.git/config')
-_OWN_FOLDERS = (f'{layout.ACKS}/', '.git/hooks/', '.git/fdd/product', '.husky/_/')
+_POINTERS = ('.git/fdd/product', '.git/fdd/pinned')  # to the copy that the launcher starts
+_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', *_POINTERS)
 
 
 def objections(effects: PredictedEffects) -> Iterator[str]:
@@ -33,7 +34,7 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
         if (
             loaded_as in _OWN_FILES
             or _changes_client_hooks(change, effects.line)
-            or path.startswith(_OWN_FOLDERS)
+            or path.startswith(_OWN_PREFIXES)
         ):
             yield f'this changes {path}, which bears on what is enforced'
         elif layout.is_pack_file(loaded_as) and layout.is_pit(loaded_as):
@@ -46,11 +47,7 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
             yield f'this changes {path}, which a script hook runs'
         elif hook_configs.is_weakened(change, effects.line):
             yield f'this changes {path}, where our hooks are listed'
-        elif (
-            effects.may_add_marker
-            and not path.startswith('.fdd/')
-            and _adds_marker(change, effects)
-        ):
+        elif not path.startswith('.fdd/') and _adds_marker(change, effects):
             yield f'this adds an `fdd: ignore` to {path}, which exempts a line from a pit'
 
 
@@ -94,7 +91,7 @@ def _is_committed_hook_script(effects: PredictedEffects, change: Change) -> bool
 
 
 def _adds_marker(change: Change, effects: PredictedEffects) -> bool:
-    if change.after is None:
+    if change.after is None or 'fdd:' not in effects.field('given text'):
         return False
     if change.after.data is None:  # as for `sed -i`: the line shows what it means to write
         return _line_writes_marker(effects)

@@ -15,16 +15,12 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 
 
-def reasons(call: ToolCall) -> list[str]:
+def objections(call: ToolCall) -> list[str]:
     resolver = call.resolver
-    if not isinstance(resolver, PersonalResolver) or not resolver.personal_book().guard_self:
+    assert isinstance(resolver, PersonalResolver)
+    if not resolver.personal_book().guard_self:
         return []
-    found = [*_of_commands(call), *_of_writes(call, resolver), *_of_settings(call)]
-    if not found:
-        return []
-    from fdd_hooks.gates.agent.self_guard import commands
-
-    return commands.worded(list(dict.fromkeys(found)))
+    return [*_of_commands(call), *_of_writes(call, resolver)]
 
 
 def _of_commands(call: ToolCall) -> Iterator[str]:
@@ -49,14 +45,6 @@ def _of_writes(call: ToolCall, resolver: PersonalResolver) -> Iterator[str]:
             yield f'this changes {personal.shown(path)}, which bears on the personal pits'
         elif deletes and _is_link_to_guarded(path, resolver.guarded_elsewhere()):
             yield f'this removes {personal.shown(path)}, which leads to the personal pits'
-
-
-def _of_settings(call: ToolCall) -> Iterator[str]:
-    """A project's settings can switch off the hooks of every level. Other edits of them pass."""
-    if clients.may_write_switches(call.event, call.reading):
-        from fdd_hooks.gates.agent.self_guard import client_switches
-
-        yield from client_switches.of_writes(call)
 
 
 def _writes(call: ToolCall) -> Iterator[tuple[str, bool]]:

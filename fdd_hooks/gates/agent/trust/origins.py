@@ -6,8 +6,8 @@ import glob
 from functools import cached_property
 from typing import NamedTuple
 
-from fdd_hooks.gates.agent.scripts import parts
-from fdd_hooks.gates.agent.scripts.parts import Part
+from fdd_hooks.gates.agent.trust import parts
+from fdd_hooks.gates.agent.trust.parts import Part
 from fdd_hooks.pits import config_file, layout
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
