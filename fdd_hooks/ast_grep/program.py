@@ -11,7 +11,7 @@ from fdd_hooks.support.errors import Unjudged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.ast_grep.rules import Rule
+    from fdd_hooks.ast_grep.rules import AstGrepRule
     from fdd_hooks.repo.new_matches import LineSpan
 
     Match = tuple[int, int, LineSpan, str]  # the text's index, the rule's, the lines and the code
@@ -24,7 +24,7 @@ _LARGEST_FILE = 3_000_000  # past this it may skip a file in silence, but never 
 _RULE_REFUSED = 8  # its exit code
 _NAME = 'ast-grep.exe' if sys.platform == 'win32' else 'ast-grep'
 
-_last_scan: tuple[list[str], bytes, bytes] = ([], b'', b'')
+_last_scan: dict[tuple[tuple[str, ...], bytes], bytes] = {}  # one output, by command and input
 
 
 class BadRule(Unjudged):
@@ -48,7 +48,7 @@ def locate(python: str = sys.executable) -> str:
     )
 
 
-def scan(grammar: str, rules: list[Rule], texts: list[str]) -> list[Match]:
+def scan(grammar: str, rules: list[AstGrepRule], texts: list[str]) -> list[Match]:
     documents = [rule.document(index, grammar) for index, rule in enumerate(rules)]
     inline = _without_suppressions('\n---\n'.join(documents))
     # An empty config keeps it from looking for an sgconfig.yml.
@@ -71,10 +71,11 @@ def scan(grammar: str, rules: list[Rule], texts: list[str]) -> list[Match]:
 
 def _scan_input(argv: list[str], source: bytes) -> bytes:
     """The last answer is kept, since each example is put to three gates in a row."""
-    global _last_scan
-    if _last_scan[:2] != (argv, source):
-        _last_scan = (argv, source, _run([*argv, '--stdin'], source, len(source)))
-    return _last_scan[2]
+    key = (tuple(argv), source)
+    if key not in _last_scan:
+        _last_scan.clear()
+        _last_scan[key] = _run([*argv, '--stdin'], source, len(source))
+    return _last_scan[key]
 
 
 def _scan_copies(argv: list[str], extension: str, sources: dict[int, bytes]) -> list[Match]:
@@ -122,7 +123,7 @@ def _run(argv: list[str], stdin: bytes, size: int) -> bytes:
 def _failure(code: int, errors: str) -> Unjudged:
     if code == _RULE_REFUSED:
         cause = ' '.join(errors.rpartition('╰▻')[2].split()).rstrip('.')
-        if cause.startswith('Rule must specify a set of AST kinds'):
+        if cause.startswith('AstGrepRule must specify a set of AST kinds'):
             return BadRule(
                 'its pattern does not parse, or its rule names no kind of node',
                 'Write the pattern as whole, valid code, or give the rule a `kind`.',

@@ -18,7 +18,7 @@ _CALL_CONTEXTS = {'go': 'func f() { _ = %s }', 'c': 'void f() { x = %s; }'}
 _NO_FUNCTIONS = ('func', 'import', 'var', 'const', 'type', 'return', 'sizeof', 'alignof')
 
 
-class Rule:
+class AstGrepRule:
     def __init__(self, language: str, parts: dict[str, Matcher]) -> None:
         self.language = language
         self.parts = parts  # `rule`, and any `constraints` and `utils`

@@ -7,16 +7,16 @@ from fdd_hooks.support.errors import Unjudged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.ast_grep.rules import Rule
+    from fdd_hooks.ast_grep.rules import AstGrepRule
     from fdd_hooks.repo.change import FileContent
     from fdd_hooks.repo.new_matches import LineSpan
 
-    Query = tuple[Rule, FileContent]
+    Query = tuple[AstGrepRule, FileContent]
     Found = dict[LineSpan, list[str]]  # the code of each match, by its lines
 
 
 class Search:
-    def __init__(self, queries: list[tuple[Rule, str, FileContent]]) -> None:
+    def __init__(self, queries: list[tuple[AstGrepRule, str, FileContent]]) -> None:
         """Each query is a rule, and the path and content of a file to try it on."""
         self._answers: dict[Query, Found | Unjudged] = {}
         try:
@@ -31,14 +31,14 @@ class Search:
         for grammar, of_grammar in by_grammar.items():
             self._answer(grammar, of_grammar)
 
-    def matches(self, rule: Rule, content: FileContent) -> Found:
+    def matches(self, rule: AstGrepRule, content: FileContent) -> Found:
         """Nothing for what was not asked. Raises Unjudged if ast-grep failed on the query."""
         answer = self._answers.get((rule, content), {})
         if isinstance(answer, Unjudged):
             raise answer
         return answer
 
-    def has_matches(self, rule: Rule, content: FileContent) -> bool:
+    def has_matches(self, rule: AstGrepRule, content: FileContent) -> bool:
         answer = self._answers.get((rule, content))
         return isinstance(answer, dict) and bool(answer)
 
@@ -52,7 +52,9 @@ class Search:
                 self._answers.update(dict.fromkeys(queries, error))
                 return
             for rule in rules:  # find the one at fault, and let the others hold
-                self._answer(grammar, [query for query in queries if query[0] is rule])
+                self._answer(
+                    grammar, [(rule, content) for each, content in queries if each is rule]
+                )
             return
         by_query: dict[Query, Found] = {}
         for text_index, rule_index, span, code in found:

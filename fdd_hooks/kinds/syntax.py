@@ -7,7 +7,7 @@ import sys
 
 from fdd_hooks import fields
 from fdd_hooks.ast_grep import languages, program
-from fdd_hooks.ast_grep.rules import Rule
+from fdd_hooks.ast_grep.rules import AstGrepRule
 from fdd_hooks.ast_grep.search import Search
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import path_condition
@@ -164,7 +164,7 @@ class _Batch:
     """The matches of all the triggers in the files that the engine has in hand."""
 
     def __init__(self, _facts: Facts) -> None:
-        self.queries: dict[Syntax, Rule] = {}
+        self.queries: dict[Syntax, AstGrepRule] = {}
 
     def read(self, rules: list[Syntax], facts: Facts) -> None:
         self.queries = {rule: _query(rule) for rule in rules}
@@ -222,13 +222,13 @@ def _language(rule: Syntax) -> str:
     return languages.name_of(rule.language)
 
 
-def _query(rule: Syntax) -> Rule:
+def _query(rule: Syntax) -> AstGrepRule:
     parts = {'rule': rule.rule or {'pattern': rule.code}}
     if rule.constraints:
         parts['constraints'] = rule.constraints
     if rule.utils:
         parts['utils'] = rule.utils
-    return Rule(_language(rule), parts)
+    return AstGrepRule(_language(rule), parts)
 
 
 def _endings(rule: Syntax) -> tuple[str, ...]:

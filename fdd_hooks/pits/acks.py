@@ -117,10 +117,10 @@ def read(contents: Mapping[str, FileContent]) -> tuple[list[Ack], list[Problem]]
 
 
 def _parse(data: bytes, path: str) -> Ack:
-    from fdd_hooks.pits.shapes import Reader
+    from fdd_hooks.pits.shapes import NodeReader
     from fdd_hooks.support import yamldoc
 
-    reader = Reader(path)
+    reader = NodeReader(path)
     fields = reader.fields(yamldoc.parse(reader.decode(data), path), 'an ack')
     version = reader.number(fields.get('version'), 'version', 1, 10**6) or FORMAT_VERSION
     pit_id = reader.text(fields.get('pit'), 'pit')

@@ -8,7 +8,7 @@ import shlex
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import overrides
 from fdd_hooks.pits.records import Config, ScriptHook
-from fdd_hooks.pits.shapes import Fields, Reader
+from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.repo import bases_setting
 from fdd_hooks.shell.programs import name_of
 from fdd_hooks.support import yamldoc
@@ -41,7 +41,7 @@ MAX_TIMEOUT = 100  # seconds; the clients allow the whole hook 120
 
 def parse(data: bytes, path: str) -> tuple[Config, list[Problem]]:
     """The settings that are given and valid."""
-    reader = Reader(path)
+    reader = NodeReader(path)
     settings: Config = {}
     try:
         settings = _read(reader, yamldoc.parse(reader.decode(data), path))
@@ -50,7 +50,7 @@ def parse(data: bytes, path: str) -> tuple[Config, list[Problem]]:
     return settings, sorted(reader.problems, key=lambda problem: problem.line)
 
 
-def _read(reader: Reader, root: yamldoc.Node) -> Config:
+def _read(reader: NodeReader, root: yamldoc.Node) -> Config:
     top = reader.fields(root, 'the config')
     limits = reader.fields(top.get('limits'), '`limits`')
     limit = 'max_pitfalls_in_context'
@@ -75,9 +75,9 @@ def _read(reader: Reader, root: yamldoc.Node) -> Config:
     return config
 
 
-def _keeps_log(reader: Reader, node: yamldoc.Node | None) -> bool:
+def _keeps_log(reader: NodeReader, node: yamldoc.Node | None) -> bool:
     """Released configs could hold any `log`, so a wrong one stays short of an error."""
-    trial = Reader(reader.path)
+    trial = NodeReader(reader.path)
     wanted = trial.flag(node, 'log')
     if node and trial.problems:
         reader.fault(
@@ -86,7 +86,7 @@ def _keeps_log(reader: Reader, node: yamldoc.Node | None) -> bool:
     return wanted is not False
 
 
-def _wrappers(reader: Reader, node: yamldoc.Node | None) -> list[str]:
+def _wrappers(reader: NodeReader, node: yamldoc.Node | None) -> list[str]:
     names = []
     for item in reader.items(node):
         if item.kind == 'text' and len(item.text.split()) == 1:
@@ -97,14 +97,14 @@ def _wrappers(reader: Reader, node: yamldoc.Node | None) -> list[str]:
     return names
 
 
-def _check_bases(reader: Reader, node: yamldoc.Node | None) -> None:
+def _check_bases(reader: NodeReader, node: yamldoc.Node | None) -> None:
     """Only checked here: the value that counts is the default branch's."""
     for item in reader.items(node):
         if fault := bases_setting.fault(item):
             reader.fault(item.line, f'this entry of `bases` is ignored: {fault}.', 'warning')
 
 
-def _reject_near_misses(reader: Reader, fields: Fields, known: tuple[str, ...]) -> None:
+def _reject_near_misses(reader: NodeReader, fields: KeyedNodes, known: tuple[str, ...]) -> None:
     for key in fields.keys() - set(known):
         if near := difflib.get_close_matches(key, known, n=1, cutoff=0.75):
             # Released configs could hold a key such as `base`, so that stays short of an error.
@@ -116,7 +116,7 @@ def _reject_near_misses(reader: Reader, fields: Fields, known: tuple[str, ...]) 
             reader.fault(fields.lines[key], f'the key `{key}` is ignored. {fix}.', 'warning')
 
 
-def _hook(reader: Reader, node: yamldoc.Node) -> ScriptHook | None:
+def _hook(reader: NodeReader, node: yamldoc.Node) -> ScriptHook | None:
     errors = reader.errors
     fields = reader.fields(node, 'a hook')
     reader.reject_unknown(fields, HOOK_KEYS, 'a hook')
@@ -146,7 +146,7 @@ def _hook(reader: Reader, node: yamldoc.Node) -> ScriptHook | None:
     return hook
 
 
-def _events(reader: Reader, fields: Fields) -> list[str]:
+def _events(reader: NodeReader, fields: KeyedNodes) -> list[str]:
     by_alias = {alias: name for name, alias in EVENTS.items()}
     items = reader.items(fields.get('events'))
     names = (reader.choice(item, 'events', (*EVENTS, *by_alias)) for item in items)
@@ -161,7 +161,7 @@ def _words(command: str) -> list[str]:
         return [command]
 
 
-def _argument(reader: Reader, node: yamldoc.Node) -> str:
+def _argument(reader: NodeReader, node: yamldoc.Node) -> str:
     if node.kind != 'text':
         reader.text(node, 'args')
     return node.text

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from fdd_hooks.pits.shapes import Fields, Reader
+from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.support.yamldoc import Node
 
 _LEVELS = ('v0', 'v1', 'v2', 'v3')
 
 
-def is_full(top: Fields) -> bool:
+def is_full(top: KeyedNodes) -> bool:
     return bool(top.keys() & {'origin', 'replay', 'verify'})
 
 
-def read(reader: Reader, top: Fields) -> dict[str, Any]:
+def read(reader: NodeReader, top: KeyedNodes) -> dict[str, Any]:
     """What a finding shows, and what `--verify` runs."""
     actions = _actions(reader, top)
     origin = reader.choice(top.get('origin'), 'origin', ('inductive', 'deductive'))
@@ -33,7 +33,11 @@ def read(reader: Reader, top: Fields) -> dict[str, Any]:
 
 
 def _failed_checks(
-    reader: Reader, top: Fields, record: dict[str, Any], verify: Fields, actions: list[list[str]]
+    reader: NodeReader,
+    top: KeyedNodes,
+    record: dict[str, Any],
+    verify: KeyedNodes,
+    actions: list[list[str]],
 ) -> list[tuple[str, str]]:
     """Checks 4 and 5, on the triggers, are made where those are read."""
     failed = []
@@ -55,7 +59,7 @@ def _failed_checks(
     return failed
 
 
-def _failed_inductive_checks(reader: Reader, top: Fields) -> list[tuple[str, str]]:
+def _failed_inductive_checks(reader: NodeReader, top: KeyedNodes) -> list[tuple[str, str]]:
     failed = []
     other_way = 'Add it, or write `origin: deductive` for a problem that has not happened yet.'
     evidence = reader.fields(top.get('evidence'), '`evidence`')
@@ -71,7 +75,7 @@ def _failed_inductive_checks(reader: Reader, top: Fields) -> list[tuple[str, str
     return failed
 
 
-def _actions(reader: Reader, top: Fields) -> list[list[str]]:
+def _actions(reader: NodeReader, top: KeyedNodes) -> list[list[str]]:
     """The steps of each action."""
     node = top.get('action') or top.get('remedy')
     if node and node.kind == 'text' and node.text.lower() in ('block', 'warn', 'ask', 'allow'):
@@ -80,7 +84,7 @@ def _actions(reader: Reader, top: Fields) -> list[list[str]]:
     return [_steps(reader, item) for item in reader.items(node)]
 
 
-def _steps(reader: Reader, action: Node) -> list[str]:
+def _steps(reader: NodeReader, action: Node) -> list[str]:
     if action.kind != 'map':
         return [_words(action)]
     fields = reader.fields(action, 'an action')

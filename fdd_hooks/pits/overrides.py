@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from fdd_hooks.model import GATES
 from fdd_hooks.pits import layout
 from fdd_hooks.pits.records import Config, ProblemRow
-from fdd_hooks.pits.shapes import Reader
+from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.support.yamldoc import Node
 
 if TYPE_CHECKING:
@@ -20,9 +20,9 @@ ACTIONS = ('block', 'ask', 'warn', 'off')
 _EXAMPLE = '`{action: warn, reason: We rebase shared branches.}`'
 
 
-def read(config: Reader, node: Node) -> tuple[dict[str, Override], list[ProblemRow]]:
+def read(config: NodeReader, node: Node) -> tuple[dict[str, Override], list[ProblemRow]]:
     """By the pit's id in lower case. One with a fault is left out, so its pit holds in full."""
-    reader = Reader(config.path)
+    reader = NodeReader(config.path)
     reader.guessed_encoding = config.guessed_encoding
     given = reader.fields(node, '`overrides`, each starting with the id of a pit,')
     found = {}
@@ -53,7 +53,7 @@ def _unmatched(overrides: dict[str, Override], ids: Collection[str]) -> Iterator
             yield layout.CONFIG, override['line'], message, 'error'
 
 
-def _override(reader: Reader, pit_id: str, node: Node, line: int) -> Override:
+def _override(reader: NodeReader, pit_id: str, node: Node, line: int) -> Override:
     override: Override = {'line': line, 'reason': ''}
     if node.kind != 'map':
         reader.fault(line, f'write the override of `{pit_id}` as in {_EXAMPLE}.')
@@ -78,7 +78,7 @@ def _override(reader: Reader, pit_id: str, node: Node, line: int) -> Override:
     return override
 
 
-def _reject_unknown(reader: Reader, node: Node) -> None:
+def _reject_unknown(reader: NodeReader, node: Node) -> None:
     for key, value in node.pairs:
         if key.text.strip().lower() in KEYS:
             continue
@@ -88,7 +88,7 @@ def _reject_unknown(reader: Reader, node: Node) -> None:
         reader.fault(key.line, f'an override has no key `{key.text}`. {fix}.')
 
 
-def _action(reader: Reader, node: Node | None) -> str | None:
+def _action(reader: NodeReader, node: Node | None) -> str | None:
     if node and node.text.lower() == 'false':  # a tool that reads YAML 1.1 writes `off` back so
         return 'off'
     return reader.choice(node, 'action', ACTIONS)

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 from fdd_hooks.pits import layout, pit_file
 from fdd_hooks.pits.records import ProblemRow
-from fdd_hooks.pits.shapes import Reader
+from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.repo.change import Change
 from fdd_hooks.support import text, yamldoc
 from fdd_hooks.support.errors import FileError
@@ -80,7 +80,7 @@ def render(pins: dict[str, Pin]) -> bytes:
 
 def parse(data: bytes, path: str) -> dict[str, Pin]:
     """Raises FileError at the first fault."""
-    reader = Reader(path)
+    reader = NodeReader(path)
     try:
         root = yamldoc.parse(reader.decode(data), path)
     except FileError as error:
@@ -158,7 +158,7 @@ def _check_version(node: yamldoc.Node, path: str) -> None:
     raise FileError(path, node.line, f'this lock names no format `version`. {_RESTORE}')
 
 
-def _pin(reader: Reader, key: yamldoc.Node, node: yamldoc.Node) -> Pin:
+def _pin(reader: NodeReader, key: yamldoc.Node, node: yamldoc.Node) -> Pin:
     if not is_name(key.text):
         reader.fault(key.line, f'`{key.text}` cannot be the name of a pack.')
     fields = reader.fields(node, 'a pack')

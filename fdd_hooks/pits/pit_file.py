@@ -12,7 +12,8 @@ from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.model import SEVERITIES, Pit, Problem
 from fdd_hooks.pits import full_record, layout, triggers
-from fdd_hooks.pits.shapes import Fields, Reader
+from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
+from fdd_hooks.repo import crash_log
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.errors import FileError
 
@@ -35,7 +36,7 @@ _ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity')
 
 def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]:
     """The record holds every trigger that is valid, even where others are not."""
-    reader = Reader(path)
+    reader = NodeReader(path)
     record = None
     try:
         if len(data) > MAX_BYTES:
@@ -47,8 +48,6 @@ def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]
     except FileError as error:
         reader.fault(error.line, error.message)
     except Exception as error:  # a bug of ours breaks this pit, and no other
-        from fdd_hooks.repo import crash_log
-
         reader.fault(1, str(crash_log.record(error)))
     return record, sorted(reader.problems, key=lambda problem: problem.line)
 
@@ -75,7 +74,7 @@ def front_matter(source: str, path: str) -> tuple[int, int, int]:
     return opening.end(), closing.start(), closing.end()
 
 
-def _read(reader: Reader, root: yamldoc.Node, body: str) -> dict[str, Any]:
+def _read(reader: NodeReader, root: yamldoc.Node, body: str) -> dict[str, Any]:
     top = reader.fields(root, 'the front matter')
     stem, _ = posixpath.splitext(posixpath.basename(reader.path))
     pit_id = reader.text(top.get('id'), 'id') or stem
@@ -118,7 +117,7 @@ def _likely_meaning(key: str, triggers: list[dict[str, Any]]) -> str | None:
     return None
 
 
-def _triggers(reader: Reader, top: Fields, line: int, pit: Pit) -> list[dict[str, Any]]:
+def _triggers(reader: NodeReader, top: KeyedNodes, line: int, pit: Pit) -> list[dict[str, Any]]:
     nodes = reader.items(top.get('trigger')) + reader.items(top.get('detect'))
     if not nodes:
         key, fix = 'trigger', 'Add one, with a `kind`.'
@@ -139,7 +138,7 @@ def _triggers(reader: Reader, top: Fields, line: int, pit: Pit) -> list[dict[str
     return records
 
 
-def _scope(reader: Reader, top: Fields) -> dict[str, Any]:
+def _scope(reader: NodeReader, top: KeyedNodes) -> dict[str, Any]:
     node = top.get('scope')
     types = ('permanent', 'temporary')
     if node and node.text.lower() in types:
@@ -163,7 +162,7 @@ def _scope(reader: Reader, top: Fields) -> dict[str, Any]:
     return {'temporary': kind == 'temporary' or bool(expires), 'expires': expires, 'branch': branch}
 
 
-def _expiry(reader: Reader, node: yamldoc.Node | None) -> float | None:
+def _expiry(reader: NodeReader, node: yamldoc.Node | None) -> float | None:
     """A date lasts to its end in UTC, so that every machine agrees."""
     written = reader.text(node, 'expires')
     if node is None or written is None:
@@ -180,7 +179,7 @@ def _expiry(reader: Reader, node: yamldoc.Node | None) -> float | None:
         return None
 
 
-def _examples(reader: Reader, top: Fields) -> list[tuple[str, str, int]]:
+def _examples(reader: NodeReader, top: KeyedNodes) -> list[tuple[str, str, int]]:
     lists = reader.fields(top.get('examples'), '`examples`, with `fires` and `passes`,')
     reader.reject_unknown(lists, ('fires', 'passes'), '`examples`')
     examples = []

@@ -26,7 +26,7 @@ _JS_LITERALS = (
 _UNBRACED_LIST = re.compile(r'[^{}]*,[^{}]*')
 
 
-class Fields(dict[str, Node]):
+class KeyedNodes(dict[str, Node]):
     """A mapping's values by lower-case key."""
 
     def __init__(self) -> None:
@@ -34,7 +34,7 @@ class Fields(dict[str, Node]):
         self.lines: dict[str, int] = {}
 
 
-class Reader:
+class NodeReader:
     """Reads the values of one file. A value that is absent or faulty comes back as None."""
 
     def __init__(self, path: str) -> None:
@@ -55,8 +55,8 @@ class Reader:
             )
         return text.decode(data)
 
-    def fields(self, node: Node | None, name: str) -> Fields:
-        found = Fields()
+    def fields(self, node: Node | None, name: str) -> KeyedNodes:
+        found = KeyedNodes()
         if node and node.kind != 'map' and not node.is_blank:
             self.fault(node.line, f'{name} must be `key: value` lines, not {_described(node)}.')
         for key, value in node.pairs if node else ():
@@ -68,7 +68,7 @@ class Reader:
                 found[spelling], found.lines[spelling] = value, key.line
         return found
 
-    def reject_unknown(self, fields: Fields, known: Collection[str], owner: str) -> None:
+    def reject_unknown(self, fields: KeyedNodes, known: Collection[str], owner: str) -> None:
         for key in fields:
             if key not in known:
                 fix = did_you_mean(key, tuple(known))

@@ -9,12 +9,14 @@ from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.kinds.shared.old_spellings import OldSpelling
 from fdd_hooks.model import Pit, Trigger
-from fdd_hooks.pits.shapes import Fields, Reader
+from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.support.errors import did_you_mean
 from fdd_hooks.support.yamldoc import Node
 
 
-def read(reader: Reader, node: Node, index: int, pit: Pit, is_full: bool) -> dict[str, Any] | None:
+def read(
+    reader: NodeReader, node: Node, index: int, pit: Pit, is_full: bool
+) -> dict[str, Any] | None:
     """The trigger's record, or None if it has an error."""
     errors = reader.errors
     given = reader.fields(node, 'a trigger, starting with `- kind:`,')
@@ -54,7 +56,7 @@ def read(reader: Reader, node: Node, index: int, pit: Pit, is_full: bool) -> dic
     return record
 
 
-def _line_of(place: str, given: Fields, trigger: Node) -> int:
+def _line_of(place: str, given: KeyedNodes, trigger: Node) -> int:
     field, _, written = place.partition(' ')
     if written:
         for item in given[field].items:
@@ -63,7 +65,7 @@ def _line_of(place: str, given: Fields, trigger: Node) -> int:
     return given.lines.get(field, trigger.line)
 
 
-def _values(reader: Reader, given: Fields, kind: type[Kind]) -> dict[str, Any]:
+def _values(reader: NodeReader, given: KeyedNodes, kind: type[Kind]) -> dict[str, Any]:
     values = {}
     declared = kind.all_fields()
     for key, node in given.items():
@@ -79,7 +81,7 @@ def _values(reader: Reader, given: Fields, kind: type[Kind]) -> dict[str, Any]:
     return values
 
 
-def _kind_as_written(reader: Reader, node: Node, given: Fields) -> str | None:
+def _kind_as_written(reader: NodeReader, node: Node, given: KeyedNodes) -> str | None:
     if node.kind != 'map' and not node.is_blank:
         return None
     word = reader.text(given.get('kind'), 'kind')
@@ -94,7 +96,7 @@ def _kind_as_written(reader: Reader, node: Node, given: Fields) -> str | None:
     return word.lower()
 
 
-def _drop_unused(reader: Reader, given: Fields, word: str, spelling: OldSpelling) -> None:
+def _drop_unused(reader: NodeReader, given: KeyedNodes, word: str, spelling: OldSpelling) -> None:
     for key in old_spellings.FIELDS:
         if key in given and key not in kinds.get(spelling.kind).fields:
             del given[key]
@@ -103,10 +105,12 @@ def _drop_unused(reader: Reader, given: Fields, word: str, spelling: OldSpelling
                 reader.fault(given.lines[key], message, 'warning')
 
 
-def _drop_faulty_once_ignored(reader: Reader, given: Fields, word: str, kind: type[Kind]) -> None:
+def _drop_faulty_once_ignored(
+    reader: NodeReader, given: KeyedNodes, word: str, kind: type[Kind]
+) -> None:
     """A file that an earlier release loaded may gain a warning, never an error."""
     for key in [key for key in given if (word, key) in old_spellings.ONCE_IGNORED]:
-        trial, alone = Reader(reader.path), Fields()
+        trial, alone = NodeReader(reader.path), KeyedNodes()
         alone[key], alone.lines[key] = given[key], given.lines[key]
         _values(trial, alone, kind)
         if trial.errors:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fdd_hooks.ast_grep import languages, program
-from fdd_hooks.ast_grep.rules import Rule
+from fdd_hooks.ast_grep.rules import AstGrepRule
 from testing.agent import Agent
 from testing.samples import Sample
 
@@ -368,7 +368,7 @@ def test_without_the_extra_nothing_covered_passes_in_silence(repo):
 
 @pytest.mark.parametrize('language', languages.EXTENSIONS)
 def test_ast_grep_reads_the_copies_of_each_language(language):
-    broken = Rule(language, {'rule': {'kind': 'ERROR'}})
+    broken = AstGrepRule(language, {'rule': {'kind': 'ERROR'}})
     garbage = '<</ ) ] } `\0" {{ : : (' if language != 'yaml' else 'a: [b\nc: ]]'
     alone = program.scan(language, [broken], [garbage])
     copied = program.scan(language, [broken], [garbage, ''])

@@ -40,7 +40,7 @@ class Hit:
         self.shape = shape_of(code)
 
 
-class Reader:
+class HitFinder:
     """How one trigger's hits are found, and what makes two of them the same."""
 
     def __init__(

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from fdd_hooks.facts import Facts
-    from fdd_hooks.kinds.shared.hits import Hit, Reader
+    from fdd_hooks.kinds.shared.hits import Hit, HitFinder
     from fdd_hooks.model import Trigger
     from fdd_hooks.repo.change import Change, FileContent
 
@@ -67,13 +67,13 @@ class Moves:
         path: str,
         content: FileContent,
         new: list[Hit],
-        reader: Reader,
+        finder: HitFinder,
         is_source: Callable[[str, FileContent], bool],
     ) -> list[Hit]:
         """Those of a file's new hits for which no removed hit of the same shape is left."""
 
         def shapes(version: FileContent) -> list[str]:
-            return [hit.shape for hit in reader.hits(version, reader.find(version))]
+            return [hit.shape for hit in finder.hits(version, finder.find(version))]
 
         stock = self._stocks[trigger]
         left = []

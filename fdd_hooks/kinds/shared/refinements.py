@@ -171,9 +171,10 @@ def evidence(rule: LineKind, change: Change) -> tuple[int | None, str] | None:
         return after.line_in_file(lines[0]), f'adds {_quoted(after, lines[0])}'
     if removed and change.before:
         remaining = [after] if after else []
-        gone = [_only_in(removed, old, remaining, rule) for old in before]
-        if all(gone):
-            return None, f'removes {_quoted(before[0], gone[0][0])}'
+        gone = {old: _only_in(removed, old, remaining, rule) for old in before}
+        if all(gone.values()):
+            old = before[0]
+            return None, f'removes {_quoted(old, gone[old][0])}'
     return None
 
 
@@ -220,7 +221,7 @@ def matches(pattern: Pattern, content: FileContent, rule: LineKind | None) -> li
     from fdd_hooks.kinds.shared import regions
 
     inside = set(regions.of(rule, content).lines)
-    return [span for span in spans if span[0] in inside]
+    return [(first, last) for first, last in spans if first in inside]
 
 
 def _only_in(

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from fdd_hooks.facts import Facts
-    from fdd_hooks.kinds.shared.hits import CodeReader, Reader
+    from fdd_hooks.kinds.shared.hits import CodeReader, HitFinder
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.new_matches import Finder, LineSpan
     from fdd_hooks.support.patterns import Pattern
@@ -122,15 +122,16 @@ def findings(
     if change and not change.hides_its_lines():
         from fdd_hooks.kinds.shared import hits
 
-        reader = hits.Reader(find_unexempt, code, pattern, are_blocks)
-        new = _new_spans(rule, facts, change, content, spans, reader)
+        finder = hits.HitFinder(find_unexempt, code, pattern, are_blocks)
+        new = _new_spans(rule, facts, change, content, spans, finder)
     next_step = _next_step(rule, facts)
     by_place: dict[LineSpan, LineSpan] = {}  # a notebook shows each line of a cell twice
     for span in sorted(spans, key=lambda span: span not in new):
         first, last = map(content.line_in_file, span)
         by_place.setdefault((first, last), span)
     for (line, _), span in sorted(by_place.items()):
-        shown = masking.quote(''.join(content.lines[span[0] - 1 : span[0]]).strip(), 120)
+        start, _ = span
+        shown = masking.quote(''.join(content.lines[start - 1 : start]).strip(), 120)
         if span in new:
             yield Finding(rule.trigger, path, shown, line=line, next_step=next_step)
         elif judges_old_text(rule, facts):
@@ -143,11 +144,11 @@ def _new_spans(
     change: Change,
     content: FileContent,
     spans: list[LineSpan],
-    reader: Reader,
+    finder: HitFinder,
 ) -> set[LineSpan]:
     from fdd_hooks.kinds.shared import moves
 
-    new = reader.new_hits(content, spans, earlier_texts(rule, change))
+    new = finder.new_hits(content, spans, earlier_texts(rule, change))
     if not new:
         return set()
 
@@ -155,7 +156,7 @@ def _new_spans(
         return _is_judged(rule, path, version)
 
     moved = facts.derived(moves.Moves)
-    left = moved.unclaimed(rule.trigger, change.path, content, new, reader, is_source)
+    left = moved.unclaimed(rule.trigger, change.path, content, new, finder, is_source)
     return {hit.span for hit in left}
 
 
