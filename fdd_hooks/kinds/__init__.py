@@ -82,6 +82,14 @@ def protects(trigger: Trigger, path: str) -> bool:
     return rule.protects_files and rule.covers(path)
 
 
+def guarded_globs(trigger: Trigger) -> list[str]:
+    """Where a line such as `rm -r` must be followed file by file, since it may be stopped."""
+    rule = of(trigger)
+    if 'changes' not in rule.needs or rule.is_note or rule.has_requirements:
+        return []
+    return rule.path_globs()
+
+
 def describe(trigger: Trigger) -> str:
     return of(trigger).describe()
 

@@ -50,9 +50,6 @@ class AiContext(Kind):
     def prefilter(self) -> list[Prefilter]:
         return [(path_condition(self, 'touched'),)]
 
-    def guarded_globs(self) -> list[str]:
-        return []  # a note is not worth a walk through a folder
-
     def can_judge(self, case: ExampleCase) -> bool:
         return bool(case.edits or case.reads)
 

@@ -91,8 +91,5 @@ class Branch(Kind):
             return None
         return ExampleCase([Edit('update', path)], branch=example)
 
-    def why_silent(self, path: str, facts: Facts) -> str:
-        return f'the branch is {facts.branch or "detached"}'
-
 
 KIND = Branch

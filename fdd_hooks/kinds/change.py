@@ -97,26 +97,6 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
     def prefilter(self) -> list[Prefilter]:
         return []  # it is judged at the end of the turn, not at a tool call
 
-    def guarded_globs(self) -> list[str]:
-        return []
-
-    def why_silent(self, path: str, facts: Facts) -> str:
-        if self.when_message:
-            return "it depends on the commit's message"
-        narrowing = (
-            *refinements.LineKind.fields.values(),
-            Change.operations,
-            Trigger.except_authors,
-        )
-        if self.must_change and not any(map(self.trigger.has, narrowing)):
-            return 'a file in `must_change` has changed since the base'
-        return super().why_silent(path, facts)
-
-    def backtest_gap(self) -> str | None:
-        if self.must_run:
-            return '`must_run` is never run on past commits'
-        return None
-
 
 class _Commits:
     """Those whose message fits `when_message`. Each answers for its own files, at every gate."""

@@ -112,11 +112,6 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
             return False
         return super().is_about(path, content) and bool(commands.kind_of(path, content))
 
-    def backtest_gap(self) -> str | None:
-        if self.trigger.is_allowance():
-            return None
-        return 'typed commands, which git does not record; committed scripts were judged'
-
 
 def _judge_line(
     rule: Command, allowances: list[Command], call: Call, line: str
@@ -168,7 +163,7 @@ def _judge_scripts(rule: Command, allowances: list[Command], facts: Facts) -> It
     from fdd_hooks.shell.embedded import commands
 
     for path, content in scanning.files_in_scope(rule, facts):
-        kind = commands.kind_of(path, content, getattr(facts.history, 'root', None))
+        kind = commands.kind_of(path, content, facts.history.root)
         if kind is None:
             continue
         allowed_here = [other for other in allowances if other.covers(path)]

@@ -145,10 +145,9 @@ class Kind:
         return [(condition,) for condition in conditions]
 
     def guarded_globs(self) -> list[str]:
-        """Where a line such as `rm -r` must be followed file by file."""
-        if 'changes' in self.needs:
-            return self.path_globs()
-        return []
+        from fdd_hooks import kinds  # Old API: going.
+
+        return kinds.guarded_globs(self.trigger)
 
     def denies_reading(self) -> bool:
         return False
@@ -174,41 +173,6 @@ class Kind:
         if 'changes' not in self.needs and 'files' not in self.needs:
             return False
         return globs.match(self.path_globs(), path)
-
-    def why_silent(self, path: str, facts: Facts) -> str:
-        """Why a trigger that is about a file has no say when that file is changed."""
-        if 'files' in self.needs or not self.trigger.fields.keys().isdisjoint(
-            ('added', 'removed', 'between')
-        ):
-            return 'it depends on the lines that a change adds or removes'
-        return 'it is about other operations, gates or authors'
-
-    # For `backtest`
-
-    def why_no_backtest(self) -> str | None:
-        if self.is_note:
-            return 'it gives a note, and never stops a commit'
-        if 'tree' in self.needs:
-            return "it judges today's set-up, not a change"
-        if 'branch' in self.needs:
-            return 'git does not record the name of the branch that a commit was made on'
-        if self.trigger.binds_agents_only():
-            return 'it is for agents only, and git does not record their tool calls'
-        return None
-
-    def why_no_replay(self) -> str | None:
-        """Why no tool call is stopped by such a trigger."""
-        if self.is_note:
-            return 'it gives a note, and never stops a call'
-        if 'tree' in self.needs:
-            return "it judges today's set-up, not a call"
-        if self.has_requirements or 'messages' in self.needs:
-            return 'it judges finished work, not a call. Leave out `--sessions`'
-        return None
-
-    def backtest_gap(self) -> str | None:
-        """The part of the trigger that history cannot show, where the rest is judged."""
-        return None
 
     @classmethod
     def may_need(cls, fact: str) -> bool:  # Old API: going.

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks import fields
 from fdd_hooks.facts import Call, Facts
 from fdd_hooks.kinds import shared
@@ -121,24 +119,6 @@ class Protect(refinements.LineKind, order.Precondition):
 
     def can_judge(self, case: ExampleCase) -> bool:
         return bool(case.edits or case.reads)
-
-    def why_silent(self, path: str, facts: Facts) -> str:
-        if 'create' not in denied(self.trigger) and not refinements.looks_at_lines(self.trigger):
-            if not os.path.lexists(os.path.join(facts.tree, path)):
-                return 'it allows creating a file'
-            if facts.history.still_being_created([path]):
-                return 'the file is new since the base, so it is still being created'
-        return super().why_silent(path, facts)
-
-    def why_no_backtest(self) -> str | None:
-        if denied(self.trigger) == ['read'] and not self.trigger.binds_agents_only():
-            return 'git does not record who read a file'
-        return super().why_no_backtest()
-
-    def backtest_gap(self) -> str | None:
-        if self.denies_reading():
-            return 'reads, which git does not record; changes were judged'
-        return None
 
 
 def denied(trigger: Trigger) -> list[str]:

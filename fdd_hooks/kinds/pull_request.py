@@ -91,9 +91,6 @@ class PullRequestKind(shared.TextRules, shared.WhenChanged):
             case.request[self.part] = example
         return case
 
-    def why_no_backtest(self) -> str | None:
-        return 'git does not record pull requests'
-
 
 def _exempt(rule: PullRequestKind) -> set[str]:
     return {name.casefold() for name in rule.trigger.except_authors}

@@ -34,7 +34,7 @@ def withhold_quotes(findings: list[Finding], triggers: list[Trigger], facts: Fac
     if not quoting:
         return
     pits = {trigger.pit for trigger in triggers}
-    denying = _denying(pits) + _denying_at(getattr(facts.history, 'root', None) or os.curdir)
+    denying = _denying(pits) + _denying_at(facts.history.root or os.curdir)
     is_secret: dict[str, bool] = {}
     for finding in quoting:
         path = finding.path
