@@ -109,7 +109,7 @@ def weaken(team, source, how):
     elif how == 'update':
         source.write('no-print.md', packs.NO_PRINT.replace('only_new: true', 'exclude: a.py'))
         source.save()
-        assert 'may stop less' in team.fdd('pack', 'update').out
+        assert 'loosened' in team.fdd('pack', 'update').out
     else:
         packs.override(team, f'{how}, {REASON}')
 
