@@ -13,7 +13,7 @@ from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.pits.records import Entry, Summary
+    from fdd_hooks.pits.records import ParsedFile, Summary
     from fdd_hooks.repo.checkout import Checkout
 
 _KEPT_COPIES = 4  # one each for the copies of the product that take turns in a repository
@@ -46,14 +46,14 @@ class Cache:
         if self._file >= 0:
             os.close(self._file)
 
-    def entry(self, number: int) -> Entry | None:
+    def entry(self, number: int) -> ParsedFile | None:
         assert self.summary
         start, end = self.summary['offsets'][number : number + 2]
         packed = self._read(self._entries_start + start, end - start)
-        entry: Entry | None = files.unpack(packed)
+        entry: ParsedFile | None = files.unpack(packed)
         return entry
 
-    def save(self, summary: Summary, entries: list[Entry]) -> None:
+    def save(self, summary: Summary, entries: list[ParsedFile]) -> None:
         if judges_all():
             return
         packed = [files.pack(entry) for entry in entries]

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds.shared import order
+from fdd_hooks.kinds.shared import Requirements, order
+from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.records import Config, Entry, Summary
+from fdd_hooks.pits.records import ParsedFile, Settings, Summary
 
 if TYPE_CHECKING:
     from fdd_hooks.model import Override
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
 _UNREADABLE = 'cannot read it. Check its permissions, or where it links to.'
 
 
-def entry(path: str, data: bytes | None) -> Entry:
+def entry(path: str, data: bytes | None) -> ParsedFile:
     from fdd_hooks.pits import config_file, pit_file
 
-    found: Entry = {}
+    found: ParsedFile = {}
     problems = []
     if data is None:
         problems = [Problem(path, 1, _UNREADABLE)]
@@ -43,7 +44,7 @@ def entry(path: str, data: bytes | None) -> Entry:
     return found
 
 
-def _pit_entry(record: dict[str, Any], override: Override | None = None) -> Entry:
+def _pit_entry(record: dict[str, Any], override: Override | None = None) -> ParsedFile:
     try:
         return _indexed(record, override)
     except Exception as error:  # a bug of ours breaks this pit, and no other
@@ -52,7 +53,7 @@ def _pit_entry(record: dict[str, Any], override: Override | None = None) -> Entr
         return {'problems': [(record['path'], 1, str(crash_log.record(error)), 'error')]}
 
 
-def _indexed(record: dict[str, Any], override: Override | None) -> Entry:
+def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
     pit = Pit(record, override)
     live = [] if pit.archived else pit.triggers
     for_agents = [trigger for trigger in live if kinds.applies_at('agent', trigger)]
@@ -60,17 +61,21 @@ def _indexed(record: dict[str, Any], override: Override | None) -> Entry:
         'pit': record,
         'prefilters': [each for t in for_agents for each in kinds.of(t).prefilter()],
         'kinds': sorted({trigger.kind for trigger in live}),
-        'recalls_runs': any(order.is_ordered(t) or t.get('must_run') for t in for_agents),
-        'awaited_reads': [glob for t in for_agents for glob in t.get('unless_read', ())],
-        'awaited_runs': [run.literals for t in for_agents if (run := t.pattern('unless_ran'))],
-        'duties': [duty for t in for_agents for duty in t.get('must_run', ())],
+        'recalls_runs': any(
+            order.is_ordered(t) or t.has(Requirements.must_run) for t in for_agents
+        ),
+        'awaited_reads': [glob for t in for_agents for glob in t.read(Precondition.unless_read)],
+        'awaited_runs': [
+            run.literals for t in for_agents if (run := t.read(Precondition.unless_ran))
+        ],
+        'duties': [duty for t in for_agents for duty in t.read(Requirements.must_run)],
         'guarded': [glob for t in for_agents for glob in kinds.of(t).guarded_globs()],
         'hides': any(kinds.of(t).denies_reading() for t in for_agents),
     }
 
 
-def summary(entries: list[Entry]) -> Summary:
-    config = next((e['config'] for e in entries if 'config' in e), Config())
+def summary(entries: list[ParsedFile]) -> Summary:
+    config = next((e['config'] for e in entries if 'config' in e), Settings())
     entries = [overridden(item, config) for item in entries]
     by_kind: dict[str, list[int]] = {}
     for number, item in enumerate(entries):
@@ -104,11 +109,11 @@ def summary(entries: list[Entry]) -> Summary:
     }
 
 
-def override_of(record: dict[str, Any], config: Config) -> Override | None:
+def override_of(record: dict[str, Any], config: Settings) -> Override | None:
     return config.get('overrides', {}).get(record['id'].casefold())
 
 
-def overridden(item: Entry, config: Config) -> Entry:
+def overridden(item: ParsedFile, config: Settings) -> ParsedFile:
     """The cache keeps each file's entry as written, so that it outlasts a change of the config."""
     if 'pit' in item and (override := override_of(item['pit'], config)):
         return item | _pit_entry(item['pit'], override)

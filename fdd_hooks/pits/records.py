@@ -27,7 +27,7 @@ class ScriptHook(TypedDict):
     when_paths: list[str]
 
 
-class Config(TypedDict, total=False):
+class Settings(TypedDict, total=False):
     guard_self: bool
     log: bool
     max_pitfalls_in_context: int
@@ -38,11 +38,11 @@ class Config(TypedDict, total=False):
     hooks: list[ScriptHook]  # in running order
 
 
-class Entry(TypedDict, total=False):
+class ParsedFile(TypedDict, total=False):
     """One parsed file. Only `problems` is always there."""
 
     problems: list[ProblemRow]
-    config: Config
+    config: Settings
     pit: dict[str, Any]  # the argument of a `Pit`
     prefilters: list[Prefilter]
     kinds: list[str]
@@ -58,7 +58,7 @@ class Entry(TypedDict, total=False):
 class Summary(TypedDict, total=False):
     """What every tool call needs. Entries go by number; a `str` here is a list joined by NUL."""
 
-    config: Config
+    config: Settings
     by_kind: dict[str, list[int]]
     recalling: list[int]
     awaited_reads: list[str]
@@ -72,3 +72,7 @@ class Summary(TypedDict, total=False):
     signatures: list[int]
     derived: dict[str, Any]  # see `Rulebook.derived`
     offsets: list[int]  # of the entries in the cache file
+
+
+Config = Settings
+Entry = ParsedFile

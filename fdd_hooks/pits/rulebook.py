@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from fdd_hooks.model import Override, Pit, Problem, Trigger
-    from fdd_hooks.pits.records import Entry, ProblemRow, ScriptHook, Summary
+    from fdd_hooks.pits.records import ParsedFile, ProblemRow, ScriptHook, Summary
     from fdd_hooks.repo.checkout import Checkout
 
     T = TypeVar('T')
@@ -40,7 +40,7 @@ class Rulebook:
         self.checkout = checkout
         self._listing = Listing(checkout)
         self._cache = Cache(checkout)
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, ParsedFile] = {}
         self._pits: dict[int, Pit] = {}
         self._derived: dict[str, Any] = {}  # what is known to be current
         summary = self._cache.summary
@@ -139,7 +139,7 @@ class Rulebook:
                 if not pit.archived:
                     yield from ((number, trigger) for trigger in pit.triggers)
 
-    def parsed_files(self) -> Iterator[tuple[int, Entry]]:
+    def parsed_files(self) -> Iterator[tuple[int, ParsedFile]]:
         """Each after its number, and with the config's overrides applied."""
         from fdd_hooks.pits import compiler
 
@@ -198,12 +198,12 @@ class Rulebook:
                 pits.append(self._pits[number])
         return sorted(pits, key=lambda pit: pit.path)
 
-    def _entry(self, number: int) -> Entry:
+    def _entry(self, number: int) -> ParsedFile:
         if number not in self._entries:
             self._entries[number] = self._cache.entry(number) or self._parse(number)
         return self._entries[number]
 
-    def _parse(self, number: int) -> Entry:
+    def _parse(self, number: int) -> ParsedFile:
         from fdd_hooks.pits import compiler
 
         path = self._listing.paths[number]

@@ -225,13 +225,13 @@ def test_doctor_shows_an_untrusted_hook_and_init_grants_trust(mine):
     assert said(mine) == 'check: ran pr'
 
 
-@pytest.mark.parametrize(('seconds_since_its_call', 'runs'), [(0, True), (30, False)])
-def test_what_an_older_release_ran_keeps_running(mine, seconds_since_its_call, runs):
+@pytest.mark.parametrize('seconds_since_its_call', [0, 30])
+def test_the_times_of_a_release_without_trust_grant_none(mine, seconds_since_its_call):
     mine.git('switch', '-q', 'pr')
     mine.write('.git/fdd/seen-claude', '')
     called = time.time() - seconds_since_its_call
     os.utime(mine.path / '.git/fdd/seen-claude', (called, called))
-    assert ('ran pr' in said(mine)) is runs
+    assert 'did not run' in said(mine)
 
 
 def test_a_hook_whose_origin_git_cannot_tell_does_not_run(mine):
