@@ -8,6 +8,7 @@ from typing import Any
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.authoring import examples, made_up, validate
+from fdd_hooks.evidence import unmatched
 from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.shared.scanning import ScanningKind
@@ -52,8 +53,8 @@ def record(checkout: Checkout, given: dict[str, Any], body: str) -> Recorded:
             fields['trigger'][note.index]['gates'] = ['agent']
         pit, warnings = checked(checkout, writer.render(fields, body), path)
     warnings += _spare_old_lines(checkout, pit, fields)
-    warnings += [problem.message for problem in validate.idle_globs(checkout.root, [pit])]
-    warnings += [problem.message for problem in validate.missing_markers(checkout.root, [pit])]
+    warnings += [problem.message for problem in unmatched.idle_globs(checkout.root, [pit])]
+    warnings += [problem.message for problem in unmatched.missing_markers(checkout.root, [pit])]
     warnings += [problem.message for problem in validate.dead_references(checkout.root, [pit])]
     warnings += _surprises(checkout, pit)
 

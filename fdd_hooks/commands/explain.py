@@ -87,12 +87,13 @@ def _from_root(checkout: checkouts.Checkout, path: str) -> str:
 
 
 def _table(found: Explanation) -> list[str]:
-    rows = [['', *GATES]] + [
-        [what, *(_WORDS[row[gate].action] if gate in row else '-' for gate in GATES)]
-        for what, row in found.verdicts.items()
-    ]
-    lines = ['  ' + ''.join(f'{cell:15}' for cell in row).rstrip() for row in rows]
-    return lines if found.verdicts else []
+    if not found.verdicts:
+        return []
+    rows = [['', *GATES]]
+    for what, verdicts in found.verdicts.items():
+        words = {gate: _WORDS[verdict.action] for gate, verdict in verdicts.items()}
+        rows.append([what, *(words.get(gate, '-') for gate in GATES)])
+    return ['  ' + ''.join(f'{cell:15}' for cell in row).rstrip() for row in rows]
 
 
 def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:

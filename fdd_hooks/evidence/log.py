@@ -16,7 +16,7 @@ _MOST_BYTES = 32 * store.FILE_BYTES  # of one file; no writer makes one nearly s
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoggedFinding:
     time: str  # in UTC, so that the order of the texts is that of the times
     pit: str
     gate: str
@@ -35,7 +35,7 @@ class Entry:
 
 class Log:
     def __init__(self, book: Rulebook) -> None:
-        self.entries: list[Entry] = []  # the oldest first
+        self.entries: list[LoggedFinding] = []  # the oldest first
         self.gaps: list[str] = []  # why findings may be missing, in sentences
         self.has_dropped_entries = store.has_dropped_lines(book.checkout)
         self._keys: set[str] = set()
@@ -78,7 +78,7 @@ class Log:
         return True
 
 
-def _entry(record: object) -> Entry:
+def _entry(record: object) -> LoggedFinding:
     if not isinstance(record, dict):
         raise ValueError('not an object')
 
@@ -88,7 +88,7 @@ def _entry(record: object) -> Entry:
     _parse_time(field('time'))
     if not field('pit') or field('gate') not in GATES or field('action') not in ACTIONS:
         raise ValueError('not a finding')
-    return Entry(
+    return LoggedFinding(
         time=field('time'),
         pit=field('pit'),
         gate=field('gate'),

@@ -7,7 +7,7 @@ import os
 from fdd_hooks.repo import git, services
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.clone import Clone
-from fdd_hooks.repo.long_lived import Branch, LongLived
+from fdd_hooks.repo.long_lived import LongLived, LongLivedBranch
 from fdd_hooks.support.errors import FddError
 
 
@@ -75,7 +75,7 @@ class _Search:
             return self.required(setting, f'the git setting branch.{current}.fddBase')
         return None
 
-    def of_service(self, run: services.Run) -> Base | None:
+    def of_service(self, run: services.CiRun) -> Base | None:
         if run.target_commit:
             base = self.required(run.target_commit, run.service)
             base.name = 'the target branch'
@@ -93,12 +93,12 @@ class _Search:
             return self.of_push_to_named(run, self.head)
         return None
 
-    def of_push_to_default(self, run: services.Run, head: str) -> Base | None:
+    def of_push_to_default(self, run: services.CiRun, head: str) -> Base | None:
         if set(run.before) == {'0'}:  # the repository's first push
             return None
         return self.before_push(run, head) or self.previous_commit(run, head)
 
-    def of_push_to_named(self, run: services.Run, head: str) -> Base | None:
+    def of_push_to_named(self, run: services.CiRun, head: str) -> Base | None:
         default = self.long_lived.defaults()[0]
         if run.names_before and not run.before.strip('0'):  # the branch's first push
             return self.at(default)
@@ -108,7 +108,7 @@ class _Search:
             return self.at(default)
         return self.previous_commit(run, head)
 
-    def before_push(self, run: services.Run, head: str) -> Base | None:
+    def before_push(self, run: services.CiRun, head: str) -> Base | None:
         if not run.before.strip('0') or head.startswith(run.before):  # the same again in a rebuild
             return None
         name = f'the commit before the push, {run.before[:10]}'
@@ -132,7 +132,7 @@ class _Search:
             raise self.clone.lacks(name)
         return found
 
-    def previous_commit(self, run: services.Run, head: str) -> Base | None:
+    def previous_commit(self, run: services.CiRun, head: str) -> Base | None:
         parents, _ = self.clone.header(head)
         if not parents:
             return None
@@ -178,7 +178,7 @@ class _Search:
                 return base
         return self.itself()
 
-    def at(self, long_lived: Branch) -> Base | None:
+    def at(self, long_lived: LongLivedBranch) -> Base | None:
         if fork := self.clone.fork(long_lived.tip, self.heads, long_lived.shown):
             return Base(long_lived.shown, long_lived.tip, fork, named=False)
         return None
@@ -186,7 +186,7 @@ class _Search:
     def itself(self) -> Base:
         return Base('HEAD', self.head, self.head, named=False)
 
-    def check_proposal(self, run: services.Run, base: Base, head: str) -> None:
+    def check_proposal(self, run: services.CiRun, base: Base, head: str) -> None:
         """A job that checked out the target instead would pass, having judged nothing."""
         if run.proposed:
             is_suspect = run.checks_out_target or base.fork == head
@@ -205,7 +205,7 @@ class _Search:
             return True
         return bool(git.commit_id(self.root, commit)) and git.is_ancestor(self.root, commit, head)
 
-    def is_trial_merge(self, run: services.Run, base: Base, head: str) -> bool:
+    def is_trial_merge(self, run: services.CiRun, base: Base, head: str) -> bool:
         parents, subject = self.clone.header(head)
         if len(parents) < 2 or not base.tip:
             return False

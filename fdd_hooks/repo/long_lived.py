@@ -13,7 +13,7 @@ _BRANCHES = ['refs/heads', 'refs/remotes']
 _LOCAL = ''  # in place of a remote's name
 
 
-class Branch:
+class LongLivedBranch:
     def __init__(self, remote: str, name: str, tip: str) -> None:
         self.remote = remote
         self.name = name
@@ -28,7 +28,7 @@ class LongLived:
         self.root = clone.root
         self._remotes = list(dict.fromkeys((clone.remote_name, 'upstream')))
         self._default_name: str | None = None
-        self._defaults: list[Branch] | None = None
+        self._defaults: list[LongLivedBranch] | None = None
         self._patterns: list[str] | None = None
         self._refs = _read_refs(self.root, _BRANCHES)
 
@@ -38,13 +38,13 @@ class LongLived:
             self._default_name = self._ask_for_default_name() or ''
         return self._default_name or None
 
-    def defaults(self) -> list[Branch]:
+    def defaults(self) -> list[LongLivedBranch]:
         """The default branch on each remote, origin's first; else the local one."""
         if self._defaults is None:
             self._defaults = self._fetch_defaults()
         return self._defaults
 
-    def local_defaults(self) -> list[Branch]:
+    def local_defaults(self) -> list[LongLivedBranch]:
         names = [*(branch.name for branch in self.defaults()), *_USUAL_DEFAULTS]
         return self._first_of([(_LOCAL, name) for name in names])
 
@@ -58,7 +58,7 @@ class LongLived:
         """Whether `bases` names this branch."""
         return any(_fits(pattern, name) for pattern in self.patterns())
 
-    def named(self) -> list[Branch]:
+    def named(self) -> list[LongLivedBranch]:
         """Those of `bases`. A local one counts only where it has no remote counterpart."""
         if not self.patterns():
             return []
@@ -74,7 +74,7 @@ class LongLived:
         on_a_remote = {branch.name for branch in found}
         return found + [branch for branch in local if branch.name not in on_a_remote]
 
-    def nearest(self, heads: tuple[str, ...]) -> Branch | None:
+    def nearest(self, heads: tuple[str, ...]) -> LongLivedBranch | None:
         """The one whose fork point leaves the heads the fewest commits of their own."""
         branches = self.defaults() + self.named()
         # Among equals, the branch that is checked out wins, then the default one.
@@ -96,11 +96,11 @@ class LongLived:
         holders = _read_refs(self.root, [branch.ref for branch in branches], forks[0])
         return next((branch for branch in branches if branch.ref in holders), branches[0])
 
-    def on_remote(self, remote: str) -> list[Branch]:
+    def on_remote(self, remote: str) -> list[LongLivedBranch]:
         """Every branch that this clone has of a remote."""
         prefix = _ref(remote, '')
         return [
-            Branch(remote, ref.removeprefix(prefix), tip)
+            LongLivedBranch(remote, ref.removeprefix(prefix), tip)
             for ref, (target, tip) in self._refs.items()
             if target == ref and ref.startswith(prefix)
         ]
@@ -119,7 +119,7 @@ class LongLived:
             return run.branch
         return None
 
-    def _fetch_defaults(self) -> list[Branch]:
+    def _fetch_defaults(self) -> list[LongLivedBranch]:
         clone = self.clone
         found = self._read_defaults()
         if not clone.remote_of_job():
@@ -134,7 +134,7 @@ class LongLived:
             raise clone.lacks(f'the default branch of {clone.remote_name}')
         return found
 
-    def _read_defaults(self, name: str = '') -> list[Branch]:
+    def _read_defaults(self, name: str = '') -> list[LongLivedBranch]:
         if not name and self.clone.run:
             name = self.clone.run.default_branch
         known = [name] if name else []
@@ -151,12 +151,12 @@ class LongLived:
                 found += self._first_of([tracked])
         return found or self._first_of([(_LOCAL, each) for each in (*known, *_USUAL_DEFAULTS)])
 
-    def _first_of(self, wanted: list[tuple[str, str]]) -> list[Branch]:
+    def _first_of(self, wanted: list[tuple[str, str]]) -> list[LongLivedBranch]:
         """The first of these remotes and names that exists, if any."""
         for remote, name in wanted:
             if _ref(remote, name) in self._refs:
                 target, tip = self._refs[_ref(remote, name)]
-                return [Branch(remote, target.removeprefix(_ref(remote, '')), tip)]
+                return [LongLivedBranch(remote, target.removeprefix(_ref(remote, '')), tip)]
         return []
 
     def _tracked(self, name: str) -> tuple[str, str] | None:

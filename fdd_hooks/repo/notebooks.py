@@ -30,7 +30,9 @@ class Line:
 
 def language(notebook: str) -> str:
     found = _LANGUAGE.search(notebook)
-    return (found[1] or found[2]) if found else 'python'
+    if found is None:
+        return 'python'
+    return found[1] or found[2]
 
 
 def lines(notebook: str) -> list[Line]:

@@ -13,7 +13,7 @@ _COMPARE_URL = (
 )
 
 
-class Run:
+class CiRun:
     """One CI run. Whatever the service does not say is empty."""
 
     def __init__(self, service: str, branch: str, fix: str) -> None:
@@ -38,7 +38,7 @@ class Run:
         return bool(self.target_commit or self.target_branch or self.proposed)
 
 
-def current() -> Run | None:
+def current() -> CiRun | None:
     for variable, read in _SERVICES.items():
         if os.environ.get(variable):
             return read()
@@ -53,7 +53,7 @@ def _env(*names: str) -> str:
     return ''
 
 
-def _github() -> Run:
+def _github() -> CiRun:
     import json
 
     try:
@@ -72,7 +72,7 @@ def _github() -> Run:
     if ref and not ref.startswith('refs/heads/'):
         pushed = ''
     fix = 'Give actions/checkout `fetch-depth: 0`'
-    run = Run('GitHub Actions', _env('GITHUB_HEAD_REF') or pushed, fix)
+    run = CiRun('GitHub Actions', _env('GITHUB_HEAD_REF') or pushed, fix)
     run.target_commit = field('merge_group', 'base_sha')
     run.target_branch = _env('GITHUB_BASE_REF') or field('pull_request', 'base', 'ref')
     run.default_branch = field('repository', 'default_branch')
@@ -89,11 +89,11 @@ def _github() -> Run:
     return run
 
 
-def _gitlab() -> Run:
+def _gitlab() -> CiRun:
     source = _env('CI_MERGE_REQUEST_SOURCE_BRANCH_NAME', 'CI_COMMIT_BRANCH')
     if not source and not _env('CI_COMMIT_TAG'):
         source = _env('CI_COMMIT_REF_NAME')
-    run = Run('GitLab', source, 'Set the variable `GIT_DEPTH: 0` for this job')
+    run = CiRun('GitLab', source, 'Set the variable `GIT_DEPTH: 0` for this job')
     # The first is set for merged results and merge trains, where HEAD holds the target.
     run.target_commit = _env('CI_MERGE_REQUEST_TARGET_BRANCH_SHA', 'CI_MERGE_REQUEST_DIFF_BASE_SHA')
     run.target_branch = _env(
@@ -111,9 +111,9 @@ def _gitlab() -> Run:
     return run
 
 
-def _bitbucket() -> Run:
+def _bitbucket() -> CiRun:
     fix = 'Set `depth: full` under `clone` in bitbucket-pipelines.yml'
-    run = Run('Bitbucket', _env('BITBUCKET_BRANCH'), fix)
+    run = CiRun('Bitbucket', _env('BITBUCKET_BRANCH'), fix)
     run.target_branch = _env('BITBUCKET_PR_DESTINATION_BRANCH')
     if run.is_request:
         run.proposed = _env('BITBUCKET_COMMIT')
@@ -122,12 +122,12 @@ def _bitbucket() -> Run:
     return run
 
 
-def _azure() -> Run:
+def _azure() -> CiRun:
     ref = _env('SYSTEM_PULLREQUEST_SOURCEBRANCH', 'BUILD_SOURCEBRANCH')
     if ref.startswith(('refs/tags/', 'refs/pull/')):
         ref = ''
     fix = 'Give the step `checkout: self` both `fetchDepth: 0` and `persistCredentials: true`'
-    run = Run('Azure Pipelines', ref, fix)
+    run = CiRun('Azure Pipelines', ref, fix)
     run.proposed = _env('SYSTEM_PULLREQUEST_SOURCECOMMITID')
     run.target_branch = _env('SYSTEM_PULLREQUEST_TARGETBRANCH').removeprefix('refs/heads/')
     run.is_push = os.environ.get('BUILD_REASON', 'CI').endswith('CI')
@@ -135,14 +135,14 @@ def _azure() -> Run:
     return run
 
 
-def _jenkins() -> Run:
+def _jenkins() -> CiRun:
     tracking = _env('GIT_BRANCH').removeprefix('refs/remotes/')
     branch = _env('CHANGE_BRANCH', 'BRANCH_NAME') or tracking.removeprefix('origin/')
     fix = (
         'Have the checkout fetch every branch in full: `shallow: false` in its `cloneOption`, '
         'and the refspec `+refs/heads/*:refs/remotes/origin/*`'
     )
-    run = Run('Jenkins', '' if _env('TAG_NAME') else branch, fix)
+    run = CiRun('Jenkins', '' if _env('TAG_NAME') else branch, fix)
     run.reuses_clone = True
     run.target_branch = _env('CHANGE_TARGET')
     run.is_push = True
@@ -151,10 +151,10 @@ def _jenkins() -> Run:
     return run
 
 
-def _circleci() -> Run:
+def _circleci() -> CiRun:
     """No variable names a pull request's target, so the nearest long-lived branch serves."""
     fix = 'Use the built-in `checkout` step with `method: full`'
-    run = Run('CircleCI', _env('CIRCLE_BRANCH'), fix)
+    run = CiRun('CircleCI', _env('CIRCLE_BRANCH'), fix)
     if _env('CIRCLE_PULL_REQUEST', 'CIRCLE_PR_NUMBER'):
         run.proposed = _env('CIRCLE_SHA1')
     run.is_push = not _env('CIRCLE_PR_NUMBER')  # set for a fork, whose branch is not ours
@@ -175,9 +175,9 @@ def _other_end(compare_url: str, commit: str) -> str:
     return last if commit.startswith(first) else first
 
 
-def _buildkite() -> Run:
+def _buildkite() -> CiRun:
     fix = 'Remove `--depth` from BUILDKITE_GIT_CLONE_FLAGS and BUILDKITE_GIT_FETCH_FLAGS'
-    run = Run('Buildkite', '' if _env('BUILDKITE_TAG') else _env('BUILDKITE_BRANCH'), fix)
+    run = CiRun('Buildkite', '' if _env('BUILDKITE_TAG') else _env('BUILDKITE_BRANCH'), fix)
     run.reuses_clone = True
     run.default_branch = _env('BUILDKITE_PIPELINE_DEFAULT_BRANCH')
     run.target_commit = _env('BUILDKITE_MERGE_QUEUE_BASE_COMMIT')

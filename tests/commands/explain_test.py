@@ -60,6 +60,23 @@ def test_agrees_with_the_gates(repo, path, denied, op):
     assert foretold.split() == ['block' if each else 'allow' for each in stopped]
 
 
+def test_an_edit_through_a_link_is_judged_as_the_agent_gate_judges_it(repo):
+    (repo.path / 'link').symlink_to('migrations/1.sql')
+
+    found = verdicts(repo, 'link')
+
+    assert (found['update'], found['delete']) == ('block allow allow', 'allow allow allow')
+    assert Agent(repo).write('link', 'more').verdict == 'deny'
+    assert Agent(repo).shell('rm link').verdict == 'allow'
+
+
+def test_a_pit_that_the_work_removes_still_holds_and_is_listed_once(repo):
+    repo.git('rm', '-q', '.fdd/pits/frozen.md')
+
+    assert verdicts(repo, 'migrations/1.sql')['update'] == 'block block block'
+    assert len(repo.fdd('explain', '--json', 'migrations/1.sql').json()['triggers']) == 1
+
+
 def test_says_why_a_pit_is_silent(repo):
     assert 'allows creating' in repo.fdd('explain', 'migrations/2.sql').out
     repo.write('migrations/2.sql')

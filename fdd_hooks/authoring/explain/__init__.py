@@ -29,7 +29,11 @@ def of_path(book: Rulebook, path: str) -> Explanation:
     operations = ('read', 'update', 'delete') if exists else ('create',)
     for operation in operations:
         call = agent_gate.call_on_file(book, operation, path)
-        _ask_each_gate(found, operation, call, gates, only_path=path)
+        verdict = agent_gate.before_call(call)
+        if operation == 'delete':  # removing a link leaves its target alone
+            verdict.findings = [f for f in verdict.findings if f.path == path or f.error]
+        found.add_verdict(operation, 'agent', verdict)
+        _ask_later_gates(found, operation, call, gates, only_path=path)
     if os.path.islink(absolute):
         target = os.readlink(absolute)
         found.remarks.append(
@@ -62,7 +66,8 @@ def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
     found = Explanation()
     gates = GitGates(book)
     call = agent_gate.call_of_line(book, line, cwd)
-    _ask_each_gate(found, 'run it', call, gates)
+    found.add_verdict('run it', 'agent', agent_gate.before_call(call))
+    _ask_later_gates(found, 'run it', call, gates)
     for gate in ('commit', 'ci'):
         found.add_verdict('in a script', gate, _in_a_script(gate, line, gates))
     texts = [text for effects in _own_effects(call, book) for text in effects.command_texts]
@@ -74,17 +79,16 @@ def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
 
 def of_tool(book: Rulebook, use: ToolUse) -> Explanation:
     found = Explanation()
-    gates = GitGates(book)
-    _ask_each_gate(found, 'call it', agent_gate.call_of_tool(book, use), gates)
-    _add_silent_on_call(found, Call(tool=use), gates)
+    call = agent_gate.call_of_tool(book, use)
+    found.add_verdict('call it', 'agent', agent_gate.before_call(call))
+    _add_silent_on_call(found, Call(tool=use), GitGates(book))
     return found
 
 
-def _ask_each_gate(
+def _ask_later_gates(
     found: Explanation, what: str, call: ToolCall, gates: GitGates, only_path: str | None = None
 ) -> None:
-    """A gate that would never see the call gives no verdict."""
-    found.add_verdict(what, 'agent', agent_gate.before_call(call))
+    """The end of the turn, the commit and CI. They give no verdict on what they never see."""
     today = gates.today
     for effects in _own_effects(call, gates.book):
         history = PredictedHistory(effects)

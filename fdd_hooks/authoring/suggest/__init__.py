@@ -9,7 +9,7 @@ from fdd_hooks.authoring.suggest.proposal import Proposal
 from fdd_hooks.authoring.suggest.survey import Survey
 from fdd_hooks.evidence import backtest
 from fdd_hooks.evidence.backtest import report
-from fdd_hooks.evidence.backtest.outcome import PitRecord
+from fdd_hooks.evidence.backtest.outcome import PitBacktest
 from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.pits import writer
 from fdd_hooks.pits.rulebook import Rulebook
@@ -23,7 +23,7 @@ MAX_NOISE = 0.02
 @dataclass
 class Suggestion:
     proposal: Proposal
-    record: PitRecord
+    record: PitBacktest
 
     @property
     def is_noisy(self) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from fdd_hooks import clients, engine, kinds
 from fdd_hooks.authoring import made_up
-from fdd_hooks.evidence.backtest.window import Branch, Window
+from fdd_hooks.evidence.backtest.window import TopicBranch, Window
 from fdd_hooks.facts import Call
 from fdd_hooks.kinds import protect
 from fdd_hooks.model import Trigger
@@ -60,7 +60,7 @@ class Survey:
     def landings(self) -> list[set[str]]:
         """The paths of each change that landed, newest first. A merged branch is one change."""
         window = Window(self.checkout, _COMMITS_TO_LEARN_FROM)
-        paths: dict[Branch | str, set[str]] = {}
+        paths: dict[TopicBranch | str, set[str]] = {}
         for commit in window.commits():
             if len(commit.parents) == 1:
                 paths.setdefault(window.branch_of(commit) or commit.id, set()).update(commit.files)

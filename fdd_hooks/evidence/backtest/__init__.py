@@ -9,7 +9,7 @@ from tqdm import tqdm
 from fdd_hooks import engine, kinds
 from fdd_hooks.evidence import limits
 from fdd_hooks.evidence.backtest.log import Commit
-from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
+from fdd_hooks.evidence.backtest.outcome import Hit, PitBacktest
 from fdd_hooks.evidence.backtest.past import CommitHistory, PastCommit
 from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.gates.git.facts import of_span
@@ -24,7 +24,7 @@ DEFAULT_COMMITS = 500
 PROGRESS_DELAY = 0.3  # seconds
 
 
-def run(window: Window, pits: Iterable[Pit]) -> list[PitRecord]:
+def run(window: Window, pits: Iterable[Pit]) -> list[PitBacktest]:
     outcomes = [_prepared(pit) for pit in pits]
     if not any(outcome.triggers for outcome in outcomes):
         return outcomes
@@ -39,8 +39,8 @@ def run(window: Window, pits: Iterable[Pit]) -> list[PitRecord]:
     return outcomes
 
 
-def _prepared(pit: Pit) -> PitRecord:
-    outcome = PitRecord(pit)
+def _prepared(pit: Pit) -> PitBacktest:
+    outcome = PitBacktest(pit)
     for trigger in pit.triggers:
         unjudged = limits.why_no_backtest(trigger)
         if not unjudged:
@@ -64,7 +64,7 @@ class _Replay:
         self.hindsight = CommitHistory(*place, as_in_ci=True)
         self.changes = commit.changes(objects)
 
-    def record(self, outcomes: list[PitRecord]) -> None:
+    def record(self, outcomes: list[PitBacktest]) -> None:
         """All pits at once, so that each file is read once."""
         try:
             found = self._judge([t for outcome in outcomes for t in outcome.triggers], self.past)
@@ -80,7 +80,7 @@ class _Replay:
             if own := [finding for finding in found if finding.pit is outcome.pit]:
                 self._sort(outcome, own)
 
-    def _sort(self, outcome: PitRecord, found: list[Finding]) -> None:
+    def _sort(self, outcome: PitBacktest, found: list[Finding]) -> None:
         for stuck in (finding for finding in found if finding.error):
             outcome.triggers.remove(stuck.trigger)
             reason = f'given up at {self.commit.id[:10]}, where {stuck.detail}. {stuck.next_step}'

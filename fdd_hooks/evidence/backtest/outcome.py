@@ -15,7 +15,7 @@ class Hit:
 
 
 @dataclass
-class PitRecord:
+class PitBacktest:
     pit: Pit
     commits: int = 0  # that were judged
     triggers: list[Trigger] = field(default_factory=list)  # that history can judge

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from fdd_hooks.evidence.backtest.log import Commit
-from fdd_hooks.evidence.backtest.window import Branch
+from fdd_hooks.evidence.backtest.window import TopicBranch
 from fdd_hooks.pits import acks
 from fdd_hooks.repo import git, messages
 from fdd_hooks.repo.change import Change, FileContent
@@ -42,7 +42,13 @@ class CommitHistory(History):
     root: str
 
     def __init__(
-        self, root: str, objects: Objects, commit: Commit, branch: Branch | None, *, as_in_ci: bool
+        self,
+        root: str,
+        objects: Objects,
+        commit: Commit,
+        branch: TopicBranch | None,
+        *,
+        as_in_ci: bool,
     ) -> None:
         """CI also knew the commits that came later on the branch."""
         self.as_in_ci = as_in_ci
@@ -122,5 +128,5 @@ class CommitHistory(History):
             for path, (old, new) in self.commit.files.items()
         }
 
-    def _fork(self, branch: Branch, end: str) -> str:
+    def _fork(self, branch: TopicBranch, end: str) -> str:
         return git.line(self.root, 'merge-base', branch.base, end) or branch.base

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks.evidence.backtest.outcome import Hit, PitRecord
+from fdd_hooks.evidence.backtest.outcome import Hit, PitBacktest
 from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.reports import wording
 from fdd_hooks.support import masking, text
@@ -12,7 +12,7 @@ from fdd_hooks.support import masking, text
 SHALLOW = 'This clone is shallow, so older commits were not judged. Run `git fetch --unshallow`.'
 
 
-def summary(record: PitRecord) -> str:
+def summary(record: PitBacktest) -> str:
     if not record.commits:
         if record.triggers and not record.unreadable:
             return 'there is no commit to judge it by'
@@ -25,7 +25,7 @@ def summary(record: PitRecord) -> str:
     return line
 
 
-def details(record: PitRecord, limit: int) -> Iterator[str]:
+def details(record: PitBacktest, limit: int) -> Iterator[str]:
     """The commits, up to `limit` of each sort, and then what the summary leaves out."""
     for word, hits in (('stopped', record.stopped), ('warned', record.warned)):
         for hit in hits[:limit]:
@@ -44,14 +44,14 @@ def details(record: PitRecord, limit: int) -> Iterator[str]:
             yield f'Not counted: {text.counted(count, "commit")} {what}.'
 
 
-def limits(record: PitRecord) -> Iterator[str]:
+def limits(record: PitBacktest) -> Iterator[str]:
     for kind, reason in dict.fromkeys((trigger.kind, why) for trigger, why in record.limits):
         yield f'Not judged ({kind}): {reason}.'
     if any(why_no_replay(trigger) is None for trigger, _ in record.limits):
         yield f"`fdd backtest {record.pit.id} --sessions` tries it on agents' past calls."
 
 
-def without_backtest(records: list[PitRecord]) -> Iterator[str]:
+def without_backtest(records: list[PitBacktest]) -> Iterator[str]:
     """Counts the pits of which no commit could be judged."""
     for_agents = [r for r in records if all(t.binds_agents_only() for t in r.pit.triggers)]
     if len(for_agents) == 1:
@@ -62,7 +62,7 @@ def without_backtest(records: list[PitRecord]) -> Iterator[str]:
         yield f'No backtest for {text.counted(others, "pit")}; `fdd backtest` says why.'
 
 
-def as_json(record: PitRecord) -> dict[str, object]:
+def as_json(record: PitBacktest) -> dict[str, object]:
     return {
         'id': record.pit.id,
         'title': record.pit.title,

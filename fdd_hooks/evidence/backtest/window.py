@@ -13,7 +13,7 @@ from fdd_hooks.repo.checkout import Checkout
 _MAX_COUNT = 2**31 - 1  # the most that git accepts
 
 
-class Branch(NamedTuple):
+class TopicBranch(NamedTuple):
     base: str  # the tip of what it went into
     end: str
 
@@ -22,13 +22,13 @@ class Window:
     def __init__(self, checkout: Checkout, limit: int) -> None:
         self.root = checkout.root
         self._parents: dict[str, list[str]] = {}
-        self._branches: dict[str, Branch | None] = {}
+        self._branches: dict[str, TopicBranch | None] = {}
         if head := git.commit_id(self.root, 'HEAD'):
             self._parents = _read_graph(self.root, head, min(limit, _MAX_COUNT))
             base = bases.find(checkout)
             if base.tip and base.fork:
                 self._claim(base.fork, None)
-                self._claim(head, Branch(base.tip, head))
+                self._claim(head, TopicBranch(base.tip, head))
         # Git shows the oldest commits of a shallow clone as if they had created every file.
         cut_off = set(checkout.shallow_commits())
         self._ids = [commit for commit in self._parents if commit not in cut_off]
@@ -39,11 +39,11 @@ class Window:
         """The newest first."""
         return log.read(self.root, self._ids)
 
-    def branch_of(self, commit: log.Commit) -> Branch | None:
+    def branch_of(self, commit: log.Commit) -> TopicBranch | None:
         """None for a commit made on the main line itself, or squashed or rebased onto it."""
         return self._branches.get(commit.id)
 
-    def _claim(self, tip: str, branch: Branch | None) -> None:
+    def _claim(self, tip: str, branch: TopicBranch | None) -> None:
         """A branch owns its first parents, back to the first that an older branch owns."""
         pending = [(tip, branch)]
         while pending:
@@ -52,7 +52,7 @@ class Window:
                 self._branches[commit] = branch
                 commit, *merged = self._parents[commit] or ['']
                 # The oldest merge ends up on top, so it is the first to claim what it brought.
-                pending += [(end, Branch(commit, end)) for end in merged]
+                pending += [(end, TopicBranch(commit, end)) for end in merged]
 
 
 def _read_graph(root: str, head: str, limit: int) -> dict[str, list[str]]:

@@ -18,7 +18,7 @@ from fdd_hooks.clients.transcripts.records import PastCall, Records
 from fdd_hooks.evidence.backtest import PROGRESS_DELAY
 from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.evidence.replay import sources
-from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitRecord
+from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitReplay
 from fdd_hooks.evidence.replay.past import Timeline
 from fdd_hooks.evidence.replay.relocation import Relocation
 from fdd_hooks.evidence.replay.session import Replay
@@ -63,7 +63,7 @@ def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
     return outcome
 
 
-def _prepared(pit: Pit) -> PitRecord:
+def _prepared(pit: Pit) -> PitReplay:
     limits = []
     for trigger in pit.triggers:
         reason = why_no_replay(trigger)
@@ -71,7 +71,7 @@ def _prepared(pit: Pit) -> PitRecord:
             reason = 'the pit is archived, expired or switched off'
         if reason:
             limits.append((trigger, reason))
-    return PitRecord(pit, limits)
+    return PitReplay(pit, limits)
 
 
 def _as_plain_word(root: str, scratch: str) -> str:

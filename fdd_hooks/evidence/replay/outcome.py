@@ -24,7 +24,7 @@ class Example:
 
 
 @dataclass
-class PitRecord:
+class PitReplay:
     pit: Pit
     limits: list[tuple[Trigger, str]]  # the triggers that no tool call fires, and why
     stopped: int = 0  # calls
@@ -51,7 +51,7 @@ class PitRecord:
 
 @dataclass
 class Outcome:
-    records: list[PitRecord]
+    records: list[PitReplay]
     sessions: Counter[str] = field(default_factory=Counter)  # by client
     calls: int = 0
     skipped: Counter[str] = field(default_factory=Counter)

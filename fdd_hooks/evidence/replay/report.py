@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from fdd_hooks import clients
 from fdd_hooks.clients.transcripts import READERS
-from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitRecord
+from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitReplay
 from fdd_hooks.reports import wording
 from fdd_hooks.support import text
 
@@ -46,7 +46,7 @@ def as_json(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _summary(record: PitRecord, calls: int) -> str:
+def _summary(record: PitReplay, calls: int) -> str:
     if not record.is_judged:
         return 'a replay cannot judge it'
     line = f'would have stopped {record.stopped} of {text.counted(calls, "call")}'
@@ -56,7 +56,7 @@ def _summary(record: PitRecord, calls: int) -> str:
     return line
 
 
-def _details(record: PitRecord, limit: int) -> Iterator[str]:
+def _details(record: PitReplay, limit: int) -> Iterator[str]:
     shown = record.examples[:limit]
     for example in shown:
         day = time.strftime(' %Y-%m-%d', time.localtime(example.time)) if example.time else ''
@@ -76,7 +76,7 @@ def _details(record: PitRecord, limit: int) -> Iterator[str]:
         yield f'Not judged ({kind}): {reason}.'
 
 
-def _record_json(record: PitRecord, calls: int) -> dict[str, object]:
+def _record_json(record: PitReplay, calls: int) -> dict[str, object]:
     return {
         'id': record.pit.id,
         'title': record.pit.title,

@@ -75,8 +75,12 @@ def own_root(folder: str, roots: list[str]) -> str | None:
     real = os.path.realpath(folder)
     around = [root for root in roots if f'{real}{os.sep}'.startswith(os.path.join(root, ''))]
     root = max(around, key=len, default=None)
-    nearest = root and checkouts.find(real)
-    return None if root and nearest and len(nearest.root) > len(root) else root
+    if root is None:
+        return None
+    nearest = checkouts.find(real)
+    if nearest and len(nearest.root) > len(root):
+        return None
+    return root
 
 
 def _reader_of(path: str) -> Reader | None:

@@ -8,8 +8,8 @@ from datetime import datetime
 from functools import cached_property
 
 from fdd_hooks import kinds
-from fdd_hooks.authoring import validate
-from fdd_hooks.evidence.log import Entry, Log
+from fdd_hooks.evidence import unmatched
+from fdd_hooks.evidence.log import Log, LoggedFinding
 from fdd_hooks.evidence.stats import excuses
 from fdd_hooks.evidence.stats.excuses import Excuse
 from fdd_hooks.model import GATES, Pit
@@ -27,8 +27,8 @@ UNJUDGED = 'could not be judged'
 class Tally:
     id: str
     pit: Pit | None  # None if it has been deleted, or is on another branch
-    findings: list[Entry] = field(default_factory=list)
-    failures: list[Entry] = field(default_factory=list)  # where it could not be judged
+    findings: list[LoggedFinding] = field(default_factory=list)
+    failures: list[LoggedFinding] = field(default_factory=list)  # where it could not be judged
     acks: list[Excuse] = field(default_factory=list)
     ignores: list[Excuse] = field(default_factory=list)
     advice: list[tuple[str, str]] = field(default_factory=list)  # one of the above, and its grounds
@@ -115,7 +115,8 @@ class Stats:
 
     def _add_advice(self) -> None:
         live = {each.pit.path: each for each in self.tallies if each.pit and each.is_live}
-        for problem in validate.idle_globs(self.book.checkout.root, validate.own_pits(self.book)):
+        own_pits = unmatched.own_pits(self.book)
+        for problem in unmatched.idle_globs(self.book.checkout.root, own_pits):
             if problem.path in live:
                 live[problem.path].advice.append((DEAD_GLOB, str(problem)))
         for tally in live.values():

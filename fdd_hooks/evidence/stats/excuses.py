@@ -60,8 +60,11 @@ def _committed_acks(root: str, head: str | None) -> Iterator[tuple[dict[str, Fil
         origins[commit_id] = (_date(seconds), author)
     objects = Objects(root)
     for commit in log.read(root, list(origins)):
-        paths = filter(ack_files.is_ack, commit.files)
-        yield {path: objects.version(*commit.files[path][-1]) for path in paths}, origins[commit.id]
+        contents = {}
+        for path, (*_, blob) in commit.files.items():
+            if ack_files.is_ack(path):
+                contents[path] = objects.version(blob.mode, blob.oid)
+        yield contents, origins[commit.id]
 
 
 def inline_ignores(book: Rulebook, head: str | None) -> Iterator[Excuse]:
@@ -86,7 +89,7 @@ def _marked_lines(
     """Each with the id of a pit that looks at this file, since docs may only quote a marker."""
     if not scanning.is_text(path, content) or 'fdd:' not in content.folded:
         return []
-    lines = [pair for pair in enumerate(content.lines, 1) if 'fdd:' in pair[1].casefold()]
+    lines = [(n, line) for n, line in enumerate(content.lines, 1) if 'fdd:' in line.casefold()]
     marked: set[tuple[int, str]] = set()
     for trigger in scanners:
         numbers = [number for number, line in lines if scanning.is_exempt(trigger, line)]

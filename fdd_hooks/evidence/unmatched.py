@@ -1,0 +1,118 @@
+"""Find the globs and markers of a pit that match nothing in today's files."""
+
+from __future__ import annotations
+
+import bisect
+import os
+from collections.abc import Iterator
+from functools import cached_property
+
+from fdd_hooks import kinds
+from fdd_hooks.kinds.shared import regions
+from fdd_hooks.kinds.shared.refinements import LineKind
+from fdd_hooks.model import Pit, Problem, Trigger
+from fdd_hooks.pits import layout
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.repo import git
+from fdd_hooks.repo.change import FileContent
+from fdd_hooks.repo.objects import SUBMODULE
+from fdd_hooks.support import globs
+
+
+def own_pits(book: Rulebook) -> list[Pit]:
+    """The live pits that were written for this tree. A pack serves others too."""
+    return [pit for pit in book.live_pits if not layout.pack_of(pit.path)]
+
+
+def idle_globs(root: str, pits: list[Pit]) -> list[Problem]:
+    tree = _Tree(root)
+    found = []
+    for trigger in triggers_of(pits):
+        for field, glob in _globs_of(trigger):
+            if tree.has(glob):
+                continue
+            anywhere = f'**/{globs.normalise(glob)}'
+            fix = 'Check the path; it starts at the root.'
+            if tree.has(anywhere):
+                fix = f'Globs start at the root: did you mean `{anywhere}`?'
+            found.append(warning_at(trigger, field, f'`{glob}` matches no file. {fix}'))
+    return found
+
+
+def missing_markers(root: str, pits: list[Pit]) -> Iterator[Problem]:
+    """Of each `between` that finds no whole region in today's files."""
+    tree = _Tree(root)
+    for trigger in triggers_of(pits):
+        if trigger.read(LineKind.between):
+            rule = kinds.of(trigger)
+            paths = filter(rule.covers, tree.tracked)
+            contents = (FileContent.on_disk(f'{root}/{path}').as_scanned(path) for path in paths)
+            if marker := regions.missing_marker(trigger, contents):
+                message = f'no file of `{rule.path_field}` has the marker /{marker}/.'
+                yield warning_at(trigger, 'between', f'{message} Check the pattern.')
+
+
+def triggers_of(pits: list[Pit]) -> list[Trigger]:
+    return [trigger for pit in pits for trigger in pit.triggers]
+
+
+def _globs_of(trigger: Trigger) -> Iterator[tuple[str, str]]:
+    """Each glob that should match a file, with its field."""
+    for field, expected in kinds.of(trigger).expected_files().items():
+        for glob in expected:
+            yield field, glob
+
+
+class _Tree:
+    """The files of a checkout, with ignored ones such as `.env`."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._answers: dict[str, bool] = {}
+
+    @cached_property
+    def tracked(self) -> list[str]:
+        return self._list('--cached')
+
+    @cached_property
+    def _submodules(self) -> list[str]:
+        rows = (row.partition('\t') for row in self._list('--stage'))
+        return [path for header, _, path in rows if header.startswith(SUBMODULE)]
+
+    @cached_property
+    def _others(self) -> list[str]:
+        ignored = self._list('-o', '-i', '--exclude-standard', '--directory')
+        return sorted(self._list('-o', '--exclude-standard') + ignored)
+
+    def has(self, glob: str) -> bool:
+        if glob not in self._answers:
+            self._answers[glob] = _is_in(self.tracked, glob) or self._is_untracked(glob)
+        return self._answers[glob]
+
+    def _is_untracked(self, glob: str) -> bool:
+        if _is_in(self._others, glob):
+            return True
+        if any(globs.captures_in([glob], path) is not None for path in self._submodules):
+            return True
+        # What git ignores may be absent from a fresh clone, and still be worth a rule.
+        sample = globs.expand_braces(globs.normalise(glob))[0].replace('**', 'x').replace('*', 'x')
+        exists = os.path.lexists(os.path.join(self.root, sample))
+        return exists or bool(git.ignored(self.root, [sample]))
+
+    def _list(self, *options: str) -> list[str]:
+        return sorted(git.fields(git.run(self.root, 'ls-files', '-z', *options)))
+
+
+def _is_in(paths: list[str], glob: str) -> bool:
+    literals = [literal.lstrip('\n') for literal in globs.literals([glob])]
+    for prefix in globs.prefixes([glob]):
+        first = bisect.bisect_left(paths, prefix)
+        last = bisect.bisect_left(paths, f'{prefix}\U0010ffff')
+        for literal in literals:
+            if any(globs.match([glob], path) for path in paths[first:last] if literal in path):
+                return True
+    return False
+
+
+def warning_at(trigger: Trigger, field: str, message: str) -> Problem:
+    return Problem(trigger.pit.path, trigger.lines.get(field, trigger.line), message, 'warning')
