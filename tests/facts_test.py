@@ -56,6 +56,10 @@ def test_the_operation_follows_from_the_versions(before, after, operation):
     assert change.with_earlier(OLD).op == operation
 
 
+def test_only_a_change_works_out_its_operation():
+    assert callers('Change') == {'repo/change.py:Change'}
+
+
 @pytest.mark.parametrize(
     'value', [made_up.of_case('ci'), Call('ls'), ToolUse(['shell'], {})], ids=type
 )
