@@ -69,7 +69,7 @@ def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
             run.literals for t in for_agents if (run := t.read(Precondition.unless_ran))
         ],
         'duties': [duty for t in for_agents for duty in t.read(Requirements.must_run)],
-        'guarded': [glob for t in for_agents for glob in kinds.of(t).guarded_globs()],
+        'guarded': [glob for t in for_agents for glob in kinds.guarded_globs(t)],
         'hides': any(kinds.of(t).denies_reading() for t in for_agents),
     }
 
