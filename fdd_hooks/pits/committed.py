@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from fdd_hooks.model import Pit
 from fdd_hooks.pits import compiler, layout
-from fdd_hooks.pits.records import Config, Entry
+from fdd_hooks.pits.records import ParsedFile, Settings
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import tree
 from fdd_hooks.repo.objects import Objects
@@ -31,15 +31,15 @@ class CommittedRules:
         same = {path for path in shared if _has_id(book.read(path), self.files[path].oid)}
         return on_disk.union(self.files) - same
 
-    def config(self) -> Config:
-        return self._entry(layout.CONFIG).get('config', Config())
+    def config(self) -> Settings:
+        return self._entry(layout.CONFIG).get('config', Settings())
 
     def pits_affected_by(self, paths: Collection[str]) -> list[Pit]:
         """Those that a change to these rule files may alter. The config bears on every pit."""
         affected = self.files if layout.CONFIG in paths else paths
         entries = map(self._entry, sorted(affected))
         records = [entry['pit'] for entry in entries if 'pit' in entry]
-        config = self.config() if records else Config()
+        config = self.config() if records else Settings()
         packs = sorted({name.casefold() for name in map(layout.pack_of, self.files) if name})
         pits = []
         for record in records:
@@ -49,9 +49,9 @@ class CommittedRules:
             pits.append(pit)
         return pits
 
-    def _entry(self, path: str) -> Entry:
+    def _entry(self, path: str) -> ParsedFile:
         if path not in self.files:
-            return Entry()
+            return ParsedFile()
         file = self.files[path]
         return compiler.entry(path, file.objects.read(file.oid))
 

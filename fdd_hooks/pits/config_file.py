@@ -7,7 +7,7 @@ import shlex
 
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import overrides
-from fdd_hooks.pits.records import Config, ScriptHook
+from fdd_hooks.pits.records import ScriptHook, Settings
 from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.repo import bases_setting
 from fdd_hooks.shell.programs import name_of
@@ -39,10 +39,10 @@ EVENTS = {
 MAX_TIMEOUT = 100  # seconds; the clients allow the whole hook 120
 
 
-def parse(data: bytes, path: str) -> tuple[Config, list[Problem]]:
+def parse(data: bytes, path: str) -> tuple[Settings, list[Problem]]:
     """The settings that are given and valid."""
     reader = NodeReader(path)
-    settings: Config = {}
+    settings: Settings = {}
     try:
         settings = _read(reader, yamldoc.parse(reader.decode(data), path))
     except FileError as error:
@@ -50,13 +50,13 @@ def parse(data: bytes, path: str) -> tuple[Config, list[Problem]]:
     return settings, sorted(reader.problems, key=lambda problem: problem.line)
 
 
-def _read(reader: NodeReader, root: yamldoc.Node) -> Config:
+def _read(reader: NodeReader, root: yamldoc.Node) -> Settings:
     top = reader.fields(root, 'the config')
     limits = reader.fields(top.get('limits'), '`limits`')
     limit = 'max_pitfalls_in_context'
     _reject_near_misses(reader, top, KEYS)
     _reject_near_misses(reader, limits, (limit, 'command_timeout'))
-    config: Config = {}
+    config: Settings = {}
     if count := reader.number(limits.get(limit), limit, 1, 1000):
         config['max_pitfalls_in_context'] = int(count)
     hooks = [_hook(reader, node) for node in reader.items(top.get('hooks'))]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from fdd_hooks.model import GATES
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.records import Config, ProblemRow
+from fdd_hooks.pits.records import ProblemRow, Settings
 from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.support.yamldoc import Node
 
@@ -34,7 +34,7 @@ def read(config: NodeReader, node: Node) -> tuple[dict[str, Override], list[Prob
     return found, [(p.path, p.line, p.message, p.level) for p in reader.problems]
 
 
-def problems(config: Config, ids: Collection[str], *, has_packs: bool) -> list[ProblemRow]:
+def problems(config: Settings, ids: Collection[str], *, has_packs: bool) -> list[ProblemRow]:
     """Release 0.1 took any `overrides`, so only a team that has moved on to packs gets errors."""
     rows = [*config['override_faults'], *_unmatched(config['overrides'], ids)]
     if has_packs:

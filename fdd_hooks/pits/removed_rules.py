@@ -10,7 +10,7 @@ from fdd_hooks.kinds.shared import CommandFields
 from fdd_hooks.model import Pit, Trigger, Weakening
 from fdd_hooks.pits import layout, strictness
 from fdd_hooks.pits.committed import CommittedRules
-from fdd_hooks.pits.records import Config, ScriptHook
+from fdd_hooks.pits.records import ScriptHook, Settings
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.repo.span import Span
@@ -153,7 +153,7 @@ def _effect(override: Override | None) -> dict[str, object]:
     return {key: value for key, value in (override or {}).items() if key not in ('line', 'reason')}
 
 
-def _of_config(book: Rulebook, before: Config) -> Iterator[Weakening]:
+def _of_config(book: Rulebook, before: Settings) -> Iterator[Weakening]:
     if before.get('guard_self', True) and not book.guard_self:
         yield Weakening(layout.CONFIG, 'switches the self-guard off')
     for name in before.get('wrappers', ()):
