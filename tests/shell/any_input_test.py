@@ -6,12 +6,12 @@ import re
 
 import pytest
 
-from fdd_hooks.shell.interpret import handlers
+from fdd_hooks.shell import interpret
 from fdd_hooks.shell.reader import read_line, read_script
 from testing.corpus import label, score
 
 LINES = [row['line'] for path in score.CORPORA for row in label.load(path)]
-NAMES = sorted({*handlers.WRAPPERS, *handlers.RUNNERS, *handlers.EFFECTS, *handlers.OUTPUTS})
+NAMES = sorted({*interpret.WRAPPERS, *interpret.RUNNERS, *interpret.EFFECTS, *interpret.OUTPUTS})
 ARGUMENTS = sorted({word for line in LINES for word in line.split() if word.isascii()})
 PLAIN = [word for word in ARGUMENTS if re.fullmatch(r'[\w.,=+-][\w./,=+-]*', word)]
 FRAGMENTS = (

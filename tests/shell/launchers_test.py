@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from fdd_hooks.shell.interpret import handlers
+from fdd_hooks.shell import interpret
 from fdd_hooks.shell.interpret.handlers import wrappers
 from fdd_hooks.shell.reader import read_line, read_script
 
@@ -100,4 +100,4 @@ def test_a_lines_function_counts_only_if_it_can_be_called(tmp_path, line, runs):
 
 
 def test_each_wrapper_has_a_row():
-    assert wrappers.TABLE.keys() == handlers.WRAPPERS
+    assert wrappers.TABLE.keys() == interpret.WRAPPERS

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.shell import programs
-from fdd_hooks.shell.interpret import command_texts, handlers
+from fdd_hooks.shell import interpret, programs
+from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.scope import Scope
 from fdd_hooks.shell.model import UNKNOWN, Command, CommandText
 from fdd_hooks.shell.streams import Origin, Stream
@@ -84,7 +84,7 @@ class ProgramCall:
             from fdd_hooks.shell.interpret.handlers.shells import run_alias
 
             return run_alias(self)
-        if handlers.may_wrap(self.name, self.args) and self.words[0] not in self.scope.functions:
+        if interpret.may_wrap(self.name, self.args) and self.words[0] not in self.scope.functions:
             from fdd_hooks.shell.interpret.handlers.wrappers import unwrap
 
             unwrap(self)
@@ -178,10 +178,10 @@ class ProgramCall:
         return options.operands
 
     def _act(self) -> RunResult | None:
-        touches_files = self.walker.sees_disk and handlers.may_touch_files(self.name, self.args)
-        if touches_files and (effect := handlers.look_up(handlers.EFFECTS, self.name)):
+        touches_files = self.walker.sees_disk and interpret.may_touch_files(self.name, self.args)
+        if touches_files and (effect := interpret.handler_of(interpret.EFFECTS, self.name)):
             effect(self)
-        runner = handlers.look_up(handlers.RUNNERS, self.name) or self._runner_of_own_name()
+        runner = interpret.handler_of(interpret.RUNNERS, self.name) or self._runner_of_own_name()
         if runner is None and self._may_be_new_script():
             from fdd_hooks.shell.interpret.handlers.shells import run_script
 
@@ -217,7 +217,7 @@ class ProgramCall:
             return self.stdin
 
         def text() -> str:
-            printer = handlers.look_up(handlers.OUTPUTS, self.name)
+            printer = interpret.handler_of(interpret.OUTPUTS, self.name)
             printed: str = printer(self) if printer else UNKNOWN
             self.walker.budget.spend_text(len(printed))
             return printed

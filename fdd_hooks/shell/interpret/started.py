@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from fdd_hooks.shell import programs
+from fdd_hooks.shell import interpret, programs
 from fdd_hooks.shell.command_match import entry, names, table
-from fdd_hooks.shell.interpret import handlers
 from fdd_hooks.shell.interpret.handlers import git_queries
 from fdd_hooks.shell.streams import Stream
 
@@ -56,7 +55,7 @@ def _has_table(word: str) -> bool:
 
 def _is_known(word: str) -> bool:
     name = programs.family_of(programs.name_of(word))
-    tables = (handlers.WRAPPERS, handlers.RUNNERS, handlers.EFFECTS, handlers.OUTPUTS)
+    tables = (interpret.WRAPPERS, interpret.RUNNERS, interpret.EFFECTS, interpret.OUTPUTS)
     return _has_table(word) or any(name in each for each in tables)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fdd_hooks.shell.interpret import handlers
+from fdd_hooks.shell import interpret
 from fdd_hooks.shell.programs import formatters
 from testing.agent import Agent
 
@@ -103,7 +103,7 @@ def test_a_formatter_writes_the_files_that_it_is_given(guarded):
 
 
 def test_every_described_formatter_is_looked_at():
-    listed = {name for name, effect in handlers.EFFECTS.items() if effect == 'formatting.rewrite'}
+    listed = {name for name, effect in interpret.EFFECTS.items() if effect == 'formatting.rewrite'}
     assert listed == {key.split()[0] for key in formatters.SPECS}
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from fdd_hooks.shell.interpret import may_wrap
 from fdd_hooks.shell.interpret.calls import ProgramCall
-from fdd_hooks.shell.interpret.handlers import may_wrap
 from fdd_hooks.shell.limits import MAX_DEPTH, TOO_DEEP, LimitError
 from fdd_hooks.shell.options import Options
 from fdd_hooks.shell.programs import NODE_PROGRAMS, family_of
