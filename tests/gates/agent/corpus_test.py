@@ -7,6 +7,7 @@ from testing.corpus import label, score
 from testing.repo import Repo
 
 
+@pytest.mark.shortcut  # the next test compares the two ways
 @pytest.mark.parametrize('path', score.CORPORA, ids=lambda path: path.stem)
 def test_offending_lines_are_denied_and_harmless_ones_pass(tmp_path, path):
     shop = Repo(tmp_path.resolve() / 'repo')
@@ -26,3 +27,26 @@ def test_offending_lines_are_denied_and_harmless_ones_pass(tmp_path, path):
         if reply.message or reply.verdict != ('deny' if score.offends(row) else 'allow')
     ]
     assert wrong == []
+
+
+@pytest.mark.slow
+@pytest.mark.shortcut
+@pytest.mark.parametrize('path', score.CORPORA, ids=lambda path: f'{path.parent.name}-{path.stem}')
+def test_every_line_gets_the_same_replies_with_no_shortcut(tmp_path, monkeypatch, path):
+    shop = Repo(tmp_path.resolve() / 'repo')
+    label.build_fixture(shop.path)
+    shop.rule('command', kind='command', pattern=label.RULE.pattern)
+    shop.rule('frozen', kind='protect', paths=['migrations/**', 'gen/**'])
+    shop.rule('secret', kind='protect', paths=['**/.env'], permissions={'read': 'deny'})
+    rows = label.load(path)
+    tool = 'PowerShell' if rows[0].get('powershell') else 'Bash'
+
+    def replies(session):
+        agent = Agent(shop, session=session)
+        for row in rows:
+            before = agent.call(tool, command=row['line'])
+            yield row['line'], before.raw, before.verdict == 'deny' or agent.finish().raw
+
+    screened = list(replies('screened'))
+    monkeypatch.setenv('FDD_JUDGE_ALL', '1')
+    assert screened == list(replies('all'))
