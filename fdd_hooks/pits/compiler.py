@@ -10,7 +10,7 @@ from fdd_hooks.kinds.shared import Requirements, order
 from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout
-from fdd_hooks.pits.records import ParsedFile, Settings, Summary
+from fdd_hooks.pits.records import ParsedFile, ProblemRow, Settings, Summary
 
 if TYPE_CHECKING:
     from fdd_hooks.model import Override
@@ -102,11 +102,16 @@ def summary(entries: list[ParsedFile]) -> Summary:
         'awaited_reads': [glob for e in entries for glob in e.get('awaited_reads', ())],
         'awaited_runs': [literals for e in entries for literals in e.get('awaited_runs', ())],
         'duties': [duty for e in entries for duty in e.get('duties', ())],
-        'errors': sorted(row for row in problems + across_files if row[3] == 'error'),
-        'warnings': [row for row in across_files if row[3] != 'error'],
+        'errors': sorted(filter(_is_error, problems + across_files)),
+        'warnings': [row for row in across_files if not _is_error(row)],
         'packs': sorted(packs),
         'derived': {},
     }
+
+
+def _is_error(row: ProblemRow) -> bool:
+    *_, level = row
+    return level == 'error'
 
 
 def override_of(record: dict[str, Any], config: Settings) -> Override | None:
@@ -120,7 +125,7 @@ def overridden(item: ParsedFile, config: Settings) -> ParsedFile:
     return item
 
 
-def _duplicate_ids(records: Iterable[dict[str, Any]]) -> list[tuple[str, int, str, str]]:
+def _duplicate_ids(records: Iterable[dict[str, Any]]) -> list[ProblemRow]:
     errors = []
     first_with: dict[str, dict[str, Any]] = {}
     for record in sorted(records, key=lambda record: str(record['path'])):

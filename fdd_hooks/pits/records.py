@@ -72,7 +72,3 @@ class Summary(TypedDict, total=False):
     signatures: list[int]
     derived: dict[str, Any]  # see `Rulebook.derived`
     offsets: list[int]  # of the entries in the cache file
-
-
-Config = Settings
-Entry = ParsedFile

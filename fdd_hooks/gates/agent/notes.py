@@ -141,8 +141,9 @@ def _pit_note(findings: list[Finding], reader: str, room: int) -> _Note:
     from fdd_hooks.model import SEVERITIES
     from fdd_hooks.reports import wording
 
-    pit = findings[0].pit
-    lines = [text.printable(f'fdd note on {findings[0].path}: {wording.name(pit)}')]
+    first, *_ = findings
+    pit = first.pit
+    lines = [text.printable(f'fdd note on {first.path}: {wording.name(pit)}')]
     by_trigger = wording.grouped(findings)
     for group in by_trigger:
         lines += wording.advice(group)
@@ -150,4 +151,4 @@ def _pit_note(findings: list[Finding], reader: str, room: int) -> _Note:
         lines = list(dict.fromkeys(lines))
     body = _cut('\n'.join(lines), room, f'\n(cut short; the rest is in {pit.path})')
     rank = SEVERITIES.index(pit.severity)
-    return _Note(body=body, reader=reader, rank=rank, topic=_topic(findings[0]))
+    return _Note(body=body, reader=reader, rank=rank, topic=_topic(first))

@@ -161,11 +161,11 @@ class Screen:
             return {''}
         found: set[str] = set()
         for pit, conditions in self._watches_of_calls():
-            by_field = dict(reversed(conditions))
+            by_field = dict(conditions)
             on_paths = [literals for field, literals in conditions if field in fields]
             if not on_paths or 'text' in by_field:
                 continue
-            literals = on_paths[0]
+            literals, *_ = on_paths
             if 'given text' in by_field:
                 matters = any(each in line.casefold() for each in by_field['given text'])
             else:  # a feature that wants any write is shown one

@@ -13,17 +13,6 @@ pytestmark = pytest.mark.shortcut
 SPY = '#!/bin/sh\ncat >>"$0.payloads"\n'
 
 
-class Numbered(Agent):
-    """Gives each call an id, as Claude Code and Codex do."""
-
-    calls = 0
-
-    def call(self, tool, **arguments):
-        self.calls += 1
-        self.extra['tool_use_id'] = f'toolu_{self.calls}'
-        return super().call(tool, **arguments)
-
-
 def set_up(repo):
     repo.rule('push', kind='command', pattern='^git push', unless_ran='^pytest')
     repo.rule('note', body='Cents.', kind='ai-context', when_touching=['billing/**'])
@@ -57,7 +46,7 @@ def is_skipped(agent, send=None):
 
 @pytest.mark.parametrize('client', ['claude', 'codex'])
 def test_a_pass_is_honoured_once(project, client):
-    agent = Numbered(project, client)
+    agent = Agent(project, client)
     agent.shell('ls')
     agent._on_codex_record = lambda code: {}
     assert is_skipped(agent)
@@ -65,7 +54,7 @@ def test_a_pass_is_honoured_once(project, client):
 
 
 def test_only_calls_with_no_work_are_skipped(project):
-    agent = Numbered(project)
+    agent = Agent(project)
     for line in ('ls', 'cat a.py', 'echo x >a.py', 'python x.py', 'make docs'):
         agent.shell(line)
         assert is_skipped(agent), line
@@ -76,7 +65,8 @@ def test_only_calls_with_no_work_are_skipped(project):
 
 
 def test_a_pass_is_for_one_call_of_one_session(project):
-    agent, other = Numbered(project), Numbered(project, session='s2')
+    agent, other = Agent(project), Agent(project, session='s2')
+    agent.extra['tool_use_id'] = 'toolu_1'
     agent.shell('ls')
     other.extra, other.last_call = dict(agent.extra), agent.last_call
     assert not is_skipped(other)
@@ -104,7 +94,7 @@ def test_a_run_beside_an_edit_takes_its_pass(project):
 
 
 def test_a_held_note_and_a_script_hook_are_work(project):
-    agent = Numbered(project)
+    agent = Agent(project)
     project.rule('ask', kind='protect', paths=['billing/**'], action='ask')
     assert agent.edit('billing/b.py').verdict == 'ask'
     assert not is_skipped(agent)
@@ -121,7 +111,7 @@ def test_a_skipped_edit_answers_for_its_own_change_only(project, is_rewritten):
     project.rule('fixme', kind='content', pattern='FIXME')
     project.write('b.py', 'x\n')
     project.save()
-    editor, other = Numbered(project), Numbered(project, session='s2')
+    editor, other = Agent(project), Agent(project, session='s2')
     other.send('prompt')
     editor.send('prompt')
     editor.write('b.py', 'y\n')
@@ -146,7 +136,7 @@ STEPS = [
 
 
 def play(repo, seed, finish):
-    chance, agent, replies = random.Random(seed), Numbered(repo), []
+    chance, agent, replies = random.Random(seed), Agent(repo), []
     agent.send('prompt')
     for number in range(30):
         tool, argument, written = chance.choice(STEPS)

@@ -234,6 +234,17 @@ def test_the_times_of_a_release_without_trust_grant_none(mine, seconds_since_its
     assert 'did not run' in said(mine)
 
 
+def test_the_record_keeps_its_names(mine):
+    """They are what release 0.2 wrote for this script and its entry."""
+    mine.git('switch', '-q', 'pr')
+    for name in (
+        '49f031e9e9a25417ef8b1f7f081c1c686f367a691d477d1ffef6a83e29abeb5e',
+        'e3fd8d58658ddbc7328c6e9ac76d1a7b28213f48be88cb9bd6abf5c49ade76f9',
+    ):
+        mine.write(f'.git/fdd/trusted/{name}', '')
+    assert said(mine) == 'check: ran pr'
+
+
 def test_a_hook_whose_origin_git_cannot_tell_does_not_run(mine):
     mine.git('switch', '-q', 'pr')
     mine.write('.git/config', '[core\n')

@@ -22,9 +22,7 @@ _REMOTE_SETTINGS = r'^remote\..*\.(url|pushurl|gh-resolved|glab-resolved)$'
 
 def of_effects(effects: PredictedEffects, *, asks_git: bool) -> list[PullRequest]:
     requests = []
-    elsewhere = dict.fromkeys(
-        command_text.command for command_text in effects.command_texts_elsewhere
-    )
+    elsewhere = dict.fromkeys(each.command for each in effects.command_texts_elsewhere)
     for command in (*effects.commands, *elsewhere):
         for typed in pull_requests.of_commands([command]):
             if not effects.book.is_personal and not _is_ours(typed, command, effects):

@@ -115,10 +115,9 @@ class _Predictor(Surroundings):
         checkout, start = place
         copy_start = None
         if copy is not None and self.matters(copy):
-            copy_place = self._plain_place(copy)
-            if copy_place is None or copy_place[0] is not checkout:
+            copy_checkout, copy_start = self._plain_place(copy) or (None, None)
+            if copy_checkout is not checkout:
                 return None
-            copy_start = copy_place[1]
         return _named_from(start, self._covered_in(checkout).changed(start, copy_start, self.line))
 
     def _plain_place(self, folder: str) -> tuple[Checkout, str] | None:
@@ -217,7 +216,8 @@ class _Predictor(Surroundings):
         for write in writes:
             goes_with_folder = write.op == 'delete' and not self._is_named(write)
             if goes_with_folder and (place := self.resolver.locate(write.path)):
-                removed.setdefault(place[0], []).append(place[1])
+                checkout, path = place
+                removed.setdefault(checkout, []).append(path)
         for checkout, paths in removed.items():
             self._guarded_in(checkout).prepare_for_removal(paths)
 

@@ -96,10 +96,10 @@ class Tree:
             current = signature(os.stat(self._root + folder), self._now)
         except (OSError, ValueError):
             return _UNREADABLE
-        known = self._listings.get(folder)
-        if known is None or known[0] != current or current == UNSURE:
-            self._listings[folder] = known = self._read(folder, current)
-        return known
+        known_signature, *_ = self._listings.get(folder, _UNREADABLE)
+        if known_signature != current or current == UNSURE:
+            self._listings[folder] = self._read(folder, current)
+        return self._listings[folder]
 
     def _read(self, folder: str, current: int) -> Listing:
         folders, paths, links = [], [], []
@@ -151,8 +151,10 @@ class Tree:
         except git.GitError:  # then nothing is left out
             return
         for name in names:
-            if name.endswith('/') and name != './' and self._listing(start + name)[1]:
-                self._ignored.add(start + name)
+            if name.endswith('/') and name != './':
+                _, inner_folders, *_ = self._listing(start + name)
+                if inner_folders:
+                    self._ignored.add(start + name)
 
     def _no_longer_ignored(self, skipped: list[str]) -> list[str]:
         """Empties `skipped`."""

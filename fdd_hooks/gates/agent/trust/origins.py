@@ -113,8 +113,11 @@ class Origins:
         return part.form == 'entry' and part.content in self._entries_in(stored)
 
     def _stored_id(self, commit: str, path: str) -> str | None:
-        listed = git.run(self.root, 'ls-tree', commit, '--', git.literal(path)).split()
-        return listed[2].decode() if listed else None
+        listed = git.run(self.root, 'ls-tree', commit, '--', git.literal(path))
+        if not listed:
+            return None
+        _mode, _type, stored, *_ = listed.split()
+        return stored.decode()
 
     def _ids_on_disk(self, part: Part) -> set[str]:
         """The ids under which git may have stored the part's file."""
