@@ -1,11 +1,10 @@
-"""Random pits and random edits: the three gates agree, and the prefilter changes nothing."""
+"""Random pits and random edits: the three gates agree, and the screen changes nothing."""
 
 import random
 
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.pits.rulebook import Rulebook
 from testing.agent import Agent
 
 PATHS = ['a.py', 'src/a.py', 'src/b.txt', 'src/deep/c.py', 'db/1.sql', 'db/.x', 'app/[id]/p.py']
@@ -47,6 +46,7 @@ def random_edit(chance, repo):
     return call, path, new
 
 
+@pytest.mark.shortcut
 @pytest.mark.parametrize('seed', range(6))
 def test_one_verdict(repo, monkeypatch, seed):
     chance = random.Random(seed)
@@ -64,7 +64,7 @@ def test_one_verdict(repo, monkeypatch, seed):
             call, path, new = random_edit(chance, repo)
             denials = [call(Agent(repo, name)).verdict == 'deny' for name in clients.NAMES]
             with monkeypatch.context() as plain:
-                plain.setattr(Rulebook, 'candidates', lambda book, _, branch: book.triggers(branch))
+                plain.setenv('FDD_JUDGE_ALL', '1')
                 denials.append(call(Agent(repo)).verdict == 'deny')
             (repo.path / path).unlink() if new is None else repo.write(path, new)
             denials += [repo.at_commit().code == 1, repo.in_ci().code == 1]

@@ -73,6 +73,7 @@ def test_an_alias_from_the_config_of_git_is_followed(repo):
     assert blocked(repo, [*hits, 'git pf -n', 'git st', 'git gc', 'git absent']) == hits
 
 
+@pytest.mark.shortcut
 def test_a_denial_imports_nothing_slow(repo):
     repo.rule(**FORCE)
     agent = Agent(repo)

@@ -25,21 +25,6 @@ if TYPE_CHECKING:
 
 _STORED = 'stored '
 _TOOLS_THAT_SAY_WHAT_THEY_WRITE = ('read', 'search', 'edit', 'write')
-# What may be true of a whole step. A watch names one with `when`.
-_FLAGS: dict[str, Callable[[HookContext], object]] = {
-    'always': lambda hook: True,
-    'lost context': lambda hook: hook.event.lost_context,
-    'implies a call': lambda hook: hook.event.implied_call,
-    'starts a sub-agent': lambda hook: hook.event.starts_sub_agent,
-    'may find files': lambda hook: hook.event.may_find_files(),
-    'has found files': lambda hook: hook.event.found,
-    'may write unseen': lambda hook: hook.event.tool not in _TOOLS_THAT_SAY_WHAT_THEY_WRITE,
-    'lacks a text': lambda hook: hook.event.missing_texts,
-    'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
-    'leaves home': lambda hook: hook.call.leaves_home(),
-    'has findings': lambda hook: hook.reported,
-    'has text for the model': lambda hook: hook.notes or hook.decision.context,
-}
 
 
 def when(flag: str) -> Condition:
@@ -126,3 +111,20 @@ class HookContext:
             return effects.field(name) if name in screen.EFFECT_FIELDS else self.field(name)
 
         return Screen(effects.book).fits_effects(event, feature, field)
+
+
+# What may be true of a whole step. A watch names one with `when`.
+_FLAGS: dict[str, Callable[[HookContext], object]] = {
+    'always': lambda hook: True,
+    'lost context': lambda hook: hook.event.lost_context,
+    'implies a call': lambda hook: hook.event.implied_call,
+    'starts a sub-agent': lambda hook: hook.event.starts_sub_agent,
+    'may find files': lambda hook: hook.event.may_find_files(),
+    'has found files': lambda hook: hook.event.found,
+    'may write unseen': lambda hook: hook.event.tool not in _TOOLS_THAT_SAY_WHAT_THEY_WRITE,
+    'lacks a text': lambda hook: hook.event.missing_texts,
+    'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
+    'leaves home': lambda hook: hook.call.leaves_home(),
+    'has findings': lambda hook: hook.reported,
+    'has text for the model': lambda hook: hook.notes or hook.decision.context,
+}

@@ -132,7 +132,7 @@ class Screen:
         """The triggers that a tool call may fire."""
         if self.is_off:
             return self._book.triggers(branch)
-        pits = set()
+        pits: set[int] = set()
         try:
             for index in self._list['on_effects'][events.BEFORE_TOOL].values():
                 pits.update(pit for pit in _fitting(index, field) if pit is not None)
