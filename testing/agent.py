@@ -12,6 +12,7 @@ from pathlib import Path
 from fdd_hooks import clients
 from fdd_hooks.gates.agent import interceptor
 from fdd_hooks.repo import checkout
+from fdd_hooks.support import files
 from testing import respell
 from testing.repo import Repo, process_state
 
@@ -105,7 +106,7 @@ class Agent:
             arguments = {_OPENCODE_KEYS.get(key, key): arguments[key] for key in arguments}
         self.last_call = {'tool_name': tool, 'tool_input': arguments}
         if self.client.NAME in ('claude', 'codex') and 'tool_use_id' not in self.extra:
-            self.last_call['tool_use_id'] = f'call_{os.urandom(8).hex()}'
+            self.last_call['tool_use_id'] = self._call_id()
         return self.send('before', **self.last_call)
 
     def finish(self, *, succeeds=True, output='') -> Reply:
@@ -146,6 +147,12 @@ class Agent:
     def context_of(self, reply: Reply) -> str:
         """All that reaches the model with a call's result."""
         return reply.context + self.finish().context
+
+    def _call_id(self) -> str:
+        """Two hooks that get one call must see one id. Codex's names a line of its transcript."""
+        if self.client.NAME == 'codex':
+            return f'call_{os.urandom(8).hex()}'
+        return f'toolu_{files.digest(repr(self.last_call))}'
 
     def _takes_pass(self, payload: dict) -> bool:
         """As the launcher's `take_pass` does, which then starts no Python."""

@@ -27,6 +27,7 @@ def judges_all() -> bool:
 
 class Cache:
     def __init__(self, checkout: Checkout) -> None:
+        # Release 0.2 takes a cache without this prefix for a sign of trust.
         self.path = checkout.state(f'cache/v2-{files.digest(_product())}')
         self.summary: Summary | None = None
         self._file = -1
