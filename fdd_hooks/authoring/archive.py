@@ -81,4 +81,4 @@ def _owed_acks(checkout: Checkout, pit: Pit) -> list[tuple[str, str]]:
 
 def _judges_changes(trigger: Trigger) -> bool:
     kind = kinds.of(trigger)
-    return not kind.is_note and (not trigger.binds_agents_only() or kind.judges_turns(trigger))
+    return not kind.is_note and (not trigger.binds_agents_only() or kind.judges_turns())

@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterator
 
+from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.shell.model import UNKNOWN, Command
 from fdd_hooks.shell.programs import names
@@ -23,20 +24,20 @@ _LOCAL_FOLDERS = ('node_modules/.bin', '.venv/bin', 'venv/bin')
 def problems(root: str, pits: list[Pit]) -> Iterator[Problem]:
     for pit in pits:
         for trigger in pit.triggers:
-            for duty in trigger.get('must_run', ()):
-                if program := _first_missing(root, duty):
+            for line in trigger.read(Requirements.must_run):
+                if program := _first_missing(root, line):
                     message = (
-                        f'there is no program `{program}` here, so this duty cannot pass. '
+                        f'there is no program `{program}` here, so this check cannot pass. '
                         '`must_run` takes a shell command: check the name, or install it.'
                     )
-                    line = trigger.lines.get('must_run', trigger.line)
-                    yield Problem(pit.path, line, message, 'warning')
+                    number = trigger.lines.get('must_run', trigger.line)
+                    yield Problem(pit.path, number, message, 'warning')
 
 
-def _first_missing(root: str, duty: str) -> str | None:
-    if '()' in duty or 'PATH=' in duty:  # it has functions, or programs, of its own
+def _first_missing(root: str, line: str) -> str | None:
+    if '()' in line or 'PATH=' in line:  # it has functions, or programs, of its own
         return None
-    commands = read_line(re.sub(r'<[\w-]+>', '${FDD_NAME}', duty), root).commands
+    commands = read_line(re.sub(r'<[\w-]+>', '${FDD_NAME}', line), root).commands
     may_have_built = False
     position = 0
     while position < len(commands):

@@ -6,6 +6,7 @@ import tempfile
 from dataclasses import dataclass, field, replace
 
 from fdd_hooks import __version__
+from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.packs import builtin, contents, urls
 from fdd_hooks.packs.fetch import Fetched
@@ -31,9 +32,11 @@ class Version:
         """What it would run on a teammate's machine, each with its pit's id."""
         found: set[tuple[str, str]] = set()
         for pit in self.pits.values():
-            if not pit.archived:
-                runs = [run for trigger in pit.triggers for run in trigger.get('must_run', ())]
-                found.update((pit.id, command) for command in (*runs, *pit.checks))
+            if pit.archived:
+                continue
+            found.update((pit.id, check) for check in pit.checks)
+            for trigger in pit.triggers:
+                found.update((pit.id, command) for command in trigger.read(Requirements.must_run))
         return found
 
 
@@ -213,7 +216,8 @@ def _checked(name: str, pin: Pin, files: Files) -> Version:
     if problems:
         raise refusal(name, problems)
     hashes = {path: pack_lock.rule_hash(data, path) for path, data in files.items()}
-    version.pin = replace(pin, pits=hashes)
+    texts = {path: pack_lock.text_hash(data) for path, data in files.items()}
+    version.pin = replace(pin, pits=hashes, texts=texts)
     return version
 
 

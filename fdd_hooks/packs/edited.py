@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 
 from fdd_hooks.packs.changes import PackChange
@@ -14,26 +13,33 @@ from fdd_hooks.support import files
 
 def save(checkout: Checkout, due: list[PackChange]) -> list[str]:
     """Returns the lines to show."""
-    uncommitted = _uncommitted(checkout)
     lines = []
     for change in due:
-        hashes = change.old.pin.pits if change.old.pin else {}
         for path, data in change.overwritten().items():
-            is_rule_edited = pack_lock.hash_or_none(data) != hashes[path]
-            if is_rule_edited or f'{layout.PACKS}/{change.name}/{path}' in uncommitted:
-                digest = hashlib.sha256(data).hexdigest()[:8]
-                copy = checkout.state(f'edited-pits/{digest}/{path}')
+            if reason := _why_to_keep(checkout, change, path, data):
+                copy = checkout.state(f'edited-pits/{pack_lock.text_hash(data)}/{path}')
                 os.makedirs(os.path.dirname(copy), exist_ok=True)
                 files.write(copy, data)
-                lines.append(f'{change.name}/{path} was edited by hand. Your version is in {copy}')
+                lines.append(f'{change.name}/{path} {reason}. Your version is in {copy}')
     return lines
 
 
-def _uncommitted(checkout: Checkout) -> list[str]:
-    """The lock has no hash of a pit's prose. Where it changed too, `fdd pack` wrote these."""
-    if not checkout.has_git or git.commit_id(checkout.root, 'HEAD') is None:
-        return []
-    options = ('-z', '--name-only', '--no-renames', 'HEAD')
-    listed = git.ask(checkout.root, 'diff', *options, '--', layout.PACKS, layout.PACKS_LOCK)
-    paths = git.fields(listed)
-    return [] if layout.PACKS_LOCK in paths else paths
+def _why_to_keep(checkout: Checkout, change: PackChange, path: str, data: bytes) -> str | None:
+    pin = change.old.pin
+    assert pin
+    if pack_lock.hash_or_none(data) != pin.pits[path]:
+        return 'was edited by hand'
+    if pack_lock.text_hash(data) == pin.texts.get(path):
+        return None
+    if _is_committed(checkout, f'{layout.PACKS}/{change.name}/{path}', data):
+        return None  # often a formatter's work, and git can give it back
+    if path in pin.texts:
+        return 'was edited by hand'
+    return 'may have been edited by hand'
+
+
+def _is_committed(checkout: Checkout, path: str, data: bytes) -> bool:
+    if not checkout.has_git or not git.is_committed(checkout.root, path):
+        return False
+    committed = git.run(checkout.root, 'cat-file', 'blob', f'HEAD:{path}')
+    return pack_lock.text_hash(committed) == pack_lock.text_hash(data)

@@ -56,7 +56,7 @@ def rules(change: PackChange) -> Iterator[str]:
 def _how_changed(old: Pit, new: Pit) -> str:
     if new.archived and not old.archived:
         return 'archived'
-    limits = [trigger for trigger in old.triggers if not strictness.is_allowance(trigger)]
+    limits = [trigger for trigger in old.triggers if not trigger.is_allowance()]
     if all(any(strictness.keeps(now, was) for now in new.triggers) for was in limits):
         return 'changed'
     return 'loosened'

@@ -31,7 +31,8 @@ def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 
 def label(finding: Finding) -> str:
-    if finding.action == 'warn' and kinds.of(finding.trigger).sets_duties and not finding.next_step:
+    is_requirement = kinds.of(finding.trigger).has_requirements
+    if finding.action == 'warn' and is_requirement and not finding.next_step:
         return 'reminder'
     return _LABELS[finding.action]
 

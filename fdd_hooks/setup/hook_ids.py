@@ -26,7 +26,7 @@ def description(hook_id: str) -> str:
 
 def reads(fact: str, hook_id: str) -> bool:
     if hook_id in KINDS:
-        return kinds.get(KINDS[hook_id]).may_need(fact)
+        return kinds.may_need(KINDS[hook_id], fact)
     return hook_id == ALL
 
 

@@ -48,6 +48,35 @@ def test_a_pit_that_was_edited_by_hand_is_saved_first(repo, source, action, part
     assert repo.read(copy) == mine
 
 
+@pytest.mark.parametrize('action', ['update', 'remove'])
+@pytest.mark.parametrize('level', ['team', 'personal'])
+@pytest.mark.parametrize('has_texts', [True, False])
+def test_prose_that_git_has_no_copy_of_is_saved(repo, source, tmp_path, action, level, has_texts):
+    flags, folder = [], '.fdd'
+    if level == 'personal':
+        flags, folder = ['--user'], tmp_path / 'home/.config/fdd'
+    env = {'HOME': str(tmp_path / 'home')}
+    repo.save()
+    assert repo.fdd('pack', 'add', source.path.as_uri(), *flags, env=env).code == 0
+    if not has_texts:
+        lock = repo.read(f'{folder}/packs.lock')
+        repo.write(f'{folder}/packs.lock', lock[: lock.index('    texts:')])
+    mine = f'{packs.NO_NPM}My notes.\n'
+    repo.write(f'{folder}/packs/acme/no-npm.md', mine)
+    source.write('no-print.md', f'{NO_PRINT}Their notes.\n')
+    source.save()
+    said = repo.fdd('pack', action, 'acme', *flags, env=env).out
+    copies = [repo.read(copy) for copy in re.findall('Your version is in (.*)', said)]
+    assert copies == ([mine] if has_texts else [mine, NO_PRINT])
+
+
+def test_what_a_formatter_rewrote_and_git_holds_is_not_called_edited(repo, source):
+    packs.add(repo, source)
+    repo.write(f'{FOLDER}/no-npm.md', f'{packs.NO_NPM}\n')
+    repo.save()
+    assert 'edited' not in repo.fdd('pack', 'remove', 'acme').out
+
+
 @pytest.mark.parametrize('action', ['add', 'update', 'remove'])
 def test_files_that_the_lock_does_not_pin_stay(repo, source, action):
     if action != 'add':

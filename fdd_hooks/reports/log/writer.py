@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from fdd_hooks.kinds.shared import CommandFields
 from fdd_hooks.reports.log import store
 from fdd_hooks.support import fast_json, files, text
 
@@ -83,7 +84,7 @@ def _command(finding: Finding) -> str:
         return ''
     from fdd_hooks.shell.command_match import public_name
 
-    return public_name.of(finding.words, finding.trigger.get('runs', ()))
+    return public_name.of(finding.words, finding.trigger.read(CommandFields.runs))
 
 
 def _key(run: str, finding: Finding) -> str:
