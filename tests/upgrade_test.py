@@ -1,67 +1,47 @@
-"""A repository that commit e76ff31 set up gets the same verdicts after an upgrade in place.
+"""Repositories that earlier releases set up get the same verdicts after an upgrade in place.
 
-fixtures/e76ff31/repo is what that commit's `init`, `add` and `ack` wrote, beside files in the
-spellings and encodings that it accepted. A leading dot is spelt `dot-` there. Nothing is generated
-again: each call goes through the old hook commands, launcher and pointer.
+The fixtures are what each commit's verbs wrote, with every kind and field that it had. That of the
+first also has files in the spellings and encodings that it accepted. Nothing is generated again:
+each call goes through the old hook commands, launcher and pointer.
 
 What is expected is what that commit gave. To see it do so, set FDD_TEST_PYTHON to an interpreter
-that has it installed.
+that has it installed, and select its tests with `-k COMMIT`.
 """
 
+import functools
 import json
-import os
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from testing import releases
 from testing.agent import Agent
+from testing.releases import FIRST, FIXTURES, PYTHON, SECOND
 from testing.repo import Repo
 
-FIXTURES = Path(__file__).parent / 'fixtures' / 'e76ff31'
-RECORDED = json.loads((FIXTURES / 'json-output.json').read_text())
-PYTHON = os.environ.get('FDD_TEST_PYTHON', sys.executable)
+RECORDED = {
+    commit: json.loads((FIXTURES / commit / 'json-output.json').read_text())
+    for commit in releases.COMMITS
+}
 CLIENTS = ('claude', 'gemini', 'codex')
 # The values of these JSON fields are not wording.
 EXACT_FIELDS = {'id', 'pitfallId', 'kind', 'action', 'path', 'changedFiles', 'severity', 'verdict'}
 
-
-def placeholders():
-    code = 'import fdd_hooks, yaml; print(fdd_hooks.__path__[0]); print(yaml.__path__[0])'
-    package, library = subprocess.check_output([PYTHON, '-I', '-c', code], text=True).splitlines()
-    folders = os.pathsep.join([os.path.dirname(package), os.path.dirname(library)])
-    return {'@PYTHON@': PYTHON, '@PACKAGE@': package, '@FOLDERS@': folders}
-
-
-def set_up(path):
-    """The acks are committed on the branch `work`, and all else on `main`."""
-    repo = Repo.create(path)
-    values = placeholders()
-    for file in (FIXTURES / 'repo').rglob('*'):
-        if not file.is_file():
-            continue
-        data = file.read_bytes()
-        for placeholder, value in values.items():
-            data = data.replace(placeholder.encode(), os.fsencode(value))
-        name = file.relative_to(FIXTURES / 'repo').as_posix().replace('dot-', '.')
-        repo.write(name, data, executable=data.startswith(b'#!'))
-    repo.git('add', '.', ':!.fdd/acks')
-    repo.git('commit', '--no-verify', '-m', 'Set up fdd-hooks')
-    repo.git('switch', '-c', 'work')
-    repo.save('Acknowledge two migrations')
-    return repo
+first = pytest.mark.parametrize('commit', [FIRST])
+second = pytest.mark.parametrize('commit', [SECOND])
+both = pytest.mark.parametrize('commit', releases.COMMITS)
 
 
 @pytest.fixture(scope='module')
 def template(tmp_path_factory):
-    return set_up(tmp_path_factory.mktemp('upgrade'))
+    return functools.cache(lambda commit: releases.set_up(commit, tmp_path_factory.mktemp('old')))
 
 
 @pytest.fixture
-def old(template, tmp_path):
-    return Repo(shutil.copytree(template.path, tmp_path.resolve() / 'my repo'))
+def old(commit, template, tmp_path, monkeypatch):
+    monkeypatch.setenv('HOME', str(tmp_path / 'home'))
+    releases.move_in(commit, tmp_path / 'home')
+    return Repo(shutil.copytree(template(commit).path, tmp_path.resolve() / 'my repo'))
 
 
 def fdd(repo, *args):
@@ -70,7 +50,7 @@ def fdd(repo, *args):
 
 def at_commit_and_in_ci(repo, message='Change it'):
     """The exit codes of `git commit` and of pre-commit in CI, and the pits that block there."""
-    commit = repo.commit(message)
+    commit = repo.commit(message, env={'SKIP': 'fdd-generate'})  # or it would rewrite the launcher
     if commit.code:
         repo.save(message)
     ci = repo.run(PYTHON, '-m', 'pre_commit', 'run', '--all-files')
@@ -108,6 +88,7 @@ def json_output(repo, command):
     return {'code': result.code, 'fields': sorted(without_wording(result.json()))}
 
 
+@first
 @pytest.mark.parametrize(
     ('path', 'content', 'in_agent', 'blocked_by'),
     [
@@ -132,6 +113,7 @@ def test_a_write_at_each_gate(old, path, content, in_agent, blocked_by):
     assert at_commit_and_in_ci(old) == (code, code, blocked_by)
 
 
+@both
 def test_a_forbidden_branch_fails_the_agent_and_the_commit_but_not_ci(old):
     old.git('switch', '-c', 'release/1')
     for client in CLIENTS:
@@ -140,20 +122,22 @@ def test_a_forbidden_branch_fails_the_agent_and_the_commit_but_not_ci(old):
     assert at_commit_and_in_ci(old)[:2] == (1, 0)
 
 
+@both
 def test_a_forbidden_message_fails_the_commit_and_ci(old):
     old.write('src/b.py')
     assert at_commit_and_in_ci(old, 'WIP') == (1, 1, ['no-wip'])
 
 
+@both
 @pytest.mark.parametrize(
     ('client', 'asks'), [('claude', 'ask'), ('gemini', 'deny'), ('codex', 'deny')]
 )
-def test_a_session(old, client, asks):
+def test_a_session(old, commit, client, asks):
     agent = Agent(old, client, real=True)
     expected = {
         'bun install': 'allow',
         'cd src && npm install': 'deny',
-        'git push origin --force': 'deny',
+        'git push origin --force': 'deny' if commit == FIRST else 'allow',  # by an override
         'rm migrations/1.sql': 'deny',
         'make deploy': 'deny',  # by the script hook
         'terraform apply': asks,
@@ -162,7 +146,8 @@ def test_a_session(old, client, asks):
     assert agent.send('start').verdict == agent.send('prompt', prompt='Go').verdict == 'allow'
     assert {line: agent.shell(line).verdict for line in expected} == expected
     assert 'present tense' in agent.context_of(agent.write('docs/a.md'))
-    assert 'Date each note' in agent.context_of(agent.write('notes/a.md'))
+    if commit == FIRST:
+        assert 'Date each note' in agent.context_of(agent.write('notes/a.md'))
     agent.write('api/spec.txt', 'v2\n')
     old.write('api/spec.txt', 'v2\n')
     agent.finish()
@@ -170,6 +155,7 @@ def test_a_session(old, client, asks):
     assert stop.verdict == 'deny' and 'CHANGES.md' in stop.reason
 
 
+@both
 def test_the_hook_ids_and_verbs_keep_their_exit_codes(old):
     old.write('src/b.py', 'print(1)\n')
     old.save()
@@ -181,8 +167,141 @@ def test_the_hook_ids_and_verbs_keep_their_exit_codes(old):
     assert fdd(old, '--version').out.startswith('fdd-hooks ')
 
 
-@pytest.mark.parametrize('command', RECORDED)
-def test_json_output_keeps_its_fields(old, command):
-    output = json_output(old, command)
-    assert output['code'] == RECORDED[command]['code']
-    assert set(RECORDED[command]['fields']) - set(output['fields']) == set()
+@pytest.mark.parametrize(
+    ('commit', 'command'), [(commit, line) for commit in RECORDED for line in RECORDED[commit]]
+)
+def test_json_output_keeps_its_fields(old, commit, command):
+    output, recorded = json_output(old, command), RECORDED[commit][command]
+    assert output['code'] == recorded['code']
+    assert set(recorded['fields']) - set(output['fields']) == set()
+
+
+@both
+def test_every_stored_pit_loads_and_its_examples_hold(old):
+    stored = [path for path in old.path.glob('.fdd/p*/**/*.md') if path.name != 'README.md']
+    files = {row['path']: row['errors'] for row in fdd(old, 'validate', '--json').json()}
+    assert all(files[path.relative_to(old.path).as_posix()] == [] for path in stored)
+    assert not any(files.values())
+    examples = fdd(old, 'test', '--json').json()['examples']
+    assert examples and all(example['holds'] for example in examples)
+
+
+@second
+def test_a_change_that_breaks_each_pit(old):
+    breaches = {
+        'frozen': ('migrations/1.sql', 'drop table a;'),
+        'lock': ('deps.lock', 'new'),
+        'licence': ('NOTICE', 'Ours\n# start\n# end'),
+        'no-latest': ('infra/main.tf', 'image:latest'),
+        'keys': ('keys/a', 'text'),
+        'changelog': ('api/spec.txt', 'v2'),
+        'schema': ('schema/user.txt', 'name, age'),
+        'builds': ('src/broken', 'text'),
+        'bun': ('build.sh', 'npm install'),
+        'lint': ('package.json', '{}'),
+        'no-print': ('src/b.py', 'print(1)'),
+        'no-breakpoint': ('legacy/new.py', 'breakpoint()'),
+        'header': ('lib/a.c', 'Copyright'),
+        'no-eval': ('src/c.py', 'eval(a)'),
+        'no-exec': ('tool.py', 'exec(a)'),
+        'ticket': ('ops/a', 'text'),
+        'acme/no-todo': ('src/d.py', '# TODO'),
+    }
+    for path, content in breaches.values():
+        old.write(path, f'{content}\n')
+    at_commit, in_ci, blocked_by = at_commit_and_in_ci(old, 'fix a bug')
+    assert (at_commit, in_ci, set(blocked_by)) == (1, 1, {*breaches, 'fixes'})
+
+
+@second
+def test_a_change_that_acks_overrides_and_exemptions_let_through(old):
+    near_misses = {
+        'migrations/2.sql': 'acknowledged',
+        'migrations/3.sql': 'acknowledged by a glob',
+        'migrations/README.md': 'excluded',
+        'deps.lock': 'new',
+        'deps.txt': 'new',
+        'NOTICE': 'Theirs\n# start\nlicence: MIT or BSD\n# end',
+        'schema/user.txt': 'name, age',
+        'CHANGES.md': 'A user has an age.',
+        'build.sh': 'npm install --dry-run',
+        'lib/a.c': 'Copyright\nMIT',
+        'legacy/old.py': 'breakpoint()\n# TODO',
+        'src/b.py': 'if a:\n\teval("1")',
+        'spike/a': 'on another branch',
+    }
+    for path, content in near_misses.items():
+        old.write(path, f'{content}\n')
+    assert at_commit_and_in_ci(old) == (0, 0, [])
+
+
+@second
+@pytest.mark.parametrize('client', ['claude', 'copilot', 'cursor', 'opencode'])
+def test_the_pits_that_bind_agents(old, client):
+    agent = Agent(old, client, real=True)
+    expected = {
+        'with-env npm install': 'deny',
+        'chmod 600 /srv/a': 'deny',
+        'make release': 'deny',
+        'dropdb app': 'deny',
+        'gh pr create --title "Draft: a" --body b': 'deny',
+        'cat keys/a': 'deny',
+        'git reset --hard': 'deny',  # by the built-in pack
+        'curl example.com': 'deny',  # by the fetched one
+        'sudo ls': 'deny',  # by a personal pit
+        'cat .env': 'deny',  # by a personal pack
+        'ls': 'allow',
+    }
+    if client != 'claude':
+        expected = {'dropdb app': 'deny', 'ls': 'allow'}
+    old.write('keys/a')
+    old.write('.env')
+    assert {line: agent.shell(line).verdict for line in expected} == expected
+
+
+@second
+def test_tool_pits_and_order_rules(old):
+    agent = Agent(old, real=True)
+    assert agent.call('mcp__db__query', sql='DROP TABLE a').verdict == 'deny'
+    assert agent.call('mcp__db__query', sql='DROP TABLE a', database='test').verdict == 'allow'
+    assert agent.call('mcp__cloud__apply').verdict == 'deny'
+    assert agent.edit('deploy/app.yaml').verdict == 'deny'
+    agent.shell('make plan')
+    agent.finish()
+    for path in ('docs/a.md', 'deploy/README.md'):
+        agent.read(path)
+        agent.finish()
+    assert agent.call('mcp__cloud__apply').verdict == 'allow'
+    assert agent.edit('deploy/app.yaml').verdict == 'allow'
+
+
+@second
+def test_the_user_level_hook_enforces_personal_pits_in_any_folder(old, tmp_path):
+    home = Repo(tmp_path / 'home')
+    assert Agent(home, real=True).shell('sudo ls').verdict == 'deny'
+    assert fdd(old, 'generate', '--user', '--check').code == 0
+
+
+@second
+def test_it_is_the_stored_trust_that_lets_a_strangers_script_run(old):
+    assert Agent(old, real=True).shell('make deploy').reason.endswith('Deploys go through CI.')
+    shutil.rmtree(old.path / '.git/fdd/trusted')
+    assert Agent(old, real=True).shell('make deploy').verdict == 'allow'
+
+
+@second
+def test_the_log_is_read_and_continued(old):
+    Agent(old, real=True).shell('dropdb app')
+    entries = {entry['pit']: entry for entry in fdd(old, 'log', '--json').json()}
+    assert entries.keys() == {'bun', 'no-print', 'PIT-004'}
+    assert (entries['bun']['client'], entries['bun']['command']) == ('claude', 'npm install')
+    assert (entries['no-print']['gate'], entries['no-print']['path']) == ('commit', 'src/b.py')
+
+
+@second
+def test_the_packs_can_be_updated_and_removed(old):
+    updated = fdd(old, 'pack', 'update')
+    assert updated.code == 0 and 'no rule changed' in updated.out and 'edited' not in updated.out
+    assert 'removed the overrides of acme/' in fdd(old, 'pack', 'remove', 'acme').out
+    assert fdd(old, 'pack', '--user', 'update').code == 0
+    assert fdd(old, 'validate').code == 0

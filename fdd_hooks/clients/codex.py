@@ -43,7 +43,13 @@ def config() -> Config:
     matchers: dict[str, str | None] = dict.fromkeys(common.EVENTS)
     matchers |= {'PreToolUse': '*', 'PostToolUse': '*'}
     return NestedConfig(
-        NAME, CONFIG, matchers, ROOT_VARIABLE, shell=None, windows_key='commandWindows'
+        NAME,
+        CONFIG,
+        matchers,
+        ROOT_VARIABLE,
+        shell=None,
+        windows_key='commandWindows',
+        needs_approval=True,
     )
 
 

@@ -19,9 +19,8 @@ from fdd_hooks.repo.span import Span, Uncommitted
 from fdd_hooks.reports import Report, advice
 from fdd_hooks.reports import text as text_report
 from fdd_hooks.setup import enforcing_agents
-from fdd_hooks.setup.generated import generator
+from fdd_hooks.setup.generated import gate_check
 from fdd_hooks.support import text
-from fdd_hooks.support.errors import FddError
 
 EXAMPLE = 'fdd check\nfdd check --all --format sarif > fdd.sarif'
 
@@ -56,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
         record.log(book, scope.gate, report)
     if args.all and not args.id:
         report.problems = validate.problems(book)
-        report.faults += _stale_configs(checkout)
+        gate_check.add_to(report, checkout)
     fired = not args.all and any(finding.action != 'note' for finding in report.findings)
     if not report.fails() and args.format in (None, 'text'):
         mild = 'That would not stop a commit, but `fdd check` exits 1 whenever a trigger fires.'
@@ -83,14 +82,6 @@ def _skipped(book: rulebook.Rulebook, pit_id: str | None) -> list[Trigger]:
     """They still get their TriggerResult."""
     skipped = book.triggers(book.checkout.branch(), set(kinds.NAMES) - set(kinds.judging_changes()))
     return [trigger for trigger in skipped if pit_id in (None, trigger.pit.id)]
-
-
-def _stale_configs(checkout: checkouts.Checkout) -> list[str]:
-    try:
-        stale = generator.broken_files(checkout, generator.set_up_agents(checkout))
-    except FddError as error:
-        return [str(error)]
-    return [f'{path} is missing or stale. Run `fdd generate`.' for path in stale]
 
 
 def _show(report: Report, args: argparse.Namespace) -> None:

@@ -15,6 +15,7 @@ from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import plan, pointer
 from fdd_hooks.setup.generated import agent_config, generator, user_level
+from fdd_hooks.setup.generated.generator import StaleFiles
 
 EXAMPLE = f'fdd generate --agent {clients.DEFAULT} --agent {clients.NAMES[-1]}'
 
@@ -53,9 +54,8 @@ def run(args: argparse.Namespace) -> int:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
         return 0
     if args.check:
-        flags = ''.join(f' --agent {name}' for name in args.agent or ())
-        return _check(generator.stale_files(checkout, agents), changes, f'fdd generate{flags}')
-    plan.apply(checkout, changes)
+        return _check(generator.stale_files(checkout, agents), changes, args)
+    generator.apply(checkout, changes)
     pointer.refresh(checkout)
     for path in changes:
         print(f'wrote {path}')
@@ -79,8 +79,9 @@ def _run_for_user(args: argparse.Namespace) -> int:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
         return 0
     if args.check:
-        flags = ''.join(f' --agent {name}' for name in args.agent or ())
-        return _check(user_level.stale_files(changes), changes, f'fdd generate --user{flags}')
+        return _check(
+            StaleFiles(outdated=[], broken=user_level.stale_files(changes)), changes, args
+        )
     user_level.remember(agents)
     user_level.apply(changes)
     for path in paths:
@@ -89,14 +90,19 @@ def _run_for_user(args: argparse.Namespace) -> int:
     return 0
 
 
-def _check(stale: list[str], changes: plan.Plan, command: str) -> int:
-    if not stale:
-        advice.show(f'Nothing is stale. If you like, `{command}` updates {", ".join(changes)}.')
-        return 0
-    for path in stale:
+def _check(stale: StaleFiles, changes: plan.Plan, args: argparse.Namespace) -> int:
+    command = 'fdd generate --user' if args.user else 'fdd generate'
+    command += ''.join(f' --agent {name}' for name in args.agent or ())
+    for warning in stale.warnings():
+        advice.show(f'warning: {warning.path}: {warning.message}')
+    for path in stale.broken:
         print(f'{path} is missing or stale')
-    advice.show(f'Run `{command}`.')
-    return 1
+    if stale.broken:
+        advice.show(f'Run `{command}`.')
+        return 1
+    if not stale.outdated:
+        advice.show(f'Nothing is stale. If you like, `{command}` updates {", ".join(changes)}.')
+    return 0
 
 
 def _show_removed(gone: plan.Plan) -> int:

@@ -11,6 +11,7 @@ from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import Report
 from fdd_hooks.setup import enforcing_agents, hook_ids, pointer
+from fdd_hooks.setup.generated import gate_check
 from fdd_hooks.support.errors import FddError, did_you_mean
 
 _IDS = (hook_ids.ALL, *hook_ids.SPLIT)
@@ -93,7 +94,7 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         is_thorough = args.id != hook_ids.ALL or scope.gate == 'ci' or validate.is_due(scope.span)
         report.problems = validate.problems(book, is_thorough=is_thorough)
     if hook_ids.GENERATE in parts:
-        _refresh_agents(checkout, report)
+        gate_check.refresh(report, checkout, is_commit=scope.gate == 'commit')
     report.findings += enforcing_agents.findings(checkout, report.triggers)
     return report
 
@@ -106,19 +107,3 @@ def _from_root(checkout: checkouts.Checkout, name: str) -> str:
     if os.environ.get('PRE_COMMIT') and os.getcwd() == checkout.root and name[:1] not in './':
         return name
     return checkout.relative(os.path.abspath(name)) or name
-
-
-def _refresh_agents(checkout: checkouts.Checkout, report: Report) -> None:
-    from fdd_hooks.setup import sparse
-    from fdd_hooks.setup.generated import generator
-
-    try:
-        if stale := generator.refresh(checkout):
-            report.faults.append(
-                f'rewrote the stale {", ".join(stale)}. Stage that, and try again.'
-            )
-            report.remarks += generator.trust_notes(stale)
-        report.remarks += generator.upgrade_notes(checkout)
-        report.remarks += filter(None, [sparse.notice(checkout)])
-    except FddError as error:
-        report.faults.append(str(error))

@@ -55,7 +55,7 @@ def _lack(checkout: Checkout) -> tuple[str, str] | None:
 
 def _fault(checkout: Checkout, name: str) -> tuple[str, str] | None:
     client = clients.get(name)
-    broken = generator.broken_files(checkout, [name])
+    broken = generator.stale_files(checkout, [name]).broken
     if client.CONFIG in broken:
         return f'{client.CONFIG} is stale', 'Run `fdd generate`.'
     if launcher.PATH in broken and not os.path.exists(checkout.path(launcher.PATH)):

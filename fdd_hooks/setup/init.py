@@ -67,7 +67,7 @@ def set_up(
     wiring = hook_install.prepare(checkout)
     changes |= wiring.changes
 
-    plan.apply(checkout, changes)
+    generator.apply(checkout, changes)
     changes |= extras.add_to_hooks(rulebook.load(checkout))
     pointer.refresh(checkout)
     hook_install.connect(checkout, wiring)
@@ -76,9 +76,7 @@ def set_up(
     report.hooks = [git_hooks.shown(checkout, path) for path in wiring.hooks]
     report.left_to_do = list(dict.fromkeys(wiring.left_to_do))
     report.notes = list(dict.fromkeys(filter(None, report.notes + wiring.notes)))
-    for client in map(clients.get, agents):
-        if client.CONFIG in changes:
-            report.notes.append(f'{client.TITLE}: {client.TRUST}')
+    report.notes += generator.trust_notes(changes)
     report.notes += script_hooks.trust_all(rulebook.load(checkout))
     report.notes += fdd_cli_leftovers(checkout) + ignored_files(checkout, agents)
     return report
@@ -100,7 +98,9 @@ def enable_message_stage(checkout: Checkout) -> list[str]:
         plan.apply(checkout, changes)
         return list(changes)
     wiring = hook_install.prepare(checkout, (git_hooks.MESSAGE,))
-    changes = launcher.changes(checkout) | changes | wiring.changes
+    changes |= wiring.changes
+    if not launcher.is_outdated(checkout):
+        changes = launcher.changes(checkout, launcher.left_behind(checkout)) | changes
     plan.apply(checkout, changes)
     hook_install.connect(checkout, wiring, (git_hooks.MESSAGE,))
     return list(changes)

@@ -14,20 +14,16 @@ from fdd_hooks.setup import precommit_config
 from fdd_hooks.support import files, installs
 from fdd_hooks.support.errors import FddError
 
-NAME = 'product'
-# The launcher reads this one first. The first release writes over NAME, whatever is pinned.
-PINNED = 'pinned'
+NAME = 'product'  # the copy that ran last
+PINNED = 'pinned'  # the launcher reads this one first
 
 
 def refresh(checkout: checkouts.Checkout) -> None:
+    pointer = this_copy()
+    _write(checkout, NAME, pointer)
     if installs.is_pinned(sys.executable):
-        pinned: bytes | None = this_copy()
-    else:
-        pinned = _pinned_copy(checkout)
-    _write(checkout, NAME, pinned or this_copy())
-    if pinned:
-        _write(checkout, PINNED, pinned)
-    else:
+        _write(checkout, PINNED, pointer)
+    elif pinned_python(checkout) is None:
         files.remove(checkout.shared_state(PINNED))
 
 
@@ -41,21 +37,12 @@ def refresh_here() -> None:
 
 
 def pinned_python(checkout: checkouts.Checkout) -> str | None:
-    pinned = _pinned_copy(checkout)
-    return _python_of(pinned) if pinned else None
-
-
-def _pinned_copy(checkout: checkouts.Checkout) -> bytes | None:
-    """The pointer that a pinned copy left, while that copy is there and the config pins one."""
-    for name in (NAME, PINNED):
-        data = files.read(checkout.shared_state(name))
-        if data and installs.is_pinned(_python_of(data)) and precommit_config.pins_us(checkout):
-            return data
+    """The interpreter of the pinned copy, while that copy is there and the config pins one."""
+    pointer = files.read(checkout.shared_state(PINNED)) or b''
+    python, _, _ = os.fsdecode(pointer).partition('\n')
+    if python and installs.is_pinned(python) and precommit_config.pins_us(checkout):
+        return python
     return None
-
-
-def _python_of(pointer: bytes) -> str:
-    return os.fsdecode(pointer).partition('\n')[0]
 
 
 def _write(checkout: checkouts.Checkout, name: str, data: bytes) -> None:

@@ -2,14 +2,12 @@ import json
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.clients.config import hook_command
 from fdd_hooks.setup.generated import launcher
-from testing import respell
+from testing import releases, respell
 from testing.repo import FROZEN, Repo
 
 SHELLS = [
@@ -18,6 +16,7 @@ SHELLS = [
     *(pytest.param(shell, marks=pytest.mark.clients) for shell in ('zsh', 'fish', 'pwsh')),
 ]
 POINTER = '.git/fdd/product'
+FIRST_RELEASE = releases.FIXTURES / releases.FIRST / 'repo'
 
 
 @pytest.fixture
@@ -171,15 +170,16 @@ def test_a_launcher_in_a_folder_that_all_may_write_to_is_not_run(project, tools,
 
 
 def test_a_new_command_works_with_the_first_launcher(project, tools):
-    first = Path(__file__).parents[1] / 'fixtures/e76ff31/repo/dot-fdd/launch.sh'
-    project.write(launcher.PATH, first.read_text())
+    project.write(launcher.PATH, (FIRST_RELEASE / 'dot-fdd/launch.sh').read_text())
     (tools / 'dirname').symlink_to(shutil.which('dirname'))
     assert is_denial(call(project, tools, cwd='web'))
 
 
 def test_the_first_command_works_with_the_new_launcher(project, tools):
-    first = hook_command.format_1('claude PreToolUse', 'CLAUDE_PROJECT_DIR')
-    assert is_denial(call(project, tools, cwd='web', form=first))
+    settings = json.loads((FIRST_RELEASE / 'dot-claude/settings.json').read_text())
+    [group] = settings['hooks']['PreToolUse']
+    [handler] = group['hooks']
+    assert is_denial(call(project, tools, cwd='web', form=handler['command']))
 
 
 def test_in_a_submodule(project, tools, tmp_path):

@@ -22,7 +22,7 @@ def project(repo):
     repo.write('.git/env/.install_state_v2', '')
     repo.write('.git/env/bin/python', PYTHON, executable=True)
     rest = repo.read(POINTER).partition('\n')[2]
-    repo.write(POINTER, f'{repo.path}/.git/env/bin/python\n{rest}')
+    repo.write('.git/fdd/pinned', f'{repo.path}/.git/env/bin/python\n{rest}')
     return repo
 
 
@@ -35,7 +35,7 @@ def test_a_verb_of_another_copy_does_not_displace_it(project):
     assert uses_the_pinned_copy(project)
 
 
-def test_nor_does_the_first_release_which_always_writes_its_pointer(project):
+def test_nor_does_whatever_the_other_pointer_holds(project):
     project.fdd('list')
     project.write(POINTER, '/bin/true\n/etc/passwd\n/\n')
     assert uses_the_pinned_copy(project)

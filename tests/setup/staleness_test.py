@@ -2,19 +2,14 @@
 
 import json
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 
-from fdd_hooks import clients
 from fdd_hooks.setup.generated import launcher
 from testing.repo import FROZEN
 
 SETTINGS = '.claude/settings.json'
 SKILL = '.claude/skills/fdd-record-pit/SKILL.md'
-RELEASED = Path(__file__).parents[1] / 'fixtures' / 'e76ff31' / 'repo'
-LAST_RELEASE = Path(__file__).parents[1] / 'fixtures' / 'generated-0.2'
 LICENCE = 'Copyright 2026 The team. SPDX-License-Identifier: MIT'
 
 
@@ -22,14 +17,6 @@ LICENCE = 'Copyright 2026 The team. SPDX-License-Identifier: MIT'
 def project(repo):
     repo.pit('frozen', FROZEN)
     assert repo.fdd('generate', '--agent', 'claude', '--agent', 'codex').code == 0
-    return repo
-
-
-@pytest.fixture
-def released(repo):
-    for name in ('claude', 'gemini', 'fdd'):
-        shutil.copytree(RELEASED / f'dot-{name}', repo.path / f'.{name}')
-    (repo.path / '.fdd/dot-gitattributes').rename(repo.path / launcher.ATTRIBUTES)
     return repo
 
 
@@ -105,32 +92,6 @@ def test_a_change_of_meaning_is_undone(project, path, old, new):
     assert project.fdd('generate', '--check').code == 1
     assert f'rewrote the stale {path}' in project.fdd('hook', 'fdd-generate').out
     assert project.read(path) == fresh
-
-
-def test_what_an_earlier_release_wrote_stays_until_generate_is_run(released):
-    assert_settled(released)
-    assert f'wrote {SETTINGS}' in released.fdd('generate').out
-    assert released.fdd('generate').out.startswith('Up to date')
-
-
-def test_the_launcher_and_skill_of_the_last_release_stay_too(project):
-    for path, name in ((launcher.PATH, 'launch.sh'), (SKILL, 'skill.md')):
-        project.write(path, (LAST_RELEASE / name).read_bytes())
-    assert_settled(project)
-    assert f'wrote {launcher.PATH}' in project.fdd('generate').out
-
-
-@pytest.mark.parametrize('verb', ['generate', 'init'])
-def test_the_earlier_command_of_codex_is_stale_and_needs_a_new_approval(released, verb):
-    shutil.copytree(RELEASED / 'dot-codex', released.path / '.codex')
-    shutil.copytree(RELEASED / 'dot-agents', released.path / '.agents')
-    check = released.fdd('generate', '--check')
-    assert check.out == '.codex/hooks.json is missing or stale\nRun `fdd generate`.\n'
-    hook = released.fdd('hook', 'fdd-generate')
-    assert (hook.code, '.codex/hooks.json is stale' in hook.out) == (0, True)
-    assert clients.get('codex').TRUST in released.fdd(verb).out
-    assert 'format 1.' not in released.read(launcher.PATH)
-    assert_settled(released)
 
 
 @pytest.mark.parametrize('ignored', ['.claude/skills', '.claude/', '.claude/*\n!*.json', '*.md'])

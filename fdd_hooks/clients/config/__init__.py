@@ -37,16 +37,14 @@ class Defect(NamedTuple):
 class Config(Protocol):
     """Each method takes the file's text, empty if there is none. A broken one raises FileError."""
 
+    @property
+    def needs_approval(self) -> bool:
+        """Whether the client skips a hook that has changed, until a person approves it again."""
+
     def has_our_hooks(self, source: str) -> bool: ...
 
     def with_our_hooks(self, source: str) -> str:
         """The same text if it is up to date."""
-
-    def is_earlier(self, source: str) -> bool:
-        """Whether it has the hook commands of an earlier release, and needs no other update."""
-
-    def is_stale(self, source: str) -> bool:
-        """Whether it must be updated. What an earlier release wrote need not, while it works."""
 
     def without_our_hooks(self, source: str) -> str: ...
 

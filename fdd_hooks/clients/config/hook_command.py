@@ -62,20 +62,6 @@ def portable(client: str, command: str) -> str:
     return f'{only_powershell}; {command}'
 
 
-def format_1(arguments: str, root_variable: str | None) -> str:
-    """What the first release wrote. It works in sh and bash only."""
-    start = '.'
-    if root_variable:
-        start = f'"${{{root_variable}:-.}}"'
-    return (
-        f'fdd_root={start}; until [ -f "$fdd_root/{LAUNCHER}" ]; do [ "$fdd_root" != / ] && '
-        'fdd_root=$(git -C "$fdd_root/.." rev-parse --show-toplevel 2>/dev/null) || break; done; '
-        f'set -- {arguments}; command . "$fdd_root/{LAUNCHER}"; '
-        f'echo \'{{"systemMessage":"fdd: {LAUNCHER} is missing or damaged, so no pit is enforced. '
-        'Run fdd generate."}\''
-    )
-
-
 def _notice(client: str, cause: str) -> str:
     reply = _NOTICES.get(client, '{"systemMessage":"NOTICE"}')
     return reply.replace('NOTICE', f'fdd is off: {cause}')

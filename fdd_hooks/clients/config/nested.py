@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class NestedConfig:
     before_tool: str = 'PreToolUse'
     timeout_unit: int = 1  # how many of the config's units make a second
     allows_comments: bool = False
+    needs_approval: bool = False
     optional_events: tuple[str, ...] = ()  # never written, but kept where a team has added them
     user_launcher: str | None = None  # set for the user's own file
 
@@ -61,21 +62,6 @@ class NestedConfig:
             else:
                 self._add(document, event)
         return document.source
-
-    def is_earlier(self, source: str) -> bool:
-        document = self._parse(source)
-        updated = False
-        for event in self.matchers:
-            entry = self._our_entry(document, event)
-            if entry and self._has_earlier_command(entry):
-                self._set_fields(document, event, self._commands(event))
-                updated = True
-        return updated and self.with_our_hooks(document.source) == document.source
-
-    def is_stale(self, source: str) -> bool:
-        if self.shell in ('sh', 'bash') and self.is_earlier(source):
-            return False
-        return self.with_our_hooks(source) != source
 
     def without_our_hooks(self, source: str) -> str:
         document = self._parse(source)
@@ -139,12 +125,6 @@ class NestedConfig:
             return hook_command.at_user_level(self.client, self.user_launcher)
         return hook_command.posix(self.client, event, self.root_variable)
 
-    def _has_earlier_command(self, entry: Entry) -> bool:
-        return entry.handler.value['command'] in (
-            hook_command.format_1(self.client, self.root_variable),
-            hook_command.format_1(f'{self.client} {entry.event}', self.root_variable),
-        )
-
     def _parse(self, source: str) -> JsonEditor:
         if not source.strip('\ufeff \t\r\n'):
             source = source.rstrip() + '{}' + text.line_end(source)
@@ -200,13 +180,8 @@ class NestedConfig:
         """Field by field, so that what a team added to our handler stays."""
         if not self._matcher_fits(entry):
             document.set(entry.group, 'matcher', self.matchers[entry.event] or '*')
-        self._set_fields(document, entry.event, self._handler(entry.event))
-
-    def _set_fields(
-        self, document: JsonEditor, event: str, fields: Mapping[str, str | int]
-    ) -> None:
-        for key, value in fields.items():
-            current = self._our_entry(document, event)  # each edit outdates the nodes
+        for key, value in self._handler(entry.event).items():
+            current = self._our_entry(document, entry.event)  # each edit outdates the nodes
             if current and current.handler.value.get(key) != value:
                 document.set(current.handler, key, value)
 

@@ -27,6 +27,7 @@ class PluginConfig:
     client: str
     path: str
     user_command: str | None = None  # set for the user's own plugin
+    needs_approval: bool = False
 
     def at_user_level(self, path: str, launcher: str) -> PluginConfig:
         return PluginConfig(self.client, path, hook_command.at_user_level(self.client, launcher))
@@ -41,12 +42,6 @@ class PluginConfig:
             problem = 'fdd-hooks did not write this plugin, and needs its name; rename it'
             raise FileError(self.path, 1, problem)
         return self._plugin()
-
-    def is_earlier(self, source: str) -> bool:
-        return False
-
-    def is_stale(self, source: str) -> bool:
-        return not self._is_current(source)
 
     def without_our_hooks(self, source: str) -> str:
         return ''

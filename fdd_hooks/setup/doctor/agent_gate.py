@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from fdd_hooks import clients
 from fdd_hooks.clients import switches
 from fdd_hooks.clients.config import Defect
+from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
 from fdd_hooks.setup.doctor import probe
@@ -47,8 +48,12 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
 
 def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
     faults = []
-    if stale := generator.stale_files(checkout, [client.NAME]):
-        finding = f'missing or stale: {", ".join(stale)}'
+    stale = generator.stale_files(checkout, [client.NAME])
+    if stale.outdated:
+        finding = f'of an earlier format: {", ".join(stale.outdated)}'
+        yield Verdict('warn', client.NAME, finding, 'Run `fdd generate`.')
+    if stale.broken:
+        finding = f'missing or stale: {", ".join(stale.broken)}'
         faults.append(Verdict('FAIL', client.NAME, finding, 'Run `fdd generate`.'))
     for switch in switches.find(client.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off'
@@ -60,9 +65,6 @@ def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
     yield verdict
     if verdict.level == 'ok':
         yield _last_call(checkout, client)
-    if agent_config.is_earlier(checkout, client):
-        finding = f'{client.CONFIG} has an earlier hook command, which works in sh and bash only'
-        yield Verdict('hint', client.NAME, finding, 'For Windows, run `fdd generate`.')
 
 
 def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Verdict]:
@@ -104,12 +106,22 @@ def _send_probe(checkout: Checkout, client: Client) -> Verdict:
 
 def _last_call(checkout: Checkout, client: Client) -> Verdict:
     try:
-        age = time.time() - os.stat(checkout.shared_state(f'seen-{client.NAME}')).st_mtime
+        called = os.path.getmtime(agent_config.last_call_stamp(checkout, client))
     except OSError:
         advice = (
             'If you have used it here since the set-up, it was started in a subfolder, or the '
             f'project or the hook is not trusted.\n{client.TRUST}'
         )
         return Verdict('warn', client.NAME, f'no real call from {client.TITLE} seen yet', advice)
+    if client.config().needs_approval and called < _last_change(checkout, client):
+        finding = f'no real call from {client.TITLE} since {client.CONFIG} changed'
+        return Verdict('warn', client.NAME, finding, client.TRUST)
+    age = time.time() - called
     spans = (text.counted(int(age // size), unit) for unit, size in _UNITS if age >= size)
     return Verdict('ok', client.NAME, f'{client.TITLE} last called {next(spans, "a moment")} ago')
+
+
+def _last_change(checkout: Checkout, client: Client) -> float:
+    """As by a pull. A linked worktree's file is always new, so the main checkout's counts."""
+    paths = [os.path.join(root, client.CONFIG) for root in Start(checkout.root).roots()]
+    return min(os.path.getmtime(path) for path in paths if os.path.exists(path))

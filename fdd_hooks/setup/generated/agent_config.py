@@ -34,12 +34,9 @@ def is_set_up(checkout: Checkout, client: Client) -> bool:
     return client.config().has_our_hooks(read(checkout, client))
 
 
-def is_earlier(checkout: Checkout, client: Client) -> bool:
-    return client.config().is_earlier(read(checkout, client))
-
-
-def is_stale(checkout: Checkout, client: Client) -> bool:
-    return client.config().is_stale(read(checkout, client))
+def last_call_stamp(checkout: Checkout, client: Client) -> str:
+    """The file whose time the agent gate renews when this client calls."""
+    return checkout.shared_state(f'seen-{client.NAME}')
 
 
 def prepare(checkout: Checkout, agents: Sequence[str]) -> None:

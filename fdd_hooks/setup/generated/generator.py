@@ -1,15 +1,53 @@
-"""The files that connect a team's agents to its pits: which are stale, and which can go."""
+"""The files that connect a team's agents to its pits: which are stale, and which can go.
+
+A stale file is *outdated* if it is of an earlier format, and otherwise *broken*. A broken one fails
+each gate. An outdated one gets a warning, until `generate` or a commit rewrites it.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from fdd_hooks import clients
+from fdd_hooks.model import Problem
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan, precommit_config, sparse
 from fdd_hooks.setup.generated import agent_config, launcher, skill
+from fdd_hooks.support import files
+
+if TYPE_CHECKING:
+    from fdd_hooks.clients import Client
+
+
+@dataclass(frozen=True)
+class StaleFiles:
+    outdated: list[str]
+    broken: list[str]
+
+    def faults(self) -> list[str]:
+        return [f'{path} is missing or stale. Run `fdd generate`.' for path in self.broken]
+
+    def warnings(self) -> list[Problem]:
+        """One for each config that a person must approve again, and one for all the others."""
+        by_hand = _needing_approval()
+        messages = {}
+        if at_commit := [path for path in self.outdated if path not in by_hand]:
+            first, *others = at_commit
+            subject = f'this file and {", ".join(others)}' if others else 'this file'
+            messages[first] = (
+                f'an earlier release wrote {subject}. Run `fdd generate`, or leave that to the '
+                'next commit.'
+            )
+        for path in filter(by_hand.__contains__, self.outdated):
+            messages[path] = (
+                'an earlier release wrote this file, and no commit rewrites it. Run '
+                f'`fdd generate`, then approve the hooks again in {by_hand[path].TITLE}.'
+            )
+        return [Problem(path, 1, message, 'warning') for path, message in messages.items()]
 
 
 def set_up_agents(checkout: Checkout) -> list[str]:
@@ -31,47 +69,48 @@ def choose_agents(checkout: Checkout, named: Sequence[str] | None) -> list[str]:
 
 
 def changes(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
-    """The launcher comes first, so that a failed write leaves no hook without it."""
+    """All that `generate` would write."""
     if not agents:
         return {}
-    stale = launcher.changes(checkout)
-    if launcher.is_newer(checkout):
-        # Undoing a teammate's later release would have the two of them take turns for ever.
-        agents = [name for name in agents if name not in set_up_agents(checkout)]
-    for client in map(clients.get, agents):
-        stale |= agent_config.changes(checkout, client) | skill.changes(checkout, client)
-    return stale
+    return _with_launcher(checkout, _agent_changes(checkout, agents))
 
 
-def stale_files(checkout: Checkout, agents: Sequence[str]) -> list[str]:
-    return broken_files(checkout, agents) + _stale_earlier_configs(checkout, agents)
+def apply(checkout: Checkout, changed: plan.Plan) -> None:
+    plan.apply(checkout, changed)
+    for client in clients.get_all():
+        if client.CONFIG in changed and client.config().needs_approval:
+            files.remove(agent_config.last_call_stamp(checkout, client))  # so that `doctor` warns
 
 
-def broken_files(checkout: Checkout, agents: Sequence[str]) -> list[str]:
-    """The stale files that fail a gate. One that git ignores need not be there: no clone has it."""
-    broken = _repairs(checkout, agents)
-    missing = [path for path in broken if not os.path.exists(checkout.path(path))]
-    excused = _ignored(checkout, missing)
-    return [path for path in broken if path not in excused]
+def stale_files(checkout: Checkout, agents: Sequence[str]) -> StaleFiles:
+    """One that git ignores, or leaves out of a sparse checkout, need not be there."""
+    due = list(changes(checkout, agents))
+    missing = [path for path in due if not os.path.exists(checkout.path(path))]
+    excused = _ignored(checkout, missing).union(sparse.left_out(checkout, due))
+    due = [path for path in due if path not in excused]
+    outdated = _outdated(checkout)
+    return StaleFiles(
+        outdated=[path for path in due if path in outdated],
+        broken=[path for path in due if path not in outdated],
+    )
 
 
-def upgrade_notes(checkout: Checkout) -> list[str]:
-    """A commit leaves these to a person, since a client may stop running a changed command."""
-    return [
-        f'{path} is stale: its hook command enforces nothing under zsh. Run `fdd generate`.'
-        for path in _stale_earlier_configs(checkout, set_up_agents(checkout))
-    ]
+def refresh(checkout: Checkout, *, upgrades: bool = False) -> list[str]:
+    """Rewrite the broken files of the agents that are set up, and name those to stage.
 
-
-def refresh(checkout: Checkout) -> list[str]:
-    """Rewrite the broken files of the agents that are set up, and name those to stage."""
-    repairs = _repairs(checkout, set_up_agents(checkout))
-    if any(client.CONFIG in repairs for client in clients.get_all()):
-        # The launcher's format is what stops an earlier release from undoing this.
-        repairs = launcher.changes(checkout) | repairs
+    With `upgrades` the outdated ones are rewritten too.
+    """
+    agents = set_up_agents(checkout)
+    due = changes(checkout, agents)
+    if not due:
+        return []
+    kept = {*_needing_approval(), *sparse.left_out(checkout, list(due))}
+    if not upgrades:
+        kept.update(_outdated(checkout))
+    of_agents = _without(_agent_changes(checkout, agents), kept)
+    repairs = _without(_with_launcher(checkout, of_agents), kept)
     plan.apply(checkout, repairs)
-    ignored = _ignored(checkout, list(repairs))
-    return [path for path in repairs if path not in ignored]
+    return list(_without(repairs, _ignored(checkout, list(repairs))))
 
 
 def trust_notes(written: Collection[str]) -> list[str]:
@@ -90,27 +129,52 @@ def removal(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
     return gone
 
 
-def _repairs(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
-    """The changes, less the upgrades of what an earlier release wrote."""
-    repairs = changes(checkout, agents)
-    for path in sparse.left_out(checkout, list(repairs)):
-        del repairs[path]
-    if launcher.PATH in repairs and launcher.is_earlier_and_works(checkout):
-        del repairs[launcher.PATH]
+def _agent_changes(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
+    if launcher.is_newer(checkout):
+        # Undoing a teammate's later release would have the two of them take turns for ever.
+        agents = [name for name in agents if name not in set_up_agents(checkout)]
+    stale: plan.Plan = {}
     for client in map(clients.get, agents):
-        if client.CONFIG in repairs and agent_config.is_earlier(checkout, client):
-            del repairs[client.CONFIG]
-        if skill.path(client) in repairs and skill.is_earlier_and_works(checkout, client):
-            del repairs[skill.path(client)]
-    return repairs
+        stale |= agent_config.changes(checkout, client) | skill.changes(checkout, client)
+    return stale
 
 
-def _stale_earlier_configs(checkout: Checkout, agents: Sequence[str]) -> list[str]:
-    return [
-        client.CONFIG
-        for client in map(clients.get, agents)
-        if agent_config.is_earlier(checkout, client) and agent_config.is_stale(checkout, client)
-    ]
+def _with_launcher(checkout: Checkout, planned: plan.Plan) -> plan.Plan:
+    """The launcher comes first, so that a failed write leaves no hook without it."""
+    behind = [path for path in _outdated_of_agents(checkout) if path not in planned]
+    ignored = _ignored(checkout, behind)  # these differ from clone to clone
+    return launcher.changes(checkout, [path for path in behind if path not in ignored]) | planned
+
+
+def _outdated(checkout: Checkout) -> list[str]:
+    """The files whose differences come from an earlier format."""
+    paths = _outdated_of_agents(checkout)
+    if launcher.is_outdated(checkout):
+        paths += [launcher.PATH, launcher.ATTRIBUTES]
+    elif not launcher.is_altered(checkout):
+        paths.append(launcher.PATH)  # only its list of the others can differ
+    return paths
+
+
+def _outdated_of_agents(checkout: Checkout) -> list[str]:
+    if launcher.is_outdated(checkout):
+        paths = [path for each in clients.get_all() for path in (each.CONFIG, skill.path(each))]
+    else:
+        paths = launcher.left_behind(checkout)
+    if not paths:
+        return []
+    differing = _agent_changes(checkout, set_up_agents(checkout))
+    out_of_sight = sparse.left_out(checkout, paths)
+    return [path for path in paths if path in differing or path in out_of_sight]
+
+
+def _needing_approval() -> dict[str, Client]:
+    """By path, the configs that no hook may rewrite: that would switch the guard off unseen."""
+    return {each.CONFIG: each for each in clients.get_all() if each.config().needs_approval}
+
+
+def _without(planned: plan.Plan, paths: Collection[str]) -> plan.Plan:
+    return {path: data for path, data in planned.items() if path not in paths}
 
 
 def _ignored(checkout: Checkout, paths: list[str]) -> set[str]:

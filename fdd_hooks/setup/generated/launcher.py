@@ -1,4 +1,7 @@
-"""The committed launcher, through which every hook finds this machine's copy of fdd-hooks."""
+"""The committed launcher, through which every hook finds this machine's copy of fdd-hooks.
+
+Its first line gives the format of all the generated files, less those that it lists below that.
+"""
 
 from __future__ import annotations
 
@@ -28,12 +31,12 @@ NEVER_CAME = '{ [ ! -d .fdd ] && ! git cat-file -e HEAD:.fdd 2>/dev/null; }'
 ATTRIBUTES = '.fdd/.gitattributes'
 
 _KEEP_LF = 'launch.sh text eol=lf'
-_FORMAT = re.compile(rb'# fdd-hooks launcher, format (\d{1,6})\b')
-# Of past releases' launchers, which still work.
-_EARLIER_MEANINGS = ('2856684841cf4542', '284891221c0ad6ee')
+_FORMAT = re.compile(r'# fdd-hooks launcher, format (\d{1,6})\b')
+_LEFT_BEHIND = '# Still of an earlier format: '
 
 
-def changes(checkout: Checkout) -> plan.Plan:
+def changes(checkout: Checkout, behind: list[str]) -> plan.Plan:
+    """`behind` names the generated files that will keep an earlier format."""
     stale: plan.Plan = {}
     attributes = plan.read_text(checkout, ATTRIBUTES) or ''
     if not any(map(_keeps_lf, attributes.splitlines())):
@@ -41,20 +44,34 @@ def changes(checkout: Checkout) -> plan.Plan:
         if attributes and not attributes.endswith('\n'):
             attributes += end
         stale[ATTRIBUTES] = plan.encode(attributes + _KEEP_LF + end)
-    wanted = plan.template('launch.sh').encode()
-    if _meaning(plan.read(checkout, PATH)) != _meaning(wanted) and not is_newer(checkout):
-        stale[PATH] = wanted
+    is_due = is_outdated(checkout) or is_altered(checkout) or left_behind(checkout) != behind
+    if is_due and not is_newer(checkout):
+        first_line, *rest = _template().splitlines(keepends=True)
+        notes = [f'{_LEFT_BEHIND}{path}\n' for path in behind]
+        stale[PATH] = ''.join([first_line, *notes, *rest]).encode()
     return stale
 
 
-def is_earlier_and_works(checkout: Checkout) -> bool:
-    return _meaning(plan.read(checkout, PATH)) in _EARLIER_MEANINGS
+def is_outdated(checkout: Checkout) -> bool:
+    return _format(_read(checkout)) in range(1, current_format())
 
 
 def is_newer(checkout: Checkout) -> bool:
-    """Whether a later release wrote it. Any change to what `generate` writes raises the format."""
-    present = plan.read(checkout, PATH) or b''
-    return b'\r' not in present and _format(present) > _format(plan.template('launch.sh').encode())
+    return _format(_read(checkout)) > current_format()
+
+
+def is_altered(checkout: Checkout) -> bool:
+    """Whether it is missing, or does anything other than ours."""
+    return meaning.of_shell(_read(checkout)) != meaning.of_shell(_template())
+
+
+def left_behind(checkout: Checkout) -> list[str]:
+    """The generated files that were not rewritten when it was."""
+    return re.findall(rf'{_LEFT_BEHIND}(\S+)', _read(checkout))
+
+
+def current_format() -> int:
+    return _format(_template())
 
 
 def removal(checkout: Checkout) -> plan.Plan:
@@ -72,10 +89,17 @@ def _keeps_lf(line: str) -> bool:
     return line.lstrip('\ufeff').split() == _KEEP_LF.split()
 
 
-def _meaning(script: bytes | None) -> str:
-    return meaning.of_shell((script or b'').decode(errors='replace'))
+def _read(checkout: Checkout) -> str:
+    return (plan.read(checkout, PATH) or b'').decode(errors='replace')
 
 
-def _format(script: bytes) -> int:
+def _template() -> str:
+    return plan.template('launch.sh')
+
+
+def _format(script: str) -> int:
+    """0 if it names none, or has line ends that no shell can run."""
     found = _FORMAT.search(script)
-    return int(found[1]) if found else 0
+    if found is None or '\r' in script:
+        return 0
+    return int(found[1])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 
 _SHELL_TOKEN = re.compile(
@@ -20,8 +19,8 @@ _CLOSERS = frozenset({';;', 'esac'})
 _MARKDOWN_EXTRAS = re.compile(r'(?s:<!--.*?-->)|^.*(?:\]\(#|table of contents).*', re.MULTILINE)
 
 
-def of_shell(script: str) -> str:
-    """A digest of the words and operators. A carriage return counts, as it does to a shell."""
+def of_shell(script: str) -> list[str]:
+    """The words and operators. A carriage return counts, as it does to a shell."""
     tokens = [';']
     for found in _SHELL_TOKEN.finditer(script):
         if found['ignored']:
@@ -36,13 +35,9 @@ def of_shell(script: str) -> str:
         tokens.append(token)
     if tokens[-1] == ';':
         tokens.pop()
-    return _digest(tokens)
+    return tokens
 
 
-def of_markdown(page: str) -> str:
-    """A digest of the letters alone: formatters change marks, quotes, list numbers and case."""
-    return _digest(re.findall(r'[^\W\d_]+', _MARKDOWN_EXTRAS.sub('', page.lower())))
-
-
-def _digest(tokens: list[str]) -> str:
-    return hashlib.sha256('\0'.join(tokens).encode(errors='replace')).hexdigest()[:16]
+def of_markdown(page: str) -> list[str]:
+    """The letters alone: formatters change marks, quotes, list numbers and case."""
+    return re.findall(r'[^\W\d_]+', _MARKDOWN_EXTRAS.sub('', page.lower()))

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from fdd_hooks.clients import Client
 
 _NAME = 'fdd-record-pit'
-# Of past releases' skills, which still hold.
-_EARLIER_MEANINGS = ('fab4c8b89c7ea138', '32e4420e78225311')
 _MARK = '<!-- `fdd generate` writes this file.'
 
 
@@ -34,10 +32,6 @@ def changes(checkout: Checkout, client: Client) -> plan.Plan:
     return {}
 
 
-def is_earlier_and_works(checkout: Checkout, client: Client) -> bool:
-    return _meaning(plan.read(checkout, path(client)) or b'') in _EARLIER_MEANINGS
-
-
 def removal(checkout: Checkout, client: Client) -> plan.Plan:
     if _has_place(checkout, client) and _is_ours(plan.read(checkout, path(client)) or b''):
         return {path(client): None}
@@ -50,9 +44,10 @@ def _has_place(checkout: Checkout, client: Client) -> bool:
     return is_inside and not os.path.isfile(checkout.path(client.SKILLS))
 
 
-def _meaning(skill: bytes) -> str:
+def _meaning(skill: bytes) -> list[str]:
     """From the name on, as a licence header may stand above it."""
-    return meaning.of_markdown(text.decode(skill).partition(_NAME)[2])
+    _, _, page = text.decode(skill).partition(_NAME)
+    return meaning.of_markdown(page)
 
 
 def _is_ours(skill: bytes) -> bool:

@@ -1,4 +1,4 @@
-# fdd-hooks launcher, format 3. `fdd generate` writes this file: commit it, and do not edit it.
+# fdd-hooks launcher, format 4. `fdd generate` writes this file: commit it, and do not edit it.
 # shellcheck shell=sh disable=SC2016,SC2249,SC2250,SC2312,SC3013
 #
 # It finds this machine's copy of fdd-hooks, which need not be on PATH: every run of the product
@@ -10,12 +10,12 @@
 #   sh .fdd/launch.sh pre-merge-commit [COMMAND...]
 #   sh .fdd/launch.sh commit-msg FILE [COMMAND...] as a git hook: run COMMAND, then check FILE
 #
-# An agent's hook sources this file, with its path as $0. A hook of format 1 sets fdd_root instead.
+# An agent's hook sources this file, with its path as $0.
 
 unset IFS
 case $0 in
-    .fdd/launch.sh) fdd_root=. ;; # a sparse checkout may lack the folder
-    *launch.sh) fdd_root=${0%launch.sh}.. ;;
+    */.fdd/launch.sh) root=${0%launch.sh}.. ;;
+    *) root=. ;; # a sparse checkout may lack the folder
 esac
 no_copy='no copy of fdd-hooks was found on this machine'
 get_one='Run `pre-commit run` once in this repository, or install fdd-hooks and run `fdd init`.'
@@ -35,11 +35,11 @@ follow_link() {
 
 # Git is asked last: it costs a process, and it may refuse the repository.
 follow_pointer() {
-    folder=$fdd_root/.git
+    folder=$root/.git
     follow_link "$folder" && follow_link "$folder/commondir"
     if [ ! -f "$folder/fdd/product" ]; then
-        folder=$(git -C "$fdd_root" rev-parse --git-common-dir 2>/dev/null) || return
-        case $folder in /* | ?:*) ;; *) folder=$fdd_root/$folder ;; esac
+        folder=$(git -C "$root" rev-parse --git-common-dir 2>/dev/null) || return
+        case $folder in /* | ?:*) ;; *) folder=$root/$folder ;; esac
     fi
     read_pointer "$folder/fdd/pinned" || read_pointer "$folder/fdd/product"
 }

@@ -35,7 +35,8 @@ def project(guarded):
 
 
 def is_stale(project):
-    return opencode.config().is_stale((project.path / PLUGIN).read_bytes().decode())
+    plugin = project.read(PLUGIN)
+    return opencode.config().with_our_hooks(plugin) != plugin
 
 
 def through_plugin(project, output, timeout='120000'):
