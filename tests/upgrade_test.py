@@ -11,6 +11,7 @@ that has it installed, and select its tests with `-k COMMIT`.
 import functools
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -44,8 +45,12 @@ def old(commit, template, tmp_path, monkeypatch):
     return Repo(shutil.copytree(template(commit).path, tmp_path.resolve() / 'my repo'))
 
 
-def fdd(repo, *args):
+def launch(repo, *args):
     return repo.run('sh', '.fdd/launch.sh', 'fdd', *args)
+
+
+def fdd(repo, *args):
+    return repo.fdd(*args) if sys.executable == PYTHON else launch(repo, *args)
 
 
 def at_commit_and_in_ci(repo, message='Change it'):
@@ -163,8 +168,8 @@ def test_the_hook_ids_and_verbs_keep_their_exit_codes(old):
     expected = {f'hook fdd-{name}': 0 for name in passing.split()}
     expected |= {'hook fdd-content src/b.py': 1, 'hook fdd-all src/b.py': 1}
     expected |= {'check': 0, 'check --all': 1, 'check --no-such-flag': 2, 'test': 0}
-    assert {line: fdd(old, *line.split()).code for line in expected} == expected
-    assert fdd(old, '--version').out.startswith('fdd-hooks ')
+    assert {line: launch(old, *line.split()).code for line in expected} == expected
+    assert launch(old, '--version').out.startswith('fdd-hooks ')
 
 
 @pytest.mark.parametrize(
@@ -197,7 +202,6 @@ def test_a_change_that_breaks_each_pit(old):
         'changelog': ('api/spec.txt', 'v2'),
         'schema': ('schema/user.txt', 'name, age'),
         'builds': ('src/broken', 'text'),
-        'bun': ('build.sh', 'npm install'),
         'lint': ('package.json', '{}'),
         'no-print': ('src/b.py', 'print(1)'),
         'no-breakpoint': ('legacy/new.py', 'breakpoint()'),
@@ -224,7 +228,6 @@ def test_a_change_that_acks_overrides_and_exemptions_let_through(old):
         'NOTICE': 'Theirs\n# start\nlicence: MIT or BSD\n# end',
         'schema/user.txt': 'name, age',
         'CHANGES.md': 'A user has an age.',
-        'build.sh': 'npm install --dry-run',
         'lib/a.c': 'Copyright\nMIT',
         'legacy/old.py': 'breakpoint()\n# TODO',
         'src/b.py': 'if a:\n\teval("1")',
@@ -241,6 +244,7 @@ def test_the_pits_that_bind_agents(old, client):
     agent = Agent(old, client, real=True)
     expected = {
         'with-env npm install': 'deny',
+        'npm install --dry-run': 'allow',
         'chmod 600 /srv/a': 'deny',
         'make release': 'deny',
         'dropdb app': 'deny',

@@ -1,4 +1,4 @@
-"""Tell whether the steps of an example lift an order rule."""
+"""Tell whether the steps of an example meet the precondition of an order rule."""
 
 from __future__ import annotations
 

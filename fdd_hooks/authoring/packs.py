@@ -91,8 +91,9 @@ def _already_broken(book: Rulebook, pits: list[Pit]) -> list[str]:
     if not any(map(add.judges_old_lines, triggers)):
         return warnings
     span = Span(checkout, diff.EVERYTHING, None)
-    scope = review.Scope('ci', span, review.all_files(checkout), is_whole=True)
-    scope.kinds = kinds.needing('files')
+    scope = review.Scope(
+        'ci', span, review.all_files(checkout), is_whole=True, kinds=kinds.needing('files')
+    )
     findings = review.review(book, scope).findings
     for pit in pits:
         blocking = (f for f in findings if f.pit is pit and f.is_old and f.action == 'block')

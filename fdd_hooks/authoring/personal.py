@@ -6,6 +6,7 @@ from typing import Any
 
 from fdd_hooks import kinds
 from fdd_hooks.authoring import add, validate
+from fdd_hooks.evidence import unmatched
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout, personal, rulebook, writer
 from fdd_hooks.setup.generated import user_level
@@ -43,7 +44,7 @@ def problems() -> list[Problem]:
     book = rulebook.load(personal.Folder())
     found = validate.problems(book, is_thorough=False)
     found += [problem for problem in book.problems if problem.level == 'warning']
-    found += _idle(validate.own_pits(book))
+    found += _idle(unmatched.own_pits(book))
     if book.script_hooks:
         found.append(Problem(layout.CONFIG, 1, _NO_SCRIPTS, 'warning'))
     return personal.respelt(sorted(found, key=lambda problem: (problem.path, problem.line)))

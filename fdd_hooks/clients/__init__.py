@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     from fdd_hooks.clients.config import Config, Defect
     from fdd_hooks.clients.event import Decision, Event
-    from fdd_hooks.shell.model import Reading
     from fdd_hooks.support.fast_json import JsonObject
 
     class Client(Protocol):
@@ -88,7 +87,7 @@ _USER_FILES = {
     ),
 }
 # The names, of a program or of its package, that start a client.
-_PROGRAMS = {
+PROGRAMS = {
     'claude': 'claude',
     'claude-code': 'claude',
     'gemini': 'gemini',
@@ -99,18 +98,23 @@ _PROGRAMS = {
     'opencode-ai': 'opencode',
 }
 # How the paths end of all the files that `config/switch_table.py` lists.
-_SWITCH_FILES = (
+SWITCH_FILES = (
     *('settings.json', 'settings.local.json', 'system-defaults.json', 'trustedFolders.json'),
     *('config.toml', 'requirements.toml', 'copilot/config.json', '.claude.json'),
 )
+SWITCH_FOLDER = 'managed-settings.d'
 USER_LEVEL = 'user-'  # before the client's name, in the command of a user-level hook
 NAMES = tuple(GUARDED_FILES)
 DEFAULT = NAMES[0]
-_INSTRUCTION_FILES = (
+INSTRUCTION_FILES = (
     *('/AGENTS.md', '/AGENTS.override.md', '/CLAUDE.md', '/CLAUDE.local.md', '/GEMINI.md'),
     *('/copilot-instructions.md', '.instructions.md', '/.cursorrules'),
 )
-_INSTRUCTION_FOLDERS = ('/.claude/rules/', '/.cursor/rules/')
+INSTRUCTION_FOLDERS = ('/.claude/rules/', '/.cursor/rules/')
+_PROGRAMS = PROGRAMS
+_SWITCH_FILES = SWITCH_FILES
+_INSTRUCTION_FILES = INSTRUCTION_FILES
+_INSTRUCTION_FOLDERS = INSTRUCTION_FOLDERS
 # The clients that run the default one's config too. Each has a key in its payloads, and a variable
 # for its hooks, that the default one lacks.
 GUESTS = {
@@ -160,18 +164,11 @@ def _find_guest(payload: JsonObject) -> Client | None:
 
 def started_by(program: str) -> str | None:
     name = os.path.basename(program).partition('@')[0]
-    return _PROGRAMS.get(name.removesuffix('.exe').removesuffix('.cmd'))
+    return PROGRAMS.get(name.removesuffix('.exe').removesuffix('.cmd'))
 
 
 def may_hold_switches(path: str) -> bool:
-    return path.replace(os.sep, '/').endswith(_SWITCH_FILES) or 'managed-settings.d' in path
-
-
-def may_write_switches(event: Event, reading: Reading | None) -> bool:
-    paths = [edit.path for edit in event.edits]
-    if reading:
-        paths += [write.path for write in reading.writes]
-    return any(map(may_hold_switches, paths))
+    return path.replace(os.sep, '/').endswith(SWITCH_FILES) or SWITCH_FOLDER in path
 
 
 def user_variable(name: str) -> str:
@@ -204,6 +201,6 @@ def is_guarded(path: str) -> bool:
 def holds_instructions(path: str) -> bool:
     """Whether some client shows this file to its model as standing instructions."""
     path = f'/{path}'
-    if path.endswith(_INSTRUCTION_FILES):
+    if path.endswith(INSTRUCTION_FILES):
         return True
-    return path.endswith(('.md', '.mdc')) and any(each in path for each in _INSTRUCTION_FOLDERS)
+    return path.endswith(('.md', '.mdc')) and any(each in path for each in INSTRUCTION_FOLDERS)

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(entries: list[reader.Entry], count: int) -> None:
+def _show(entries: list[reader.LoggedFinding], count: int) -> None:
     if not entries:
         print('No finding is logged in this clone.')
         return
@@ -62,7 +62,7 @@ def _show(entries: list[reader.Entry], count: int) -> None:
         print(f'and {len(entries) - count} earlier; `-n {len(entries)}` shows all')
 
 
-def _row(entry: reader.Entry) -> list[str]:
+def _row(entry: reader.LoggedFinding) -> list[str]:
     gate = f'{entry.gate} ({entry.client})' if entry.client else entry.gate
     subject = entry.path or entry.command or entry.tool or ''
     if entry.unjudged:

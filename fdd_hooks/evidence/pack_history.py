@@ -25,7 +25,8 @@ def lines(checkout: Checkout, pits: list[Pit]) -> Iterator[str]:
     except FddError as error:
         yield f'warning: the past commits were not judged: {error}'
         return
-    clean = unjudged = 0
+    clean = 0
+    unjudged = []
     for record in records:
         if record.stopped or record.warned:
             yield f'{record.pit.id} {report.summary(record)}'
@@ -33,12 +34,12 @@ def lines(checkout: Checkout, pits: list[Pit]) -> Iterator[str]:
         elif record.commits:
             clean += 1
         else:
-            unjudged += 1
+            unjudged.append(record)
     if clean:
         commits = text.counted(window.size, 'past commit')
         yield f'{text.counted(clean, "pit")} would have stopped none of {commits}.'
-    if unjudged and window.size:
-        yield f'There is no backtest of {text.counted(unjudged, "pit")}; `fdd backtest` says why.'
+    if window.size:
+        yield from report.without_backtest(unjudged)
     if window.is_cut_short:
         yield report.SHALLOW
     yield "`fdd backtest --sessions` shows which of your agents' past calls the pits would stop."

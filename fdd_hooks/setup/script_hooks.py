@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import shlex
 
-from fdd_hooks.gates.agent.scripts import parts, trust
+from fdd_hooks.gates.agent.trust import parts, record
 from fdd_hooks.pits.rulebook import Rulebook
 
 
 def trust_all(book: Rulebook) -> list[str]:
     """A line for each hook that could not run before."""
     checkout = book.checkout
-    waiting = [script for script in book.script_hooks if trust.untrusted(checkout, script)]
+    waiting = [script for script in book.script_hooks if record.untrusted(checkout, script)]
     lines = []
     for script in waiting:
-        trust.grant(checkout, parts.of(checkout, script))
+        record.grant(checkout, parts.of(checkout, script))
         command = ' '.join([script['command'], *map(shlex.quote, script['args'])])
         lines.append(f'trusted the script hook `{script["name"]}`, which runs: {command}')
     return lines

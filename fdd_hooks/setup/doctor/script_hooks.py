@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks.gates.agent.scripts import trust
+from fdd_hooks.gates.agent.trust import record
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.setup.doctor.verdict import Verdict
 from fdd_hooks.support import text
 
 
 def examine(book: Rulebook) -> Iterator[Verdict]:
-    waiting = [(script, trust.untrusted(book.checkout, script)) for script in book.script_hooks]
+    waiting = [(script, record.untrusted(book.checkout, script)) for script in book.script_hooks]
     for script, parts in waiting:
         if parts:
             finding = f'`{script["name"]}` is not trusted, so it does not run'
-            advice = f'Read {trust.describe(parts)}, then run `fdd trust`.'
+            advice = f'Read {record.describe(parts)}, then run `fdd trust`.'
             yield Verdict('warn', 'scripts', finding, advice)
     if waiting and not any(parts for _, parts in waiting):
         yield Verdict('ok', 'scripts', f'{text.counted(len(waiting), "script hook")} trusted')
