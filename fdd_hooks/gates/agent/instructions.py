@@ -23,8 +23,8 @@ _HINT = (
 
 
 def watches(book: Rulebook) -> Iterator[Watch]:
-    names = ending(name.lstrip('/') for name in clients._INSTRUCTION_FILES)
-    folders = (folder.lstrip('/') for folder in clients._INSTRUCTION_FOLDERS)
+    names = ending(name.lstrip('/') for name in clients.INSTRUCTION_FILES)
+    folders = (folder.lstrip('/') for folder in clients.INSTRUCTION_FOLDERS)
     yield Watch(BEFORE_TOOL, ('written', (*names, *folders)))
 
 

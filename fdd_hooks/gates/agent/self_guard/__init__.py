@@ -36,11 +36,11 @@ def watches(book: Rulebook) -> Iterator[Watch]:
     vital += ending(f'/{name}' for name in _NAMES_IN_ANY_FOLDER)
     yield Watch(BEFORE_TOOL, ('written', vital), is_vital=True)
     yield Watch(BEFORE_TOOL, ('words', ('fdd',)))
-    yield Watch(BEFORE_TOOL, ('program', tuple(clients._PROGRAMS)))
+    yield Watch(BEFORE_TOOL, ('program', tuple(clients.PROGRAMS)))
     if book.is_personal:  # where its files are depends on the environment and on links
         yield Watch(BEFORE_TOOL, ('written anywhere', ANYTHING))
         return
-    yield Watch(BEFORE_TOOL, ('written anywhere', (*clients._SWITCH_FILES, 'managed-settings.d')))
+    yield Watch(BEFORE_TOOL, ('written anywhere', (*clients.SWITCH_FILES, clients.SWITCH_FOLDER)))
     if not _guards(book):
         return
     yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', exactly(_GIT_VERBS)))
