@@ -84,6 +84,7 @@ def test_package_manager(repo, locks, ids):
         adopt(repo)
 
 
+@pytest.mark.slow
 def test_the_rivals_are_stopped_and_no_more(repo):
     track(repo, 'pnpm-lock.yaml', 'uv.lock')
     adopt(repo)
@@ -160,6 +161,7 @@ def test_headers(path, head, is_generated):
     assert bool(headers.notice(path, head)) == is_generated
 
 
+@pytest.mark.slow
 def test_generated_files(repo):
     spared = ('Cargo.lock', 'vendor/x/x.go', 'gen/main.go.tmpl', 'adopted.go')
     attributes = 'dist/** linguist-generated\nadopted.go -linguist-generated\n'
@@ -180,6 +182,7 @@ def test_a_file_that_is_regenerated_alone_binds_agents_only(repo):
     assert not stops(repo, 'sponsors.go')
 
 
+@pytest.mark.slow
 def test_secrets(repo):
     repo.write('.gitignore', '.env\n*.key\nnode_modules\n')
     repo.write('config/master.key', 'hunter2')
@@ -199,6 +202,7 @@ def test_a_stock_gitignore_is_no_evidence(repo):
     assert proposed(repo) == []
 
 
+@pytest.mark.slow
 def test_files_that_change_together(repo):
     history(repo, *['schema.json types.ts'] * 10, 'other')
     assert proposed(repo) == []  # the root commit ties nothing
@@ -209,6 +213,7 @@ def test_files_that_change_together(repo):
     assert result.code == 0 and 'types.ts' in result.said
 
 
+@pytest.mark.slow
 def test_a_source_obliges_its_generated_file_and_not_the_reverse(repo):
     for number in range(11):
         repo.write('parser.y', f'{number}\n')
@@ -217,6 +222,7 @@ def test_a_source_obliges_its_generated_file_and_not_the_reverse(repo):
     assert 'a change to parser.y' in out and 'a change to parser.go' not in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'changes',
     [

@@ -325,6 +325,7 @@ def test_each_trigger_needs_an_example_that_it_fires_on(repo):
     assert 'matches no `fires` example' in repo.fdd('validate').said
 
 
+@pytest.mark.slow
 def test_a_rule_that_never_ends_is_named_and_the_others_hold(repo, monkeypatch):
     add_pit(repo, ENDLESS, 'slow()', name='slow')
     add_pit(repo, PRINT)

@@ -18,6 +18,7 @@ def team(repo, source):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('fields', 'verdicts'),
     [
@@ -49,6 +50,7 @@ def test_an_override_can_bring_a_pit_to_the_agent(repo):
     assert Agent(repo).write('a.py', 'TODO\n').verdict == 'deny'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('fields', ['action: off', 'action: warn', 'exclude: a.py'])
 def test_the_reason_is_shown_everywhere(team, fields):
     packs.override(team, f'{fields}, {REASON}')
@@ -117,6 +119,7 @@ def weaken(team, source, how):
 WAYS = ['remove', 'update', 'action: off', 'action: warn', 'exclude: a.py']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('how', WAYS)
 def test_a_change_cannot_weaken_its_own_judge(team, source, how):
     team.git('switch', '-qc', 'work')
@@ -172,6 +175,7 @@ def test_an_agent_asks_before_it_changes_a_pack(team, line, verdict):
     assert Agent(team).shell(line).verdict == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(('glob', 'update_code'), [('**/*.{lock,md}', 0), ('.fdd/**', 1)])
 def test_the_rules_of_the_team_let_a_pack_in(repo, source, glob, update_code):
     denied = dict.fromkeys(('create', 'update', 'delete'), 'deny')

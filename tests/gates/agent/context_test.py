@@ -172,6 +172,7 @@ def test_each_reply_fits_the_clients_limit(project, client, letter):
     assert sorted(notes_in('\n'.join(contexts))) == ['a', 'b', 'huge', 'tip']
 
 
+@pytest.mark.slow
 def test_calls_that_run_at_once_share_one_note(project):
     project.fdd('generate')
     with ThreadPoolExecutor(6) as pool:
