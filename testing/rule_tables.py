@@ -22,7 +22,7 @@ SCRIPT_FENCES = ('js', 'jsx', 'cjs', 'mjs', 'ts', 'tsx', 'javascript', 'typescri
 LANGUAGES = {'css': 'css', 'graphql': 'graphql', 'html': 'html', 'json': 'json', 'jsonc': 'json'}
 LANGUAGES.update(dict.fromkeys(SCRIPT_FENCES, 'javascript'))
 
-Row = dict[str, object]  # the fields of `Rule` in ruff_rules.py or biome_rules.py
+Row = dict[str, object]  # the fields of RuffRule or BiomeRule
 
 
 def output(folder: Path, *command: str) -> str:

@@ -39,7 +39,7 @@ auto = false
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` and `-k` choose
 def pytest_collection_modifyitems(items):
-    tiers.mark_middle_rows(items)
+    tiers.mark_repeats(items)
 
 
 @pytest.fixture(scope='session', autouse=True)
