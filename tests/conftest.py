@@ -1,5 +1,6 @@
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,7 @@ def _isolated(tmp_path_factory):
         for name, path in INSTALLER_FILES.items():
             if name not in os.environ and (home / path).exists():
                 patch.setenv(name, str(home / path))
+        patch.setenv('XDG_CACHE_HOME', os.environ.get('XDG_CACHE_HOME', str(scratch / 'cache')))
         patch.setenv('GIT_CONFIG_GLOBAL', str(scratch / 'gitconfig'))
         patch.setenv('GIT_CONFIG_NOSYSTEM', '1')
         patch.setenv('GIT_TEMPLATE_DIR', str(_git_template(scratch / 'template')))
@@ -65,7 +67,13 @@ def _isolated(tmp_path_factory):
         patch.setenv('PRE_COMMIT_HOME', str(scratch / 'pre-commit'))
         patch.setenv('PREK_HOME', str(scratch / 'prek'))
         patch.setenv('PATH', os.path.dirname(sys.executable), prepend=os.pathsep)
-        yield
+        yield scratch
+
+
+@pytest.fixture(autouse=True)
+def _own_home(_isolated, monkeypatch):
+    """The personal pits of one test must not reach the next, whichever that is."""
+    monkeypatch.setenv('HOME', tempfile.mkdtemp(prefix='home', dir=_isolated))
 
 
 def _git_template(folder):
