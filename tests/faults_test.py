@@ -35,6 +35,7 @@ def contents(repo):
     return {name: repo.read(name) for name in names if not name.endswith('.tmp')}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('verb', VERBS, ids=lambda verb: verb[0])
 def test_a_disk_that_is_full_from_the_start(project, verb):
     before = contents(project)
@@ -63,6 +64,7 @@ def test_a_disk_that_fills_up_during_init(project, monkeypatch, room):
     assert all(text in (before.get(name), after[name]) for name, text in meanwhile.items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('verb', [*VERBS, ('guard', 'ls')], ids=lambda verb: verb[0])
 def test_a_process_killed_in_the_middle_of_a_write(project, verb):
     before = contents(project)

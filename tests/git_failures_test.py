@@ -76,6 +76,7 @@ def test_before_a_call(project, monkeypatch, line):
         assert reply.verdict != 'allow', failing
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('fault', FAULTS)
 @pytest.mark.parametrize('gate', ['commit', 'ci'])
 def test_at_commit_and_in_ci(project, monkeypatch, gate, fault):
@@ -87,6 +88,7 @@ def test_at_commit_and_in_ci(project, monkeypatch, gate, fault):
         assert result.code == 1 and 'unexpected' not in result.said, (failing, result.said)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('fault', [*FAULTS, 'a left branch'])
 def test_at_the_end_of_a_turn(project, monkeypatch, fault):
     agent = Agent(project)
@@ -107,6 +109,7 @@ def stop_afresh(agent):
     return agent.send('stop')
 
 
+@pytest.mark.slow
 def test_at_the_start_of_a_turn(project, monkeypatch):
     def turn():
         agent = Agent(project)

@@ -168,6 +168,7 @@ def test_compressed_state_is_looked_into():
     assert MARK.encode() in unpacked(b'head' + zlib.compress(MARK.encode() * 9) + b'tail')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('verb', RUNS)
 def test_no_verb_lets_it_out(project, verb):
     if verb in ('log', 'stats'):
@@ -180,6 +181,7 @@ def test_no_verb_lets_it_out(project, verb):
     assert_no_leak(project, [result.said for result in results])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('name', reports.FORMATS)
 def test_no_hook_of_git_lets_it_out(project, name):
     project.write('.git/COMMIT_EDITMSG', SUBJECT)

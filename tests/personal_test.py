@@ -111,6 +111,7 @@ def test_each_step_is_judged_once_whichever_hooks_get_it(repo):
     assert briefing.count('1 personal rule') == briefing.count('1 rule') == 1
 
 
+@pytest.mark.slow
 def test_neither_level_switches_off_the_other(home, repo):
     off = 'overrides: {{{}: {{action: off, reason: x}}}}\n'
     add(home, 'todo', '--content', 'TODO')
@@ -231,6 +232,7 @@ def test_guard_applies_personal_pits_to_an_agent_but_not_to_a_person(home, repo)
         assert place.fdd('guard', 'touch ramp').code == 0
 
 
+@pytest.mark.slow
 def test_a_personal_pack_is_added_checked_and_removed(home, repo):
     assert home.fdd('pack', 'add', 'git-safety', '--user').code == 0
     assert 'git-safety' in home.fdd('pack', '--user', 'list').out

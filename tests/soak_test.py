@@ -23,6 +23,7 @@ def test_it_has_a_pit_of_every_kind():
     assert {pit['trigger']['kind'] for pit in pits.for_files([]).values()} == set(kinds.NAMES)
 
 
+@pytest.mark.slow
 def test_a_sound_history_is_clean_and_left_as_it_was(history):
     transcript = PROJECT / 'testing/transcripts/claude.jsonl'
     soak = (sys.executable, '-m', 'testing.soaking', str(history.path), str(transcript))
@@ -33,6 +34,7 @@ def test_a_sound_history_is_clean_and_left_as_it_was(history):
     assert not history.git('status', '--porcelain', '--ignored')
 
 
+@pytest.mark.slow
 def test_an_unjudged_finding_fails_it(history, tmp_path, monkeypatch):
     slow = {'trigger': {'kind': 'content', 'pattern': '^(a+)+$'}}
     monkeypatch.setattr(pits, 'for_files', lambda paths: {'slow': slow})

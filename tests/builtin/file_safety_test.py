@@ -16,6 +16,7 @@ def stopped(agent, lines, tool='Bash'):
     return [line for line in lines if '-safety/no-' in agent.call(tool, command=line).reason]
 
 
+@pytest.mark.slow
 def test_emptying_the_root_is_stopped_in_any_spelling(agent):
     lines = [
         'rm -rf "$PWD"/*',

@@ -25,6 +25,7 @@ def recorded(repo):
     return [yaml.safe_load(repo.read(name)) for name in names]
 
 
+@pytest.mark.slow
 def test_it_holds_until_the_base_contains_it_and_is_then_pruned(team):
     team.write('migrations/1.sql', 'edited\n')
     assert ack(team, pit='FROZEN').code == 0

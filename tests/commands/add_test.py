@@ -10,6 +10,7 @@ import yaml
 
 from fdd_hooks import kinds
 from testing.agent import Agent
+from testing.repo import Repo
 
 PROTECT = {'kind': 'protect', 'paths': ['src/**']}
 RECORD = {
@@ -28,13 +29,19 @@ RECORD = {
 }
 
 
-@pytest.fixture
-def repo(repo):
+@pytest.fixture(scope='module')
+def template(tmp_path_factory):
+    repo = Repo.create(tmp_path_factory.mktemp('template'))
     repo.write('src/app.py', 'print(1)\n')
     repo.write('package.json', '{"scripts": {"check": "tsc"}}')
     assert repo.fdd('init').code == 0
     repo.save()
     return repo
+
+
+@pytest.fixture
+def repo(template, tmp_path):
+    return template.copy(tmp_path / 'my repo')
 
 
 def add_json(repo, fields, *flags):
@@ -68,6 +75,7 @@ def test_json_in_the_form_of_fdd_cli(repo):
     assert Agent(repo).shell('npm i').verdict == 'deny'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('encoding', ['utf-8', 'utf-8-sig', 'utf-16'])
 def test_short_pit_on_standard_input(repo, encoding):
     fields = {'title': '别动', 'tags': 'a', 'trigger': PROTECT, 'body': 'Why.\n---\nMore.'}
@@ -261,6 +269,7 @@ def test_refused_flags_write_nothing(repo, flags, code, said):
     assert said in result.err
 
 
+@pytest.mark.slow
 def test_pattern_that_gets_stuck_on_the_tree_is_refused(repo):
     repo.write('src/long.txt', 'a' * 60 + '!b\n')
     repo.save()
@@ -280,6 +289,7 @@ def test_id_that_is_taken(repo):
     assert 'taken by .fdd/pits/mine-one.md' in result.err
 
 
+@pytest.mark.slow
 def test_tree_that_breaks_the_rule_gets_only_new(repo):
     result = repo.fdd('add', 'No print', '--content', r'print\(', '--scope', 'src')
 
@@ -333,6 +343,7 @@ def test_kind_that_no_listed_hook_enforces(repo, listed, warning):
     assert warning in repo.fdd('add', 'Title', '--protect', 'src').out
 
 
+@pytest.mark.slow
 def test_message_rule_holds_at_the_next_commit(repo):
     repo.fdd('add', 'No WIP', '--commit-message', '^WIP')
 
@@ -374,6 +385,7 @@ def test_disk_that_fills_up_at_the_flush(repo, monkeypatch):
     assert changed(repo) == ''
 
 
+@pytest.mark.slow
 def test_write_that_is_cut_short(repo):
     """A limit on the size of files stops the write part of the way, as a full disk does."""
     argv = (sys.executable, '-Bm', 'fdd_hooks', 'add', 'Title', '--protect', 'src')

@@ -65,6 +65,7 @@ def test_key_in_another_case_is_replaced(repo):
     assert repo.fdd('validate').code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('branch', ['main', 'work'])
 def test_commit_and_ci_pass_where_the_pits_are_protected(repo, branch):
     repo.pit('frozen', FROZEN)

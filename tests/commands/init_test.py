@@ -22,6 +22,7 @@ def without_our_programs():
     return {'PATH': os.pathsep.join(kept)}
 
 
+@pytest.mark.slow
 def test_from_nothing_to_a_stopped_commit_with_no_program_on_path(repo):
     env = without_our_programs()
     repo.write('migrations/1.sql')
@@ -40,6 +41,7 @@ def test_from_nothing_to_a_stopped_commit_with_no_program_on_path(repo):
     assert 'Add a new migration instead.' in stopped.said
 
 
+@pytest.mark.slow
 def test_it_is_safe_to_repeat_and_force_overwrites_nothing(repo):
     repo.write('.fdd/config.yaml', 'version: 1 # mine\n')
     repo.pit('frozen', FROZEN)
@@ -51,6 +53,7 @@ def test_it_is_safe_to_repeat_and_force_overwrites_nothing(repo):
     assert repo.read('.fdd/config.yaml') == 'version: 1 # mine\n'
 
 
+@pytest.mark.slow
 def test_the_commented_settings_are_real_ones(repo):
     repo.fdd('init')
     lines = repo.read('.fdd/config.yaml').splitlines(keepends=True)
@@ -66,6 +69,7 @@ def test_the_commented_settings_are_real_ones(repo):
     assert repo.fdd('validate').code == 0
 
 
+@pytest.mark.slow
 def test_split_adds_the_ids_that_are_missing(repo):
     repo.write(
         CONFIG, 'repos:\n- repo: https://example.com/a\n  rev: v1\n  hooks:\n  - id: fdd-change\n'
@@ -78,12 +82,14 @@ def test_split_adds_the_ids_that_are_missing(repo):
     assert sorted(hook['id'] for hook in entry['hooks']) == sorted(hook_ids.SPLIT)
 
 
+@pytest.mark.slow
 def test_split_does_not_double_fdd_all(repo):
     repo.fdd('init')
     assert 'lists fdd-all' in repo.fdd('init', '--split').out
     assert len(entries(repo)[0]['hooks']) == 1
 
 
+@pytest.mark.slow
 def test_repo_and_rev_name_the_source(repo, tmp_path):
     upstream = Repo.create(tmp_path / 'upstream')
     newest = upstream.save()
@@ -98,6 +104,7 @@ def test_repo_and_rev_name_the_source(repo, tmp_path):
     assert entries(repo) == [{'repo': 'https://example.com/a', 'rev': '1.10', 'hooks': hooks}]
 
 
+@pytest.mark.slow
 def test_a_config_named_yml_is_used(repo):
     repo.write('.pre-commit-config.yml', 'repos: []\n')
     repo.fdd('init')
@@ -118,6 +125,7 @@ def test_a_broken_file_stops_it_before_any_write(repo, broken):
     assert not repo.exists('.git/hooks/pre-commit')
 
 
+@pytest.mark.slow
 def test_it_says_how_to_remove_the_hooks_of_fdd_cli(repo):
     handler = '{"type": "command", "command": "node .claude/hooks/fdd-stop.cjs"}'
     repo.write('.claude/settings.json', f'{{"hooks": {{"Stop": [{{"hooks": [{handler}]}}]}}}}')
@@ -138,6 +146,7 @@ def test_outside_a_repository(tmp_path):
     assert 'git init' in result.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('blocks', [0, 1, 30])
 def test_a_full_disk_loses_nothing(repo, blocks):
     config, hook = f'# {"x" * 40_000}\nrepos: []\n', '#!/bin/sh\nexit 0\n'
@@ -152,6 +161,7 @@ def test_a_full_disk_loses_nothing(repo, blocks):
     assert repo.read('.git/hooks/pre-commit.legacy') == hook
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('top', 'wanted'),
     [('', None), ('default_stages: [pre-commit]\n', ['pre-commit', 'pre-merge-commit'])],
@@ -170,6 +180,7 @@ def agents_set_up(repo):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('paths', 'agents', 'said'),
     [
@@ -187,6 +198,7 @@ def test_it_sets_up_the_agents_whose_files_are_there(repo, paths, agents, said):
     assert agents_set_up(repo) == agents
 
 
+@pytest.mark.slow
 def test_a_named_agent_decides_and_a_later_run_only_mentions_the_others(repo):
     repo.write('GEMINI.md')
     assert 'Gemini' not in repo.fdd('init', '--agent', 'codex').out

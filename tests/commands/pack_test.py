@@ -38,6 +38,7 @@ def refused(repo, *args):
     return result.err
 
 
+@pytest.mark.slow
 def test_one_pack_serves_three_repositories(tmp_path, source):
     repos = web, api, tools = [Repo.create(tmp_path / name) for name in ('web', 'api', 'tools')]
     for repo in repos:
@@ -70,6 +71,7 @@ def test_one_pack_serves_three_repositories(tmp_path, source):
     assert tools.at_commit().code == 0 and stored(tools) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('name', builtin.names())
 def test_a_built_in_pack_keeps_ci_green(repo, name):
     repo.save()
@@ -81,6 +83,7 @@ def test_a_built_in_pack_keeps_ci_green(repo, name):
     assert 'up to date' in repo.fdd('pack', 'update').out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('sort', ['tag', 'branch', 'commit', 'short commit'])
 def test_an_update_keeps_to_the_rev(repo, source, sort):
     commit = source.git('rev-parse', 'HEAD')
@@ -191,6 +194,7 @@ def test_a_name_is_taken_once(repo, source, tmp_path):
     assert 'did you mean `acme`' in refused(repo, 'remove', 'acne')
 
 
+@pytest.mark.slow
 def test_each_new_command_needs_consent(repo, source):
     source.write('tests.md', MUST_RUN % 'make test')
     source.save()
@@ -206,6 +210,7 @@ def test_each_new_command_needs_consent(repo, source):
     assert repo.fdd('pack', 'update', '--allow-run').code == 0
 
 
+@pytest.mark.slow
 def test_a_change_of_source_alone_is_named(repo, source):
     packs.add(repo, source)
     repo.git('switch', '-qc', 'work')
@@ -238,6 +243,7 @@ def fail_at_move(patch, step, ending):
         patch.setattr(Store, 'recover', lambda _: None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('step', range(4))
 @pytest.mark.parametrize('ending', ['error', 'interrupt', 'kill'])
 def test_an_interrupted_update_changes_nothing(repo, source, monkeypatch, step, ending):
@@ -254,6 +260,7 @@ def test_an_interrupted_update_changes_nothing(repo, source, monkeypatch, step, 
     assert stored(repo) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('step', [1, 2])
 @pytest.mark.parametrize('since', ['restored', 'pulled'])
 def test_what_git_brings_after_a_kill_stays(repo, source, monkeypatch, step, since):
@@ -380,6 +387,7 @@ def test_validate_fails_on_a_change_by_hand(repo, source, path, content, words):
         assert result.code == 1 and words in result.out
 
 
+@pytest.mark.slow
 def test_an_update_restores_a_pack(repo, source):
     packs.add(repo, source)
     shutil.rmtree(repo.path / '.fdd/packs')

@@ -22,6 +22,7 @@ def follow(repo, title, client):
     return Agent(repo, client, real=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_pre_submit_sync(repo, client):
     agent = follow(repo, 'pre-submit sync', client)
@@ -41,6 +42,7 @@ def test_pre_submit_sync(repo, client):
     assert agent.shell(commit).raw == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_branch_safety(repo, client):
     agent = follow(repo, 'branch safety', client)

@@ -70,6 +70,7 @@ def test_the_workflows_pass_actionlint(repo):
     assert result.code == 0, result.said
 
 
+@pytest.mark.slow
 def test_the_demo_runs(repo):
     result = repo.run(str(PROJECT / 'testing/demo'))
     assert result.code == 0, result.said

@@ -73,6 +73,7 @@ def test_names_what_the_loader_names():
     assert hook['events']['anyOf'][0]['enum'] == [*config_file.EVENTS, *config_file.EVENTS.values()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('name', kinds.NAMES)
 def test_agrees_with_the_loader_on_each_field(name):
     smallest = samples.of(name).trigger

@@ -127,6 +127,7 @@ def test_mistakes_in_must_add_are_errors(repo, fields, said):
     assert result.code == 1 and said in result.said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('commits', 'fails'),
     [

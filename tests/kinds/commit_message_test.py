@@ -101,6 +101,7 @@ def test_one_verdict_in_the_repository_s_own_encoding(repo):
     assert judged(repo) == (1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('fields', 'flags', 'code'),
     [

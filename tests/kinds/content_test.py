@@ -80,6 +80,7 @@ def test_a_file_stays_created_until_the_base_has_it(repo, judged):
     assert repo.at_commit().code == repo.in_ci().code == 1
 
 
+@pytest.mark.slow
 def test_renamed_and_edited_files_keep_their_old_lines(judged):
     texts = {n: ''.join(f'v{n}_{i} = 1\n' for i in range(9)) + 'print(x)\n' for n in range(60)}
     before = {f'src/a{n}.py': text for n, text in texts.items()}
@@ -87,6 +88,7 @@ def test_renamed_and_edited_files_keep_their_old_lines(judged):
     assert judged(RULE, before, dict.fromkeys(before) | after).code == 0
 
 
+@pytest.mark.slow
 def test_a_thousand_appends_in_one_line(repo):
     repo.rule(**RULE)
     line = 'echo a >> a.py\n' * 1000 + "echo 'print(1)' >> a.py"
@@ -105,6 +107,7 @@ def test_a_codex_hunk_is_judged_below_its_anchor(repo):
     assert [reply.verdict for reply in replies] == ['allow', 'deny']
 
 
+@pytest.mark.slow
 def test_the_generated_skill_and_plugin_are_not_scanned(repo):
     repo.rule(kind='content', pattern='launch')
     repo.fdd('generate', '--agent', 'claude', '--agent', 'codex', '--agent', 'opencode')

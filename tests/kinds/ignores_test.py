@@ -54,6 +54,7 @@ def test_the_advice_works_for_each_kind(repo, trigger, path, hit):
     assert (repo.at_commit().code, repo.in_ci().code) == (0, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('new', ['print(1)\n', f'{MARKER}\na = 1\nprint(1)\n'])
 def test_a_hit_that_loses_its_marker_is_new(repo, new):
     repo.rule('no-print', **TEXT)

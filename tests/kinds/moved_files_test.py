@@ -18,6 +18,7 @@ def verdicts(repo, rule, line):
     return verdicts_on_line(repo, line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('rule', BY_LINES)
 @pytest.mark.parametrize(
     ('line', 'is_stopped'),

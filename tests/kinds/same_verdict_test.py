@@ -85,6 +85,7 @@ def test_a_notebook_s_json_is_still_read_and_no_hit_is_told_twice(judged, patter
     assert (result.code, result.out.count('n.ipynb:')) == (1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'rule', [NO_LOG, {'kind': 'protect', 'paths': '*.dat', 'added': 'console', 'removed': '.'}]
 )

@@ -45,6 +45,7 @@ def stopped_by(repo, path):
     return stops
 
 
+@pytest.mark.slow
 def test_a_hotfix_may_not_edit_what_its_release_branch_merged(clone):
     clone.git('switch', '-qc', 'hotfix', 'origin/release/1')
     clone.write('migrations/3.sql')
@@ -54,6 +55,7 @@ def test_a_hotfix_may_not_edit_what_its_release_branch_merged(clone):
     assert stopped_by(clone, 'migrations/3.sql') == [False] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('remote', ['upstream', 'company'])
 def test_in_a_fork_upstream_s_commits_are_merged_and_not_blamed(origin, clone, tmp_path, remote):
     upstream = origin.clone(tmp_path / 'upstream')

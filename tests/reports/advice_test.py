@@ -30,6 +30,7 @@ def follow(repo, said, cwd='.'):
     return command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('cwd', ['.', 'web/src'])
 def test_after_a_failed_commit(project, cwd):
     hook = '#!/bin/sh\nexec sh .fdd/launch.sh fdd hook fdd-protect\n'
@@ -39,6 +40,7 @@ def test_after_a_failed_commit(project, cwd):
     assert project.commit().code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('cwd', ['.', 'web/src'])
 def test_after_a_denied_call(project, cwd):
     agent = Agent(project)
@@ -46,12 +48,14 @@ def test_after_a_denied_call(project, cwd):
     follow(project, agent.edit(str(project.path / 'migrations/1.sql')).reason, cwd)
 
 
+@pytest.mark.slow
 def test_without_a_launcher(project):
     project.fdd('generate', '--remove')
     project.write('migrations/1.sql', 'edited\n')
     assert ' -m fdd_hooks ack ' in follow(project, project.fdd('check').out)
 
 
+@pytest.mark.slow
 def test_the_fdd_of_fdd_cli_is_not_ours(project, monkeypatch):
     project.write('.git/bin/fdd', '#!/bin/sh\nexit 1\n', executable=True)
     monkeypatch.setenv('PATH', str(project.path / '.git/bin'), prepend=os.pathsep)

@@ -30,6 +30,7 @@ def assert_the_gate_is_live(repo):
     repo.git('checkout', 'HEAD', '--', 'migrations')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('runner', 'path', 'source'),
     [
@@ -50,6 +51,7 @@ def test_our_ids_go_in_the_config_that_the_git_hook_reads(project, runner, path,
     assert_the_gate_is_live(project)
 
 
+@pytest.mark.slow
 def test_an_unread_config_in_the_root_hides_nothing(project):
     project.fdd('init')
     project.run('pre-commit', 'install', '-c', CONFIG)
@@ -59,6 +61,7 @@ def test_an_unread_config_in_the_root_hides_nothing(project):
     assert_the_gate_is_live(project)
 
 
+@pytest.mark.slow
 def test_a_clone_with_no_git_hook_finds_the_config(project, tmp_path):
     project.run('pre-commit', 'install', '-c', CONFIG)
     project.fdd('init')
@@ -77,6 +80,7 @@ def test_a_clone_with_no_git_hook_finds_the_config(project, tmp_path):
     assert_the_gate_is_live(clone)
 
 
+@pytest.mark.slow
 def test_an_example_that_lists_our_ids_is_not_taken_for_the_config(project):
     project.write(CONFIG, YAML.replace('theirs,', 'fdd-all,'))
     project.save()
@@ -84,6 +88,7 @@ def test_an_example_that_lists_our_ids_is_not_taken_for_the_config(project):
     assert 'fdd-all' in project.read(ROOT_CONFIG)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'call', [f'pre-commit run --config "{CONFIG}"', 'cd "my python" && pre-commit run']
 )
@@ -102,6 +107,7 @@ def test_a_job_that_reads_another_config_is_not_our_call(project):
     assert 'launch.sh pre-commit' in project.read('lefthook.yml')
 
 
+@pytest.mark.slow
 def test_prek_installed_for_a_subfolder_does_not_hide_the_other_files(project):
     project.write(CONFIG, YAML.replace('.git/', '../.git/'))
     project.save()
@@ -111,6 +117,7 @@ def test_prek_installed_for_a_subfolder_does_not_hide_the_other_files(project):
     assert project.read('.git/theirs') == '\n'
 
 
+@pytest.mark.slow
 def test_a_config_outside_the_repository_is_named_and_left_alone(project, tmp_path):
     project.write('../personal.yaml', YAML)
     project.run('pre-commit', 'install', '-c', str(tmp_path / 'personal.yaml'))

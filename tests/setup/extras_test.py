@@ -27,6 +27,7 @@ def failures(repo):
     return [verdict.finding for verdict in pits.examine_extras(book)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('flags', [(), ('--split',)])
 def test_add_gives_each_of_our_hooks_the_package_once(repo, flags):
     repo.fdd('init', *REMOTE, *flags)
@@ -46,6 +47,7 @@ def test_doctor_notices_a_pit_written_by_hand_and_init_repairs_that(repo):
     assert failures(repo) == []
 
 
+@pytest.mark.slow
 def test_a_local_hook_relies_on_this_copy(repo, monkeypatch):
     repo.fdd('init')
     assert repo.fdd(*ADD).code == 0

@@ -45,6 +45,7 @@ def test_the_probe_names_what_voids_the_file(tmp_path, name, edit, said):
     assert said in result.finding if said else result.argv
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('entry', 'said'),
     [

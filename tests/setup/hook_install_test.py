@@ -83,6 +83,7 @@ def lay_out(repo, layout, body):
             repo.git('config', 'core.hooksPath', layout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('layout', ['husky 8', 'husky 9', '.githooks', '.git/hooks'])
 def test_the_hook_that_was_there_still_runs_and_neither_failure_is_lost(project, layout):
     lay_out(project, layout, THEIRS + 'cd migrations\nexec true')
@@ -110,6 +111,7 @@ def test_a_failing_line_in_the_middle_of_a_husky_hook_still_counts(project):
     assert project.commit().code == 1
 
 
+@pytest.mark.slow
 def test_husky_that_is_yet_to_be_installed_gets_its_line_too(project):
     project.write('.husky/pre-commit', THEIRS)
     project.fdd('init')
@@ -131,6 +133,7 @@ def test_hooks_that_all_repositories_share_are_left_alone(project, tmp_path):
     assert not (tmp_path / 'shared').exists()
 
 
+@pytest.mark.slow
 def test_the_empty_hooks_path_of_gemini_cli_is_not_the_repositorys(project):
     env = {'GIT_CONFIG_COUNT': '1', 'GIT_CONFIG_KEY_0': 'core.hooksPath', 'GIT_CONFIG_VALUE_0': ''}
     assert project.fdd('init', env=env).code == 0
@@ -138,6 +141,7 @@ def test_the_empty_hooks_path_of_gemini_cli_is_not_the_repositorys(project):
     assert not project.exists('pre-commit')
 
 
+@pytest.mark.slow
 def test_an_older_displaced_hook_is_not_written_over(project):
     lay_out(project, '.git/hooks', THEIRS)
     project.write('.git/hooks/pre-commit.legacy', 'older\n')
@@ -145,6 +149,7 @@ def test_an_older_displaced_hook_is_not_written_over(project):
     assert project.read('.git/hooks/pre-commit.legacy') == 'older\n'
 
 
+@pytest.mark.slow
 def test_preks_hook_is_kept(project):
     project.write('.pre-commit-config.yaml', 'repos: []\n')
     assert project.run('prek', 'install').code == 0
@@ -156,6 +161,7 @@ def test_preks_hook_is_kept(project):
     assert 'Add a new migration instead.' in project.commit().said
 
 
+@pytest.mark.slow
 def test_a_hook_goes_back_when_its_successor_cannot_be_written(project, monkeypatch):
     def no_space(path, data, executable):
         raise FddError('no space')
@@ -167,6 +173,7 @@ def test_a_hook_goes_back_when_its_successor_cannot_be_written(project, monkeypa
     assert THEIRS in project.read('.git/hooks/pre-commit')
 
 
+@pytest.mark.slow
 def test_from_a_linked_worktree_and_on_a_branch_without_fdd(project, tmp_path):
     project.git('worktree', 'add', '-q', str(tmp_path / 'work'))
     work = Repo(tmp_path / 'work')
@@ -177,6 +184,7 @@ def test_from_a_linked_worktree_and_on_a_branch_without_fdd(project, tmp_path):
     assert project.commit().code == 0
 
 
+@pytest.mark.slow
 def test_a_message_pit_works_at_once_and_honours_skip(project):
     assert not managers.checks_messages(checkout_of(project))
     project.fdd('init')
@@ -186,6 +194,7 @@ def test_a_message_pit_works_at_once_and_honours_skip(project):
     assert project.commit('wip', env={'SKIP': 'other, fdd-commit-message'}).code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'theirs',
     [
@@ -201,6 +210,7 @@ def test_a_message_hook_that_was_there_runs_first(project, theirs):
     assert 'Say what changed.' in project.commit('draft').said
 
 
+@pytest.mark.slow
 def test_teammates_get_the_message_stage_and_it_is_not_doubled(project):
     assert init.enable_message_stage(checkout_of(project)) == []
     project.fdd('init')
@@ -222,6 +232,7 @@ def require_tests_for_fixes(project):
     project.rule('tested', kind='change', when_message='^fix', when_changed='**', must_change='t/*')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(('skipped', 'code'), [('fdd-commit-message', 1), ('fdd-change', 0)])
 def test_skip_of_one_kind_leaves_the_other_that_reads_messages(project, skipped, code):
     require_tests_for_fixes(project)
@@ -232,6 +243,7 @@ def test_skip_of_one_kind_leaves_the_other_that_reads_messages(project, skipped,
     assert (result.code, 'blocked: tested' in result.said) == (code, bool(code)), result.said
 
 
+@pytest.mark.slow
 def test_an_entry_without_the_message_stage_is_named(project):
     require_tests_for_fixes(project)
     project.fdd('init', '--split')

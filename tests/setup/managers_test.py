@@ -91,6 +91,7 @@ def assert_every_stage_holds(repo):
     assert passed.code == 0, passed.said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(('config', 'install'), TEAMS)
 def test_a_teammates_own_install_step_brings_our_hooks(project, tmp_path, config, install):
     for path, content in config.items():
@@ -155,6 +156,7 @@ def worktree(project, path, *folders):
     return work
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('config', 'install'),
     [
@@ -179,6 +181,7 @@ def test_a_sparse_worktree_without_the_launcher_gets_the_verdict(
     assert work.commit().said.count(STOPPED) == 1
 
 
+@pytest.mark.slow
 def test_a_sparse_checkout_without_the_runners_config_gets_the_verdict(project):
     set_up(project, *TEAMS[2].values)
     project.git('sparse-checkout', 'set', '--no-cone', '/migrations/', '/hooks/')
@@ -186,6 +189,7 @@ def test_a_sparse_checkout_without_the_runners_config_gets_the_verdict(project):
     assert project.commit().said.count(STOPPED) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(('config', 'install'), [TEAMS[2], TEAMS[7]])
 def test_a_sparse_checkout_is_told_which_folders_to_add(project, config, install):
     set_up(project, config, install)
@@ -199,6 +203,7 @@ def test_a_sparse_checkout_is_told_which_folders_to_add(project, config, install
     assert STOPPED in project.commit().said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(('config', 'install'), [TEAMS[2], TEAMS[5]])
 def test_a_hook_that_serves_every_branch_passes_on_one_without_fdd(
     project, tmp_path, config, install
@@ -294,6 +299,7 @@ def test_doctor_on_lefthook(project, path, content, env, code, said):
     assert not project.exists('.git/theirs')
 
 
+@pytest.mark.slow
 def test_a_call_that_the_next_install_would_drop_fails_doctor(project):
     project.fdd('init')
     project.write('lefthook.yml', LEFTHOOK)
@@ -302,6 +308,7 @@ def test_a_call_that_the_next_install_would_drop_fails_doctor(project):
     assert 'lefthook.yml lacks our `pre-commit` call' in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('path', 'content', 'said'),
     [
@@ -337,6 +344,7 @@ def test_prek_toml_without_prek(project):
     assert result.out.count('Only prek can read prek.toml') == 1
 
 
+@pytest.mark.slow
 def test_prek_skip_of_one_id_is_honoured(project):
     project.write('prek.toml', PREK_TOML)
     project.fdd('init')
@@ -347,6 +355,7 @@ def test_prek_skip_of_one_id_is_honoured(project):
     assert project.commit('wip', env={'PREK_SKIP': 'fdd-protect,fdd-commit-message'}).code == 0
 
 
+@pytest.mark.slow
 def test_pre_commit_ci_is_not_counted_as_ci(project):
     project.fdd('init')
     project.write('.pre-commit-config.yaml', project.read('.pre-commit-config.yaml') + 'ci: {}\n')
@@ -366,6 +375,7 @@ print(os.path.basename(sys.argv[0]), file=open('.git/names', 'a'))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('folder', 'script', 'link'),
     [

@@ -27,6 +27,7 @@ def listed(repo):
     return yaml.safe_load(repo.read(CONFIG))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('runner', 'path', 'source', 'verb'),
     [
@@ -60,6 +61,7 @@ def test_the_teams_hooks_still_run_once(repo, tmp_path, runner, path, source, ve
     assert clone.read('.git/theirs') == '\n'
 
 
+@pytest.mark.slow
 def test_they_keep_every_other_stage(repo):
     repo.write(CONFIG, YAML)
     repo.fdd('init')
@@ -67,6 +69,7 @@ def test_they_keep_every_other_stage(repo):
     assert set(clientlib.STAGES) - set(listed(repo)['default_stages']) == {'commit-msg'}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'setting', ['default_stages: [pre-commit]', 'default_install_hook_types: [commit-msg]']
 )
@@ -79,6 +82,7 @@ def test_the_teams_own_choice_of_stages_stands(repo, setting):
     assert 'commit-msg' in listed(repo)['default_install_hook_types']
 
 
+@pytest.mark.slow
 def test_hooks_that_were_installed_at_that_stage_by_hand_keep_it(repo):
     repo.write(CONFIG, YAML)
     repo.run('pre-commit', 'install', '-t', 'pre-commit', '-t', 'commit-msg')
@@ -95,6 +99,7 @@ def test_a_handwritten_entry_of_ours_keeps_that_stage(repo):
     assert 'commit-msg' in listed(repo)['repos'][0]['hooks'][1]['stages']
 
 
+@pytest.mark.slow
 def test_the_hooks_of_preks_nested_projects_still_run_once(repo):
     repo.write(f'web/{CONFIG}', YAML.replace('.git/', '../.git/'))
     repo.write(CONFIG, 'repos: []\n')

@@ -27,6 +27,7 @@ def commit_line(repo, env=None):
     return line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('path', 'source'),
     [
@@ -46,6 +47,7 @@ def test_doctor_warns_that_it_cannot_tell(project, tmp_path, path, source):
     assert not project.exists('.git/theirs')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('path', 'source'),
     [
@@ -66,6 +68,7 @@ def test_doctor_fails_where_the_hook_runs_nothing(project):
     assert commit_line(project).startswith('FAIL')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('folder', ['.git/hooks', '.hookline'])
 def test_init_does_not_add_a_second_call(project, folder):
     script = '#!/bin/sh\nread -r command <"checks.$(basename "$0")" && eval "$command"\n'

@@ -83,6 +83,7 @@ def test_a_look_behind_of_one_length_needs_only_re():
     assert re.search(Pattern(*js_regex.translate('(?<!a|bb)x')).source, 'bx')
 
 
+@pytest.mark.slow
 def test_a_look_behind_that_backtracks_for_ever_is_interrupted(monkeypatch):
     monkeypatch.setattr(watchdog, 'MATCH_SECONDS', 0)
     pattern = Pattern(*js_regex.translate(r'(?<!-\s*)(a|aa)+\1$'))

@@ -18,6 +18,7 @@ def test_a_program_need_not_read_its_input():
     assert shell('exec <&-; echo done', b'x' * 1_000_000) == (0, b'done\n', b'')
 
 
+@pytest.mark.slow
 def test_a_slow_program_is_ended(tmp_path):
     with pytest.raises(spawning.TooSlow):
         shell(f'echo $$ >{tmp_path}/pid; while :; do :; done', b'', 1)

@@ -213,6 +213,7 @@ def test_cursor_is_not_sent_back_after_the_person_stopped_it(project):
     assert list(agent.send('stop').raw) == ['followup_message']
 
 
+@pytest.mark.slow
 @every_guest
 def test_the_first_releases_files_serve_a_guest(project, guest):
     project.write(CLAUDE, (FIRST_RELEASE / 'dot-claude/settings.json').read_text())
@@ -223,6 +224,7 @@ def test_the_first_releases_files_serve_a_guest(project, guest):
     assert 'no real call from Claude Code' in said
 
 
+@pytest.mark.slow
 @every_guest
 def test_of_two_configs_exactly_one_answers(project, guest):
     project.fdd('generate', '--agent', guest)

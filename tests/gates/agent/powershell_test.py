@@ -59,6 +59,7 @@ def run(agent, line):
     return agent.call('PowerShell', command=line)
 
 
+@pytest.mark.slow
 def test_rules_hold(repo):
     triggers = [
         {'kind': 'command', 'runs': 'rm -r', 'operands': 'outside'},

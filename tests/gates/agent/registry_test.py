@@ -37,6 +37,7 @@ def source_outside_clients_that_matches(pattern):
     ]
 
 
+@pytest.mark.slow
 def test_no_client_is_named_outside_its_folder():
     # A name may be an ordinary word too, so it counts as a string, a path or a title.
     names = '|'.join(clients.NAMES)
@@ -45,6 +46,7 @@ def test_no_client_is_named_outside_its_folder():
     assert source_outside_clients_that_matches(pattern) == []
 
 
+@pytest.mark.slow
 def test_no_payload_or_reply_is_spelt_outside_the_clients():
     pattern = '|'.join((*PAYLOAD_KEYS, *REPLY_KEYS, r'\.payload[.\[]', r'_at\(\S*payload'))
     assert source_outside_clients_that_matches(pattern) == []

@@ -79,6 +79,7 @@ def test_a_damaged_list_of_plugins_hides_no_other_skill(agent, home, record):
     assert agent.call('Skill', skill='peek').verdict == 'deny'
 
 
+@pytest.mark.slow
 def test_a_skill_that_the_person_calls_for_is_stopped_only_by_a_block(agent):
     agent.repo.write(SKILL, '!`make deploy` !`cat $0`')
     reply = agent.send('prompt', prompt='/peek .env')
@@ -88,6 +89,7 @@ def test_a_skill_that_the_person_calls_for_is_stopped_only_by_a_block(agent):
         assert (reply.verdict, reply.message) == ('allow', '')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', ['claude', 'gemini'])
 def test_a_prompt_does_not_attach_a_file_that_may_not_be_read(agent, client):
     agent = Agent(agent.repo, client)

@@ -150,6 +150,7 @@ def test_a_broken_pit_is_told_once_and_switches_nothing_off(guarded):
     assert agent.edit('.fdd/pits/typo.md', 'comand', 'command').verdict == 'allow'
 
 
+@pytest.mark.slow
 def test_a_pattern_that_backtracks_for_ever_is_named(repo, monkeypatch):
     monkeypatch.setattr('fdd_hooks.support.watchdog.MATCH_SECONDS', 0)
     repo.rule(kind='command', pattern='^(a+)+$')
@@ -157,6 +158,7 @@ def test_a_pattern_that_backtracks_for_ever_is_named(repo, monkeypatch):
     assert reply.verdict == 'ask' and '.fdd/pits/rule.md' in reply.reason
 
 
+@pytest.mark.slow
 def test_fifty_hooks_at_once(guarded):
     guarded.rule('note', kind='ai-context', when_touching='src/**', context='Said once.')
     assert guarded.fdd('generate').code == 0

@@ -33,6 +33,7 @@ def test_a_write_that_got_past_is_reported_once(guarded, client):
     assert guarded.read('migrations/1.sql') == 'written anyway'
 
 
+@pytest.mark.slow
 def test_the_person_is_not_blamed_nor_undone(guarded):
     guarded.rule(kind='content', pattern='TODO')
     guarded.write('migrations/1.sql', 'by the person')
@@ -89,6 +90,7 @@ def test_removing_the_pit_does_not_help(guarded):
     assert 'migrations/1.sql: deleted' in agent.send('stop').reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_a_duty_is_said_once(guarded, client):
     guarded.rule(kind='change', when_changed='src/**', action='block', message='Get sign-off.')
@@ -102,6 +104,7 @@ def test_a_duty_is_said_once(guarded, client):
     assert verdicts == ['deny', 'allow', 'allow']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_ever_new_findings_cannot_loop(repo, client):
     repo.rule(kind='protect', paths='gen/**')
@@ -137,6 +140,7 @@ def test_what_the_person_approved_is_not_sent_back(repo):
     assert agent.send('stop').verdict == 'allow'
 
 
+@pytest.mark.slow
 def test_old_sessions_are_pruned(guarded):
     for number in range(50):
         Agent(guarded, session=str(number)).send('prompt')
@@ -154,6 +158,7 @@ def test_a_tools_cache_in_a_protected_folder_is_nobodys_concern(guarded):
     assert agent.shell('rm -r migrations/raw').verdict == 'deny'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_a_worktree_is_watched_from_the_first_call_in_it(guarded, client):
     agent = started(guarded, client)
@@ -163,6 +168,7 @@ def test_a_worktree_is_watched_from_the_first_call_in_it(guarded, client):
     assert 'migrations/1.sql' in agent.send('stop').reason
 
 
+@pytest.mark.slow
 def test_a_duty_that_was_met_is_news_when_it_falls_due_again(guarded):
     guarded.rule(kind='change', when_changed='src/**', must_change='CHANGES')
     guarded.save()
@@ -194,6 +200,7 @@ def test_earlier_work_that_the_agent_only_brings_back_or_moves(guarded, how):
     assert agent.send('stop').raw == {}
 
 
+@pytest.mark.slow
 def test_leave_to_undo_ends_when_the_person_edits_the_file(guarded):
     agent = started(guarded)
     guarded.write('migrations/1.sql', 'by a script')

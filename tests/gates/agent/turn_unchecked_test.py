@@ -54,6 +54,7 @@ def add_record(agent, record):
     later()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 @pytest.mark.parametrize('finishes', [True, False])
 def test_an_interrupted_turn_is_judged_at_the_next_prompt(topic, client, finishes):
@@ -67,6 +68,7 @@ def test_an_interrupted_turn_is_judged_at_the_next_prompt(topic, client, finishe
     assert (DOUBT in reason) is not finishes
 
 
+@pytest.mark.slow
 def test_it_is_not_brought_up_in_later_turns(topic):
     agent = started(topic)
     run_script(agent, 'migrations/1.sql')
@@ -93,6 +95,7 @@ def test_what_may_be_the_persons_work_cannot_be_restored_away(topic):
     assert agent.shell('git restore migrations/1.sql').verdict == 'deny'
 
 
+@pytest.mark.slow
 def test_a_second_interruption_loses_nothing(topic):
     agent = started(topic)
     run_script(agent, '.env')
@@ -120,6 +123,7 @@ def test_a_commit_of_an_interrupted_turn_is_judged(topic):
     assert '"WIP"' in agent.send('prompt').message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('is_met', [True, False])
 def test_a_duty_of_an_interrupted_turn_waits_for_the_next_end(topic, is_met):
     topic.rule(kind='change', when_changed='src/**', must_change='CHANGES')
@@ -131,6 +135,7 @@ def test_a_duty_of_an_interrupted_turn_waits_for_the_next_end(topic, is_met):
     assert ('CHANGES' in agent.send('stop').reason) is not is_met
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_an_edit_after_the_last_command_is_the_persons(topic, client):
     agent = started(topic, client)
@@ -166,6 +171,7 @@ def test_a_resumed_session_answers_for_what_came_before_its_end(topic):
     assert '.env' in reason and 'migrations' not in reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('how', ['ended', 'killed'])
 def test_the_next_session_tells_once_of_an_abandoned_turn(topic, monkeypatch, how):
     agent = started(topic)
@@ -180,6 +186,7 @@ def test_the_next_session_tells_once_of_an_abandoned_turn(topic, monkeypatch, ho
     assert other.send('stop').raw == other.send('prompt').raw == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('prompt', ['Go on.', '<task-notification>done</task-notification>'])
 def test_a_background_command_is_judged_at_the_next_stop(topic, prompt):
     agent = started(topic)
@@ -193,6 +200,7 @@ def test_a_background_command_is_judged_at_the_next_stop(topic, prompt):
     assert agent.send('prompt').raw == agent.send('stop').raw == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('client', 'tool', 'arguments'),
     [
@@ -228,6 +236,7 @@ def test_a_command_that_codex_leaves_running_is_watched_until_it_ends(topic):
     assert '.env' in reason and 'migrations' not in reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('line', 'runs_on'),
     [
@@ -250,6 +259,7 @@ def test_a_process_that_the_line_leaves_behind(topic, line, runs_on):
     assert ('migrations/1.sql' in agent.send('stop').reason) is runs_on
 
 
+@pytest.mark.slow
 def test_a_running_server_repeats_no_finding_and_sets_no_duty(topic):
     topic.rule(kind='change', when_changed='src/**', must_change='CHANGES')
     agent = started(topic)
@@ -260,6 +270,7 @@ def test_a_running_server_repeats_no_finding_and_sets_no_duty(topic):
     assert agent.send('prompt').raw == agent.send('stop', background_tasks=TASKS).raw == {}
 
 
+@pytest.mark.slow
 def test_a_listed_task_is_blamed_once_however_late(topic):
     agent = started(topic)
     for _ in range(2):
@@ -281,6 +292,7 @@ def test_a_listed_task_is_blamed_once_however_late(topic):
     assert '.env' in agent.send('stop', background_tasks=[]).reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
 def test_later_edits_beside_a_detached_process_are_only_listed_and_once(topic, client):
     agent = started(topic, client)
@@ -295,6 +307,7 @@ def test_later_edits_beside_a_detached_process_are_only_listed_and_once(topic, c
         assert agent.send('stop').verdict == 'allow'
 
 
+@pytest.mark.slow
 def test_a_detached_process_is_forgotten_in_time(topic, monkeypatch):
     monkeypatch.setattr(background, '_LONGEST_UNLISTED', 0)
     agent = started(topic)
@@ -305,6 +318,7 @@ def test_a_detached_process_is_forgotten_in_time(topic, monkeypatch):
     assert agent.send('prompt').raw == agent.send('stop').raw == {}
 
 
+@pytest.mark.slow
 def test_a_command_that_codex_never_ends_is_blamed_once(topic):
     agent = started(topic, 'codex')
     add_record(agent, {})

@@ -33,6 +33,7 @@ def is_blocked(result, pit='frozen'):
     return result.code == 1 and pit in result.said and 'blocked: ' in result.said
 
 
+@pytest.mark.slow
 def test_only_what_is_committed_counts(repo):
     start(repo)
     repo.write('migrations/1.sql', 'edited\n')
@@ -49,6 +50,7 @@ def test_only_what_is_committed_counts(repo):
     assert is_blocked(commit(repo, '--amend'))
 
 
+@pytest.mark.slow
 def test_a_commit_that_only_deletes_fails(repo):
     start(repo)
     repo.git('rm', '-q', 'migrations/1.sql')
@@ -57,6 +59,7 @@ def test_a_commit_that_only_deletes_fails(repo):
     assert 'migrations/1.sql: deleted' in result.said
 
 
+@pytest.mark.slow
 def test_ones_own_migration_can_be_amended(repo):
     start(repo)
     repo.write('migrations/2.sql')
@@ -65,6 +68,7 @@ def test_ones_own_migration_can_be_amended(repo):
     assert repo.commit('again', '--amend').code == 0
 
 
+@pytest.mark.slow
 def test_a_merge_is_not_blamed_for_what_main_changed(repo):
     start(repo)
     repo.write('app.py', 'ours\n')
@@ -78,6 +82,7 @@ def test_a_merge_is_not_blamed_for_what_main_changed(repo):
     assert repo.commit().code == 0
 
 
+@pytest.mark.slow
 def test_a_clean_merge_passes(repo):
     repo.pit('bun', NO_NPM)
     start(repo, stages=MERGES)
@@ -88,6 +93,7 @@ def test_a_clean_merge_passes(repo):
     assert (merged.code, 'Passed' in merged.said) == (0, True)
 
 
+@pytest.mark.slow
 def test_the_first_commit(repo):
     repo.pit('frozen', FROZEN)
     repo.pit('bun', NO_NPM)
@@ -100,6 +106,7 @@ def test_the_first_commit(repo):
     assert repo.commit().code == 0
 
 
+@pytest.mark.slow
 def test_a_linked_worktree(repo, tmp_path):
     start(repo)
     repo.git('worktree', 'add', '-q', '-b', 'other', str(tmp_path / 'linked tree'))
@@ -110,6 +117,7 @@ def test_a_linked_worktree(repo, tmp_path):
     assert commit(linked, 'app.py').code == 0
 
 
+@pytest.mark.slow
 def test_husky_still_runs_and_the_commit_fails(repo):
     repo.pit('frozen', FROZEN)
     repo.write('migrations/1.sql')
@@ -141,6 +149,7 @@ def test_a_duty_that_runs_git_elsewhere_leaves_us_alone(repo, tmp_path):
     assert repo.git('config', 'core.bare') == 'false'
 
 
+@pytest.mark.slow
 def test_git_s_own_messages_pass_a_message_rule(repo):
     repo.rule(kind='commit-message', must_match='^(fix|chore): ')
     start(repo, stages=MESSAGES)
@@ -155,6 +164,7 @@ def test_git_s_own_messages_pass_a_message_rule(repo):
     assert repo.in_ci().code == 0
 
 
+@pytest.mark.slow
 def test_no_command_runs_at_a_rebase_stop(repo):
     repo.rule(kind='change', when_changed=['app.py'], must_run=['touch .git/ran'])
     start(repo)
@@ -168,6 +178,7 @@ def test_no_command_runs_at_a_rebase_stop(repo):
     assert is_blocked(repo.commit('again', '--amend'))
 
 
+@pytest.mark.slow
 def test_an_editor_s_comments_and_diff_are_not_the_message(repo):
     repo.rule(kind='commit-message', pattern='app\\.py|WIP')
     start(repo, stages=('commit-msg',))
@@ -176,6 +187,7 @@ def test_an_editor_s_comments_and_diff_are_not_the_message(repo):
     assert commit(repo, '-a', '-e', '-v', env=editor).code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('filter_', [{'files': '^src/'}, {'exclude': '^(migrations|.git)/'}])
 def test_a_top_level_filter_hides_neither_the_change_nor_the_message(repo, filter_):
     repo.rule('subject', kind='commit-message', must_match='^fix: ')
@@ -189,6 +201,7 @@ def test_a_top_level_filter_hides_neither_the_change_nor_the_message(repo, filte
     assert repo.read('.git/runs') == '\n'
 
 
+@pytest.mark.slow
 def test_a_split_list_of_files_is_judged_once(repo):
     repo.rule('duty', kind='change', when_changed=['**'], must_run=['echo >> .git/runs'])
     repo.rule('text', kind='content', pattern='forbidden')
@@ -205,6 +218,7 @@ def test_a_split_list_of_files_is_judged_once(repo):
     assert repo.read('.git/runs') == '\n\n'
 
 
+@pytest.mark.slow
 def test_pre_push_judges_what_is_pushed(repo, tmp_path):
     start(repo, stages=('pre-push',))
     remote = Repo.create(tmp_path / 'remote', '--bare')
@@ -227,6 +241,7 @@ def test_pre_push_judges_what_is_pushed(repo, tmp_path):
     assert is_blocked(repo.run('git', 'push', 'origin', 'feature'))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('folders', [['web'], ['web', '.claude']])
 def test_a_sparse_checkout_gives_the_verdicts_of_a_full_one(repo, folders):
     repo.rule('frozen', kind='protect', paths=['web/1.sql'])

@@ -12,6 +12,8 @@ from fdd_hooks import __version__
 from testing.agent import Agent
 from testing.repo import FROZEN, PROJECT, Repo
 
+pytestmark = pytest.mark.slow
+
 TOOLS = Path(sys.executable).parent
 README = (PROJECT / 'README.md').read_text()
 

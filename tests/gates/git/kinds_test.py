@@ -37,6 +37,7 @@ def set_up(repo, kind, by_own_id, fields, **options):
     hook_up(repo, kinds.hook_id(kind) if by_own_id else 'fdd-all', **options)
 
 
+@pytest.mark.slow
 @both_ids
 @pytest.mark.parametrize('kind', CASES)
 def test_a_mistake_is_stopped_and_its_fix_passes(repo, kind, by_own_id):
@@ -59,6 +60,7 @@ def test_a_mistake_is_stopped_and_its_fix_passes(repo, kind, by_own_id):
     assert 'lesson' not in passed.said
 
 
+@pytest.mark.slow
 @both_ids
 def test_context_is_printed_and_never_fails(repo, by_own_id):
     set_up(repo, 'ai-context', by_own_id, {'when_touching': ['lock']})
@@ -78,6 +80,7 @@ def test_a_message_is_judged_at_commit_msg(repo, by_own_id):
     assert repo.commit('fix: stuff').code == 0
 
 
+@pytest.mark.slow
 def test_warnings_and_reminders_show_on_a_commit_that_passes(repo):
     repo.rule('careful', 'Think twice.', kind='protect', paths=['a'], action='warn')
     repo.rule('unsure', 'Ask first.', kind='protect', paths=['a'], action='ask')

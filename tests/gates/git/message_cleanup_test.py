@@ -77,6 +77,7 @@ def test_a_merge(watched, flags):
     agrees_with_git(watched, f'merge --no-ff work -m MESSAGE {flags}')
 
 
+@pytest.mark.slow
 def test_through_pre_commit_a_comment_counts_only_if_git_keeps_it(repo):
     repo.rule(kind='commit-message', pattern='WIP')
     hook_up(repo, 'fdd-commit-message', stages=['commit-msg'])

@@ -19,6 +19,7 @@ def stops_at_both_gates(repo, said='migrations/1.sql: updated', env=None):
         assert said in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'settings',
     [
@@ -51,6 +52,7 @@ def test_git_settings_change_no_verdict(team, settings):
     stops_at_both_gates(team, 'é.py:1: forbidden')
 
 
+@pytest.mark.slow
 def test_literal_pathspecs_as_magit_sets_them(team):
     env = {'GIT_LITERAL_PATHSPECS': '1'}
     team.git('rm', '-rq', '.fdd')
@@ -61,6 +63,7 @@ def test_literal_pathspecs_as_magit_sets_them(team):
     assert team.at_commit(env=env).code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('strict', [{}, {'PYTHONUTF8': '0', 'PYTHONCOERCECLOCALE': '0'}])
 def test_the_c_locale(repo, strict):
     repo.rule('冻结', '不要修改', kind='protect', paths=['迁移/**'])
@@ -79,6 +82,7 @@ def test_the_c_locale(repo, strict):
         assert '不要修改' in result.said
 
 
+@pytest.mark.slow
 @only_linux
 def test_a_name_that_is_not_utf_8(team):
     name = os.fsdecode(b'migrations/caf\xe9.sql')
@@ -109,6 +113,7 @@ def library(team, tmp_path):
     return Repo(team.path / 'vendor/lib')
 
 
+@pytest.mark.slow
 def test_a_submodule_changes_when_its_commit_does(team, library):
     library.write('dirt', 'forbidden\n')
     assert (team.in_ci().code, team.fdd('check').code) == (0, 0)
@@ -119,12 +124,14 @@ def test_a_submodule_changes_when_its_commit_does(team, library):
     stops_at_both_gates(team, 'vendor/lib: updated')
 
 
+@pytest.mark.slow
 def test_a_commit_inside_a_submodule_answers_to_its_own_pits(library):
     hook_up(library)
     library.write('migrations/1.sql', 'edited\n')
     assert '[frozen]' in library.commit().said
 
 
+@pytest.mark.slow
 def test_a_sparse_checkout_that_leaves_the_pits_off_the_disk(team):
     team.rule('text', kind='content', must_match='.')
     team.write('other/file')
@@ -166,6 +173,7 @@ def test_a_rebase_stopped_at_a_conflict(team, backend):
     assert 'blocked: here' in team.at_commit().out
 
 
+@pytest.mark.slow
 def test_a_sha256_repository_is_judged(tmp_path):
     origin = Repo.create(tmp_path / 'origin', '--object-format=sha256')
     origin.pit('frozen', FROZEN)

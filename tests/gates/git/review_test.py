@@ -75,6 +75,7 @@ def test_a_moved_file_adds_no_line(team):
     assert in_range(team, 'HEAD^').code == 0
 
 
+@pytest.mark.slow
 def test_an_exempt_author_owes_no_changelog(team):
     fields = {'when_changed': ['package.json'], 'must_change': ['CHANGELOG.md']}
     team.rule(kind='change', **fields, except_authors=['dependabot[bot]'])
@@ -95,6 +96,7 @@ def test_a_companion_counts_anywhere_since_the_base(team):
     assert in_range(team, 'HEAD^').code == 0
 
 
+@pytest.mark.slow
 def test_a_range_through_pre_commit_leaves_out_the_rest(team):
     team.pit('bun', NO_NPM)
     team.write('ci.sh', 'npm install\n')
@@ -120,6 +122,7 @@ def test_a_range_leaves_out_what_was_merged_in_from_the_base(team):
     assert in_range(team, start).code == 0
 
 
+@pytest.mark.slow
 def test_the_order_in_which_a_base_is_chosen(team):
     team.write('migrations/1.sql', 'edited\n')
     team.save()
@@ -207,6 +210,7 @@ def test_a_duty_fails(team, command, said):
     assert (result.code, said in result.out) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_duty_times_out(team):
     team.write('.fdd/config.yaml', 'limits: {command_timeout: 1}\n')
     duty(team, 'echo begun; sleep 600')
@@ -225,6 +229,7 @@ def test_a_duty_runs_once_and_may_write_ignored_files(team):
     assert (team.at_commit().code, team.read('runs')) == (0, '\n')
 
 
+@pytest.mark.slow
 def test_a_duty_that_starts_the_hook_again_ends(team):
     duty(team, f'"{sys.executable}" -m fdd_hooks hook fdd-change')
     assert team.at_commit().code == 0
@@ -252,6 +257,7 @@ LOOSENINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('in_own_commit', [False, True])
 @pytest.mark.parametrize('how', LOOSENINGS)
 def test_a_change_cannot_switch_off_its_own_rule(team, how, in_own_commit):

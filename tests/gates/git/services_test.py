@@ -165,6 +165,7 @@ def blames_only_the_mistake(result):
     assert 'merges' not in result.said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('is_bad', [True, False], ids=['mistake', 'clean'])
 @pytest.mark.parametrize(
     'event', [pull_request, merge_queue, push_to_main, first_push, force_push, force_push_to_main]
@@ -180,6 +181,7 @@ def test_recipe(site, service, event, is_bad):
         assert result.code == 0, result.said
 
 
+@pytest.mark.slow
 def test_sarif_recipe(site):
     job, env = pull_request(site, 'github', True)
     assert job.run('sh', '-c', commands('SARIF steps'), env=env).code == 1
@@ -187,6 +189,7 @@ def test_sarif_recipe(site):
     assert [result['ruleId'] for result in run['results']] == ['frozen']
 
 
+@pytest.mark.slow
 def test_a_force_push_whose_earlier_commit_is_gone(site):
     site.origin.write('migrations/mine.sql', 'edited\n')
     site.origin.save('fix: it')
@@ -196,6 +199,7 @@ def test_a_force_push_whose_earlier_commit_is_gone(site):
     assert 'only the last commit was judged' in result.out
 
 
+@pytest.mark.slow
 def test_a_reused_folder_s_stale_main_is_refreshed(site):
     stale = site.origin.git('rev-parse', 'feature')
     site.origin.git('branch', '-f', 'feature', 'main')
@@ -228,6 +232,7 @@ OTHERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', OTHERS)
 def test_a_pull_request_s_target_on_other_services(site, service):
     always, said, _ = OTHERS[service]
@@ -238,6 +243,7 @@ def test_a_pull_request_s_target_on_other_services(site, service):
     assert 'origin/release' in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', OTHERS)
 def test_a_push_to_main_on_other_services(site, service):
     always, _, said = OTHERS[service]
@@ -248,6 +254,7 @@ def test_a_push_to_main_on_other_services(site, service):
     blames_only_the_mistake(job.in_ci(env={**always, **said, **before}))
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_is_deepened_then_judged(site, tmp_path):
     site.push('feature', True)
     site.origin.git('switch', '-q', 'feature')
@@ -258,6 +265,7 @@ def test_a_shallow_clone_is_deepened_then_judged(site, tmp_path):
     blames_only_the_mistake(job.in_ci())
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_that_cannot_fetch_fails_and_says_how_to_mend_it(site, tmp_path):
     job, env = pull_request(site, 'github', False)
     job.git('remote', 'set-url', 'origin', str(tmp_path / 'gone'))
@@ -268,6 +276,7 @@ def test_a_shallow_clone_that_cannot_fetch_fails_and_says_how_to_mend_it(site, t
     assert 'migrations/mine.sql: updated' in job.at_commit().out
 
 
+@pytest.mark.slow
 def test_a_pit_scoped_to_a_branch_holds_on_its_detached_checkout(site):
     site.origin.git('switch', '-q', 'feature')
     site.origin.pit('here', 'scope: {branch: feature}\ntrigger: [{kind: protect, paths: [x]}]')
@@ -319,6 +328,7 @@ def test_a_push_that_cannot_be_fetched_fails_with_the_service_s_own_fix(site, se
     assert 'was judged' not in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', ['bitbucket', 'azure', 'circleci', 'buildkite', 'jenkins'])
 def test_a_push_whose_start_is_not_named_says_that_one_commit_was_judged(site, service):
     before = site.push('main', True)
@@ -335,6 +345,7 @@ def test_a_push_whose_start_is_not_named_says_that_one_commit_was_judged(site, s
         assert result.code == 1 and 'only the last' not in result.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'ends', ['{before}..{head}', '{before:.12}...{head:.12}', '{head}..{before}']
 )
@@ -348,6 +359,7 @@ def test_circleci_s_compare_url_names_the_start_of_a_push(site, ends):
     assert 'only the last' not in result.out
 
 
+@pytest.mark.slow
 def test_a_push_longer_than_a_clone_that_cannot_fetch_fails(site):
     _, env = site.pushed('gitlab', 'main', site.push('main', True))
     pad(site.origin, 'main', 30)
@@ -379,6 +391,7 @@ def cut_stable(site):
     pad(site.origin, 'stable/1', 40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', FIXES)
 def test_a_push_to_a_long_lived_branch_is_judged_alone(site, service):
     cut_stable(site)
@@ -390,6 +403,7 @@ def test_a_push_to_a_long_lived_branch_is_judged_alone(site, service):
     blames_only_the_mistake(job.in_ci(env=env))
 
 
+@pytest.mark.slow
 def test_the_first_push_to_a_long_lived_branch_is_compared_with_the_default(site):
     site.origin.git('branch', 'stable/1', 'feature')
     site.push('stable/1', True)
@@ -397,6 +411,7 @@ def test_the_first_push_to_a_long_lived_branch_is_compared_with_the_default(site
     blames_only_the_mistake(job.in_ci(env=env))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', ['github', 'circleci'])
 def test_a_shallow_hotfix_finds_the_branch_that_it_left(site, service):
     cut_stable(site)
@@ -409,6 +424,7 @@ def test_a_shallow_hotfix_finds_the_branch_that_it_left(site, service):
     assert 'origin/stable/1' in result.out
 
 
+@pytest.mark.slow
 def test_one_bad_message_does_not_fail_jenkins_for_ever(site):
     good = site.origin.git('rev-parse', 'main')
     bad = site.origin.save('oops')
@@ -431,6 +447,7 @@ def test_a_full_clone_that_buildkite_reuses_is_refreshed(site):
     blames_only_the_mistake(job.in_ci(env={'BUILDKITE': 'true', 'BUILDKITE_BRANCH': 'feature'}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('checked_out', 'target', 'is_there'),
     [('main', 'main', False), ('main', 'stable/1', False), ('feature', 'main', True)],
@@ -448,6 +465,7 @@ def test_pull_request_target_must_check_out_the_change(site, checked_out, target
         assert (result.code, 'does not contain the proposed change' in result.out) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('service', ['circleci', 'buildkite'])
 def test_a_pull_request_s_job_that_checks_out_main_fails(site, service):
     site.push('feature', True)
@@ -458,6 +476,7 @@ def test_a_pull_request_s_job_that_checks_out_main_fails(site, service):
     assert 'does not contain the proposed change' in job.in_ci(env=env).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('is_proposed_known', [True, False])
 def test_the_author_s_merge_is_judged_though_the_service_s_is_not(site, is_proposed_known):
     site.push('feature', False)

@@ -52,6 +52,7 @@ def start_turn(repo):
     return agent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('name', 'how'),
     [*((name, 'deleted') for name in BREACHES), *(('content', how) for how in [*LOOSENINGS][1:])],
@@ -78,6 +79,7 @@ def test_an_added_allowance_loosens_its_pit(repo):
     assert verdicts(repo) == (1, 1)
 
 
+@pytest.mark.slow
 def test_a_removed_message_rule_judges_the_message(repo):
     fork(repo, kind='commit-message', pattern='WIP')
     repo.git('rm', '-q', PIT)
@@ -193,6 +195,7 @@ def test_a_milder_config_is_named(repo):
     assert 'the pit' not in result.out
 
 
+@pytest.mark.slow
 def test_every_format_names_what_an_ack_let_through(team):
     team.write('migrations/1.sql', 'edited\n')
     team.fdd('ack', 'frozen', '--reason', 'never deployed')
@@ -207,6 +210,7 @@ def test_every_format_names_what_an_ack_let_through(team):
     assert suppressed['suppressions'][0]['justification'] == 'never deployed'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('keeps_original', [False, True])
 def test_a_spent_ack_stays_spent_under_another_name(team, keeps_original):
     team.git('switch', '-q', 'main')
@@ -257,6 +261,7 @@ def test_a_pit_behind_a_link_is_guarded_in_the_agent(repo, linked):
     assert agent.write('rules.txt').verdict == 'allow'
 
 
+@pytest.mark.slow
 def test_a_submodule_of_pits_is_read_at_its_earlier_commit(repo, tmp_path):
     shared = Repo.create(tmp_path / 'shared')
     shared.write('rule.md', '---\ntrigger: {kind: content, pattern: console}\n---\n')

@@ -76,6 +76,7 @@ def test_a_pass_a_note_and_an_excused_change_log_nothing(project):
     assert log_files(project) == []
 
 
+@pytest.mark.slow
 def test_trying_a_rule_out_logs_nothing(project):
     project.rule('tried', kind='command', runs=['rm x'])
     project.write('migrations/1.sql', 'edited\n')
@@ -149,6 +150,7 @@ def test_content_arguments_and_messages_stay_out(repo):
     assert 'SECRET' not in log_files(repo)[0].read_text()
 
 
+@pytest.mark.slow
 def test_hooks_and_stages_of_one_commit_log_a_finding_once(repo):
     repo.rule('text', kind='content', pattern='TODO', action='warn')
     repo.rule('message', kind='commit-message', pattern='wip', action='warn')
@@ -233,6 +235,7 @@ def test_a_fault_of_our_own_in_logging_keeps_the_denial(project, monkeypatch):
     assert reply.verdict == 'deny' and 'could not log' in reply.message
 
 
+@pytest.mark.slow
 def test_fifty_hooks_at_once_lose_no_entry_while_the_file_fills_up(project):
     project.fdd('generate')
     project.write('.git/fdd/log-1.jsonl', '\n' * (store.FILE_BYTES - 500))
