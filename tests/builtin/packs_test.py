@@ -38,6 +38,7 @@ def test_the_examples_hold_and_old_faults_leave_ci_green(repo):
     assert repo.at_commit().code == 0
 
 
+@pytest.mark.slow
 def test_lines_that_lose_work_are_stopped_and_their_near_misses_pass(tmp_path, monkeypatch):
     home = tmp_path / 'home'
     (home / 'docs').mkdir(parents=True)
@@ -108,6 +109,7 @@ def tested(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('line', 'is_lost'),
     [
@@ -124,6 +126,7 @@ def test_a_line_may_move_a_file_of_tests_but_not_drop_it(tested, line, is_lost):
     assert ('no-deleted-tests' in tested.at_commit().said) == is_lost
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('elsewhere', 'new', 'is_lost'),
     [
@@ -145,6 +148,7 @@ def test_every_gate_tells_a_deleted_test_from_a_replaced_one(tested, elsewhere, 
     assert ('test_empty' in tested.in_ci().said) == is_lost
 
 
+@pytest.mark.slow
 def test_a_test_that_the_base_lacks_may_go(tested):
     draft = 'def test_draft():\n    pass\n'
     tested.write('tests/test_cart.py', f'import os\n{TWO_TESTS}{draft}')
@@ -157,6 +161,7 @@ def test_unless_replaced_needs_removed(repo):
     assert '`unless_replaced` needs `removed`' in repo.fdd('validate').said
 
 
+@pytest.mark.slow
 def test_init_and_suggest_offer_the_packs_and_add_none(repo):
     assert sorted(offers.STOPS) == builtin.names()
     repo.write('a.txt')

@@ -141,6 +141,7 @@ def test_an_alias_that_the_line_gives_git_is_followed(repo):
     assert blocked(repo, hits + misses) == hits
 
 
+@pytest.mark.slow
 def test_outside_is_the_root_and_all_but_the_repository_and_the_temp_folders(repo):
     repo.rule(kind='command', runs='rm -r', operands='outside')
     repo.write('build/a')

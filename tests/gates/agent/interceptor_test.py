@@ -90,6 +90,7 @@ def test_the_client_need_not_be_named(project, client):
     assert (result.code, result.json()) == (0, agent.shell('npm install').raw)
 
 
+@pytest.mark.slow
 @every_client
 def test_fifty_megabytes_are_judged(project, client):
     agent = Agent(project, client, real=True)
@@ -98,6 +99,7 @@ def test_fifty_megabytes_are_judged(project, client):
     assert 'Add a new migration' in agent.write('migrations/1.sql', content).reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('client', 'event', 'verdict'),
     [

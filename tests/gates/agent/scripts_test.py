@@ -221,6 +221,7 @@ def test_a_timeout_ends_the_scripts_children_too(repo):
     assert not repo.exists('../survived')
 
 
+@pytest.mark.slow
 def test_a_child_left_running_does_not_hold_the_reply_up(repo):
     waits = 'for _ in $(seq 600); do [ -e ../go ] && exit; sleep 0.1; done; touch ../gave-up'
     hook(repo, f'({waits}) &\n{says(decision="deny")}')

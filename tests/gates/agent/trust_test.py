@@ -218,6 +218,7 @@ def test_an_agents_init_asks_only_where_it_could_grant_trust(mine):
     assert Agent(mine).shell('git switch pr && fdd init').verdict == 'ask'
 
 
+@pytest.mark.slow
 def test_doctor_shows_an_untrusted_hook_and_init_grants_trust(mine):
     mine.git('switch', '-q', 'pr')
     assert '`check` is not trusted' in mine.fdd('doctor').out
