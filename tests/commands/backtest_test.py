@@ -73,6 +73,7 @@ def test_the_root_commit_creates_its_files(repo):
     assert subjects(repo) == ['root']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('is_merged', [True, False])
 def test_agrees_with_the_commit_gate_on_a_branch(repo, is_merged):
     repo.pit('frozen', FROZEN)
@@ -234,6 +235,7 @@ def test_a_missing_object_costs_one_commit(repo):
     assert (outcome(repo)['commits'], outcome(repo)['unreadable']) == (1, [commit])
 
 
+@pytest.mark.slow
 def test_a_pattern_that_never_ends_is_given_up(repo):
     repo.rule(kind='content', pattern='^(a+)+$')
     change(repo, 'a' * 60 + '!', 'a.txt')

@@ -77,6 +77,7 @@ def test_a_pit_that_the_work_removes_still_holds_and_is_listed_once(repo):
     assert len(repo.fdd('explain', '--json', 'migrations/1.sql').json()['triggers']) == 1
 
 
+@pytest.mark.slow
 def test_says_why_a_pit_is_silent(repo):
     assert 'allows creating' in repo.fdd('explain', 'migrations/2.sql').out
     repo.write('migrations/2.sql')
