@@ -17,7 +17,7 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != 'linux', reason='the clients run in a network namespace'),
 ]
 
-CHECKED = f'.git/fdd/sessions/*/state/{files.digest("checked")}'  # the end of a turn marks it
+CHECKED = f'.git/fdd/sessions/*/progress/{files.digest("checked")}'  # the end of a turn marks it
 SCRIPTS = {
     'slow': 'echo new >.env; touch ../began; sleep 100',
     'late': f'for i in $(seq 100); do ls {CHECKED} && break; sleep 1; done\n'

@@ -15,31 +15,14 @@ from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
+    from typing import Any
 
     from fdd_hooks.repo.checkout import Checkout
 
     HeldNote = tuple[int, str, str, str]  # rank, reader, topic, text
-    # The signature, the digest, and a copy or the hashes of its lines.
-    FileState = tuple[tuple[int, ...], str | None, bytes | list[int] | None]
-
-    class Snapshot(TypedDict):
-        root: str
-        taken: int  # in nanoseconds
-        head: str | None
-        branch: str | None
-        is_midway: bool  # through a merge, a rebase or the like
-        reflog: int  # its size in bytes
-        stashes: list[str]
-        files: dict[str, FileState | None]  # those that differ from HEAD; None if deleted
-        ignored: dict[str, FileState | None]  # those that are protected, and that git ignores
-        ignored_by: str | None  # a digest of the rules, if `ignored` has all that they cover
-        left_out: str | None  # else the first that it lacks
-        in_submodules: dict[str, str]  # for an outline: a digest of each edited file there
+    Snapshot = dict[str, Any]
 
 
-_KEPT_IDLE_SNAPSHOTS = 3
-_KEPT_CLAIMS = 1000
 _KEPT_STEPS = 100
 
 
@@ -54,14 +37,6 @@ class Session:
     def prune_others(self) -> None:
         self.store.prune_siblings()
 
-    def drop_unscreened_copies(self) -> None:
-        """Earlier releases copied secret files too, and recorded neither of these two facts."""
-        for session in (self, *self.others()):
-            if session.last_boundary():
-                continue
-            if any('left_out' not in snapshot for snapshot in session.snapshots()):
-                session.store.clear('snapshot')
-
     def others(self) -> list[Session]:
         """The repository's other sessions, the latest first."""
         if self._others is None:
@@ -75,69 +50,22 @@ class Session:
 
     def start_turn(self) -> None:
         self.store.write('state', 'turn', time.time_ns())
-        self.store.mark('state', 'open')
-        self.pass_boundary()
         self.store.clear_starting_with(topics.FOR_ONE_TURN)
-        for key in ('send-backs', 'checked', 'ended'):
-            self.store.remove('state', key)
-        for topic in (
-            'raised',
-            'snapshot',
-            'after-turn',
-            'unwatched',
-            'left-out',
-            'paths',
-            'open-claims',
-            'lifted',
-        ):
-            self.store.clear(topic)
-        self.store.keep_latest('writes', _KEPT_CLAIMS)
-        self.store.keep_latest('ended', _KEPT_CLAIMS)
+        self.store.clear('paths')
         self.store.keep_latest('steps', _KEPT_STEPS)
         self.store.keep_latest('rounds', _KEPT_STEPS)
-        idle = [other for other in self.others() if not other.is_turn_open()]
-        for other in idle[_KEPT_IDLE_SNAPSHOTS:]:  # its next prompt takes new ones
-            other.store.clear('snapshot')
-            other.store.clear('carried')
-
-    def close_turn(self) -> None:
-        self.store.remove('state', 'resumes')
-        self.store.remove('state', 'open')
-
-    def pass_boundary(self) -> None:
-        """A turn has started, or has been checked."""
-        self.store.write('state', 'boundary', time.time_ns())
-
-    def last_boundary(self) -> int:
-        return self.store.read('state', 'boundary') or 0
-
-    def end(self) -> None:
-        """The client exits, or clears the conversation."""
-        is_watching = self.store.names('snapshot') or self.store.names('after-turn')
-        if is_watching and not self.ended_at():
-            self.store.write('state', 'ended', time.time_ns())
-
-    def ended_at(self) -> int | None:
-        return self.store.read('state', 'ended') or None
-
-    def reopen_turn(self, *, expects_prompt: bool) -> None:
-        self.store.mark('state', 'open')
-        if expects_prompt:
-            self.store.mark('state', 'resumes')
-
-    def take_expected_prompt(self) -> bool:
-        return self.store.remove('state', 'resumes')
-
-    def is_turn_open(self) -> bool:
-        return self.store.has('state', 'open')
 
     def turn_id(self) -> str:
         return str(self.store.read('state', 'turn'))
 
-    def count_send_back(self) -> int | None:
-        """How many this turn has had, with this one. None if the count cannot be saved."""
-        count: int = (self.store.read('state', 'send-backs') or 0) + 1
-        return count if self.store.write('state', 'send-backs', count) else None
+    def end(self) -> None:
+        from fdd_hooks.gates.agent.turn import baselines, progress
+
+        if baselines.has_any(self):
+            progress.note_session_end(self)
+
+    def is_turn_open(self) -> bool:
+        return self.store.has('progress', 'open')
 
     def take_step(self, step: str, taker: str, rivals: tuple[str, ...]) -> bool:
         """Whether this hook answers a step that is sent to each of two. One of them always does."""
@@ -195,12 +123,6 @@ class Session:
     def mark_reported(self, key: str) -> bool:
         return self.store.mark('said', key)
 
-    def mark_duties_reported(self, key: str) -> bool:
-        return self.store.mark('duties', key)
-
-    def forget_duties(self) -> None:
-        self.store.clear('duties')
-
     def mark_broken_pit(self, path: str, message: str) -> bool:
         return self.store.mark('broken', f'{path} {message}')
 
@@ -209,42 +131,18 @@ class Session:
 
     def mark_raised(self, pit_id: str, path: str | None) -> bool:
         """A warning or a question before a call, which the end of the turn need not repeat."""
-        return self.store.mark('raised', f'{pit_id} {path}')
-
-    def was_raised(self, pit_id: str, path: str | None) -> bool:
-        return self.store.has('raised', f'{pit_id} {path}')
-
-    # Files and commands.
-
-    def save_snapshot(self, snapshot: Snapshot) -> bool:
-        return self.store.write('snapshot', snapshot['root'], snapshot)
-
-    def mark_unwatched(self, root: str) -> bool:
-        """No pit there judges a turn, so no snapshot is missed."""
-        return self.store.mark('unwatched', root)
-
-    def is_unwatched(self, root: str) -> bool:
-        return self.store.has('unwatched', root)
+        return self.store.mark('turn-raised', f'{pit_id} {path}')
 
     def has_snapshot(self, root: str) -> bool:
         return self.store.has('snapshot', root)
 
     def snapshot(self, root: str) -> Snapshot | None:
-        return self.store.read('snapshot', root) or None
+        from fdd_hooks.gates.agent.turn import baselines
 
-    def snapshots(self) -> list[Snapshot]:
-        return self.store.values('snapshot')
-
-    def save_agents_version(self, path: str) -> None:
-        """The file, as it is now, holds no uncommitted work of the person's."""
-        self.store.write('blamed', path, files.digest(files.read(path) or b''))
+        return next((vars(each) for each in baselines.starts(self) if each.root == root), None)
 
     def is_agents_version(self, path: str) -> bool:
-        return self.agents_version(path) == files.digest(files.read(path) or b'')
-
-    def agents_version(self, path: str) -> str:
-        """Its digest, if there is one."""
-        return self.store.read('blamed', path) or ''
+        return bool(self.store.read('blamed', path) == files.digest(files.read(path) or b''))
 
     def save_paths_of_call(self, key: str, paths: list[str]) -> None:
         self.store.write('paths', key, paths)

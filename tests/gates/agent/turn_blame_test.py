@@ -8,7 +8,7 @@ import stat
 import pytest
 
 from fdd_hooks.gates.agent.predict import guarded as folders
-from fdd_hooks.gates.agent.turn import file_states
+from fdd_hooks.gates.agent.snapshots import file_states
 from testing.agent import Agent
 
 

@@ -3,7 +3,10 @@
 import pytest
 
 from fdd_hooks import kinds
-from fdd_hooks.gates.agent.turn import blame, gaps, left_branches, lifts, snapshot
+from fdd_hooks.gates.agent.order import turn_end
+from fdd_hooks.gates.agent.snapshots import left_branches
+from fdd_hooks.gates.agent.snapshots.since import Since
+from fdd_hooks.gates.agent.turn import blame, gaps
 from fdd_hooks.pits import removed_rules
 from fdd_hooks.repo import messages
 from fdd_hooks.reports import wording
@@ -18,13 +21,13 @@ def fail(*_, **__):
 @pytest.mark.parametrize(
     ('owner', 'name', 'part'),
     [
-        (snapshot.Since, 'ignored_changes', 'the files that git ignores'),
-        (snapshot.Since, 'losses', 'the uncommitted work that is gone'),
+        (Since, 'ignored_changes', 'the files that git ignores'),
+        (Since, 'losses', 'the uncommitted work that is gone'),
         (messages, 'of_commits', 'the commit messages'),
         (removed_rules, 'since', 'the rules that it removed'),
         (left_branches.LeftBranch, 'changes', 'the branch side'),
         (left_branches, 'find', 'its commits'),
-        (lifts, 'was_lifted', 'whether an order rule was lifted'),
+        (turn_end, 'unanswered', 'what was run and read first'),
         (blame, 'is_anothers', 'what may excuse a finding of frozen'),
         (blame, 'remember_drafts', 'what the agent may undo'),
         (blame, 'allow_undoing', 'what may be undone'),
@@ -63,13 +66,27 @@ def test_a_broken_checkout_does_not_drop_another(guarded, tmp_path):
     assert f'in {other.path} could not judge' in reply.message
 
 
-@pytest.mark.parametrize('method', ['judges_turns', 'needs_of'])
-def test_a_fault_in_choosing_one_pit_leaves_the_others(guarded, monkeypatch, method):
-    guarded.rule('duty', kind='change', when_changed='src/**', must_change='CHANGES')
+@pytest.mark.parametrize('question', ['judges_turns', 'needs'])
+@pytest.mark.parametrize('faulty', ['change', 'protect'])
+def test_a_fault_in_choosing_one_pit_leaves_the_others(guarded, monkeypatch, faulty, question):
+    guarded.rule('changelog', kind='change', when_changed='src/**', must_change='CHANGES')
     guarded.save()
+    needs = kinds.needs
+
+    def faulty_needs(triggers):
+        return fail() if any(each.kind == faulty for each in triggers) else needs(triggers)
+
     agent = Agent(guarded)
+    agent.send('start')
+    if question == 'needs':
+        monkeypatch.setattr(kinds, 'needs', faulty_needs)
+    else:
+        monkeypatch.setattr(kinds.get(faulty), 'judges_turns', fail)
     agent.send('prompt')
     guarded.write('migrations/1.sql', 'changed')
-    monkeypatch.setattr(type(kinds.get('change')), method, lambda *_: {}['missing'])
+    guarded.write('src/a.py', 'changed')
     reply = agent.send('stop')
-    assert 'migrations/1.sql' in reply.reason and 'the pit duty' in reply.message
+    if faulty == 'change':
+        assert 'migrations/1.sql' in reply.reason and 'the pit changelog' in reply.message
+    else:
+        assert 'CHANGES' in reply.reason and 'the pit frozen' in reply.message

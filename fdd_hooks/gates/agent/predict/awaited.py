@@ -25,9 +25,9 @@ def may_matter(effects: PredictedEffects, reading: Reading | None, session: Sess
             return True
     writes = effects.writes or (reading and reading.writes)
     if writes:
-        from fdd_hooks.gates.agent.order_state import OrderState
+        from fdd_hooks.gates.agent.order.state import OrderState
 
-        if OrderState(session.store).minds_edits(book.checkout.root):
+        if OrderState(session).minds_edits(book.checkout.root):
             return True
     if reading is None:
         return False

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import time
 
+from fdd_hooks.gates.agent.topics import Marks
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import Session
@@ -20,9 +22,12 @@ _DETACHED = 'a process that the client does not know of'
 _STOPPERS = ('kill', 'pkill', 'killall', 'wait')
 _LONGEST_UNLISTED = 3600 * 10**9  # in nanoseconds
 
+_SUSPECTED = Marks('suspected')
+_LINGERING = Marks('lingering')
+
 
 def note_task(session: Session) -> None:
-    session.store.mark('suspected', _TASK)
+    _SUSPECTED.mark(session, _TASK)
 
 
 def note_line(session: Session, reading: Reading) -> None:
@@ -31,42 +36,41 @@ def note_line(session: Session, reading: Reading) -> None:
         return
     later = reading.commands[reading.commands.index(reading.background[-1]) :]
     if not any(command.words[0] in _STOPPERS for command in later):
-        session.store.mark('suspected', _DETACHED)
+        _SUSPECTED.mark(session, _DETACHED)
 
 
 def note_listing(session: Session, *, has_tasks: bool) -> None:
     """At the end of a turn, for a client that says whether its tasks are running."""
-    store = session.store
-    is_new = store.remove('suspected', _TASK)
-    store.remove('lingering', _TASK)
+    is_new = _SUSPECTED.remove(session, _TASK)
+    _LINGERING.remove(session, _TASK)
     if not has_tasks:
-        store.remove('suspected', _LISTED)
-        store.remove('lingering', _LISTED)
-    elif is_new or not store.has('lingering', _LISTED):
-        store.mark('suspected', _LISTED)
+        _SUSPECTED.remove(session, _LISTED)
+        _LINGERING.remove(session, _LISTED)
+    elif is_new or not _LINGERING.has(session, _LISTED):
+        _SUSPECTED.mark(session, _LISTED)
 
 
 def is_suspected(session: Session) -> bool:
-    return bool(session.store.names('suspected'))
+    return _SUSPECTED.has_any(session)
 
 
 def may_be_running(session: Session) -> bool:
-    return is_suspected(session) or bool(session.store.names('lingering'))
+    return is_suspected(session) or _LINGERING.has_any(session)
 
 
 def age(session: Session, *, was_blamed: bool) -> None:
     """At a prompt. Only a task that is known to run stays suspected, until it has been blamed."""
-    store = session.store
     for kind in (_TASK, _DETACHED):
-        since = store.written('lingering', kind)
+        since = _LINGERING.written_at(session, kind)
         if since and time.time_ns() - since > _LONGEST_UNLISTED:
-            store.remove('lingering', kind)
+            _LINGERING.remove(session, kind)
     for kind in (_TASK, _DETACHED, _LISTED):
-        if (was_blamed or kind != _LISTED) and store.remove('suspected', kind):
-            store.write('lingering', kind, True)
+        if (was_blamed or kind != _LISTED) and _SUSPECTED.remove(session, kind):
+            _LINGERING.remove(session, kind)  # so that its time starts anew
+            _LINGERING.mark(session, kind)
 
 
 def forget(session: Session) -> None:
     """The client has exited since, and took its commands with it."""
-    session.store.clear('suspected')
-    session.store.clear('lingering')
+    _SUSPECTED.clear(session)
+    _LINGERING.clear(session)

@@ -8,29 +8,37 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.gates.agent.turn import calls
+from fdd_hooks.gates.agent.topics import Record, Values
+from fdd_hooks.gates.agent.turn import calls, progress
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
     from fdd_hooks.clients.event import Event
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.gates.agent.session import Session
 
-    class Claim(TypedDict):
-        """The times are in nanoseconds."""
 
-        since: int  # when the file last changed before the session's calls
-        announced: int  # when the latest of them was made
-        found: int  # when the file had last changed before that call
-        left: int | None  # and once that call was over
-        expected: str | None  # the version that it leaves, if that can be told
-        earlier_run: int  # when the last call before it that did run was made
+class Claim(Record):
+    """The times are in nanoseconds."""
+
+    since: int  # when the file last changed before the session's calls
+    announced: int  # when the latest of them was made
+    found: int  # when the file had last changed before that call
+    left: int | None = None  # and once that call was over
+    expected: str | None  # the version that it leaves, if that can be told
+    earlier_run: int = 0  # when the last call before it that did run was made
 
 
+class _ClaimedPaths(Record):
+    paths: list[str]
+
+
+_CLAIMS = Values('writes', Claim)  # by path
+_OPEN = Values('open-claims', _ClaimedPaths, for_one_turn=True)  # by call
+
+_KEPT_CLAIMS = 1000
 _MOST_PATHS = 200  # of one call
 _ABSENT = 'absent'
 
@@ -43,58 +51,56 @@ def announce(call: ToolCall, announced: int) -> None:
     for effects, relative in writes[:_MOST_PATHS]:
         path = effects.book.checkout.path(relative)
         found = last_change(path)
-        claim: Claim = {
-            'since': found,
-            'announced': announced,
-            'found': found,
-            'left': None,
-            'expected': _expected(call.event, effects, relative),
-            'earlier_run': 0,
-        }
-        if earlier := _claim(session, path):
-            claim['earlier_run'] = _last_run(session, path, earlier)
+        expected = _expected(call.event, effects, relative)
+        claim = Claim(since=found, announced=announced, found=found, expected=expected)
+        if earlier := _CLAIMS.read(session, path):
+            claim.earlier_run = _last_run(session, path, earlier)
             if _is_as_left(session, path, earlier):
-                claim['since'] = earlier['since']
-        session.store.overwrite('writes', path, claim)
+                claim.since = earlier.since
+        _CLAIMS.overwrite(session, path, claim)
         paths.append(path)
     if paths:
-        session.store.overwrite('open-claims', calls.key(call.event), paths)
+        _OPEN.overwrite(session, calls.key(call.event), _ClaimedPaths(paths=paths))
 
 
 def settle(session: Session, event: Event) -> None:
     """After a call: what becomes of its files from now on is not its doing."""
-    paths = session.store.read('open-claims', calls.key(event))
-    if not paths:
+    claimed = _OPEN.read(session, calls.key(event))
+    if claimed is None:
         return
-    session.store.remove('open-claims', calls.key(event))
+    _OPEN.remove(session, calls.key(event))
     has_failed = bool(event.edits) and event.succeeded is False
-    for path in paths:
-        claim = _claim(session, path)
+    for path in claimed.paths:
+        claim = _CLAIMS.read(session, path)
         if claim and not has_failed:
-            claim['left'] = last_change(path)
-            session.store.overwrite('writes', path, claim)
+            claim.left = last_change(path)
+            _CLAIMS.overwrite(session, path, claim)
 
 
 def has_any(session: Session) -> bool:
-    return bool(session.store.names('writes'))
+    return _CLAIMS.has_any(session)
+
+
+def forget_old(session: Session) -> None:
+    _CLAIMS.keep_latest(session, _KEPT_CLAIMS)
 
 
 def was_announced(session: Session, path: str, start: int) -> bool:
     """Whether one of the session's calls named the file after this time."""
-    claim = _claim(session, path)
-    return claim is not None and claim['announced'] >= start
+    claim = _CLAIMS.read(session, path)
+    return claim is not None and claim.announced >= start
 
 
 def has_written(session: Session, path: str, start: int) -> bool:
     """Whether such a call has run, too."""
-    claim = _claim(session, path)
+    claim = _CLAIMS.read(session, path)
     return claim is not None and _last_run(session, path, claim) >= start
 
 
 def explains(session: Session, path: str, start: int) -> bool:
     """Whether the session's calls made every change to the file after this time."""
-    claim = _claim(session, path)
-    if claim is None or not claim['since'] <= start <= _last_run(session, path, claim):
+    claim = _CLAIMS.read(session, path)
+    if claim is None or not claim.since <= start <= _last_run(session, path, claim):
         return False
     return _is_as_left(session, path, claim)
 
@@ -108,32 +114,28 @@ def last_change(path: str) -> int:
     return max(info.st_ctime_ns, info.st_mtime_ns) if os.name == 'nt' else info.st_ctime_ns
 
 
-def _claim(session: Session, path: str) -> Claim | None:
-    return session.store.read('writes', path) or None
-
-
 def _last_run(session: Session, path: str, claim: Claim) -> int:
-    is_over = claim['left'] is not None or calls.ended(session, claim['announced'])
+    is_over = claim.left is not None or calls.ended(session, claim.announced)
     if is_over or _has_just_run(session, path, claim):
-        return claim['announced']
-    return claim['earlier_run']
+        return claim.announced
+    return claim.earlier_run
 
 
 def _is_as_left(session: Session, path: str, claim: Claim) -> bool:
     """Whether nobody else has written the file since the claim was made."""
     changed = last_change(path)
-    if claim['left'] is not None:
-        return changed == claim['left']
-    if ended := calls.ended(session, claim['announced']):
+    if claim.left is not None:
+        return changed == claim.left
+    if ended := calls.ended(session, claim.announced):
         return 0 < changed <= ended
-    return changed == claim['found'] or _has_just_run(session, path, claim)
+    return changed == claim.found or _has_just_run(session, path, claim)
 
 
 def _has_just_run(session: Session, path: str, claim: Claim) -> bool:
     """Its end is yet to be told, but its work is there. If the turn is over, it was rejected."""
-    if claim['expected'] is None or claim['announced'] < session.last_boundary():
+    if claim.expected is None or claim.announced < progress.last_boundary(session):
         return False
-    return claim['expected'] == _version(files.read(path))
+    return claim.expected == _version(files.read(path))
 
 
 def _expected(event: Event, effects: PredictedEffects, path: str) -> str | None:

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from fdd_hooks.model import Finding
+from fdd_hooks.reports import crash
 from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError
 
@@ -40,7 +41,5 @@ class Faults:
 
 
 def _cause(error: Exception) -> str:
-    from fdd_hooks.reports import crash
-
     cause = masking.mask(str(error)) if isinstance(error, FddError) else crash.report(error)
     return f'{cause.removesuffix(".")}.'

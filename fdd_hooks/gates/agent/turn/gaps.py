@@ -7,7 +7,11 @@ from collections.abc import Callable
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.predict import guarded
-from fdd_hooks.gates.agent.turn import copies, snapshot
+from fdd_hooks.gates.agent.session import Session
+from fdd_hooks.gates.agent.snapshots import Snapshot, copies
+from fdd_hooks.gates.agent.snapshots.since import Since
+from fdd_hooks.gates.agent.topics import Marks, Record, Values
+from fdd_hooks.kinds.shared.refinements import LineKind
 from fdd_hooks.repo.change import Change
 from fdd_hooks.support import text
 
@@ -25,7 +29,16 @@ _TOO_MANY = (
 )
 
 
-def report(since: snapshot.Since, changes: list[Change], tell: Callable[[str], None]) -> None:
+class _LeftOut(Record):
+    root: str
+    first_path: str
+
+
+_LEFT_OUT = Values('left-out', _LeftOut, for_one_turn=True)
+_TOLD = Marks('gaps-told')
+
+
+def report(since: Since, changes: list[Change], tell: Callable[[str], None]) -> None:
     paths = [change.path for change in changes if since.lacks_copy(change)]
     if paths and kinds.needing('files', since.book.kinds):
         tell(_NO_COPY.format(_listed(paths)))
@@ -33,17 +46,24 @@ def report(since: snapshot.Since, changes: list[Change], tell: Callable[[str], N
         tell(_LOST_LINES.format(_listed(paths)))
 
 
+def note_unwatched(session: Session, snapshot: Snapshot) -> None:
+    if snapshot.left_out:
+        _LEFT_OUT.write(
+            session, snapshot.root, _LeftOut(root=snapshot.root, first_path=snapshot.left_out)
+        )
+
+
 def report_unwatched(hook: HookContext) -> None:
     """Once in a session for each kind of event."""
-    for root, path in hook.session.store.values('left-out'):
-        if hook.session.mark_reported(f'{hook.event.name} left out {root}'):
-            limit = guarded.MAX_IGNORED_FILES
-            hook.decision.messages.append(_TOO_MANY.format(limit, _listed([path])))
+    for left_out in _LEFT_OUT.all(hook.session):
+        if _TOLD.mark(hook.session, f'{hook.event.name} {left_out.root}'):
+            first = _listed([left_out.first_path])
+            hook.decision.messages.append(_TOO_MANY.format(guarded.MAX_IGNORED_FILES, first))
 
 
-def _with_lost_lines(since: snapshot.Since, changes: list[Change]) -> list[str]:
+def _with_lost_lines(since: Since, changes: list[Change]) -> list[str]:
     """Of the files that have a rule on `removed` lines."""
-    triggers = [trigger for trigger in since.ignored.triggers if trigger.get('removed')]
+    triggers = [trigger for trigger in since.ignored.triggers if trigger.has(LineKind.removed)]
     if not triggers:
         return []
     paths = []

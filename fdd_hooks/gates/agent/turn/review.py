@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fdd_hooks import engine, kinds
+from fdd_hooks.gates.agent.order import turn_end
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.turn import blame, claims, gaps, lifts, snapshot
+from fdd_hooks.gates.agent.session import Session
+from fdd_hooks.gates.agent.snapshots import Snapshot
+from fdd_hooks.gates.agent.snapshots.left_branches import LeftBranch
+from fdd_hooks.gates.agent.snapshots.own_commits import Commit
+from fdd_hooks.gates.agent.snapshots.since import Since
+from fdd_hooks.gates.agent.turn import blame, claims, gaps, raised
 from fdd_hooks.gates.agent.turn.facts import of_turn, turn_history
 from fdd_hooks.gates.agent.turn.faults import Faults
-from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
-from fdd_hooks.gates.agent.turn.own_commits import Commit
-from fdd_hooks.gates.agent.turn.run_history import RunHistory
-from fdd_hooks.kinds.shared import order
 from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.rulebook import Rulebook
@@ -22,10 +24,6 @@ from fdd_hooks.repo import messages
 from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.diff import Differ
 from fdd_hooks.repo.history import GitHistory
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.session import Session, Snapshot
 
 _TURN_FACTS = frozenset(('changes', 'files', 'messages', 'branch'))
 
@@ -38,27 +36,25 @@ def judges_turns(book: Rulebook) -> bool:
 
 
 def findings(
-    call: ToolCall, state: Snapshot, tell: Callable[[str], None], *, is_shared: bool = False
+    call: ToolCall, snapshot: Snapshot, tell: Callable[[str], None], *, is_shared: bool = False
 ) -> list[Finding]:
     """In one checkout, since a snapshot. Without one, nothing tells whose work a change is.
 
     `is_shared` if the person may have been at work since, too.
     """
-    faults = Faults(state['root'], tell)
+    faults = Faults(snapshot.root, tell)
     found: list[Finding] = []
     with faults.in_judging('its changes'):
-        checkout = call.resolver.nearest(state['root'])
-        if checkout and checkout.root == state['root']:  # else a worktree that is gone
-            since = snapshot.Since(call.resolver.book(checkout), state)
+        checkout = call.resolver.nearest(snapshot.root)
+        if checkout and checkout.root == snapshot.root:  # else a worktree that is gone
+            since = Since(call.resolver.book(checkout), snapshot)
             found = _findings(call, since, faults, is_shared)
     for finding in found:
-        finding.root = state['root']
+        finding.root = snapshot.root
     return found
 
 
-def _findings(
-    call: ToolCall, since: snapshot.Since, faults: Faults, is_shared: bool
-) -> list[Finding]:
+def _findings(call: ToolCall, since: Since, faults: Faults, is_shared: bool) -> list[Finding]:
     commits = None
     with faults.in_judging('its commits'):
         commits = since.commits
@@ -70,8 +66,8 @@ def _findings(
     found: list[Finding] = []
     with faults.in_judging('the working tree'):
         found = _in_working_tree(call.session, since, changes, faults)
-    with faults.in_judging('whether an order rule was lifted'):
-        found = _not_lifted(call, since, found)
+    with faults.in_judging('what was run and read first'):
+        found = turn_end.unanswered(call, since, found)
     found = faults.standing(found, lambda finding: _stands_here(call, since, finding))
     for left in since.left_branches:
         with faults.in_judging(f'the branch {left.name}'):
@@ -84,7 +80,7 @@ def _findings(
     return found
 
 
-def _stands_here(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
+def _stands_here(call: ToolCall, since: Since, finding: Finding) -> bool:
     if blame.is_anothers(call.session, since.snapshot, finding, claims.explains):
         return False
     if blame.is_by_anothers_script(call.session, since.snapshot, finding):
@@ -93,10 +89,10 @@ def _stands_here(call: ToolCall, since: snapshot.Since, finding: Finding) -> boo
 
 
 def _standing_on_left_branch(
-    call: ToolCall, since: snapshot.Since, left: LeftBranch, faults: Faults
+    call: ToolCall, since: Since, left: LeftBranch, faults: Faults
 ) -> list[Finding]:
     def stands(finding: Finding) -> bool:
-        if _may_have_been_lifted(call, since.book, finding):
+        if turn_end.may_be_answered(call, since, finding):
             return False
         if blame.is_anothers(call.session, since.snapshot, finding, claims.has_written):
             return False
@@ -105,25 +101,8 @@ def _standing_on_left_branch(
     return faults.standing(_on_left_branch(since, left, faults), stands)
 
 
-def _not_lifted(call: ToolCall, since: snapshot.Since, found: list[Finding]) -> list[Finding]:
-    """Without the changes that were made while their order rule was lifted."""
-    ordered = [f for f in found if order.is_ordered(f.trigger) and not f.error]
-    if not ordered:
-        return found
-    run_history = RunHistory(call, since.book)
-    in_turn = {c.path for c in (*since.changes(), *since.losses(), *since.ignored_changes())}
-    lifted = {finding for finding in ordered if lifts.was_lifted(run_history, finding, in_turn)}
-    return [finding for finding in found if finding not in lifted]
-
-
-def _may_have_been_lifted(call: ToolCall, book: Rulebook, finding: Finding) -> bool:
-    if not order.is_ordered(finding.trigger):
-        return False
-    return lifts.may_have_been_lifted(RunHistory(call, book), finding)
-
-
 def _in_working_tree(
-    session: Session, since: snapshot.Since, changes: list[Change], faults: Faults
+    session: Session, since: Since, changes: list[Change], faults: Faults
 ) -> list[Finding]:
     unseen: list[Change] = []
     with faults.in_judging('the files that git ignores'):
@@ -150,7 +129,7 @@ def _in_working_tree(
     branch_rules, others = _split_off_branch_rules(triggers)
     protecting = [trigger for trigger in triggers if kinds.of(trigger).protects_files]
     on_this_branch = changes
-    if branch != since.snapshot['branch']:  # the turn's commits may be on the other one
+    if branch != since.snapshot.branch:  # the turn's commits may be on the other one
         with faults.in_judging('which branch each change is on'):
             on_this_branch = [change for change in changes if since.span.change_of(change.path)]
     return [
@@ -160,7 +139,7 @@ def _in_working_tree(
     ]
 
 
-def _on_left_branch(since: snapshot.Since, left: LeftBranch, faults: Faults) -> list[Finding]:
+def _on_left_branch(since: Since, left: LeftBranch, faults: Faults) -> list[Finding]:
     def find_base() -> bases.Base:
         return bases.find(since.book.checkout, heads=(left.tip,))
 
@@ -192,7 +171,7 @@ def _split_off_branch_rules(triggers: list[Trigger]) -> tuple[list[Trigger], lis
 
 
 def _triggers(
-    since: snapshot.Since,
+    since: Since,
     changes: list[Change],
     branch: str | None,
     history: GitHistory,
@@ -206,16 +185,16 @@ def _triggers(
     for trigger in triggers:
         with faults.in_judging(f'the pit {trigger.pit.id}'):
             kinds.needs([trigger])  # a fault here would later drop every pit
-            if kinds.of(trigger).judges_turns(trigger):
+            if kinds.of(trigger).judges_turns():
                 judges.append(trigger)
     return judges
 
 
 def _removed_triggers(
-    since: snapshot.Since, changes: list[Change], branch: str | None, history: GitHistory
+    since: Since, changes: list[Change], branch: str | None, history: GitHistory
 ) -> list[Trigger]:
     """By the turn, or by an earlier commit of its branch."""
-    book, objects, start = since.book, since.span.differ.objects, since.snapshot['head']
+    book, objects, start = since.book, since.span.differ.objects, since.snapshot.head
     changed = {change.path for change in changes}
     removed = removed_rules.since(book, objects, [start], changed)
     base = history.base
@@ -225,26 +204,25 @@ def _removed_triggers(
     return removed.judges(branch)
 
 
-def _own_messages(since: snapshot.Since, tip: str, commits: list[Commit]) -> list[tuple[str, str]]:
+def _own_messages(since: Since, tip: str, commits: list[Commit]) -> list[tuple[str, str]]:
     own = {commit.id for commit in commits}
     if not own:
         return []
     revisions = [tip]
-    if start := since.snapshot['head']:
+    if start := since.snapshot.head:
         revisions.append(f'^{start}')
     in_history = messages.of_commits(since.root, (*revisions, '--'))
     return [(commit, message) for commit, message in in_history if commit in own]
 
 
-def _stands(call: ToolCall, since: snapshot.Since, finding: Finding) -> bool:
-    book = since.book
+def _stands(call: ToolCall, since: Since, finding: Finding) -> bool:
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
-        return not RunHistory(call, book).has_met(finding.run)
+        return True
     if finding.action == 'block' or kinds.of(finding.trigger).sets_duties:
         return True
-    if not call.session.was_raised(finding.pit.id, finding.path):
+    if not raised.was_raised(call.session, finding):
         return True
     # The person may have said no to the call that it was raised for.
-    path, start = book.checkout.path(finding.path or ''), since.snapshot['taken']
+    path, start = since.book.checkout.path(finding.path or ''), since.snapshot.taken
     return finding.action == 'ask' and not claims.has_written(call.session, path, start)

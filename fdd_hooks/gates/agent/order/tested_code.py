@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent.turn import submodule_edits
+from fdd_hooks.gates.agent.snapshots import submodule_edits
+from fdd_hooks.gates.agent.snapshots.since import Since
 from fdd_hooks.repo import git
+from fdd_hooks.repo.change import Change
 from fdd_hooks.shell.programs import names
 from fdd_hooks.support import globs
-
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.turn.snapshot import Since
-    from fdd_hooks.repo.change import Change
 
 _SOURCE_SUFFIXES = names(
     '.py .pyi .pyx .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .go .rs .rb .php .java .kt '
@@ -28,14 +25,14 @@ def differing_paths(since: Since, voiding: list[str]) -> list[str]:
     if not paths:
         return []
     # Git lists a file that has left the index, as after `git reset HEAD~`, whatever it holds.
-    changes = since.span.differ.changes(since.snapshot['head'])
-    unindexed = _untracked(since.root) - since.snapshot['files'].keys()
+    changes = since.span.differ.changes(since.snapshot.head)
+    unindexed = _untracked(since.root) - since.snapshot.files.keys()
     same = {each.path for each in changes if each.path in unindexed and _is_same(each)}
     return [path for path in paths if path not in same]
 
 
 def _differing_in_submodules(since: Since) -> list[str]:
-    then, now = since.snapshot['in_submodules'], submodule_edits.digests(since.root)
+    then, now = since.snapshot.in_submodules, submodule_edits.digests(since.root)
     return sorted(path for path in {*then, *now} if then.get(path) != now.get(path))
 
 
@@ -54,7 +51,7 @@ def own_output(since: Since, changed: list[str], last_time: list[str]) -> set[st
     if not others:
         return set()
     options = ['-z']
-    if head := since.snapshot['head']:
+    if head := since.snapshot.head:
         options.append(f'--with-tree={head}')
     tracked = set(git.fields(git.run(since.root, 'ls-files', *options)))
     return {path for path in others if path in last_time or path not in tracked}

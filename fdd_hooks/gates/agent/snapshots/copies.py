@@ -23,7 +23,7 @@ Keep = Callable[[str, FileContent], Copy | None]
 LOST_LINE = '(a line of which no copy was kept)'
 
 
-class Keeper:
+class Copier:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
 
@@ -35,7 +35,7 @@ class Keeper:
     def _may_be_secret(self, path: str, content: FileContent) -> bool:
         if self._cannot_tell or masking.is_secret_name(path):
             return True
-        if any(trigger.covers('paths', path) for trigger in self._hiding):
+        if any(kinds.of(trigger).covers(path) for trigger in self._hiding):
             return True
         return masking.holds_key(content.text)
 
@@ -50,7 +50,7 @@ class Keeper:
     def _hiding(self) -> list[Trigger]:
         pits = [pit for book in self._books for pit in book.hiding_pits()]
         triggers = [trigger for pit in pits for trigger in pit.triggers]
-        return [trigger for trigger in triggers if kinds.of(trigger).denies_reading(trigger)]
+        return [trigger for trigger in triggers if kinds.of(trigger).denies_reading()]
 
     @cached_property
     def _books(self) -> list[Rulebook]:

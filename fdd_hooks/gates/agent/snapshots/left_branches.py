@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent.turn import file_states
-from fdd_hooks.gates.agent.turn.own_commits import Commit
+from fdd_hooks.gates.agent.snapshots import Snapshot, file_states
+from fdd_hooks.gates.agent.snapshots.own_commits import Commit
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.change import Change, link_renames
 from fdd_hooks.support import files
-
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.session import Snapshot
 
 
 class LeftBranch:
@@ -34,9 +30,9 @@ class LeftBranch:
     def changes(self, snapshot: Snapshot) -> list[Change]:
         """As they stand at the tip, less the uncommitted work that the turn started with."""
         changes = []
-        for change in self.differ.changes(self.commits[0].starts[0]):
+        for change in self.differ.changes(self.commits[0].parent):
             if change.path in self.touched and not _was_there(change, snapshot):
-                then = snapshot['files'].get(change.path)
+                then = snapshot.files.get(change.path)
                 if then and change.after:
                     change = change.with_earlier(file_states.earlier_content(then, change.after))
                 changes.append(change)
@@ -54,11 +50,11 @@ def find(root: str, commits: list[Commit], current: str | None) -> list[LeftBran
 
 
 def _was_there(change: Change, snapshot: Snapshot) -> bool:
-    if change.path not in snapshot['files']:
+    if change.path not in snapshot.files:
         return False
-    then = snapshot['files'][change.path]
+    then = snapshot.files[change.path]
     if then is None or change.after is None:
         return then is None and change.after is None
     data = change.after.data or b''
     # Git may have stored it with other line ends.
-    return then[1] in (None, files.digest(data), files.digest(data.replace(b'\n', b'\r\n')))
+    return then.digest in (None, files.digest(data), files.digest(data.replace(b'\n', b'\r\n')))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.predict import guarded
-from fdd_hooks.gates.agent.turn import copies
+from fdd_hooks.gates.agent.snapshots import copies
+from fdd_hooks.kinds import protect
 from fdd_hooks.kinds.shared import refinements
 from fdd_hooks.model import OPERATIONS, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
@@ -12,11 +15,11 @@ from fdd_hooks.repo.change import FileContent
 from fdd_hooks.support import files, globs
 
 
-class Watched:
-    def __init__(self, triggers: list[Trigger]) -> None:
-        self.triggers = triggers
-        self.paths: list[str] = []
-        self.first_left_out: str | None = None  # where the list was cut short
+@dataclass
+class WatchedFiles:
+    triggers: list[Trigger]
+    paths: list[str] = field(default_factory=list)
+    first_left_out: str | None = None  # where the list was cut short
 
     @property
     def rules(self) -> str | None:
@@ -33,13 +36,13 @@ class Watched:
         return None
 
 
-def find(book: Rulebook) -> Watched:
+def find(book: Rulebook) -> WatchedFiles:
     protecting = [name for name in book.kinds if kinds.get(name).protects_files]
     triggers = list(filter(_judges_changes, book.triggers(book.checkout.branch(), protecting)))
-    watched = Watched(triggers)
+    watched = WatchedFiles(triggers)
     if not triggers:
         return watched
-    prefixes = globs.prefixes(glob for each in triggers for glob in kinds.of(each).path_globs(each))
+    prefixes = globs.prefixes(glob for each in triggers for glob in kinds.of(each).path_globs())
     for count, path in enumerate(guarded.Guarded(book).ignored_files(tuple(prefixes))):
         if count == guarded.MAX_IGNORED_FILES:
             watched.first_left_out = path
@@ -50,7 +53,11 @@ def find(book: Rulebook) -> Watched:
 
 
 def _judges_changes(trigger: Trigger) -> bool:
-    if not kinds.applies_at('agent', trigger) or not kinds.of(trigger).judges_turns(trigger):
+    if not kinds.applies_at('agent', trigger):
         return False
-    permissions = trigger.get('permissions')
-    return permissions is None or any(permissions.get(op) == 'deny' for op in OPERATIONS)
+    try:
+        if not kinds.of(trigger).judges_turns():
+            return False
+    except Exception:  # or no pit would get its snapshot; the turn's check names this one
+        return True
+    return not set(protect.denied(trigger)).isdisjoint(OPERATIONS)

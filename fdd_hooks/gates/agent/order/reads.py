@@ -57,7 +57,7 @@ def _named_files(command: Command, checkout: Checkout) -> set[str]:
 
 
 def any_exists(checkout: Checkout, wanted: list[str], bound: dict[str, str]) -> bool:
-    """On disk or at HEAD, so that deleting a guide lifts no rule."""
+    """On disk or at HEAD, so that deleting a guide meets no precondition."""
     filled = [globs.normalise(globs.fill(glob, bound)) for glob in wanted]
     if any(os.path.isfile(checkout.path(path)) for path in filled):
         return True

@@ -4,15 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent.turn import copies
+from fdd_hooks.gates.agent.snapshots import FileState, Signature, copies
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.support import files
-
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.session import FileState
 
 _MEGABYTE = 1024 * 1024
 _ALL_DIGESTS = 256 * _MEGABYTE
@@ -22,7 +18,7 @@ _COST_OF_OPENING = 16384
 _COARSEST_CLOCK_TICK = 2_000_000_000  # in nanoseconds
 
 
-class Reader:
+class StateReader:
     """Reads files within one budget."""
 
     def __init__(self, root: str) -> None:
@@ -36,22 +32,21 @@ class Reader:
         signatures = {path: signature(os.path.join(self._root, path)) for path in paths}
         found: dict[str, FileState | None] = dict.fromkeys(signatures)
         existing = {path: known for path, known in signatures.items() if known}
-        for path in sorted(existing, key=lambda path: existing[path][1]):
+        for path in sorted(existing, key=lambda path: existing[path].size):
             found[path] = self._state(path, existing[path], keep)
         return found
 
-    def _state(self, path: str, known: tuple[int, ...], keep: copies.Keep | None) -> FileState:
-        size = known[1]
-        if self._digested + size > _ALL_DIGESTS:
-            return known, None, None
+    def _state(self, path: str, known: Signature, keep: copies.Keep | None) -> FileState:
+        if self._digested + known.size > _ALL_DIGESTS:
+            return FileState(signature=known)
         content = FileContent.on_disk(os.path.join(self._root, path))
         if content.data is None:
-            return known, None, None
-        self._digested += size + _COST_OF_OPENING
+            return FileState(signature=known)
+        self._digested += known.size + _COST_OF_OPENING
         copy = None
         if keep and content.is_text(path):
             copy = self._copy(path, content, keep)
-        return known, files.digest(content.data), copy
+        return FileState(signature=known, digest=files.digest(content.data), copy=copy)
 
     def _copy(self, path: str, content: FileContent, keep: copies.Keep) -> copies.Copy | None:
         self._text += len(content.data or b'')
@@ -62,22 +57,25 @@ class Reader:
         return copy if self._copied <= _ALL_COPIES else None
 
 
-def signature(path: str) -> tuple[int, ...] | None:
-    """The mode, the size, and last the time of the latest change. None if there is no file."""
+def signature(path: str) -> Signature | None:
+    """None if there is no file."""
     try:
         info = os.lstat(path)
     except OSError:
         return None
     if os.path.isdir(path) and not os.path.islink(path):  # a submodule
-        return 0, 0, int(git.commit_id(path, 'HEAD') or '0', 16)
-    return info.st_mode, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+        commit = git.commit_id(path, 'HEAD') or '0'
+        return Signature(mode=0, size=0, modified=0, changed=int(commit, 16))
+    return Signature(
+        mode=info.st_mode, size=info.st_size, modified=info.st_mtime_ns, changed=info.st_ctime_ns
+    )
 
 
 def earlier_content(
     then: FileState, now: FileContent, committed: Callable[[], bytes | None] = bytes
 ) -> FileContent:
     """With no copy to compare, none of the text can be blamed on the agent."""
-    _, _, copy = then
+    copy = then.copy
     if copy is None:
         return now
     return FileContent(lambda: copies.restored(copy, [FileContent(committed), now]))
@@ -99,11 +97,11 @@ def change_since(
     before = [earlier_content(then, now, committed)]
     if current is None:
         return Change.between(path, before, None)
-    known, digest, _ = then
-    if digest is None:
+    known = then.signature
+    if then.digest is None:
         is_same = current == known
-    elif current == known and current[-1] < taken - _COARSEST_CLOCK_TICK:
+    elif current == known and current.changed < taken - _COARSEST_CLOCK_TICK:
         is_same = True
     else:
-        is_same = digest == files.digest(now.data or b'') and current[0] == known[0]
+        is_same = then.digest == files.digest(now.data or b'') and current.mode == known.mode
     return None if is_same else Change.between(path, before, now)

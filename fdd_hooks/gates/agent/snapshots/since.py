@@ -1,72 +1,24 @@
-"""Record the state of a checkout, and later tell what the agent has changed since."""
+"""Tell what the agent has changed in a checkout since a snapshot."""
 
 from __future__ import annotations
 
 import os
-import time
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from fdd_hooks.gates.agent.turn import (
-    copies,
+from fdd_hooks.gates.agent.snapshots import (
+    FileState,
+    Snapshot,
     file_states,
     ignored_files,
     left_branches,
     own_commits,
-    submodule_edits,
 )
-from fdd_hooks.gates.agent.turn.left_branches import LeftBranch
+from fdd_hooks.gates.agent.snapshots.left_branches import LeftBranch
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff
 from fdd_hooks.repo.change import Change, FileContent, link_renames
 from fdd_hooks.repo.span import Uncommitted
 from fdd_hooks.support import text
-
-if TYPE_CHECKING:
-    from fdd_hooks.gates.agent.session import FileState, Snapshot
-
-
-def take(book: Rulebook) -> Snapshot:
-    """For the start of a turn."""
-    reader = file_states.Reader(book.checkout.root)
-    snapshot = _outline(book, reader, copies.Keeper(book).of_uncommitted)
-    snapshot['taken'] = time.time_ns()
-    watched = ignored_files.find(book)
-    snapshot['ignored_by'] = watched.rules
-    snapshot['left_out'] = watched.first_left_out
-    snapshot['ignored'] = reader.states(watched.paths, watched.keep)
-    return snapshot
-
-
-def outline(book: Rulebook, *, with_ignored: bool = False) -> Snapshot:
-    """Only enough to tell whether anything changed. The same files give the same outline."""
-    reader = file_states.Reader(book.checkout.root)
-    snapshot = _outline(book, reader, None)
-    snapshot['in_submodules'] = submodule_edits.digests(book.checkout.root)
-    if with_ignored:
-        watched = ignored_files.find(book)
-        snapshot['ignored_by'] = watched.rules
-        snapshot['ignored'] = reader.states(watched.paths)
-    return snapshot
-
-
-def _outline(book: Rulebook, reader: file_states.Reader, keep: copies.Keep | None) -> Snapshot:
-    checkout = book.checkout
-    span = Uncommitted(checkout, diff.EVERYTHING, None)
-    return {
-        'root': checkout.root,
-        'taken': 0,
-        'head': span.head,
-        'branch': checkout.branch(),
-        'is_midway': own_commits.is_midway(checkout),
-        'reflog': own_commits.reflog_size(checkout),
-        'stashes': own_commits.stashes(checkout),
-        'files': reader.states(span.differ.since(span.head), keep),
-        'ignored': {},
-        'ignored_by': None,
-        'left_out': None,
-        'in_submodules': {},
-    }
 
 
 class Since:
@@ -77,12 +29,11 @@ class Since:
         self.snapshot = snapshot
         self.root = book.checkout.root
         self.span = Uncommitted(book.checkout, diff.EVERYTHING, None)
-        self._sources = snapshot['stashes'] + own_commits.being_squashed(book.checkout)
-        self._candidates: dict[str, Change] | None = None
+        self._sources = snapshot.stashes + own_commits.being_squashed(book.checkout)
 
     @cached_property
     def _all_commits(self) -> list[own_commits.Commit]:
-        return own_commits.since(self.book.checkout, self.snapshot['head'], self.snapshot['reflog'])
+        return own_commits.since(self.book.checkout, self.snapshot.head, self.snapshot.reflog_size)
 
     @cached_property
     def left_branches(self) -> list[LeftBranch]:
@@ -100,46 +51,46 @@ class Since:
 
     def changes(self) -> list[Change]:
         """Of the files that git sees."""
-        snapshot, candidates = self.snapshot, self._touched()
+        snapshot, candidates = self.snapshot, self._touched
         if not candidates:
             return []
-        drift = {change.path: change for change in self.span.differ.changes(snapshot['head'])}
+        drift = {change.path: change for change in self.span.differ.changes(snapshot.head)}
         changes = []
         for path, candidate in sorted(candidates.items()):
-            if path in snapshot['files']:
-                change = self._change(path, snapshot['files'][path])
+            if path in snapshot.files:
+                change = self._change(path, snapshot.files[path])
             elif change := drift.get(path):
                 before = [*change.before, *candidate.before]
                 change = Change.between(path, before, change.after)
             if change and (change := self._without_borrowed_text(change)):
                 changes.append(change)
         # An untracked file that was moved shows in no diff under its old name.
-        known = snapshot['files']
+        known = snapshot.files
         untouched = (self._change(path, known[path]) for path in known if path not in candidates)
         link_renames(changes + [each for each in untouched if each and each.op == 'delete'])
         return changes
 
     def losses(self) -> list[Change]:
         """The uncommitted work that is gone, which no diff shows: deleted, or reset to HEAD."""
-        kept = set(self._touched()).union(*(left.touched for left in self.left_branches))
-        known = self.snapshot['files']
+        kept = set(self._touched).union(*(left.touched for left in self.left_branches))
+        known = self.snapshot.files
         changes = (self._change(path, known[path]) for path in known if path not in kept)
         return [change for change in changes if change]
 
+    @cached_property
     def _touched(self) -> dict[str, Change]:
         """What is uncommitted now, or in one of the turn's commits."""
-        if self._candidates is None:
-            self._candidates = {change.path: change for change in self.span.changes}
-            objects = self.span.differ.objects
-            for commit in reversed(self.commits):  # so that the first commit's `before` wins
-                touched = diff.Differ(self.root, commit.id, objects).changes(*commit.starts)
-                self._candidates |= {change.path: change for change in touched}
-        return self._candidates
+        touched = {change.path: change for change in self.span.changes}
+        objects = self.span.differ.objects
+        for commit in reversed(self.commits):  # so that the first commit's `before` wins
+            changes = diff.Differ(self.root, commit.id, objects).changes(*commit.starts)
+            touched |= {change.path: change for change in changes}
+        return touched
 
     def differing_paths(self) -> list[str]:
         """The files that are not as they were, whatever has been committed or switched to."""
-        known = self.snapshot['files']
-        drifted = self.span.differ.since(self.snapshot['head']).keys() - known.keys()
+        known = self.snapshot.files
+        drifted = self.span.differ.since(self.snapshot.head).keys() - known.keys()
         return sorted(drifted.union(path for path in known if self._change(path, known[path])))
 
     def lacks_copy(self, change: Change) -> bool:
@@ -161,27 +112,30 @@ class Since:
         return change
 
     @cached_property
-    def ignored(self) -> ignored_files.Watched:
+    def ignored(self) -> ignored_files.WatchedFiles:
         return ignored_files.find(self.book)
 
     def ignored_changes(self) -> list[Change]:
         """Of the protected files that git ignores."""
-        known = self.snapshot['ignored']
+        known = self.snapshot.ignored
         paths, rules = self.ignored.paths, self.ignored.rules
         # Otherwise a file that the snapshot lacks may be old, and only now have come into view.
-        if rules is None or rules != self.snapshot['ignored_by']:
+        if rules is None or rules != self.snapshot.ignored_by:
             paths = [path for path in paths if path in known or self._is_recent(path)]
-        watched = sorted({*known, *paths} - self.snapshot['files'].keys())
+        watched = sorted({*known, *paths} - self.snapshot.files.keys())
         changes = (self._change(path, known.get(path)) for path in watched)
         return [change for change in changes if change]
 
+    def all_changes(self) -> list[Change]:
+        return [*self.changes(), *self.losses(), *self.ignored_changes()]
+
     def _is_recent(self, path: str) -> bool:
         signature = file_states.signature(os.path.join(self.root, path))
-        return signature is not None and signature[-1] > self.snapshot['taken']
+        return signature is not None and signature.changed > self.snapshot.taken
 
     def _change(self, path: str, then: FileState | None) -> Change | None:
         def committed() -> bytes | None:
-            head = self.snapshot['head']
+            head = self.snapshot.head
             return self.span.differ.objects.find(head, path) if head else None
 
-        return file_states.change_since(self.root, path, then, self.snapshot['taken'], committed)
+        return file_states.change_since(self.root, path, then, self.snapshot.taken, committed)
