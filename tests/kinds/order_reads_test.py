@@ -49,6 +49,10 @@ def is_lifted(agent, path='db/a.sql'):
         'git show HEAD -- GUIDE.md',
         'grep -c x GUIDE.md; cat other/GUIDE.md',
         'wc -l < GUIDE.md; cat db/a.sql',
+        'true || cat GUIDE.md',
+        'cat db/a.sql || { ls; cat GUIDE.md | head; }',
+        'true || false || cat GUIDE.md',
+        '[[ -d db ]] || cat GUIDE.md',
     ],
 )
 def test_a_command_that_shows_nothing_is_no_read(agent, line):
@@ -74,6 +78,10 @@ def test_a_command_that_shows_nothing_is_no_read(agent, line):
         'awk \'{ print NR ": " $0 }\' GUIDE.md',
         'git show HEAD:GUIDE.md',
         'cd db && cat ../GUIDE.md',
+        'cat GUIDE.md || true',
+        'cat docs/GUIDE.md 2>/dev/null || cat GUIDE.md',
+        'ls || true; cat GUIDE.md',
+        'cd . || exit; cat GUIDE.md',
     ],
 )
 def test_part_of_the_guide_will_do(agent, line):
@@ -141,6 +149,7 @@ def test_nothing_is_owed_in_a_folder_with_no_guide(agent, guide):
         ('Get-Content GUIDE.md -TotalCount 0', False),
         ('Get-Content GUIDE.md | Select-Object -Skip 3', False),
         ('Get-Content GUIDE.md > $null', False),
+        ('git status || Get-Content GUIDE.md', False),
     ],
 )
 def test_what_powershell_shows(agent, line, counts):

@@ -109,6 +109,52 @@ def test_a_run_that_does_no_work_does_not_count(repo, pattern, line, counts):
         assert not reason if counts else 'it checks nothing' in reason
 
 
+@pytest.mark.parametrize(
+    ('pattern', 'line', 'counts'),
+    [
+        ('^pytest', 'pytest ../other', False),
+        ('^pytest', 'python -m pytest -xq -k slow ../other/a_test.py::test_a', False),
+        ('^pytest', 'pytest --tb=short /srv/other', False),
+        ('^pytest', 'pytest trees/side', False),
+        ('^make', 'make test -C ../other', False),
+        ('^make', 'make -j4 --directory=../other test', False),
+        ('^npm', 'npm test --prefix ../other', False),
+        ('^cargo', 'cargo test --manifest-path ../other/Cargo.toml', False),
+        ('^go test', 'go test -race ../other/...', False),
+        ('^pytest', 'pytest --junitxml=/tmp/x', True),
+        ('^pytest', 'pytest --junitxml /tmp/x --basetemp ../scratch -q', True),
+        ('^pytest', 'pytest tests ../other', True),
+        ('^pytest', 'pytest ROOT/tests', True),
+        ('^pytest', 'cd trees && pytest ../tests', True),
+        ('^pytest', 'pytest "$(cat list)" > /tmp/out', True),
+        ('^make', 'make -C trees test OUT=/tmp/x', True),
+        ('^make', 'make -f ../shared.mk test', True),
+        ('^mvn', 'mvn -Dconfig=/etc/app verify', True),
+        ('^go test', 'go test -coverprofile /tmp/cover ./...', True),
+        ('backup', './backup.sh /mnt/backups', True),
+        (r'^pytest \.\./contracts', 'pytest ../contracts', True),
+    ],
+)
+def test_a_run_on_another_folder_does_not_count(repo, pattern, line, counts):
+    repo.rule(**RULE | {'unless_ran': pattern})
+    repo.write('.gitignore', 'trees\n')
+    repo.save()
+    repo.git('worktree', 'add', '-q', 'trees/side')
+    agent = Agent(repo)
+    line = line.replace('ROOT', str(repo.path))
+    in_one_line = push(agent, f'{line} && git push')
+    run(agent, line)
+
+    for reason in (in_one_line, push(agent)):
+        assert not reason if counts else 'outside this checkout' in reason
+
+
+def test_a_failure_in_another_folder_leaves_the_pass_here(agent):
+    run(agent, 'pytest')
+    run(agent, 'pytest ../other', succeeds=False)
+    assert not push(agent)
+
+
 def test_a_run_that_does_no_work_voids_nothing(agent):
     run(agent, 'pytest')
     run(agent, 'pytest --help | head')

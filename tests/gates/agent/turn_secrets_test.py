@@ -22,6 +22,15 @@ def personal_pit(name, source):
     path.write_text(source)
 
 
+def copies_in(value):
+    """Whatever is compressed, in any topic and any shape."""
+    if isinstance(value, bytes):
+        yield zlib.decompress(value)
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from copies_in(item)
+
+
 def kept(repo):
     """All the bytes of both levels' state, with each copy unpacked."""
     state = Path(layout.xdg_folder('XDG_STATE_HOME', '.local/state'))
@@ -29,10 +38,7 @@ def kept(repo):
     found = b''
     for path in paths:
         found += path.read_bytes()
-        if path.parent.name in ('snapshot', 'after-turn'):
-            for _, _, copy in files.unpack(path.read_bytes())['files'].values():
-                if isinstance(copy, bytes):
-                    found += zlib.decompress(copy)
+        found += b''.join(copies_in(files.unpack(path.read_bytes())))
     return found.decode(errors='replace')
 
 
