@@ -110,6 +110,7 @@ def test_the_lines_that_a_read_tool_asks_for(agent, part, counts):
     assert is_lifted(agent) == counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('is_same', [True, False])
 def test_a_read_counts_in_a_worktree_with_the_same_guide(agent, tmp_path, is_same):
     agent.repo.git('worktree', 'add', '-q', str(tmp_path / 'other'))

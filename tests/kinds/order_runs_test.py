@@ -388,6 +388,7 @@ def test_a_push_of_other_files_is_not_lifted(agent, rest, is_lifted):
     assert (not push(agent, rest)) is is_lifted
 
 
+@pytest.mark.slow
 def test_a_scripts_edit_inside_a_submodule_voids_a_run(agent, upstream):
     source = upstream.path.as_uri()
     agent.repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', source, 'lib')

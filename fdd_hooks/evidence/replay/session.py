@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 from fdd_hooks.clients.transcripts.records import PastCall
 from fdd_hooks.evidence.replay import past
 from fdd_hooks.evidence.replay.relocation import Relocation
-from fdd_hooks.evidence.replay.setting import MemoryStore, PastCheckout, PastResolver
-from fdd_hooks.gates.agent import judge
+from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastResolver
+from fdd_hooks.gates.agent import judge, order
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
-from fdd_hooks.gates.agent.session import Session
-from fdd_hooks.gates.agent.turn import runs
 from fdd_hooks.model import Finding
 from fdd_hooks.support import files, text
 from fdd_hooks.support.errors import FddError
@@ -25,7 +23,7 @@ class Replay:
     def __init__(self, checkout: PastCheckout, timeline: past.Timeline, client: Client) -> None:
         self.checkout = checkout
         self.client = client
-        self.session = Session(None, '', MemoryStore())
+        self.session = MemorySession()
         self.past = past.SessionHistory(checkout, timeline)
         self._recorded_branch = ''
         checkout.past_branch = checkout.todays_branch
@@ -47,8 +45,8 @@ class Replay:
         findings = judge.findings(before)
         if problem := before.gave_up or next(iter(before.git_failures), None):
             raise FddError(problem)
-        if after and after.needs_recording():
-            runs.record(after)
+        if after:
+            order.record(after)
         if has_run:
             self._remember(before)
         return typed or _in_words(before), findings

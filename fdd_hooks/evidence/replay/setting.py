@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import Any
 
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
-from fdd_hooks.gates.agent.store import Store
+from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -63,10 +62,10 @@ class PastResolver(CheckoutResolver):
         return self.checkout.ignored(paths)
 
 
-class MemoryStore(Store):
+class MemorySession(Session):
     def __init__(self) -> None:
-        super().__init__(None)
-        self._topics: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        super().__init__(None, '')
+        self._topics: defaultdict[str, dict[str, object]] = defaultdict(dict)
 
     def write(self, topic: str, key: str, value: object) -> bool:
         self.remove(topic, key)
@@ -74,13 +73,13 @@ class MemoryStore(Store):
         self.keep_latest(topic, _MOST_KEYS)
         return True
 
-    def read(self, topic: str, key: str) -> Any:
+    def read(self, topic: str, key: str) -> object:
         return self._topics[topic].get(key)
 
     def remove(self, topic: str, key: str) -> bool:
         return self._topics[topic].pop(key, None) is not None
 
-    def values(self, topic: str) -> list[Any]:
+    def values(self, topic: str) -> list[object]:
         return list(self._topics[topic].values())
 
     def clear(self, topic: str) -> None:

@@ -1,151 +1,149 @@
-"""What is remembered of one session, as small files that hooks running at once can share.
+"""The files that hold one session's state, which hooks running at once can share.
 
-All of it may be deleted or unwritable: no verdict on a tool call rests on it, except that
-an order rule then asks for another run or read. It holds copies of uncommitted files, so only its
-owner can read it. Each `mark_` method tells whether this is the first time.
+All of it may be deleted or unwritable: no verdict on a tool call rests on it, except that an order
+rule then asks for another run or read. It holds copies of uncommitted files, so only its owner can
+read it. Features use it through `topics.py`.
 """
 
 from __future__ import annotations
 
+import os
 import time
 
-from fdd_hooks.gates.agent import topics
-from fdd_hooks.gates.agent.store import Store
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from fdd_hooks.repo.checkout import Checkout
 
-    HeldNote = tuple[int, str, str, str]  # rank, reader, topic, text
-    Snapshot = dict[str, Any]
-
-
-_KEPT_STEPS = 100
+FOR_ONE_TURN = 'turn-'  # starts the name of a topic that the next turn clears
+_KEPT_SESSIONS = 40
+_KEPT_SECONDS = 14 * 24 * 3600
 
 
 class Session:
-    def __init__(self, home: Checkout | None, session_id: str, store: Store | None = None) -> None:
-        folder = None
-        if home:
-            folder = home.shared_state(f'sessions/{files.digest(session_id)}')
-        self.store = store or Store(folder)
+    """A folder for each topic and a file for each key. With no folder, nothing is kept."""
+
+    def __init__(self, home: Checkout | None, session_id: str) -> None:
+        self._folder = home.shared_state(f'sessions/{files.digest(session_id)}') if home else None
         self._others: list[Session] | None = None
 
-    def prune_others(self) -> None:
-        self.store.prune_siblings()
+    def start_turn(self) -> None:
+        self.write('session', 'turn', time.time_ns())
+        for topic in self.names(''):
+            if topic.startswith(FOR_ONE_TURN):
+                self.clear(topic)
+
+    def turn_id(self) -> str:
+        return str(self.read('session', 'turn'))
+
+    def is_writable(self) -> bool:
+        return self.write('session', 'writable', True)
+
+    def mark(self, topic: str, key: str) -> bool:
+        """Of hooks that race, exactly one is told that it was the first."""
+        if not self._prepare(topic):
+            return True
+        try:
+            os.close(os.open(self._path(topic, key), os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except OSError as error:
+            return not isinstance(error, FileExistsError)
+        return True
+
+    def reserve(self, topic: str, key: str) -> str:
+        """The path of a mark that another program sets."""
+        return self._path(topic, key) if self._prepare(topic) else ''
+
+    def written(self, topic: str, key: str) -> int | None:
+        try:
+            return os.stat(self._path(topic, key)).st_mtime_ns if self._folder else None
+        except OSError:
+            return None
+
+    def has(self, topic: str, key: str) -> bool:
+        return bool(self._folder) and os.path.exists(self._path(topic, key))
+
+    def write(self, topic: str, key: str, value: object) -> bool:
+        if not self._prepare(topic):
+            return False
+        return files.write_state(self._path(topic, key), files.pack(value), private=True)
+
+    def overwrite(self, topic: str, key: str, value: object) -> None:
+        if self._prepare(topic):
+            files.overwrite_state(self._path(topic, key), files.pack(value))
+
+    def read(self, topic: str, key: str) -> object:
+        return _load(self._path(topic, key)) if self._folder else None
+
+    def remove(self, topic: str, key: str) -> bool:
+        return bool(self._folder) and files.remove(self._path(topic, key))
+
+    def names(self, topic: str) -> list[str]:
+        try:
+            return os.listdir(f'{self._folder}/{topic}') if self._folder else []
+        except OSError:
+            return []
+
+    def values(self, topic: str) -> list[object]:
+        if not self._folder:
+            return []
+        paths = files.oldest_first(f'{self._folder}/{topic}')
+        return [value for value in map(_load, paths) if value is not None]
+
+    def clear(self, topic: str) -> None:
+        for name in self.names(topic):
+            files.remove(f'{self._folder}/{topic}/{name}')
+
+    def keep_latest(self, topic: str, count: int) -> None:
+        if len(self.names(topic)) > count:
+            for path in files.oldest_first(f'{self._folder}/{topic}')[:-count]:
+                files.remove(path)
 
     def others(self) -> list[Session]:
         """The repository's other sessions, the latest first."""
         if self._others is None:
-            self._others = [Session(None, '', store) for store in self.store.siblings()]
+            folders = [each for each in self._all_folders() if each != self._folder]
+            self._others = list(map(Session._in_folder, folders))
         return self._others
 
-    def is_writable(self) -> bool:
-        return self.store.write('state', 'writable', True)
+    def prune_others(self) -> None:
+        for rank, folder in enumerate(self._all_folders()):
+            try:
+                is_old = time.time() - os.stat(folder).st_mtime > _KEPT_SECONDS
+            except OSError:
+                continue
+            if folder != self._folder and (is_old or rank >= _KEPT_SESSIONS):
+                import shutil
 
-    # The turn.
+                shutil.rmtree(folder, ignore_errors=True)
 
-    def start_turn(self) -> None:
-        self.store.write('state', 'turn', time.time_ns())
-        self.store.clear_starting_with(topics.FOR_ONE_TURN)
-        self.store.clear('paths')
-        self.store.keep_latest('steps', _KEPT_STEPS)
-        self.store.keep_latest('rounds', _KEPT_STEPS)
+    @staticmethod
+    def _in_folder(folder: str) -> Session:
+        session = Session(None, '')
+        session._folder = folder
+        return session
 
-    def turn_id(self) -> str:
-        return str(self.store.read('state', 'turn'))
+    def _all_folders(self) -> list[str]:
+        """Those of the repository's sessions, the latest first."""
+        if not self._folder:
+            return []
+        return list(reversed(files.oldest_first(os.path.dirname(self._folder))))
 
-    def end(self) -> None:
-        from fdd_hooks.gates.agent.turn import baselines, progress
+    def _prepare(self, topic: str) -> bool:
+        if not self._folder:
+            return False
+        if not os.path.isdir(self._folder):
+            self.prune_others()
+        try:
+            os.makedirs(f'{self._folder}/{topic}', exist_ok=True)
+            os.utime(self._folder)  # a session in use is the last to be pruned
+        except OSError:
+            return False
+        return True
 
-        if baselines.has_any(self):
-            progress.note_session_end(self)
+    def _path(self, topic: str, key: str) -> str:
+        return f'{self._folder}/{topic}/{files.digest(key)}'
 
-    def is_turn_open(self) -> bool:
-        return self.store.has('progress', 'open')
 
-    def take_step(self, step: str, taker: str, rivals: tuple[str, ...]) -> bool:
-        """Whether this hook answers a step that is sent to each of two. One of them always does."""
-        is_repeated = not self.store.mark('steps', f'{step} {taker}')  # a denial ends the round
-        if self.store.mark('steps', step) or is_repeated:
-            return True
-        for key in (step, *(f'{step} {rival}' for rival in rivals)):
-            self.store.remove('steps', key)
-        return False
-
-    def take_shared_step(self, step: str, taker: str) -> bool:
-        """As `take_step`, for any number of hooks, of which some may never be called.
-
-        A step may recur with the same payload, so it is for the hook that has seen it most often.
-        """
-        earlier = self.store.sign('rounds', step, taker)
-        return all(earlier.count(taker) >= earlier.count(rival) for rival in set(earlier))
-
-    # The running sub-agent, for a client that does not mark a sub-agent's calls.
-
-    def enter_sub_agent(self) -> None:
-        self.store.write('state', 'sub-agent', str(time.time_ns()))
-
-    def leave_sub_agent(self) -> None:
-        self.store.remove('state', 'sub-agent')
-
-    def sub_agent(self) -> str:
-        return self.store.read('state', 'sub-agent') or ''
-
-    # Notes for the model.
-
-    def mark_delivered(self, key: str) -> bool:
-        return self.store.mark('told', key)
-
-    def was_delivered(self, key: str) -> bool:
-        return self.store.has('told', key)
-
-    def forget_delivered_notes(self) -> None:
-        self.store.clear('told')
-
-    def hold_note(self, key: str, note: HeldNote) -> None:
-        self.store.write('held', key, note)
-
-    def release_note(self, key: str) -> bool:
-        return self.store.remove('held', key)
-
-    def has_held_notes(self) -> bool:
-        return bool(self.store.names('held'))
-
-    def held_notes(self) -> list[HeldNote]:
-        return self.store.values('held')
-
-    # What is reported only once.
-
-    def mark_reported(self, key: str) -> bool:
-        return self.store.mark('said', key)
-
-    def mark_broken_pit(self, path: str, message: str) -> bool:
-        return self.store.mark('broken', f'{path} {message}')
-
-    def mark_exit_codes_unknown(self) -> bool:
-        return self.store.mark('state', 'guessed')
-
-    def mark_raised(self, pit_id: str, path: str | None) -> bool:
-        """A warning or a question before a call, which the end of the turn need not repeat."""
-        return self.store.mark('turn-raised', f'{pit_id} {path}')
-
-    def has_snapshot(self, root: str) -> bool:
-        return self.store.has('snapshot', root)
-
-    def snapshot(self, root: str) -> Snapshot | None:
-        from fdd_hooks.gates.agent.turn import baselines
-
-        return next((vars(each) for each in baselines.starts(self) if each.root == root), None)
-
-    def is_agents_version(self, path: str) -> bool:
-        return bool(self.store.read('blamed', path) == files.digest(files.read(path) or b''))
-
-    def save_paths_of_call(self, key: str, paths: list[str]) -> None:
-        self.store.write('paths', key, paths)
-
-    def paths_of_call(self, key: str) -> list[str]:
-        return self.store.read('paths', key) or []
+def _load(path: str) -> object:
+    return files.unpack(files.read(path) or b'')

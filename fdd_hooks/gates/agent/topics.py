@@ -6,13 +6,13 @@ or that another release wrote in another shape, reads as missing.
 
 from __future__ import annotations
 
+from fdd_hooks.gates.agent.session import FOR_ONE_TURN, Session
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar, Generic, TypeVar
 
     from typing_extensions import Self, dataclass_transform
-
-    from fdd_hooks.gates.agent.session import Session
 
     Value = TypeVar('Value')
 
@@ -31,8 +31,6 @@ else:  # every tool call loads this module, and `typing` and `dataclasses` are s
         def __class_getitem__(cls, _):
             return cls
 
-
-FOR_ONE_TURN = 'turn-'  # starts the name of a topic that the next turn clears
 
 _record_types: dict[str, type[Record]] = {}
 
@@ -66,27 +64,27 @@ class Record(_Fields):
 
 class _Topic:
     def __init__(self, name: str, *, for_one_turn: bool = False) -> None:
-        self._name = FOR_ONE_TURN + name if for_one_turn else name
+        self.name = FOR_ONE_TURN + name if for_one_turn else name
 
     def has(self, session: Session, key: str) -> bool:
-        return session.store.has(self._name, key)
+        return session.has(self.name, key)
 
     def has_any(self, session: Session) -> bool:
-        return bool(session.store.names(self._name))
+        return bool(session.names(self.name))
 
     def written_at(self, session: Session, key: str) -> int | None:
         """In nanoseconds."""
-        return session.store.written(self._name, key)
+        return session.written(self.name, key)
 
     def remove(self, session: Session, key: str) -> bool:
         """Of hooks that race, exactly one is told that it removed it."""
-        return session.store.remove(self._name, key)
+        return session.remove(self.name, key)
 
     def clear(self, session: Session) -> None:
-        session.store.clear(self._name)
+        session.clear(self.name)
 
     def keep_latest(self, session: Session, count: int) -> None:
-        session.store.keep_latest(self._name, count)
+        session.keep_latest(self.name, count)
 
 
 class Marks(_Topic):
@@ -94,11 +92,11 @@ class Marks(_Topic):
 
     def mark(self, session: Session, key: str) -> bool:
         """Of hooks that race, exactly one is told that it was the first."""
-        return session.store.mark(self._name, key)
+        return session.mark(self.name, key)
 
     def reserve(self, session: Session, key: str) -> str:
         """The path of a mark whose file the caller makes. Empty if no state can be kept."""
-        return session.store.reserve(self._name, key)
+        return session.reserve(self.name, key)
 
 
 class Values(_Topic, _Holding[Value]):
@@ -109,23 +107,23 @@ class Values(_Topic, _Holding[Value]):
         self._type = of_type
 
     def read(self, session: Session, key: str) -> Value | None:
-        return self._checked(session.store.read(self._name, key))
+        return self._checked(session.read(self.name, key))
 
     def all(self, session: Session) -> list[Value]:
         """The oldest first."""
-        values = map(self._checked, session.store.values(self._name))
+        values = map(self._checked, session.values(self.name))
         return [value for value in values if value is not None]
 
     def write(self, session: Session, key: str, value: Value) -> bool:
         """Tell whether that worked."""
-        return session.store.write(self._name, key, _stored(value))
+        return session.write(self.name, key, _stored(value))
 
     def overwrite(self, session: Session, key: str, value: Value) -> None:
         """Quicker than `write`, for a small value. A hook that reads meanwhile may miss it."""
-        session.store.overwrite(self._name, key, _stored(value))
+        session.overwrite(self.name, key, _stored(value))
 
     def has_unreadable(self, session: Session) -> bool:
-        return len(self.all(session)) < len(session.store.names(self._name))
+        return len(self.all(session)) < len(session.names(self.name))
 
     def _checked(self, stored: object) -> Value | None:
         try:

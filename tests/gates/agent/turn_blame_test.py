@@ -120,6 +120,7 @@ def test_the_persons_work_may_be_committed_on_another_branch(topic):
     assert agent.send('stop').raw == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('path', ['src/a.py', 'src/untracked.py'])
 def test_new_text_in_a_large_uncommitted_file(topic, path):
     old = 'TODO by the person\n' + ''.join(f'line {n:44}\n' for n in range(50_000))
@@ -283,6 +284,7 @@ def test_recorded_runs_hold_no_copies(topic, duty):
     assert sum(path.stat().st_size for path in state_files(topic)) < at_the_start + 5000
 
 
+@pytest.mark.slow
 def test_only_the_latest_idle_sessions_keep_their_copies(topic):
     for number in range(7):
         started(topic, str(number)).send('stop')

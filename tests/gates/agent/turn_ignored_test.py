@@ -42,6 +42,7 @@ def test_a_large_folder_is_no_different(agent):
     assert 'local/a/b/.env' in agent.shell('rm -rf local').reason
 
 
+@pytest.mark.shortcut
 @pytest.mark.parametrize('folder', ['node_modules', 'local/node_modules', 'dist', 'py312'])
 def test_a_folder_that_a_tool_fills_may_go_and_is_not_walked(agent, monkeypatch, folder):
     listed, scandir = [], os.scandir
@@ -109,6 +110,7 @@ def test_a_rule_on_lines_holds_in_an_ignored_file(agent, field, after, is_report
     assert ('local/.env' in reply.reason) is is_reported and not reply.message
 
 
+@pytest.mark.shortcut
 def test_cleaning_a_large_folder_follows_only_the_covered_files(agent, monkeypatch):
     for number in range(300):
         agent.repo.write(f'local/a/{number}')

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import time
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
 from fdd_hooks.facts import Earlier
 from fdd_hooks.gates.agent.order import reads, required_commands
 from fdd_hooks.gates.agent.order.placed_line import PlacedLine
 from fdd_hooks.gates.agent.order.state import Attempt, OrderState, ReadRecord, RunRecord, version
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.kinds.shared import line_order, order
 from fdd_hooks.support import files, globs
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.facts import Step
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
@@ -43,7 +44,11 @@ class RunHistory(Earlier):
         """Those that wait for a run or a read, on any branch that the call is on."""
         branches = [effects.branch for effects in self.call.effects() if effects.book is self.book]
         branches = branches or [self.book.checkout.branch()]
-        return [trigger for branch in branches for trigger in self.book.recalling_runs(branch)]
+        return [trigger for branch in branches for trigger in self._triggers_on(branch)]
+
+    def _triggers_on(self, branch: str | None) -> list[Trigger]:
+        triggers = Screen(self.book).triggers_for('order', branch)
+        return [trigger for trigger in triggers if kinds.applies_at('agent', trigger)]
 
     # Reads.
 
@@ -140,7 +145,7 @@ class RunHistory(Earlier):
 
     def allow_changes_since(self, run: RunRecord) -> None:
         """For the end of the turn: these were made while the run held."""
-        for trigger in filter(guards_files, self.book.recalling_runs(self.book.checkout.branch())):
+        for trigger in filter(guards_files, self._triggers_on(self.book.checkout.branch())):
             if run_key(trigger) == run.key:
                 for path in self.changed_since(run):
                     if kinds.protects(trigger, path):

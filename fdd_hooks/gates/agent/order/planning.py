@@ -44,7 +44,10 @@ class _Planner:
 
     def _add_required(self, required: list[str]) -> None:
         def asking_for(command: Command) -> list[str]:
-            return [each for each in required if required_commands.may_be_part_of(each, command)]
+            root = self.history.root
+            return [
+                each for each in required if required_commands.may_be_part_of(each, root, command)
+            ]
 
         by_key: dict[str, list[Command]] = {}
         for command in filter(asking_for, self.line.commands):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from fdd_hooks.repo import git
 from fdd_hooks.support import files, globs, text
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.repo.checkout import Checkout

@@ -24,25 +24,36 @@ from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.kinds.shared import line_order
 from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.support import globs, masking
 
 _MOST_OUTPUTS = 200
 
 
-def allow_coming_changes(call: ToolCall, effects: PredictedEffects, found: list[Finding]) -> None:
+def allow_coming_changes(call: ToolCall, found: list[Finding]) -> None:
     """Before a call that was not denied. Its own edits may void the run that allowed them."""
-    state, root = OrderState(call.session), effects.book.checkout.root
+    if call.git_failures:
+        return
+    state = OrderState(call.session)
     objected = {(finding.trigger, finding.path) for finding in found}
-    for trigger in filter(guards_files, effects.candidates()):
+    for effects in call.effects():
+        root = effects.book.checkout.root
         for path in effects.writes:
-            if kinds.protects(trigger, path) and (trigger, path) not in objected:
-                state.allow_coming_change(trigger.pit.id, f'{root}/{path}')
+            for trigger in filter(guards_files, effects.candidates()):
+                if kinds.protects(trigger, path) and (trigger, path) not in objected:
+                    state.allow_coming_change(trigger.pit.id, f'{root}/{path}')
 
 
-def start_runs(call: ToolCall) -> None:
-    """Before a call that was not denied. Until its runs have passed, no earlier one counts."""
+def start_runs(call: ToolCall, books: list[Rulebook]) -> bool:
+    """Before a call that was not denied. Until its runs have passed, no earlier one counts.
+
+    Tell whether it has any.
+    """
+    if call.reading is None:
+        return False
     plan = []
-    for history in _histories(call):
+    for book in books:
+        history = RunHistory(call, book)
         for planned in planning.runs_of_line(history):
             run = planned.run
             is_on_disk = run.root == history.root
@@ -52,17 +63,17 @@ def start_runs(call: ToolCall) -> None:
             plan.append(planned)
     best_key, *_ = _call_keys(call)
     OrderState(call.session).save_plan(best_key, plan)
+    return bool(plan)
 
 
-def record(call: ToolCall) -> bool:
+def record(call: ToolCall, books: list[Rulebook]) -> bool:
     """After a call; tell whether a run in it counts."""
-    plan = _take_plan(call)
+    by_root = {book.checkout.root: RunHistory(call, book) for book in books}
+    plan = _take_plan(call, list(by_root.values()))
     for effects in call.effects():
-        if effects.book.recalls_runs:
-            history = RunHistory(call, effects.book)
+        if history := by_root.get(effects.book.checkout.root):
             _record_reads(history, effects)
             _record_edits(history, effects, plan)
-    by_root = {history.root: history for history in _histories(call)}
     has_counted = False
     for planned in plan:
         root = planned.run.root
@@ -74,11 +85,6 @@ def record(call: ToolCall) -> bool:
     return has_counted
 
 
-def _histories(call: ToolCall) -> list[RunHistory]:
-    books = dict.fromkeys(effects.book for effects in call.effects())
-    return [RunHistory(call, book) for book in books if book.recalls_runs]
-
-
 def _call_keys(call: ToolCall) -> list[str]:
     """The best first. Not every client gives a call an id, or the same one before and after."""
     event = call.event
@@ -86,14 +92,14 @@ def _call_keys(call: ToolCall) -> list[str]:
     return [f'{event.call_id} {plain}', plain] if event.call_id else [plain]
 
 
-def _take_plan(call: ToolCall) -> list[PlannedRun]:
+def _take_plan(call: ToolCall, histories: list[RunHistory]) -> list[PlannedRun]:
     if call.reading is None:
         return []
     state = OrderState(call.session)
     for key in _call_keys(call):
         if (plan := state.take_plan(key)) is not None:
             return plan
-    return [planned for history in _histories(call) for planned in planning.runs_of_line(history)]
+    return [planned for history in histories for planned in planning.runs_of_line(history)]
 
 
 def _finish(history: RunHistory, planned: PlannedRun) -> bool:
@@ -142,9 +148,10 @@ def _record_edits(history: RunHistory, effects: PredictedEffects, plan: list[Pla
     for trigger in filter(guards_files, history.triggers):
         for path in effects.writes:
             history.state.settle_change(trigger.pit.id, f'{history.root}/{path}')
-    edited = _edited_paths(history, effects)
+    live_runs = history.state.live_runs(history.root)
+    edited = _edited_paths(history, effects) if live_runs else []
     own_keys = [planned.run.key for planned in plan if planned.run.root == history.root]
-    for run in history.state.live_runs(history.root):
+    for run in live_runs:
         voiding = next((path for path in edited if globs.match(run.voiding, path)), None)
         if voiding is None or run.key in own_keys:
             continue

@@ -3,26 +3,43 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from fdd_hooks.shell.model import Command
 from fdd_hooks.shell.options import Options
+from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import files
 
 _WORD_BREAKS = str.maketrans(dict.fromkeys('/;&|()<>`\'"', ' '))
+_EXPANDING = set('<$`*?[{~\\\'"')
 _COSMETIC_OPTIONS = ('q', 'v', 'x', 's', 'verbose', 'silent', 'color', 'no-color', 'tb')
 
 
-def possible_programs(required: str) -> list[str]:
-    return required.translate(_WORD_BREAKS).split()
+def of_line(required: str, root: str) -> list[Command]:
+    return [command for command in read_line(required, root).commands if command.words[0] != 'cd']
 
 
-def may_be_part_of(required: str, command: Command) -> bool:
+@cache
+def fixed_words(required: str, root: str) -> list[list[str]]:
+    """For each of its commands: the program, and the operands that the shell leaves as they are."""
+    spelled_out = required.translate(_WORD_BREAKS).split()
+    plain = {word for word in spelled_out if _EXPANDING.isdisjoint(word)}
+    found = []
+    for command in of_line(required, root):
+        program, *operands = _without_options(command)
+        found.append([program, *(word for word in operands if word in plain)])
+    return found
+
+
+def may_be_part_of(required: str, root: str, command: Command) -> bool:
     """So that a `must_run` with `git diff` does not have each `git log` recorded."""
     program, *operands = _without_options(command)
-    if program == 'cd' or program not in possible_programs(required):
+    if _EXPANDING.isdisjoint(required) and not all(word in required for word in operands):
         return False
-    is_literal = set(required).isdisjoint('<$`*?[{~\\\'"')
-    return not is_literal or all(word in required for word in operands)
+    return any(
+        program == wanted and set(operands).issuperset(fixed)
+        for wanted, *fixed in fixed_words(required, root)
+    )
 
 
 def key(command: Command) -> str:

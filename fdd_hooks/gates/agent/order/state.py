@@ -1,9 +1,9 @@
-"""What a session remembers of its runs and reads. An ordinary edit may load this module."""
+"""What a session remembers of its runs and reads."""
 
 from __future__ import annotations
 
 from fdd_hooks.gates.agent.snapshots import Snapshot
-from fdd_hooks.gates.agent.topics import Record, Values
+from fdd_hooks.gates.agent.topics import Marks, Record, Values
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
@@ -43,6 +43,11 @@ class RunRecord(Attempt):
     rewrote: list[str]  # the files that changed while it ran
     output: list[str]  # those that it wrote itself, if its snapshot is from before that
 
+    @property
+    def is_live(self) -> bool:
+        """It counts, or may yet."""
+        return self.fault in ('', UNFINISHED)
+
 
 class PlannedRun(Record):
     """A run whose call is under way."""
@@ -66,6 +71,10 @@ _SNAPSHOTS = Values('run-snapshots', Snapshot)
 _READS = Values('reads', ReadRecord)  # of all the session's checkouts
 # By pit and path: the version that a protected file was given with the precondition met.
 _ALLOWED = Values('allowed-changes', str, for_one_turn=True)
+_VOIDABLE = Marks('voidable-runs')
+
+# While either holds anything, an edit may void a run, or be one that was allowed before its call.
+TOPICS_THAT_MIND_EDITS = (_VOIDABLE.name, _ALLOWED.name)
 
 
 def _runs_in(root: str) -> Values[RunRecord]:
@@ -76,23 +85,22 @@ class OrderState:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def minds_edits(self, root: str) -> bool:
-        """Whether an edit may void a run, or be one that was allowed before its call."""
-        return _ALLOWED.has_any(self._session) or bool(self.live_runs(root))
-
     # Runs.
 
     def save_run(self, run: RunRecord) -> None:
         runs = _runs_in(run.root)
         runs.write(self._session, run.key, run)
         runs.keep_latest(self._session, _KEPT_RECORDS)
+        if run.voiding and run.is_live:
+            _VOIDABLE.mark(self._session, f'{run.root} {run.key}')
+        else:
+            _VOIDABLE.remove(self._session, f'{run.root} {run.key}')
 
     def run(self, root: str, key: str) -> RunRecord | None:
         return _runs_in(root).read(self._session, key)
 
     def live_runs(self, root: str) -> list[RunRecord]:
-        """Those that count, or may yet."""
-        return [run for run in _runs_in(root).all(self._session) if run.fault in ('', UNFINISHED)]
+        return [run for run in _runs_in(root).all(self._session) if run.is_live]
 
     def save_plan(self, call: str, runs: list[PlannedRun]) -> None:
         _PLANS.write(self._session, call, _Plan(runs=runs))

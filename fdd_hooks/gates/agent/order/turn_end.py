@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import kinds
+from fdd_hooks.gates.agent.order import required_commands
 from fdd_hooks.gates.agent.order.history import RunHistory
 from fdd_hooks.gates.agent.order.state import Attempt, ReadRecord
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
@@ -15,7 +16,6 @@ from fdd_hooks.gates.agent.snapshots.since import Since
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Finding, Trigger
-from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import globs
 
 _CLOCK_TICK = 10_000_000  # in nanoseconds; a file's time may lag the clock by this
@@ -48,9 +48,7 @@ def may_be_answered(call: ToolCall, turn: Since, finding: Finding) -> bool:
 
 
 def _has_passed(history: RunHistory, required: str) -> bool:
-    commands = [
-        each for each in read_line(required, history.root).commands if each.words[0] != 'cd'
-    ]
+    commands = required_commands.of_line(required, history.root)
     return bool(commands) and all(map(history.has_passed, commands))
 
 

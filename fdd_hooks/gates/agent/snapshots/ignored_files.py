@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.predict import guarded
 from fdd_hooks.gates.agent.snapshots import copies
@@ -15,11 +13,11 @@ from fdd_hooks.repo.change import FileContent
 from fdd_hooks.support import files, globs
 
 
-@dataclass
 class WatchedFiles:
-    triggers: list[Trigger]
-    paths: list[str] = field(default_factory=list)
-    first_left_out: str | None = None  # where the list was cut short
+    def __init__(self, triggers: list[Trigger]) -> None:
+        self.triggers = triggers
+        self.paths: list[str] = []
+        self.first_left_out: str | None = None  # where the list was cut short
 
     @property
     def rules(self) -> str | None:

@@ -10,9 +10,12 @@ from __future__ import annotations
 import time
 
 from fdd_hooks.gates.agent.topics import Marks
+from fdd_hooks.gates.agent.turn import calls, progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from fdd_hooks.clients.event import Event
+    from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.shell.model import Reading
 
@@ -26,11 +29,18 @@ _SUSPECTED = Marks('suspected')
 _LINGERING = Marks('lingering')
 
 
+def note_call(call: ToolCall) -> None:
+    if call.event.in_background:
+        note_task(call.session)
+    if call.reading:
+        _note_line(call.session, call.reading)
+
+
 def note_task(session: Session) -> None:
     _SUSPECTED.mark(session, _TASK)
 
 
-def note_line(session: Session, reading: Reading) -> None:
+def _note_line(session: Session, reading: Reading) -> None:
     """`serve &` leaves a process behind, unlike `serve & curl localhost; kill %1`."""
     if not reading.background:
         return
@@ -39,7 +49,7 @@ def note_line(session: Session, reading: Reading) -> None:
         _SUSPECTED.mark(session, _DETACHED)
 
 
-def note_listing(session: Session, *, has_tasks: bool) -> None:
+def _note_listing(session: Session, *, has_tasks: bool) -> None:
     """At the end of a turn, for a client that says whether its tasks are running."""
     is_new = _SUSPECTED.remove(session, _TASK)
     _LINGERING.remove(session, _TASK)
@@ -54,8 +64,27 @@ def is_suspected(session: Session) -> bool:
     return _SUSPECTED.has_any(session)
 
 
-def may_be_running(session: Session) -> bool:
-    return is_suspected(session) or _LINGERING.has_any(session)
+def close_turn(session: Session, event: Event) -> bool:
+    """Forget the calls that are over. Tell whether a command may still be running."""
+    if event.has_background_work is not None:
+        _note_listing(session, has_tasks=event.has_background_work)
+    has_open_calls = calls.close_turn(session, event)
+    return has_open_calls or is_suspected(session) or _LINGERING.has_any(session)
+
+
+def give_up_waiting(session: Session) -> None:
+    """After `close_turn`: the calls that are still running count as tasks in the background."""
+    if calls.has_any(session):
+        note_task(session)
+    calls.forget_running(session)
+
+
+def busy_until(session: Session, event: Event | None) -> int | None:
+    """As `calls.last_end`, with the commands that outlive their calls. None outlives the client."""
+    end = calls.last_end(session, event)
+    if end is None or is_suspected(session):
+        return progress.session_ended_at(session)
+    return end
 
 
 def age(session: Session, *, was_blamed: bool) -> None:

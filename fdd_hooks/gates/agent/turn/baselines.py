@@ -5,6 +5,7 @@ from __future__ import annotations
 from fdd_hooks.gates.agent import authorship
 from fdd_hooks.gates.agent.snapshots import Snapshot
 from fdd_hooks.gates.agent.topics import Marks, Values
+from fdd_hooks.gates.agent.turn import progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,29 +18,25 @@ _UNWATCHED = Marks('unwatched', for_one_turn=True)
 
 def save_start(session: Session, snapshot: Snapshot) -> bool:
     authorship.note_turn_start(session, snapshot.root, snapshot.files)
-    return _AT_START.write(session, snapshot.root, snapshot)
+    is_saved = _AT_START.write(session, snapshot.root, snapshot)
+    if is_saved:
+        progress.note_watched(session, snapshot.root)
+    return is_saved
 
 
 def starts(session: Session) -> list[Snapshot]:
     return _AT_START.all(session)
 
 
-def has_start(session: Session, root: str) -> bool:
-    return _AT_START.has(session, root)
-
-
-def has_any_start(session: Session) -> bool:
-    return _AT_START.has_any(session)
-
-
 def forget_starts(session: Session) -> None:
+    progress.forget_watched(session)
     _AT_START.clear(session)
 
 
 def drop_unreadable_starts(session: Session) -> None:
     """An earlier release kept copies of secret files in its own."""
     if _AT_START.has_unreadable(session):
-        _AT_START.clear(session)
+        forget_starts(session)
 
 
 def leave_unwatched(session: Session, root: str) -> None:
@@ -61,7 +58,3 @@ def ends(session: Session) -> list[Snapshot]:
 
 def forget_ends(session: Session) -> None:
     _AT_END.clear(session)
-
-
-def has_any(session: Session) -> bool:
-    return _AT_START.has_any(session) or _AT_END.has_any(session)

@@ -9,7 +9,7 @@ from fdd_hooks.gates.agent import authorship
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.snapshots import FileState, Snapshot
 from fdd_hooks.gates.agent.snapshots.since import Since
-from fdd_hooks.gates.agent.turn import background, baselines, calls, claims
+from fdd_hooks.gates.agent.turn import background, calls, claims, progress
 from fdd_hooks.model import Finding
 from fdd_hooks.repo.change import Change
 
@@ -47,7 +47,7 @@ def is_by_anothers_script(session: Session, snapshot: Snapshot, finding: Finding
     for other in session.others():
         for call in calls.since(other, start, in_turns_by=first):
             end = calls.ended(other, call.announced) or 0
-            if call.announced <= changed <= end and baselines.has_start(other, snapshot.root):
+            if call.announced <= changed <= end and progress.is_watched(other, snapshot.root):
                 return True
     return False
 

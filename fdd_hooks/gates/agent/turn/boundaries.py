@@ -7,6 +7,7 @@ from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.snapshots import capture
 from fdd_hooks.gates.agent.turn import (
+    background,
     baselines,
     blame,
     calls,
@@ -22,7 +23,6 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.support import text
 
-may_send_back = progress.may_send_back
 _KEPT_IDLE_SESSIONS = 3  # with their snapshots
 _CANNOT_SAVE = (
     'fdd: the end-of-turn check is off, since the state of the turn cannot be saved in {}. '
@@ -83,7 +83,7 @@ def _is_new_turn(hook: HookContext) -> bool:
 def watch(hook: HookContext, book: Rulebook) -> None:
     """Have the end of the turn judge what changes in this checkout from now on."""
     session, root = hook.session, book.checkout.root
-    if baselines.has_start(session, root):
+    if progress.is_watched(session, root):
         return
     if not review.judges_turns(book):
         baselines.leave_unwatched(session, root)
@@ -108,7 +108,7 @@ def _has_lost_its_start(hook: HookContext) -> bool:
 def end(hook: HookContext) -> None:
     session, decision = hook.session, hook.decision
     # What could not be replaced at the prompt is an earlier turn's snapshot.
-    is_left_over = baselines.has_any_start(session) and not progress.is_open(session)
+    is_left_over = progress.is_any_watched(session) and not progress.is_open(session)
     is_stale = is_left_over and not session.is_writable()
     progress.close(session)
     if is_stale or _has_lost_its_start(hook):
@@ -137,7 +137,7 @@ def _watch_after_turn(hook: HookContext) -> None:
     session = hook.session
     baselines.forget_ends(session)
     with Faults(hook.resolver.cwd, hook.decision.messages.append).in_judging('what comes after it'):
-        if not calls.close_turn(session, hook.event):
+        if not background.close_turn(session, hook.event):
             return
         for snapshot in baselines.starts(session):
             checkout = hook.resolver.nearest(snapshot.root)

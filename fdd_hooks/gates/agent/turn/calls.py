@@ -8,7 +8,7 @@ from __future__ import annotations
 import time
 
 from fdd_hooks.gates.agent.topics import Marks, Record, Values
-from fdd_hooks.gates.agent.turn import background, baselines, progress
+from fdd_hooks.gates.agent.turn import progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def key(event: Event) -> str:
 def announce(call: ToolCall, announced: int) -> bool:
     """Before a call that was not denied. False if its end does not matter."""
     event, session = call.event, call.session
-    if event.tool in _KNOWN_TOOLS or event.repeats_call or not baselines.has_any_start(session):
+    if event.tool in _KNOWN_TOOLS or event.repeats_call or not progress.is_any_watched(session):
         return False
     earlier = _CALLS.read(session, key(event))
     record = CallRecord(
@@ -59,27 +59,17 @@ def announce(call: ToolCall, announced: int) -> bool:
     if earlier and earlier.may_last and not ended(session, earlier.announced):
         _CALLS.overwrite(session, earlier.id, earlier)  # the same line is still running
     _CALLS.overwrite(session, key(event), record)
-    if event.in_background:
-        background.note_task(session)
-    if call.reading:
-        background.note_line(session, call.reading)
     return True
 
 
 def settle(session: Session, event: Event) -> None:
     """After a call."""
-    from fdd_hooks.gates.agent.turn import claims
-
-    claims.settle(session, event)
     if record := _CALLS.read(session, key(event)):
         _ENDS.mark(session, str(record.announced))
-    if event.in_background:
-        background.note_task(session)
 
 
 def end_stamp(session: Session, announced: int) -> str:
     """The file that the launcher touches when the call is over, if it starts no Python."""
-    progress.note_more_work(session)
     return _ENDS.reserve(session, str(announced))
 
 
@@ -91,14 +81,14 @@ def has_any(session: Session) -> bool:
     return _CALLS.has_any(session)
 
 
-def busy_until(session: Session, event: Event | None) -> int | None:
+def last_end(session: Session, event: Event | None) -> int | None:
     """When the last command was over: zero if there was none, and None if one may still run.
 
     `event` is one of this session's own.
     """
     ends = [_end(session, record, event) for record in _CALLS.all(session)]
-    if background.is_suspected(session) or None in ends:
-        return progress.session_ended_at(session)
+    if None in ends:
+        return None
     return max(filter(None, ends), default=0)
 
 
@@ -118,9 +108,7 @@ def is_silent(session: Session) -> bool:
 
 
 def close_turn(session: Session, event: Event) -> bool:
-    """Forget the calls that are over. Tell whether a command may still be running."""
-    if event.has_background_work is not None:
-        background.note_listing(session, has_tasks=event.has_background_work)
+    """Forget the calls that are over. Tell whether any is left."""
     turn = _this_turn(session)
     if turn.calls:
         _PAST_TURNS.write(session, str(time.time_ns()), turn)
@@ -129,13 +117,10 @@ def close_turn(session: Session, event: Event) -> bool:
     _CALLS.clear(session)
     for record in running:
         _CALLS.overwrite(session, record.id, record)
-    return bool(running) or background.may_be_running(session)
+    return bool(running)
 
 
-def give_up_waiting(session: Session) -> None:
-    """After `close_turn`: the calls that are still running count as tasks in the background."""
-    if has_any(session):
-        background.note_task(session)
+def forget_running(session: Session) -> None:
     _CALLS.clear(session)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 
 from fdd_hooks.facts import NOT_GATHERED, Facts, files_of
-from fdd_hooks.gates.agent.turn.own_commits import Commit
+from fdd_hooks.gates.agent.snapshots.own_commits import Commit
 from fdd_hooks.repo import git
 from fdd_hooks.repo.base import Base
 from fdd_hooks.repo.change import Change
@@ -54,6 +54,6 @@ def _before(commits: list[Commit], base: Base, root: str) -> Base:
         return base
     for commit in commits:
         if git.is_ancestor(root, commit.id, base.tip):
-            start = commits[0].starts[0]
+            start = commits[0].parent
             return Base(base.name, start, start, named=False)
     return base

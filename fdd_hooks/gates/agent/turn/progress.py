@@ -18,6 +18,7 @@ _FLAGS = Marks('progress')
 _OPEN, _CHECKED, _EXPECTS_PROMPT = 'open', 'checked', 'expects a prompt'
 _NUMBERS = Values('progress-numbers', int)
 _BOUNDARY, _ENDED, _SEND_BACKS = 'boundary', 'ended', 'send-backs'
+_WATCHED = Marks('watched')  # the roots that have a baseline, which a call need not load to know
 
 
 def start(session: Session) -> None:
@@ -35,6 +36,22 @@ def close(session: Session) -> None:
 
 def is_open(session: Session) -> bool:
     return _FLAGS.has(session, _OPEN)
+
+
+def note_watched(session: Session, root: str) -> None:
+    _WATCHED.mark(session, root)
+
+
+def is_watched(session: Session, root: str) -> bool:
+    return _WATCHED.has(session, root)
+
+
+def is_any_watched(session: Session) -> bool:
+    return _WATCHED.has_any(session)
+
+
+def forget_watched(session: Session) -> None:
+    _WATCHED.clear(session)
 
 
 def pass_boundary(session: Session) -> None:
@@ -60,7 +77,7 @@ def was_interrupted(session: Session) -> bool:
 
 
 def note_session_end(session: Session) -> None:
-    if not session_ended_at(session):
+    if is_any_watched(session) and not session_ended_at(session):
         _NUMBERS.write(session, _ENDED, time.time_ns())
 
 

@@ -58,7 +58,7 @@ def _worded(hook: HookContext, findings: list[Finding]) -> str:
 def _is_owed(finding: Finding) -> bool:
     if finding.is_notice:
         return False
-    return finding.action != 'warn' or kinds.of(finding.trigger).sets_duties
+    return finding.action != 'warn' or kinds.of(finding.trigger).has_requirements
 
 
 def _is_for_the_agent(finding: Finding) -> bool:
@@ -71,7 +71,7 @@ def _key(session: Session, findings: list[Finding]) -> str:
     turn = session.turn_id()
 
     def identity(finding: Finding) -> str:
-        if not kinds.of(finding.trigger).sets_duties:
+        if not kinds.of(finding.trigger).has_requirements:
             return f'{turn} {finding.path} {finding.detail}'
         return f'{finding.path} {finding.next_step}' if _is_for_the_agent(finding) else ''
 

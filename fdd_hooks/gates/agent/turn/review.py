@@ -219,7 +219,7 @@ def _stands(call: ToolCall, since: Since, finding: Finding) -> bool:
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
         return True
-    if finding.action == 'block' or kinds.of(finding.trigger).sets_duties:
+    if finding.action == 'block' or kinds.of(finding.trigger).has_requirements:
         return True
     if not raised.was_raised(call.session, finding):
         return True

@@ -90,7 +90,7 @@ def take_over(hook: HookContext) -> None:
     was_interrupted = progress.was_interrupted(session)
     if not was_interrupted:
         _CARRIED.clear(session)  # an end has seen them
-    until = calls.busy_until(session, hook.event)
+    until = background.busy_until(session, hook.event)
     was_blamed = False
     for snapshot in _unchecked_snapshots(session):
         faults = Faults(snapshot.root, hook.decision.messages.append)
@@ -101,9 +101,9 @@ def take_over(hook: HookContext) -> None:
             was_blamed |= bool(found.to_tell())
             if not progress.session_ended_at(session):
                 _tell_of_persons(hook, found)
-    calls.close_turn(session, hook.event)
+    background.close_turn(session, hook.event)
     if was_blamed or progress.session_ended_at(session):
-        calls.give_up_waiting(session)
+        background.give_up_waiting(session)
     background.age(session, was_blamed=was_blamed)
     if progress.session_ended_at(session):
         background.forget(session)
@@ -151,7 +151,9 @@ def _report_abandoned(hook: HookContext, other: Session) -> None:
         faults = Faults(snapshot.root, hook.decision.messages.append)
         with faults.in_judging('what an earlier session left'):
             _tell(
-                hook, _ByAuthor(call, snapshot, calls.busy_until(other, None), faults), _ABANDONED
+                hook,
+                _ByAuthor(call, snapshot, background.busy_until(other, None), faults),
+                _ABANDONED,
             )
     progress.note_check(other)
     if progress.session_ended_at(other):
@@ -192,7 +194,7 @@ def _tell_of_persons(hook: HookContext, found: _ByAuthor) -> None:
 
 
 def _without_requirements(findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if not kinds.of(finding.trigger).sets_duties]
+    return [finding for finding in findings if not kinds.of(finding.trigger).has_requirements]
 
 
 def _latest_change(path: str, finding: Finding) -> int:
