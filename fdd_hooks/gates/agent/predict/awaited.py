@@ -1,0 +1,5 @@
+"""Going."""
+
+
+def may_matter(*_: object) -> bool:
+    return True
