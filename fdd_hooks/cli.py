@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 
 from fdd_hooks import __version__
-from fdd_hooks.reports import advice
+from fdd_hooks.reports import advice, crash
 from fdd_hooks.setup import pointer
 from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError, UsageError, did_you_mean
@@ -69,8 +69,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         _print_error(f'{error.filename or "a system call failed"}: {error.strerror or error}')
         return 1
     except Exception as error:
-        from fdd_hooks.reports import crash
-
         _print_error(crash.report(error))
         return 1
     return code

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from fdd_hooks.clients.config import Config, Defect
+    from fdd_hooks.clients.config import ClientConfig, Defect
     from fdd_hooks.clients.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
         def reply_too_large(self, start: bytes, message: str) -> str:
             """For a payload of which only the start was kept. Deny it if it is a tool call."""
 
-        def config(self) -> Config: ...
+        def config(self) -> ClientConfig: ...
 
     class Guest(Client, Protocol):
         def defects_as_guest(self, source: str) -> list[Defect]:
@@ -111,10 +111,6 @@ INSTRUCTION_FILES = (
     *('/copilot-instructions.md', '.instructions.md', '/.cursorrules'),
 )
 INSTRUCTION_FOLDERS = ('/.claude/rules/', '/.cursor/rules/')
-_PROGRAMS = PROGRAMS
-_SWITCH_FILES = SWITCH_FILES
-_INSTRUCTION_FILES = INSTRUCTION_FILES
-_INSTRUCTION_FOLDERS = INSTRUCTION_FOLDERS
 # The clients that run the default one's config too. Each has a key in its payloads, and a variable
 # for its hooks, that the default one lacks.
 GUESTS = {
@@ -163,7 +159,7 @@ def _find_guest(payload: JsonObject) -> Client | None:
 
 
 def started_by(program: str) -> str | None:
-    name = os.path.basename(program).partition('@')[0]
+    name, _, _version = os.path.basename(program).partition('@')
     return PROGRAMS.get(name.removesuffix('.exe').removesuffix('.cmd'))
 
 

@@ -10,7 +10,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config
+    from fdd_hooks.clients.config import ClientConfig
     from fdd_hooks.support.fast_json import JsonObject
 
 NAME = 'claude'
@@ -39,7 +39,7 @@ reply_unjudged = common.reply_unjudged
 reply_too_large = common.reply_too_large
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config.nested import NestedConfig
 
     events = ('SessionStart', 'UserPromptSubmit', *_TOOL_EVENTS, 'Stop', 'SessionEnd')
@@ -141,7 +141,7 @@ def _notebook_edit(event: Event, arguments: JsonObject) -> Edit:
     mode = text_at(arguments, 'edit_mode') or 'replace'
     source = '' if mode == 'delete' else event.edit_text(arguments, 'new_source')
     cell_id, cell_type = text_at(arguments, 'cell_id'), text_at(arguments, 'cell_type')
-    return notebook.cell_edit(path, mode, cell_id, source, cell_type)
+    return notebook.CellEdit(path, mode, cell_id, source, cell_type)
 
 
 def _read_result(event: Event, result: JsonObject) -> None:

@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config
+    from fdd_hooks.clients.config import ClientConfig
     from fdd_hooks.support.fast_json import JsonObject
 
 NAME = 'codex'
@@ -37,7 +37,7 @@ reply_unjudged = common.reply_unjudged
 reply_too_large = common.reply_too_large
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config.nested import NestedConfig
 
     matchers: dict[str, str | None] = dict.fromkeys(common.EVENTS)
@@ -100,7 +100,7 @@ def _succeeded(payload: JsonObject) -> bool | None:
         from fdd_hooks.clients import codex_transcript
 
         return codex_transcript.exit_code(transcript, text_at(payload, 'tool_use_id')) == 0
-    first_line = text_at(payload, 'tool_response')[:40].partition('\n')[0]
+    first_line, _, _ = text_at(payload, 'tool_response')[:40].partition('\n')
     if first_line.startswith('Exit code: '):
         return first_line == 'Exit code: 0'
     if is_shell:

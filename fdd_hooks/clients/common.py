@@ -60,11 +60,11 @@ def shell_is_powershell() -> bool:
 def read_mcp_call(event: Event, server: str = '') -> None:
     """`mcp__SERVER__TOOL`. `server` is its true name, where the payload has that too."""
     joined = event.client_tool.removeprefix('mcp__')
+    spelt_server, _, tool = joined.partition('__')
     if server:
-        set_mcp(event, server, joined.partition('__')[2])
+        set_mcp(event, server, tool)
     event.set_joined_mcp(joined, '__')
     if not server:
-        spelt_server, _, tool = joined.partition('__')
         _add_own_names(event, spelt_server, tool)
 
 

@@ -13,7 +13,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config, Defect
+    from fdd_hooks.clients.config import ClientConfig, Defect
     from fdd_hooks.clients.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -47,7 +47,7 @@ _EVENTS = {
 }
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config import copilot_settings
     from fdd_hooks.clients.config.flat import FlatConfig
 
@@ -214,7 +214,7 @@ def _read_result(event: Event, result: JsonObject) -> None:
         # A command that failed, or still runs, is a "success" too.
         event.success = event.success and output.rstrip().endswith(' with exit code 0>')
         event.add_shell_output(output)
-        last_line = output.rstrip().rpartition('\n')[2]
+        _, _, last_line = output.rstrip().rpartition('\n')
         if last_line.startswith('<command '):
             event.in_background |= 'background' in last_line or 'still running' in last_line
     elif event.client_tool in ('Grep', 'Glob'):

@@ -14,7 +14,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config, Defect
+    from fdd_hooks.clients.config import ClientConfig, Defect
     from fdd_hooks.clients.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -48,7 +48,7 @@ _RESOURCE_TOOLS = {
 _LONGEST_NOTICE = 900
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config import cursor_settings
     from fdd_hooks.clients.config.flat import FlatConfig
 

@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config
+    from fdd_hooks.clients.config import ClientConfig
     from fdd_hooks.clients.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -54,7 +54,7 @@ reply_unjudged = common.reply_unjudged
 reply_too_large = common.reply_too_large
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config.nested import NestedConfig
 
     matchers: dict[str, str | None] = dict.fromkeys(_EVENTS)

@@ -14,7 +14,7 @@ def files_in(source: str, cwd: str) -> list[str]:
     paths = []
     for found in _MENTION.finditer(source):
         name = found['quoted'] or found['bare'].replace('\\ ', ' ').rstrip('.,;:!?)]}\'"`')
-        without_lines = name.partition('#')[0]
+        without_lines, _, _ = name.partition('#')
         path = os.path.join(cwd, os.path.expanduser(without_lines))
         if os.path.isfile(path):
             paths.append(path)

@@ -50,7 +50,3 @@ class CellEdit(Edit):
         new_lines = set(filter(str.strip, self._source.splitlines()))
         shared = [len(new_lines & set(''.join(cell['source']).splitlines())) for cell in cells]
         return shared.index(max(shared)) if any(shared) else None
-
-
-def cell_edit(path: str, mode: str, cell_id: str, source: str, cell_type: str = '') -> Edit:
-    return CellEdit(path, mode, cell_id, source, cell_type)

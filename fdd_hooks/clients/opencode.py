@@ -12,7 +12,7 @@ from fdd_hooks.support.fast_json import object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.clients.config import Config
+    from fdd_hooks.clients.config import ClientConfig
     from fdd_hooks.clients.event import Decision, Event
     from fdd_hooks.support.fast_json import JsonObject
 
@@ -36,7 +36,7 @@ _PATCH_HEADERS = ('*** Add File:', '*** Update File:', '*** Delete File:', '*** 
 reply_too_large = common.reply_too_large
 
 
-def config() -> Config:
+def config() -> ClientConfig:
     from fdd_hooks.clients.config.opencode_plugin import PluginConfig
 
     return PluginConfig(NAME, CONFIG)

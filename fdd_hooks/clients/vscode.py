@@ -39,7 +39,8 @@ def read_result(event: Event) -> None:
     elif event.in_background:
         event.success = False
     elif 'Command exited with code ' in output:
-        event.success = output.rpartition('Command exited with code ')[2].startswith('0')
+        _, _, code = output.rpartition('Command exited with code ')
+        event.success = code.startswith('0')
     else:
         event.success = None
     event.add_shell_output(output)
@@ -92,7 +93,7 @@ def _notebook(event: Event, arguments: JsonObject) -> None:
         source = event.edit_text(arguments, 'newCode')
     event.tool = 'edit'
     cell_type = 'markdown' if text_at(arguments, 'language') == 'markdown' else ''
-    event.edits.append(notebook.cell_edit(path, mode, cell, source, cell_type))
+    event.edits.append(notebook.CellEdit(path, mode, cell, source, cell_type))
 
 
 def _patch(event: Event, arguments: JsonObject) -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 
 from fdd_hooks import kinds, reports
+from fdd_hooks.authoring import validate
 from fdd_hooks.gates import switches
 from fdd_hooks.gates.git import invocation, record, review
 from fdd_hooks.pits import rulebook
@@ -18,37 +20,43 @@ _IDS = (hook_ids.ALL, *hook_ids.SPLIT)
 _FLAGS = ('--base', '--format', '--verify')
 
 
+@dataclass(frozen=True)
 class _Arguments:
-    """Read by hand: pre-commit appends file names, which may start with a dash."""
+    id: str
+    names: list[str]
+    base: str | None
+    format: str | None
+    verifies: bool
 
-    def __init__(self, argv: list[str]) -> None:
-        self.id, *rest = argv or ['']
-        if self.id not in _IDS:
-            raise FddError(f'there is no hook id `{self.id}`; {did_you_mean(self.id, _IDS)}')
-        self.options: dict[str, str] = {}
-        while rest and rest[0].startswith('--') and not os.path.lexists(rest[0]):
-            flag, has_value, value = rest.pop(0).partition('=')
-            if flag == '--':
-                break
-            if flag not in _FLAGS:
-                raise FddError(f'{self.id} has no flag `{flag}`; {did_you_mean(flag, _FLAGS)}')
-            if flag != '--verify' and not has_value:
-                if not rest:
-                    raise FddError(f'`{flag}` needs a value. Add it to the `args` of {self.id}.')
-                value = rest.pop(0)
-            self.options[flag] = value
-        self.names = rest
-        self.format = self.options.get('--format')
-        if self.format not in (None, *reports.FORMATS):
-            fix = did_you_mean(self.format or '', reports.FORMATS)
-            raise FddError(f'`--format` cannot be `{self.format}`; {fix}')
+
+def _parse(argv: list[str]) -> _Arguments:
+    """By hand: pre-commit appends file names, which may start with a dash."""
+    hook_id, *rest = argv or ['']
+    if hook_id not in _IDS:
+        raise FddError(f'there is no hook id `{hook_id}`; {did_you_mean(hook_id, _IDS)}')
+    options = {}
+    while rest and rest[0].startswith('--') and not os.path.lexists(rest[0]):
+        flag, has_value, value = rest.pop(0).partition('=')
+        if flag == '--':
+            break
+        if flag not in _FLAGS:
+            raise FddError(f'{hook_id} has no flag `{flag}`; {did_you_mean(flag, _FLAGS)}')
+        if flag != '--verify' and not has_value:
+            if not rest:
+                raise FddError(f'`{flag}` needs a value. Add it to the `args` of {hook_id}.')
+            value = rest.pop(0)
+        options[flag] = value
+    form = options.get('--format')
+    if form is not None and form not in reports.FORMATS:
+        raise FddError(f'`--format` cannot be `{form}`; {did_you_mean(form, reports.FORMATS)}')
+    return _Arguments(hook_id, rest, options.get('--base'), form, '--verify' in options)
 
 
 def main(argv: list[str]) -> int:
     if {'-h', '--help'} & set(argv[:2]) and not os.environ.get('PRE_COMMIT'):
         print(f'{__doc__}\n\nids: {", ".join(_IDS)}')
         return 0
-    args = _Arguments(argv)
+    args = _parse(argv)
     checkout = checkouts.here()
     pointer.refresh(checkout)
     book = rulebook.load(checkout)
@@ -56,14 +64,12 @@ def main(argv: list[str]) -> int:
         print(f'fdd-probe {token} {args.id}')
         return 1
     skipped = switches.skipped_ids(os.environ)
-    parts = [
-        p for p in hook_ids.SPLIT if p == args.id or (args.id == hook_ids.ALL and p not in skipped)
-    ]
+    not_skipped = [part for part in hook_ids.SPLIT if part == args.id or part not in skipped]
+    parts = not_skipped if args.id == hook_ids.ALL else [args.id]
     is_for_messages = bool(kinds.needing('messages', _kinds_of([args.id])))
     if message := invocation.message_file(checkout, args.names, is_for_messages):
         if is_for_messages and not os.environ.get('PRE_COMMIT'):
-            # The launcher names this one id for the whole stage.
-            parts = [part for part in hook_ids.SPLIT if part == args.id or part not in skipped]
+            parts = not_skipped  # the launcher names this one id for the whole stage
         report = review.review_message(book, message, _kinds_of(parts))
     else:
         report = _review_change(book, args, parts)
@@ -75,11 +81,11 @@ def main(argv: list[str]) -> int:
 def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) -> Report:
     checkout = book.checkout
     names = [_from_root(checkout, name) for name in args.names]
-    scope = invocation.scope(checkout, names, args.options.get('--base'))
+    scope = invocation.scope(checkout, names, args.base)
     if not names and not os.environ.get('PRE_COMMIT'):
         scope.names = review.all_files(checkout) if scope.is_whole else None
     scope.kinds = _kinds_of(parts)
-    scope.verifies = '--verify' in args.options
+    scope.verifies = args.verifies
     if invocation.is_later_part(checkout, args.id, names):
         scope.kinds = kinds.needing('files', scope.kinds)
         report = review.review(book, scope)
@@ -88,8 +94,6 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         return report
     report = review.review(book, scope) if scope.kinds else Report()
     if hook_ids.VALIDATE in parts:
-        from fdd_hooks.authoring import validate
-
         # Advice on globs at every commit would be noise, unless the commit could have caused it.
         is_thorough = args.id != hook_ids.ALL or scope.gate == 'ci' or validate.is_due(scope.span)
         report.problems = validate.problems(book, is_thorough=is_thorough)

@@ -53,9 +53,12 @@ def run(args: argparse.Namespace) -> int:
     try:
         return _run(args)
     except FddError as error:
-        if args.user:  # or its advice would act on a team's pack
-            error.args = (personal.respell(str(error)),)
-        raise
+        if not args.user:
+            raise
+        message = personal.respell(str(error))  # or its advice would act on a team's pack
+        if isinstance(error, UsageError):
+            raise UsageError(message) from error
+        raise FddError(message) from error
 
 
 def _run(args: argparse.Namespace) -> int:

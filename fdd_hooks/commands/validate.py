@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
-from typing import Any
+from typing import TypedDict
 
 from fdd_hooks import reports
 from fdd_hooks.authoring import personal, validate
@@ -16,6 +16,14 @@ from fdd_hooks.setup import sparse
 from fdd_hooks.support import text
 
 EXAMPLE = 'fdd validate --id PIT-3FA9C2'
+
+
+class _FileReport(TypedDict):
+    id: str | None
+    path: str
+    valid: bool
+    errors: list[str]
+    warnings: list[str]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,9 +76,9 @@ def _narrow(
     return [pit], [problem for problem in problems if problem.path == pit.path]
 
 
-def _by_file(pits: list[Pit], problems: list[Problem]) -> list[dict[str, Any]]:
+def _by_file(pits: list[Pit], problems: list[Problem]) -> list[_FileReport]:
     ids = {pit.path: pit.id for pit in pits}
-    rows: dict[str, dict[str, Any]] = {
+    rows: dict[str, _FileReport] = {
         path: {'id': ids.get(path), 'path': path, 'valid': True, 'errors': [], 'warnings': []}
         for path in sorted({*ids, *(problem.path for problem in problems)})
     }

@@ -101,7 +101,7 @@ def _follow(fetched: Fetched, inside: dict[str, TreeEntry], path: str) -> TreeEn
 
 
 def _leaves(path: str) -> bool:
-    return posixpath.isabs(path) or path.partition('/')[0] == '..'
+    return posixpath.isabs(path) or f'{path}/'.startswith('../')
 
 
 def _read_file(fetched: Fetched, path: str, entry: TreeEntry) -> bytes:

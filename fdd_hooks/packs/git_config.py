@@ -29,7 +29,8 @@ def _settings(folder: str, *options: str) -> list[Setting]:
     settings = []
     for entry in git.fields(git.run(folder, *options, 'config', '-z', '--list')):
         key, has_value, value = entry.partition('\n')
-        if key in _FOR_CONNECTING or key.partition('.')[0] not in _OWN_SECTIONS:
+        section, _, _ = key.partition('.')
+        if key in _FOR_CONNECTING or section not in _OWN_SECTIONS:
             settings.append((key, value if has_value else 'true'))
     return settings
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import posixpath
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -128,7 +129,7 @@ class Store:
         return edits
 
     def _link_above(self, path: str) -> str | None:
-        while path := path.rpartition('/')[0]:
+        while path := posixpath.dirname(path):
             if (self._packs / path).is_symlink():
                 return path
         return None

@@ -33,7 +33,8 @@ def public(url: str) -> str:
         return url
     user = ''
     if parts['user'] and 'ssh' in parts['scheme'].lower():
-        user = f'{parts["user"].partition(":")[0]}@'
+        name, _, _password = parts['user'].partition(':')
+        user = f'{name}@'
     return f'{parts["scheme"]}{user}{parts["rest"]}'
 
 

@@ -5,14 +5,34 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from typing import Any
+from typing import Any, TypedDict
 
-from fdd_hooks.model import Finding, Pit, Trigger, Weakening
+from fdd_hooks.model import Finding, Override, Pit, Trigger, Weakening
 from fdd_hooks.pits.acks import Ack
 from fdd_hooks.reports import Report, wording
 from fdd_hooks.support import text
 
 _SURROGATES = re.compile(r'[\ud800-\udfff]+')
+
+
+class TriggerResult(TypedDict, total=False):
+    """The first five fields are always there."""
+
+    pitfallId: str
+    pitfallTitle: str
+    triggerIndex: int
+    kind: str
+    triggered: bool
+    override: Override | None
+    matches: list[str]
+    changedFiles: list[str]
+    blocked: bool
+    message: str
+    findings: list[dict[str, object]]
+    action: str
+    error: str
+    acknowledged: list[dict[str, object]]
+    range: str
 
 
 def render(report: Report) -> str:
@@ -32,7 +52,7 @@ def render(report: Report) -> str:
     return json.dumps(_unicode(results), indent=2)
 
 
-def _trigger_results(report: Report) -> list[dict[str, Any]]:
+def _trigger_results(report: Report) -> list[TriggerResult]:
     standing = _by_trigger(report.findings)
     found = itertools.chain(report.findings, *report.excused.values())
     results = {}
@@ -69,8 +89,8 @@ def _unicode(value: Any) -> Any:
     return value
 
 
-def _result(trigger: Trigger, findings: list[Finding]) -> dict[str, Any]:
-    result: dict[str, Any] = {
+def _result(trigger: Trigger, findings: list[Finding]) -> TriggerResult:
+    result: TriggerResult = {
         'pitfallId': trigger.pit.id,
         'pitfallTitle': trigger.pit.title,
         'triggerIndex': trigger.index,
@@ -102,7 +122,7 @@ def _match(finding: Finding) -> str:
     return finding.path or finding.detail
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding) -> dict[str, object]:
     fields = {
         'path': finding.path,
         'line': finding.line,
@@ -114,7 +134,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _excused(ack: Ack, findings: list[Finding]) -> dict[str, Any]:
+def _excused(ack: Ack, findings: list[Finding]) -> dict[str, object]:
     return {
         'ack': ack.path,
         'reason': ack.reason,
@@ -123,7 +143,7 @@ def _excused(ack: Ack, findings: list[Finding]) -> dict[str, Any]:
     }
 
 
-def _weakening(weakening: Weakening) -> dict[str, Any]:
+def _weakening(weakening: Weakening) -> TriggerResult:
     pit = weakening.pit
     return {
         'pitfallId': pit.id if pit else weakening.path,
@@ -135,7 +155,7 @@ def _weakening(weakening: Weakening) -> dict[str, Any]:
     }
 
 
-def _overridden(pit: Pit) -> dict[str, Any]:
+def _overridden(pit: Pit) -> TriggerResult:
     return {
         'pitfallId': pit.id,
         'pitfallTitle': pit.title,
@@ -147,7 +167,7 @@ def _overridden(pit: Pit) -> dict[str, Any]:
     }
 
 
-def _notice(message: str) -> dict[str, Any]:
+def _notice(message: str) -> TriggerResult:
     return {
         'pitfallId': '',
         'pitfallTitle': '',
@@ -158,7 +178,7 @@ def _notice(message: str) -> dict[str, Any]:
     }
 
 
-def _error(message: str, path: str = '') -> dict[str, Any]:
+def _error(message: str, path: str = '') -> TriggerResult:
     return {
         'pitfallId': path,
         'pitfallTitle': '',

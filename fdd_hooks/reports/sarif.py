@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any
 from urllib.parse import quote
 
 from fdd_hooks import __version__
@@ -15,7 +14,10 @@ from fdd_hooks.support import text
 
 _SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json'
 _LEVELS = {'block': 'error', 'ask': 'warning', 'warn': 'warning', 'note': 'note'}
-_VALIDATE = {'id': 'fdd-validate', 'shortDescription': {'text': 'The files in .fdd are valid'}}
+_VALIDATE: dict[str, object] = {
+    'id': 'fdd-validate',
+    'shortDescription': {'text': 'The files in .fdd are valid'},
+}
 
 
 def render(report: Report) -> str:
@@ -46,15 +48,15 @@ def render(report: Report) -> str:
     return json.dumps({'$schema': _SCHEMA, 'version': '2.1.0', 'runs': [run]}, indent=2)
 
 
-def _notification(level: str, message: str) -> dict[str, Any]:
+def _notification(level: str, message: str) -> dict[str, object]:
     return {'level': level, 'message': _message([message])}
 
 
-def _rule(pit: Pit) -> dict[str, Any]:
+def _rule(pit: Pit) -> dict[str, object]:
     return {'id': pit.id, 'shortDescription': {'text': text.printable(pit.title)}}
 
 
-def _of_finding(finding: Finding) -> dict[str, Any]:
+def _of_finding(finding: Finding) -> dict[str, object]:
     parts = [finding.pit.title, finding.detail, *wording.advice([finding])]
     level = _LEVELS[finding.action]
     if finding.path:
@@ -63,7 +65,7 @@ def _of_finding(finding: Finding) -> dict[str, Any]:
     return _result(finding.pit.id, level, parts, finding.pit.path, finding.trigger.line)
 
 
-def _suppression(ack: Ack) -> dict[str, Any]:
+def _suppression(ack: Ack) -> dict[str, object]:
     return {
         'kind': 'external',
         'status': 'accepted',
@@ -72,7 +74,7 @@ def _suppression(ack: Ack) -> dict[str, Any]:
     }
 
 
-def _location(path: str, line: int | None) -> dict[str, Any]:
+def _location(path: str, line: int | None) -> dict[str, object]:
     physical = {
         'artifactLocation': {'uri': quote(os.fsencode(path))},
         'region': {'startLine': line or 1},
@@ -80,7 +82,9 @@ def _location(path: str, line: int | None) -> dict[str, Any]:
     return {'physicalLocation': physical}
 
 
-def _result(rule: str, level: str, parts: list[str], path: str, line: int | None) -> dict[str, Any]:
+def _result(
+    rule: str, level: str, parts: list[str], path: str, line: int | None
+) -> dict[str, object]:
     return {
         'ruleId': rule,
         'level': level,

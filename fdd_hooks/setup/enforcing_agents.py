@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from fdd_hooks import clients, kinds
 from fdd_hooks.clients import switches
@@ -11,6 +12,11 @@ from fdd_hooks.model import Finding, Trigger
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup.generated import generator, launcher
 from fdd_hooks.support.errors import FddError
+
+
+class _Lack(NamedTuple):
+    cause: str
+    fix: str
 
 
 def is_watched(trigger: Trigger) -> bool:
@@ -29,38 +35,37 @@ def findings(checkout: Checkout, triggers: Iterable[Trigger]) -> list[Finding]:
     lack = _lack(checkout) if waiting else None
     if lack is None:
         return []
-    cause, fix = lack
     found = []
     for trigger in waiting:
-        detail = f'nothing enforces this rule, since {cause}'
-        finding = Finding(trigger, trigger.pit.path, detail, line=trigger.line, next_step=fix)
+        detail = f'nothing enforces this rule, since {lack.cause}'
+        finding = Finding(trigger, trigger.pit.path, detail, line=trigger.line, next_step=lack.fix)
         finding.action = 'warn' if finding.action == 'warn' else 'block'
         finding.error = True
         found.append(finding)
     return found
 
 
-def _lack(checkout: Checkout) -> tuple[str, str] | None:
+def _lack(checkout: Checkout) -> _Lack | None:
     try:
         agents = generator.set_up_agents(checkout)
         faults = [_fault(checkout, name) for name in agents]
     except FddError as error:
-        return str(error).removesuffix('.'), 'Mend that file.'
+        return _Lack(str(error).removesuffix('.'), 'Mend that file.')
     if agents:
         return faults[0] if all(faults) else None
     if generator.may_be_set_up_elsewhere(checkout):
         return None
-    return 'no agent is set up', 'Run `fdd generate`, and commit what it writes.'
+    return _Lack('no agent is set up', 'Run `fdd generate`, and commit what it writes.')
 
 
-def _fault(checkout: Checkout, name: str) -> tuple[str, str] | None:
+def _fault(checkout: Checkout, name: str) -> _Lack | None:
     client = clients.get(name)
     broken = generator.stale_files(checkout, [name]).broken
     if client.CONFIG in broken:
-        return f'{client.CONFIG} is stale', 'Run `fdd generate`.'
+        return _Lack(f'{client.CONFIG} is stale', 'Run `fdd generate`.')
     if launcher.PATH in broken and not os.path.exists(checkout.path(launcher.PATH)):
-        return f'{launcher.PATH} is missing', 'Run `fdd generate`.'
+        return _Lack(f'{launcher.PATH} is missing', 'Run `fdd generate`.')
     for switch in switches.find(name, checkout.root):
         if switch.path == client.CONFIG:  # any other file is one person's choice
-            return f'`{switch.setting}` in {switch.path} turns the hooks off', 'Remove it.'
+            return _Lack(f'`{switch.setting}` in {switch.path} turns the hooks off', 'Remove it.')
     return None

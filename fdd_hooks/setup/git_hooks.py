@@ -61,10 +61,11 @@ def configured_folder(checkout: Checkout) -> str | None:
     """
     query = ('config', '-z', '--show-scope', '--type=path', '--get-all', 'core.hooksPath')
     answer = git.fields(git.ask(checkout.root, *query))
-    saved = [
-        path for scope, path in zip(answer[::2], answer[1::2], strict=False) if scope != 'command'
-    ]
-    return os.path.normpath(checkout.path(saved[-1])) if saved else None
+    scopes, paths = answer[::2], answer[1::2]
+    saved = [path for scope, path in zip(scopes, paths, strict=False) if scope != 'command']
+    if not saved:
+        return None
+    return os.path.normpath(checkout.path(saved[-1]))
 
 
 def private_folder(checkout: Checkout) -> str:

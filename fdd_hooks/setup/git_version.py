@@ -13,7 +13,9 @@ MINIMUM = (2, 31)
 
 
 def require(checkout: Checkout) -> None:
-    found = re.search(r'(\d+)\.(\d+)\S*', git.line(checkout.root, 'version') or '')
-    if found and (int(found[1]), int(found[2])) < MINIMUM:
+    found = re.search(
+        r'(?P<major>\d+)\.(?P<minor>\d+)\S*', git.line(checkout.root, 'version') or ''
+    )
+    if found and (int(found['major']), int(found['minor'])) < MINIMUM:
         needed = '.'.join(map(str, MINIMUM))
         raise FddError(f'git {found[0]} is too old for the hooks. Install {needed} or later.')

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from fdd_hooks import kinds
 
 ALL = 'fdd-all'
@@ -30,9 +28,9 @@ def reads(fact: str, hook_id: str) -> bool:
     return hook_id == ALL
 
 
-def settings(hook_id: str, command: str, language: str) -> dict[str, Any]:
+def settings(hook_id: str, command: str, language: str) -> dict[str, object]:
     """An entry for the manifest or for a local hook. `command` starts fdd-hooks."""
-    entry: dict[str, Any] = {
+    entry: dict[str, object] = {
         'id': hook_id,
         'name': _NAMES.get(hook_id) or f'fdd {kinds.get(KINDS[hook_id]).title}',
         'entry': f'{command} hook {hook_id}',

@@ -25,7 +25,7 @@ from fdd_hooks.setup import (
 from fdd_hooks.setup.generated import agent_config, generator, launcher
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
 from fdd_hooks.setup.precommit_config import extras, source
-from fdd_hooks.setup.precommit_config.edit import Config
+from fdd_hooks.setup.precommit_config.edit import RunnerConfig
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
@@ -52,7 +52,7 @@ def set_up(
     pits = rulebook.load(checkout).pits
     report = Report(has_pits=bool(pits))
     configs = precommit_edit.open_all(checkout)
-    listed_source = next(filter(None, map(Config.source, configs)), None)
+    listed_source = next(filter(None, map(RunnerConfig.source, configs)), None)
     chosen = source.choose(checkout, repo, rev, listed_source)
     needs_messages = 'messages' in kinds.needs(trigger for pit in pits for trigger in pit.triggers)
     agents = list(dict.fromkeys(named_agents or _agents_in_use(checkout, report)))
@@ -183,7 +183,7 @@ def _obstacle(checkout: Checkout, name: str) -> str | None:
     return None
 
 
-def _list_ids(config: Config, chosen: source.Source, split: bool, report: Report) -> None:
+def _list_ids(config: RunnerConfig, chosen: source.Source, split: bool, report: Report) -> None:
     listed, before = config.ids(), config.source()
     if before not in (None, chosen):
         config.move_to(chosen)
@@ -215,7 +215,7 @@ def _list_ids(config: Config, chosen: source.Source, split: bool, report: Report
         )
 
 
-def _skip_on_pre_commit_ci(config: Config, report: Report) -> None:
+def _skip_on_pre_commit_ci(config: RunnerConfig, report: Report) -> None:
     if config.ids_on_pre_commit_ci():
         config.skip_on_pre_commit_ci()
         report.notes.append(

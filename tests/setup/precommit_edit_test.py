@@ -6,7 +6,7 @@ import yaml
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.setup import git_hooks, plan, precommit_config
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
-from fdd_hooks.setup.precommit_config.edit import Config
+from fdd_hooks.setup.precommit_config.edit import RunnerConfig
 from fdd_hooks.setup.precommit_config.source import LOCAL, Source
 from fdd_hooks.support import configs
 from fdd_hooks.support.errors import FddError
@@ -43,7 +43,7 @@ ci:
 def edited(repo, source, edit):
     repo.write(NAME, source)
     checkout = checkouts.find(str(repo.path))
-    config = Config(checkout)
+    config = RunnerConfig(checkout)
     edit(config)
     plan.apply(checkout, config.changes())
     return repo.read(NAME)
@@ -177,7 +177,7 @@ TOML_TABLES = '[[repos]]\nrepo = "builtin"\n\n[[repos.hooks]]\nid = "check-yaml"
 def edited_toml(repo, source, *edits):
     repo.write('prek.toml', source)
     checkout = checkouts.find(str(repo.path))
-    config = Config(checkout)
+    config = RunnerConfig(checkout)
     for edit in edits:
         edit(config)
     plan.apply(checkout, config.changes())
@@ -264,5 +264,5 @@ def test_a_local_hook_has_no_environment_for_a_package(repo):
     ],
 )
 def test_pre_commit_ci_skips_our_ids(repo, block, skip):
-    after = edited(repo, with_ours(repo, block + CLASSIC), Config.skip_on_pre_commit_ci)
+    after = edited(repo, with_ours(repo, block + CLASSIC), RunnerConfig.skip_on_pre_commit_ci)
     assert yaml.safe_load(after)['ci']['skip'] == skip

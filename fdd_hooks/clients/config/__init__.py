@@ -34,7 +34,7 @@ class Defect(NamedTuple):
     advice: str
 
 
-class Config(Protocol):
+class ClientConfig(Protocol):
     """Each method takes the file's text, empty if there is none. A broken one raises FileError."""
 
     @property
@@ -53,7 +53,7 @@ class Config(Protocol):
 
     def probe(self, source: str, root: str) -> Probe | Defect: ...
 
-    def at_user_level(self, path: str, launcher: str) -> Config:
+    def at_user_level(self, path: str, launcher: str) -> ClientConfig:
         """For the user's own file. `launcher` is its path from the home folder."""
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from fdd_hooks.clients import config
-from fdd_hooks.clients.config.nested import Entry, NestedConfig, event_lists, expect
+from fdd_hooks.clients.config.nested import HandlerPlace, NestedConfig, event_lists, expect
 from fdd_hooks.support.json_edit import JsonEditor
 
 
@@ -31,17 +31,17 @@ class FlatConfig(NestedConfig):
         defects = self.check(self._parse(source), os.path.join(root, self.path))
         return next(defects, None) or super().probe(source, root)
 
-    def _entries(self, document: JsonEditor) -> Iterator[Entry]:
+    def _entries(self, document: JsonEditor) -> Iterator[HandlerPlace]:
         """A handler holds its own matcher, so it stands for its group too."""
         for event, handlers in event_lists(document, lambda key: True):
             for handler in handlers.items:
                 expect(document, handler, 'object', 'each hook')
-                yield Entry(event, handlers, handler, handlers, handler)
+                yield HandlerPlace(event, handlers, handler, handlers, handler)
 
     def _new_item(self, event: str) -> dict[str, object]:
         return dict(self._handler(event))
 
-    def _remove(self, document: JsonEditor, entry: Entry) -> None:
+    def _remove(self, document: JsonEditor, entry: HandlerPlace) -> None:
         """`hooks` stays, since a client may refuse a file without it."""
         hooks = document.root.get('hooks')
         assert hooks

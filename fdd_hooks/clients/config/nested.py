@@ -21,7 +21,7 @@ _TURN_ENDS = ('Stop', 'AfterAgent')
 _SHAPES = {'object': 'an object, `{...}`', 'array': 'a list, `[...]`'}
 
 
-class Entry(NamedTuple):
+class HandlerPlace(NamedTuple):
     """One handler, with all that encloses it."""
 
     event: str
@@ -99,7 +99,7 @@ class NestedConfig:
         argv = config.shell_argv(self.shell, command)
         return config.Probe(argv, env, json.dumps(payload).encode())
 
-    def _crippling_keys(self, entry: Entry) -> Iterator[tuple[str, str]]:
+    def _crippling_keys(self, entry: HandlerPlace) -> Iterator[tuple[str, str]]:
         handler = entry.handler.value
         for key in ('async', 'asyncRewake'):
             if handler.get(key) is True and entry.event in (self.before_tool, *_TURN_ENDS):
@@ -141,12 +141,12 @@ class NestedConfig:
             commands[self.windows_key] = windows
         return commands
 
-    def _matcher_fits(self, entry: Entry) -> bool:
+    def _matcher_fits(self, entry: HandlerPlace) -> bool:
         present = entry.group.value.get('matcher')
         wanted = self.matchers[entry.event]
         return present == wanted or (present in _MATCH_ALL and wanted in _MATCH_ALL)
 
-    def _find_surplus(self, document: JsonEditor) -> Entry | None:
+    def _find_surplus(self, document: JsonEditor) -> HandlerPlace | None:
         """A handler of ours that is repeated, or that cannot be fixed where it is."""
         seen = set()
         for entry in self._our_entries(document):
@@ -176,7 +176,7 @@ class NestedConfig:
             return {'matcher': self.matchers[event], **group}
         return group
 
-    def _update(self, document: JsonEditor, entry: Entry) -> None:
+    def _update(self, document: JsonEditor, entry: HandlerPlace) -> None:
         """Field by field, so that what a team added to our handler stays."""
         if not self._matcher_fits(entry):
             document.set(entry.group, 'matcher', self.matchers[entry.event] or '*')
@@ -185,7 +185,7 @@ class NestedConfig:
             if current and current.handler.value.get(key) != value:
                 document.set(current.handler, key, value)
 
-    def _entries(self, document: JsonEditor) -> Iterator[Entry]:
+    def _entries(self, document: JsonEditor) -> Iterator[HandlerPlace]:
         """Every handler. A wrong shape is refused: a client may load no hook from such a file."""
         for event, groups in event_lists(document):
             for group in groups.items:
@@ -197,19 +197,19 @@ class NestedConfig:
                     raise FileError(document.path, group.line, message)
                 for handler in expect(document, handlers, 'array', "an entry's `hooks`").items:
                     expect(document, handler, 'object', 'each hook')
-                    yield Entry(event, groups, group, handlers, handler)
+                    yield HandlerPlace(event, groups, group, handlers, handler)
 
-    def _our_entries(self, document: JsonEditor) -> list[Entry]:
+    def _our_entries(self, document: JsonEditor) -> list[HandlerPlace]:
         return [
             entry
             for entry in self._entries(document)
             if self._is_ours(text_at(entry.handler.value, 'command'))
         ]
 
-    def _our_entry(self, document: JsonEditor, event: str) -> Entry | None:
+    def _our_entry(self, document: JsonEditor, event: str) -> HandlerPlace | None:
         return next((entry for entry in self._our_entries(document) if entry.event == event), None)
 
-    def _remove(self, document: JsonEditor, entry: Entry) -> None:
+    def _remove(self, document: JsonEditor, entry: HandlerPlace) -> None:
         """Remove a handler, and with it whatever is there only to enclose it."""
         hooks = document.root.get('hooks')
         assert hooks

@@ -35,7 +35,9 @@ def _by_codex(document: JsonEditor) -> Iterator[Defect]:
 
 def _by_claude(document: JsonEditor) -> Iterator[Defect]:
     hooks = document.root.get('hooks')
-    for event, groups in hooks.members if hooks else ():
+    if hooks is None:
+        return
+    for event, groups in hooks.members:
         if event.value in _CLAUDE_GUARD_EVENTS:
             for group in groups.items:
                 for node, fault in _faults_of_group(group):
@@ -46,7 +48,9 @@ def _faults_of_group(group: Element) -> Iterator[tuple[Element, str]]:
     matcher, handlers = group.get('matcher'), group.get('hooks')
     if matcher and matcher.kind != 'string':
         yield matcher, '`matcher` is not text'
-    for handler in handlers.items if handlers else ():
+    if handlers is None:
+        return
+    for handler in handlers.items:
         hook_type, timeout = handler.get('type'), handler.get('timeout')
         needed = _CLAUDE_TYPES.get(str(hook_type.value)) if hook_type else 'type'
         if needed and handler.get(needed) is None:  # a later release may know other types

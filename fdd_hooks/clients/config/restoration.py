@@ -10,13 +10,13 @@ import difflib
 import os
 import re
 
-from fdd_hooks.clients.config import Config
+from fdd_hooks.clients.config import ClientConfig
 from fdd_hooks.support import files
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\w+|.', re.DOTALL)
 
 
-def remember(config: Config, original: str | None, record: str) -> None:
+def remember(config: ClientConfig, original: str | None, record: str) -> None:
     """Before our hooks are written. `original` is None where there is no file."""
     if original is not None and config.has_our_hooks(original):
         return
@@ -36,7 +36,7 @@ def remember(config: Config, original: str | None, record: str) -> None:
     files.write_state(record, files.pack((files.digest(rest), repairs)), private=True)
 
 
-def without_our_hooks(config: Config, source: str, path: str, record: str) -> str | None:
+def without_our_hooks(config: ClientConfig, source: str, path: str, record: str) -> str | None:
     """None if the file is to go. The record no longer applies once the rest has been edited."""
     rest = config.without_our_hooks(source)
     digest, repairs = files.unpack(files.read(record) or b'') or ('', [])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from fdd_hooks import clients
 from fdd_hooks.clients.config import Switch, is_hook_command, is_user_hook_command
@@ -15,6 +16,13 @@ from fdd_hooks.pits import personal
 from fdd_hooks.support import configs
 
 _ONLY_AT_LAUNCH = ('CLAUDE_CODE_RESTRICTED',)  # no file can set these, and a project's none at all
+
+
+class _Handler(NamedTuple):
+    event: str
+    group: int  # the position of its group under that event
+    position: int
+    fields: dict[str, str]
 
 
 def _of_claude(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
@@ -38,7 +46,7 @@ def _of_claude(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
 def _of_gemini(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
     path = _our_config(row, start, start.root)
     ours = _our_handlers(starts.load(path, row, start), start)
-    names = [handler['name'] for *_, handler in ours if 'name' in handler]
+    names = [handler.fields['name'] for handler in ours if 'name' in handler.fields]
     is_trusted = start.env.get('GEMINI_CLI_TRUST_WORKSPACE') == 'true'
     for layer in layers:
         for key in ('hooksConfig.disabled', 'hooks.disabled'):
@@ -81,10 +89,11 @@ def _of_codex(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
 
 def _codex_state_keys(row: Row, start: Start) -> Iterator[str]:
     """`/hooks` turns one hook off by its file, event and position."""
-    path = _our_config(row, start, start.roots()[-1])
-    for event, group, position, _ in _our_handlers(starts.load(path, row, start), start):
-        spelt = ''.join(f'_{char.lower()}' if char.isupper() else char for char in event)
-        yield f'{path}:{spelt.removeprefix("_")}:{group}:{position}'
+    *_, main_root = start.roots()
+    path = _our_config(row, start, main_root)
+    for handler in _our_handlers(starts.load(path, row, start), start):
+        spelt = ''.join(f'_{char.lower()}' if char.isupper() else char for char in handler.event)
+        yield f'{path}:{spelt.removeprefix("_")}:{handler.group}:{handler.position}'
 
 
 def _of_copilot(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
@@ -101,14 +110,13 @@ def _our_config(row: Row, start: Start, root: str) -> str:
     return os.path.join(root, clients.get(row.client).CONFIG)
 
 
-def _our_handlers(content: object, start: Start) -> Iterator[tuple[str, int, int, dict[str, str]]]:
-    """Each with its event, its group's position and its own."""
+def _our_handlers(content: object, start: Start) -> Iterator[_Handler]:
     hooks = configs.mapping(content, 'hooks')
     for event in hooks:
         for group_position, group in enumerate(configs.mappings(hooks, event)):
             for position, handler in enumerate(configs.mappings(group, 'hooks')):
                 if _is_ours(handler.get('command'), start):
-                    yield event, group_position, position, handler
+                    yield _Handler(event, group_position, position, handler)
 
 
 def _is_ours(command: object, start: Start) -> bool:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from fdd_hooks.clients.transcripts import claude, codex, copilot, gemini
+from fdd_hooks.clients.transcripts.records import Header, PastCall, Records
 
 if TYPE_CHECKING:
-    from fdd_hooks.clients.transcripts.records import Header, PastCall, Records
     from fdd_hooks.support.fast_json import JsonObject
 
 
-class Reader(Protocol):
+class TranscriptReader(Protocol):
     NAME: str  # of the client
 
     def find(self, roots: list[str]) -> Iterator[str]:
@@ -26,4 +26,5 @@ class Reader(Protocol):
         """In the order in which they ended, with those that were denied or cut off."""
 
 
-READERS: tuple[Reader, ...] = (claude, codex, copilot, gemini)
+Reader = TranscriptReader
+READERS: tuple[TranscriptReader, ...] = (claude, codex, copilot, gemini)

@@ -60,8 +60,8 @@ def calls(records: Records) -> Iterator[PastCall]:
     waiting = OpenCalls()
     for record in records:
         if not recognises(record):
-            is_known = text_at(record, 'type').startswith(_BOOKKEEPING)
-            records.skipped['unknown_records'] += not is_known
+            if not text_at(record, 'type').startswith(_BOOKKEEPING):
+                records.skipped['unknown_records'] += 1
             continue
         message = object_at(record, 'message')
         if record['type'] == 'user' and text_at(message, 'content'):  # a prompt

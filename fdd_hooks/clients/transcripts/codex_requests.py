@@ -47,9 +47,8 @@ def read(request: JsonObject) -> list[Wanted]:
     else:
         group = text_at(request, 'namespace')
         joint = '__' if group.startswith('mcp__') and not group.endswith('__') else ''
-        found = [
-            _wanted(group + joint + name, source or _literal(text_at(request, 'arguments'), 0))
-        ]
+        given = source or _literal(text_at(request, 'arguments'), 0)
+        found = [_wanted(group + joint + name, given)]
     return [wanted for wanted in found if wanted.tool not in _UNHOOKED]
 
 
@@ -79,7 +78,8 @@ def _literal(source: str, start: int) -> object:
     if not source.startswith('{', start):
         return None
     with contextlib.suppress(ValueError, RecursionError):
-        return json.JSONDecoder().raw_decode(source, start)[0]
+        value, _ = json.JSONDecoder().raw_decode(source, start)
+        return value
     members = {}
     while found := _MEMBER.match(source, start):
         if found[2]:

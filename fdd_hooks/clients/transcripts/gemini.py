@@ -68,9 +68,8 @@ def _by_hash(records: Records, digest: str) -> str:
     for call in calls(records):
         arguments = object_at(call.before, 'tool_input')
         named = [text_at(arguments, key)[:4096] for key in ('file_path', 'dir_path')]
-        for path in map(
-            PurePosixPath, named + _ABSOLUTE_PATH.findall(text_at(arguments, 'command'))
-        ):
+        named += _ABSOLUTE_PATH.findall(text_at(arguments, 'command'))
+        for path in map(PurePosixPath, named):
             for folder in map(str, (path, *path.parents)):
                 if hashlib.sha256(text.encode(folder)).hexdigest() == digest:
                     return folder

@@ -34,9 +34,7 @@ class PastCall:
     time: float  # 0 if unknown
     before: JsonObject  # the hook's payload
     branch: str = ''  # empty if unknown; HEAD if detached
-    after: JsonObject | None = (
-        None  # what the payload gained after the tool; None if it never ended
-    )
+    after: JsonObject | None = None  # what the payload gained after the tool, if that ended
     # The text that each file had, by its path as recorded. None for a file that the call created.
     originals: dict[str, str | None] = field(default_factory=dict)
 

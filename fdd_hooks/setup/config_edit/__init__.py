@@ -28,7 +28,7 @@ class _Format(Protocol):
     def extend(self, keys: Keys, key: str, items: list[Any]) -> None: ...
 
 
-class Editor:
+class ConfigEditor:
     """A file's text, and beside it the value that the edited text must come to."""
 
     def __init__(self, checkout: Checkout, path: str, planned: plan.Plan | None = None) -> None:

@@ -114,7 +114,7 @@ class YamlEditor:
         else:
             self._splice(collection.end - 1, collection.end - 1, added)
             return
-        indent = self.source[: first.start].rpartition('\n')[2]
+        _, _, indent = self.source[: first.start].rpartition('\n')
         rest = _FLOW_LINE_END.match(self.source, last.end)
         if not rest or indent.strip():
             self._splice(last.end, last.end, f', {added}')

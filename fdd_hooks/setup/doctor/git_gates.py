@@ -18,7 +18,7 @@ from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
 from fdd_hooks.setup.managers.results import Unreached, Wiring
 from fdd_hooks.setup.precommit_config import check as precommit_check
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
-from fdd_hooks.setup.precommit_config.edit import Config
+from fdd_hooks.setup.precommit_config.edit import RunnerConfig
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
@@ -70,7 +70,7 @@ def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Verdict]:
 
 
 class _Prober:
-    def __init__(self, checkout: Checkout, configs: list[Config]) -> None:
+    def __init__(self, checkout: Checkout, configs: list[RunnerConfig]) -> None:
         self.checkout = checkout
         self.config = configs[0]
         self.ids = set(self.config.ids())

@@ -61,7 +61,9 @@ def removal(checkout: Checkout, client: Client) -> plan.Plan:
         return {}
     path, record = checkout.path(client.CONFIG), _record(checkout, client)
     rest = restoration.without_our_hooks(client.config(), read(checkout, client), path, record)
-    return {client.CONFIG: None if rest is None else plan.encode(rest)}
+    if rest is None:
+        return {client.CONFIG: None}
+    return {client.CONFIG: plan.encode(rest)}
 
 
 def _record(checkout: Checkout, client: Client) -> str:

@@ -21,7 +21,7 @@ NOT_SET_UP = (
 _POINTER = '.product'
 
 
-def config(name: str) -> configs.Config:
+def config(name: str) -> configs.ClientConfig:
     # From the home folder, so that dotfiles serve a machine where that has another path.
     launcher = personal.shown(_own(configs.USER_LAUNCHER)).removeprefix('~/').replace(os.sep, '/')
     if not os.path.isabs(launcher):

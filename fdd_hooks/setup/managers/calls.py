@@ -35,7 +35,7 @@ _LEAVES = re.compile(r'^(?:exit\b|exec +[^<>\d\s])', re.MULTILINE)
 _OPENS_BLOCK = re.compile(r'\b(?:then|case|do)\b|\{ *$|^\(', re.MULTILINE)
 
 
-class Call(NamedTuple):
+class HookCall(NamedTuple):
     failure: Failure
     is_direct: bool
     elsewhere: str = ''  # the file that holds it, where only a program unknown to us may run it
@@ -48,7 +48,7 @@ def command(stage: str, message: str = '"$1"', start: str = launcher.START_FROM_
     return f'{start} {stage}'
 
 
-def find(checkout: Checkout, code: str, stage: str, *, errexit: bool = False) -> Call | None:
+def find(checkout: Checkout, code: str, stage: str, *, errexit: bool = False) -> HookCall | None:
     """In the code itself, or in a file or package script that it names."""
     if call := _find_here(checkout, code, stage, errexit):
         return call
@@ -62,7 +62,7 @@ def find(checkout: Checkout, code: str, stage: str, *, errexit: bool = False) ->
     return None
 
 
-def route(call: Call, stage: str, where: str) -> Route:
+def route(call: HookCall, stage: str, where: str) -> Route:
     """Probe the call alone."""
     if call.failure == 'lost':
         raise Unreached(
@@ -88,7 +88,7 @@ def package_json(checkout: Checkout, path: str = 'package.json') -> dict[str, An
     return {}
 
 
-def _find_here(checkout: Checkout, code: str, stage: str, errexit: bool) -> Call | None:
+def _find_here(checkout: Checkout, code: str, stage: str, errexit: bool) -> HookCall | None:
     bare = _without_comments(code)
     by_launcher = rf'\.fdd/launch\.sh["\']? +{stage}(?![\w-])'
     by_runner = runner_calls.RUN + (f'(?=.*{MESSAGE})' if stage == MESSAGE else '')
@@ -97,7 +97,7 @@ def _find_here(checkout: Checkout, code: str, stage: str, errexit: bool) -> Call
         if found['runner'] and not _reads_our_config(checkout, found):
             continue
         failure = _failure(bare, found, errexit or bool(_ERREXIT.search(code)))
-        return Call(failure, is_direct=bool(found['direct']))
+        return HookCall(failure, is_direct=bool(found['direct']))
     return None
 
 

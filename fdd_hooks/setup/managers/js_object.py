@@ -52,7 +52,7 @@ class ExportedObject:
         else:
             head = f'{source[: last.end()]},'
         rest = _REST_OF_LINE.match(source, last.end())
-        indent = source[: last.start('key')].rpartition('\n')[2]
+        _, _, indent = source[: last.start('key')].rpartition('\n')
         if rest and not indent.strip():
             self._read(
                 head + rest[0] + text.line_end(source) + indent + added + source[rest.end() :]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks
-from fdd_hooks.setup.config_edit import Editor, Keys
+from fdd_hooks.setup.config_edit import ConfigEditor, Keys
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.git_hooks import MESSAGE, Hook
 from fdd_hooks.setup.managers import calls, scripts
@@ -36,7 +36,7 @@ _HELP_SECONDS = 60
 class _Job(NamedTuple):
     name: str | None
     settings: dict[str, Any]  # its groups' included
-    call: calls.Call
+    call: calls.HookCall
 
 
 def config(checkout: Checkout) -> str | None:
@@ -46,7 +46,7 @@ def config(checkout: Checkout) -> str | None:
 
 
 def wire(checkout: Checkout, config: str, stage: str, wiring: Wiring) -> None:
-    editor = Editor(checkout, config, wiring.changes)
+    editor = ConfigEditor(checkout, config, wiring.changes)
     hook = _merged_hook(checkout, stage, with_local=False)
     if _our_job(checkout, hook, stage):
         if wiring.renews:
@@ -120,7 +120,7 @@ def _command(stage: str, hook: dict[str, Any]) -> str:
     return calls.command(stage, '"{1}"', launcher.START_UNQUOTED)
 
 
-def _renew(editor: Editor, stage: str, wiring: Wiring) -> None:
+def _renew(editor: ConfigEditor, stage: str, wiring: Wiring) -> None:
     """Have our job find the launcher in a sparse checkout too."""
     hook = configs.mapping(editor.value, stage)
     keys: Keys = (stage, 'commands', _JOB)

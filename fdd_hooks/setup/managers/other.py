@@ -64,7 +64,7 @@ def route(checkout: Checkout, hook: Hook) -> Route:
     if not calls_us(checkout, hook):
         advice = f'Have it run `{calls.command(hook.name, "MESSAGE-FILE")}`.'
         raise Unreached(f'the `{hook.name}` hook in {path} does not check the pits', advice)
-    return calls.route(calls.Call('unsure', is_direct=False), hook.name, path)
+    return calls.route(calls.HookCall('unsure', is_direct=False), hook.name, path)
 
 
 def _lists_our_call(checkout: Checkout, path: str, stage: str) -> bool:

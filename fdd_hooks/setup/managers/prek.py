@@ -23,7 +23,7 @@ wire = pre_commit.wire
 
 
 def config(checkout: Checkout) -> str | None:
-    found = precommit_edit.Config(checkout)
+    found = precommit_edit.RunnerConfig(checkout)
     return found.path if found.runner == NAME else None
 
 

@@ -7,7 +7,7 @@ import re
 
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, plan
-from fdd_hooks.setup.config_edit import Editor
+from fdd_hooks.setup.config_edit import ConfigEditor
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.setup.git_hooks import Hook
 from fdd_hooks.setup.managers import calls, js_object, scripts
@@ -41,7 +41,7 @@ def config(checkout: Checkout) -> str | None:
 
 
 def wire(checkout: Checkout, config: str, stage: str, wiring: Wiring) -> None:
-    editor = Editor(checkout, config, wiring.changes) if config.endswith('.json') else None
+    editor = ConfigEditor(checkout, config, wiring.changes) if config.endswith('.json') else None
     try:
         if editor:
             _wire_json(checkout, editor, stage, wiring)
@@ -91,7 +91,7 @@ def route(checkout: Checkout, hook: Hook) -> Route:
     return calls.route(call, hook.name, shown)
 
 
-def _wire_json(checkout: Checkout, editor: Editor, stage: str, wiring: Wiring) -> None:
+def _wire_json(checkout: Checkout, editor: ConfigEditor, stage: str, wiring: Wiring) -> None:
     keys = (NAME,) if editor.path == _PACKAGE else ()
     if keys and not isinstance(editor.value[NAME], dict):
         raise FddError(f'Its `{NAME}` is not an object.')

@@ -23,7 +23,7 @@ _NO_RUNNERS_FILE = re.compile(
 _LARGEST_SCRIPT = 100_000
 
 
-def find(checkout: Checkout, hook: Hook) -> calls.Call | None:
+def find(checkout: Checkout, hook: Hook) -> calls.HookCall | None:
     """A call that someone wrote for us, in a file that this hook's program may read."""
     if not shell_code.runs_something(hook.text):
         return None
@@ -34,11 +34,11 @@ def find(checkout: Checkout, hook: Hook) -> calls.Call | None:
         found = ours.search(source)
         # A direct call names no stage, and is seldom meant for the message.
         if found and not (found['direct'] and hook.name != git_hooks.COMMIT):
-            return calls.Call('unsure', bool(found['direct']), path)
+            return calls.HookCall('unsure', bool(found['direct']), path)
     return None
 
 
-def find_runner(checkout: Checkout, hook: Hook) -> calls.Call | None:
+def find_runner(checkout: Checkout, hook: Hook) -> calls.HookCall | None:
     """A call of pre-commit or prek, in a file named after a program in the hook, as `justfile`."""
     if hook.name == MESSAGE or not shell_code.runs_something(hook.text):
         return None
@@ -47,7 +47,7 @@ def find_runner(checkout: Checkout, hook: Hook) -> calls.Call | None:
         name = re.sub(r'(?:file|rc)\b', '', path.lower())
         is_named = not words.isdisjoint(re.findall(r'[a-z]{3,}', name)[:1])
         if is_named and re.search(runner_calls.RUN, shell_code.without_comments(source)):
-            return calls.Call('unsure', False, path)
+            return calls.HookCall('unsure', False, path)
     return None
 
 

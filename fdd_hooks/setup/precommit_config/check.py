@@ -14,12 +14,12 @@ from pre_commit import clientlib  # type: ignore[import-untyped]
 
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, plan, precommit_config
-from fdd_hooks.setup.config_edit import Editor
+from fdd_hooks.setup.config_edit import ConfigEditor
 from fdd_hooks.support import configs, processes, text, yamldoc
 from fdd_hooks.support.errors import FddError
 
 
-def runner(checkout: Checkout, config: Editor) -> str:
+def runner(checkout: Checkout, config: ConfigEditor) -> str:
     """`pre-commit`, or `prek` for a config that only prek accepts. Raises if neither does."""
     is_toml = precommit_config.is_toml(config.path)
     fault = None
@@ -50,7 +50,7 @@ def find_prek(checkout: Checkout) -> str | None:
     return shutil.which('prek')
 
 
-def _pre_commit_fault(config: Editor) -> str | None:
+def _pre_commit_fault(config: ConfigEditor) -> str | None:
     logging.disable(logging.WARNING)  # its advice on other hooks is not ours to repeat
     try:
         with tempfile.TemporaryDirectory() as folder:
@@ -66,7 +66,7 @@ def _pre_commit_fault(config: Editor) -> str | None:
     return None
 
 
-def _prek_fault(prek: str, config: Editor) -> str | None:
+def _prek_fault(prek: str, config: ConfigEditor) -> str | None:
     name = os.path.basename(config.path)
     with tempfile.TemporaryDirectory() as folder:
         with open(os.path.join(folder, name), 'wb') as file:

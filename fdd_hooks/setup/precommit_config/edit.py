@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, hook_ids, plan, precommit_config
-from fdd_hooks.setup.config_edit import Editor
+from fdd_hooks.setup.config_edit import ConfigEditor, Keys
 from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
 from fdd_hooks.setup.precommit_config import ROOT_NAMES
 from fdd_hooks.setup.precommit_config import check as precommit_check
@@ -25,6 +25,17 @@ _OTHER_STAGES = (
 )
 
 
+class _OurHook(NamedTuple):
+    repo: int  # the position of its entry in `repos`
+    position: int
+    settings: dict[str, Any]
+    is_local: bool
+
+    @property
+    def keys(self) -> Keys:
+        return ('repos', self.repo, 'hooks', self.position)
+
+
 def add_dependency(checkout: Checkout, *requirements: str) -> plan.Plan:
     """The edits that put packages, such as `name>=1`, in our hooks' environment."""
     changes: plan.Plan = {}
@@ -35,21 +46,21 @@ def add_dependency(checkout: Checkout, *requirements: str) -> plan.Plan:
     return changes
 
 
-def open_all(checkout: Checkout) -> list[Config]:
-    return [Config(checkout, path) for path in precommit_config.names(checkout)]
+def open_all(checkout: Checkout) -> list[RunnerConfig]:
+    return [RunnerConfig(checkout, path) for path in precommit_config.names(checkout)]
 
 
-class Config:
+class RunnerConfig:
     def __init__(self, checkout: Checkout, path: str | None = None) -> None:
         self.path = path or precommit_config.name(checkout)
         self._checkout = checkout
-        self._editor = Editor(checkout, self.path)
+        self._editor = ConfigEditor(checkout, self.path)
         self.runner = 'prek' if precommit_config.is_toml(self.path) else 'pre-commit'
         if self._editor.value.get('repos') is not None:
             self.runner = precommit_check.runner(checkout, self._editor)
 
     def ids(self) -> list[str]:
-        return [hook['id'] for _, _, hook in self._our_hooks()]
+        return [hook.settings['id'] for hook in self._our_hooks()]
 
     def source(self) -> Source | None:
         """Where the ids that are already listed come from."""
@@ -81,12 +92,11 @@ class Config:
 
     def add_dependency(self, requirement: str) -> None:
         """To each of our hooks, so that they share one environment. A team's own pin stays."""
-        for repo, position, hook in list(self._our_hooks()):
-            if self._repos()[repo]['repo'] == LOCAL.repo and hook.get('language') != 'python':
+        for hook in list(self._our_hooks()):
+            if hook.is_local and hook.settings.get('language') != 'python':
                 continue  # it runs the machine's own copy, and has no environment
-            if _package(requirement) not in map(_package, hook.get(_DEPENDENCIES, ())):
-                keys = ('repos', repo, 'hooks', position)
-                self._editor.extend(keys, _DEPENDENCIES, [requirement])
+            if _package(requirement) not in map(_package, hook.settings.get(_DEPENDENCIES, ())):
+                self._editor.extend(hook.keys, _DEPENDENCIES, [requirement])
 
     def install_by_default(self, hook_types: tuple[str, ...]) -> None:
         """Have a teammate's plain `pre-commit install` set these git hooks up."""
@@ -141,23 +151,22 @@ class Config:
         if _STAGES in self._editor.value:
             return
         self._editor.put((), _STAGES, list(_OTHER_STAGES))
-        for repo, position, hook in list(self._our_hooks()):
-            if self._repos()[repo]['repo'] == LOCAL.repo and 'stages' not in hook:
-                keys = ('repos', repo, 'hooks', position)
-                self._editor.put(keys, 'stages', hook_ids.stages(hook['id']))
+        for hook in list(self._our_hooks()):
+            if hook.is_local and 'stages' not in hook.settings:
+                self._editor.put(hook.keys, 'stages', hook_ids.stages(hook.settings['id']))
 
     def _has_hooks_at_any_stage(self) -> bool:
         if _STAGES in self._editor.value:
             return False
         return any(not hook.get('stages') for hook in self._other_hooks())
 
-    def _nested_projects(self) -> Iterator[Config]:
+    def _nested_projects(self) -> Iterator[RunnerConfig]:
         hook = Hook(git_hooks.folder(self._checkout), COMMIT)
         if 'prek' not in (self.runner, hook.runner()) or self.path not in ROOT_NAMES:
             return
         for path in precommit_config.nested(self._checkout):
             try:
-                config = Config(self._checkout, path)
+                config = RunnerConfig(self._checkout, path)
             except FddError:  # a template, or another that prek cannot load either
                 continue
             yield config
@@ -166,17 +175,16 @@ class Config:
         hooks = [hook for repo in self._repos() for hook in configs.mappings(repo, 'hooks')]
         return [hook for hook in hooks if hook.get('id') not in self.ids()]
 
-    def _our_hooks(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
-        """Each with the position of its repository, and its own position in that."""
+    def _our_hooks(self) -> Iterator[_OurHook]:
         for index, repo in enumerate(self._repos()):
             for position, hook in enumerate(configs.mappings(repo, 'hooks')):
                 if hook.get('id') in (hook_ids.ALL, *hook_ids.SPLIT):
-                    yield index, position, hook
+                    yield _OurHook(index, position, hook, repo.get('repo') == LOCAL.repo)
 
     def _our_index(self) -> int | None:
-        return next((index for index, _, _ in self._our_hooks()), None)
+        return next((hook.repo for hook in self._our_hooks()), None)
 
 
 def _package(requirement: str) -> str:
-    name = re.split(r'[^\w.-]', requirement.strip())[0]
+    name, *_ = re.split(r'[^\w.-]', requirement.strip())
     return re.sub(r'[-_.]+', '-', name).lower()

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from importlib import metadata
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -19,14 +19,14 @@ class Source(NamedTuple):
     repo: str
     rev: str = ''
 
-    def entry(self, ids: list[str]) -> dict[str, Any]:
+    def entry(self, ids: list[str]) -> dict[str, object]:
         """An item for the config's `repos`."""
         hooks = [self.hook(hook_id) for hook_id in ids]
         if self == LOCAL:
             return {'repo': self.repo, 'hooks': hooks}
         return {'repo': self.repo, 'rev': self.rev, 'hooks': hooks}
 
-    def hook(self, hook_id: str) -> dict[str, Any]:
+    def hook(self, hook_id: str) -> dict[str, object]:
         if self != LOCAL:
             return {'id': hook_id}
         # Through the launcher, which needs no `fdd` on PATH.
