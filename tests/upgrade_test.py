@@ -93,6 +93,7 @@ def json_output(repo, command):
     return {'code': result.code, 'fields': sorted(without_wording(result.json()))}
 
 
+@pytest.mark.slow
 @first
 @pytest.mark.parametrize(
     ('path', 'content', 'in_agent', 'blocked_by'),
@@ -118,6 +119,7 @@ def test_a_write_at_each_gate(old, path, content, in_agent, blocked_by):
     assert at_commit_and_in_ci(old) == (code, code, blocked_by)
 
 
+@pytest.mark.slow
 @both
 def test_a_forbidden_branch_fails_the_agent_and_the_commit_but_not_ci(old):
     old.git('switch', '-c', 'release/1')
@@ -127,12 +129,14 @@ def test_a_forbidden_branch_fails_the_agent_and_the_commit_but_not_ci(old):
     assert at_commit_and_in_ci(old)[:2] == (1, 0)
 
 
+@pytest.mark.slow
 @both
 def test_a_forbidden_message_fails_the_commit_and_ci(old):
     old.write('src/b.py')
     assert at_commit_and_in_ci(old, 'WIP') == (1, 1, ['no-wip'])
 
 
+@pytest.mark.slow
 @both
 @pytest.mark.parametrize(
     ('client', 'asks'), [('claude', 'ask'), ('gemini', 'deny'), ('codex', 'deny')]
@@ -172,6 +176,7 @@ def test_the_hook_ids_and_verbs_keep_their_exit_codes(old):
     assert launch(old, '--version').out.startswith('fdd-hooks ')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('commit', 'command'), [(commit, line) for commit in RECORDED for line in RECORDED[commit]]
 )
@@ -192,6 +197,7 @@ def test_every_stored_pit_loads_and_its_examples_hold(old):
 
 
 @second
+@pytest.mark.slow
 def test_a_change_that_breaks_each_pit(old):
     breaches = {
         'frozen': ('migrations/1.sql', 'drop table a;'),
@@ -218,6 +224,7 @@ def test_a_change_that_breaks_each_pit(old):
 
 
 @second
+@pytest.mark.slow
 def test_a_change_that_acks_overrides_and_exemptions_let_through(old):
     near_misses = {
         'migrations/2.sql': 'acknowledged',
@@ -240,6 +247,7 @@ def test_a_change_that_acks_overrides_and_exemptions_let_through(old):
 
 @second
 @pytest.mark.parametrize('client', ['claude', 'copilot', 'cursor', 'opencode'])
+@pytest.mark.slow
 def test_the_pits_that_bind_agents(old, client):
     agent = Agent(old, client, real=True)
     expected = {
@@ -264,6 +272,7 @@ def test_the_pits_that_bind_agents(old, client):
 
 
 @second
+@pytest.mark.slow
 def test_tool_pits_and_order_rules(old):
     agent = Agent(old, real=True)
     assert agent.call('mcp__db__query', sql='DROP TABLE a').verdict == 'deny'
@@ -303,6 +312,7 @@ def test_the_log_is_read_and_continued(old):
 
 
 @second
+@pytest.mark.slow
 def test_the_packs_can_be_updated_and_removed(old):
     updated = fdd(old, 'pack', 'update')
     assert updated.code == 0 and 'no rule changed' in updated.out and 'edited' not in updated.out

@@ -5,12 +5,15 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from fdd_hooks.model import Finding, Override, Pit, Trigger, Weakening
+from fdd_hooks.model import Finding, Pit, Trigger, Weakening
 from fdd_hooks.pits.acks import Ack
 from fdd_hooks.reports import Report, wording
 from fdd_hooks.support import text
+
+if TYPE_CHECKING:
+    from fdd_hooks.model import Override
 
 _SURROGATES = re.compile(r'[\ud800-\udfff]+')
 

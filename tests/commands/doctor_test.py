@@ -55,6 +55,7 @@ def test_it_is_green_after_init_and_disturbs_nothing(project):
     assert not project.exists('other-ran')
 
 
+@pytest.mark.slow
 def test_no_real_call_yet_is_a_warning_with_the_causes(project):
     project.write('.github/workflows/ci.yml', 'run: pre-commit run --all-files\n')
     for _ in range(2):  # a probe is no real call
@@ -80,6 +81,7 @@ def test_without_fdd(repo):
     assert 'none is set up' in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('damage', 'finding'),
     [
@@ -100,11 +102,13 @@ def test_faults_that_init_mends(project, damage, finding):
     assert project.fdd('doctor').code == 0
 
 
+@pytest.mark.slow
 def test_husky_without_its_stubs(project):
     project.git('config', 'core.hooksPath', '.husky/_')
     assert 'npx husky' in failure(project)
 
 
+@pytest.mark.slow
 def test_a_kind_whose_id_is_not_listed(project):
     project.write(CONFIG, project.read(CONFIG).replace('fdd-all', 'fdd-command'))
     project.rule('agents-only', kind='content', pattern='x', gates=['agent'])
@@ -115,6 +119,7 @@ def test_a_kind_whose_id_is_not_listed(project):
     assert project.fdd('doctor').code == 0
 
 
+@pytest.mark.slow
 def test_a_newer_kind_whose_id_is_not_listed(project):
     project.write(CONFIG, project.read(CONFIG).replace('fdd-all', 'fdd-protect'))
     for hook_id, flags in {
@@ -128,15 +133,18 @@ def test_a_newer_kind_whose_id_is_not_listed(project):
     assert all(f'fdd-{kind} is not listed' in said for kind in ('tool', 'pull-request', 'syntax'))
 
 
+@pytest.mark.slow
 def test_stages_that_keep_our_hook_from_running(project):
     project.write(CONFIG, project.read(CONFIG).replace('[pre-commit, pre-merge', '[pre-merge'))
     assert failure(project).count('did not run fdd-all') == 2
 
 
+@pytest.mark.slow
 def test_skip_in_the_environment(project):
     assert 'unset SKIP' in failure(project, {'SKIP': 'fdd-all'})
 
 
+@pytest.mark.slow
 def test_a_message_pit_without_its_hook(project):
     project.rule(kind='commit-message', pattern='^wip')
     assert '.git/hooks/commit-msg stopped a probe' in project.fdd('doctor').out
@@ -144,6 +152,7 @@ def test_a_message_pit_without_its_hook(project):
     assert '.git/hooks/commit-msg is missing' in failure(project)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('path', 'content', 'finding'),
     [
@@ -170,6 +179,7 @@ def test_a_file_that_breaks_a_gate_is_named(project, path, content, finding):
     assert finding in failure(project)
 
 
+@pytest.mark.slow
 def test_a_launcher_that_finds_no_product(project):
     shutil.rmtree(project.path / '.git/fdd')
     project.write('.git/fdd', 'a file, so that no pointer can be written\n')

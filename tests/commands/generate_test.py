@@ -124,7 +124,8 @@ def test_a_linked_settings_file_stays_a_link(repo):
 def test_a_full_disk_leaves_no_file_half_written(repo, blocks):
     settings = json.dumps({'notes': 'x' * 40_000})
     repo.write(SETTINGS, settings)
-    result = repo.run('sh', '-c', f'ulimit -f {blocks}; exec fdd generate')
+    env = {'PYTHONDONTWRITEBYTECODE': '1'}  # or the limit would cut our bytecode short
+    result = repo.run('sh', '-c', f'ulimit -f {blocks}; exec fdd generate', env=env)
     assert result.code == 1
     assert 'so it is unchanged' in result.err
     assert repo.read(SETTINGS) == settings

@@ -92,6 +92,7 @@ def test_files_that_the_lock_does_not_pin_stay(repo, source, action):
     assert repo.exists(f'{FOLDER}/bun.md') == (action != 'remove')
 
 
+@pytest.mark.slow
 def test_a_new_pit_does_not_replace_someone_s_file(repo, source):
     packs.add(repo, source)
     repo.write(f'{FOLDER}/no-todo.md', 'My notes\n')
@@ -118,6 +119,7 @@ def test_a_pack_s_folder_that_is_a_link_is_not_written_through(repo, source, tmp
     assert (tmp_path / 'elsewhere/no-npm.md').exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('lost', ['.fdd/packs', FOLDER])
 def test_every_gate_says_that_a_locked_pack_is_missing(repo, source, lost):
     packs.add(repo, source)
@@ -156,6 +158,7 @@ def adding(source, name):
     return ['add', source.path.as_uri(), '--name', name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('style', ['merge', 'diff3'])
 def test_two_branches_that_each_add_a_pack_keep_both(repo, source, style):
     repo.git('config', 'merge.conflictStyle', style)
@@ -166,6 +169,7 @@ def test_two_branches_that_each_add_a_pack_keep_both(repo, source, style):
     assert repo.at_commit().code == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ('command', 'names'),
     [(['update'], ['a', 'b']), (['remove', 'a'], ['b']), (['add', 'ours'], ['a', 'b'])],
@@ -178,6 +182,7 @@ def test_any_change_of_packs_resolves_the_lock(repo, source, command, names):
     assert pinned(repo) == names
 
 
+@pytest.mark.slow
 def test_a_pack_that_one_side_removed_stays_removed(repo, source):
     for name in ('a', 'b'):
         packs.add(repo, source, '--name', name)
@@ -186,6 +191,7 @@ def test_a_pack_that_one_side_removed_stays_removed(repo, source):
     assert pinned(repo) == ['a', 'git-safety']
 
 
+@pytest.mark.slow
 def test_a_pack_that_both_sides_updated_is_fetched_again(repo, source):
     packs.add(repo, source)
     for rev in ('one', 'two'):
@@ -199,6 +205,7 @@ def test_a_pack_that_both_sides_updated_is_fetched_again(repo, source):
     assert sorted(os.listdir(repo.path / FOLDER)) == ['no-npm.md', 'no-print.md', 'two.md']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('verb', [['validate'], ['pack', 'update', 'a'], ['pack', 'remove', 'a']])
 def test_a_pack_whose_pin_a_merge_dropped_is_pinned_again(repo, source, verb):
     conflict(repo, [adding(source, 'a')], [adding(source, 'b')])
@@ -207,6 +214,7 @@ def test_a_pack_whose_pin_a_merge_dropped_is_pinned_again(repo, source, verb):
     assert pinned(repo) == ['a', 'b']
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('damage', ['', 'version: 1\npacks: [', '\0\0'])
 def test_a_damaged_lock_is_deleted_and_made_again(repo, source, damage):
     packs.add(repo, source)

@@ -67,6 +67,7 @@ def test_ci_only_warns_and_the_agents_are_still_guarded(old):
 
 @each_release
 @pytest.mark.parametrize('verb', ['generate', 'init'])
+@pytest.mark.slow
 def test_generate_rewrites_all_and_names_an_approval_that_is_due(old, commit, verb):
     said = old.fdd(verb).out
     assert f'wrote {launcher.PATH}' in said and f'wrote {SKILL}' in said
@@ -163,6 +164,7 @@ def test_a_new_format_is_one_line_of_the_launcher(repo):
     assert_green(repo, warns=False)
 
 
+@pytest.mark.slow
 def test_doctor_warns_until_codex_calls_with_its_new_command(old):
     old.fdd('list')
     codex = Agent(old, 'codex', real=True)

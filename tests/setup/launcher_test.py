@@ -202,6 +202,7 @@ def test_the_common_case_starts_no_program_but_python(project, tools):
     assert call(project, tools) == {'arguments': '-I -S -X utf8 claude'}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('name', ['fdd-hooks', 'fdd'])
 def test_a_dead_pointer_falls_back_to_path(project, tools, name):
     point_at(project, '/gone/python')

@@ -55,6 +55,7 @@ def test_another_copy_takes_over_once_it_is_cleaned_away(project):
     assert Agent(project, real=True).shell('rm -r .fdd').verdict == 'ask'
 
 
+@pytest.mark.slow
 def test_doctor_shows_both(project):
     [line] = [line for line in project.fdd('doctor').out.splitlines() if 'pinned fdd' in line]
     assert line.startswith('warn')
