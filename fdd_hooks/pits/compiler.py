@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds.shared import Requirements, order
-from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout
 from fdd_hooks.pits.records import ParsedFile, ProblemRow, Settings, Summary
@@ -61,14 +59,6 @@ def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
         'pit': record,
         'prefilters': [each for t in for_agents for each in kinds.of(t).prefilter()],
         'kinds': sorted({trigger.kind for trigger in live}),
-        'recalls_runs': any(
-            order.is_ordered(t) or t.has(Requirements.must_run) for t in for_agents
-        ),
-        'awaited_reads': [glob for t in for_agents for glob in t.read(Precondition.unless_read)],
-        'awaited_runs': [
-            run.literals for t in for_agents if (run := t.read(Precondition.unless_ran))
-        ],
-        'duties': [duty for t in for_agents for duty in t.read(Requirements.must_run)],
         'guarded': [glob for t in for_agents for glob in kinds.guarded_globs(t)],
         'hides': any(kinds.of(t).denies_reading() for t in for_agents),
     }
@@ -98,10 +88,6 @@ def summary(entries: list[ParsedFile]) -> Summary:
     return {
         'config': config,
         'by_kind': by_kind,
-        'recalling': [number for number, e in enumerate(entries) if e.get('recalls_runs')],
-        'awaited_reads': [glob for e in entries for glob in e.get('awaited_reads', ())],
-        'awaited_runs': [literals for e in entries for literals in e.get('awaited_runs', ())],
-        'duties': [duty for e in entries for duty in e.get('duties', ())],
         'errors': sorted(filter(_is_error, problems + across_files)),
         'warnings': [row for row in across_files if not _is_error(row)],
         'packs': sorted(packs),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypedDict
 if TYPE_CHECKING:
     from fdd_hooks.kinds.kind import Prefilter
     from fdd_hooks.model import Override
-    from fdd_hooks.support.patterns import Literals
 
 ProblemRow = tuple[str, int, str, str]  # the arguments of a `Problem`
 
@@ -46,10 +45,6 @@ class ParsedFile(TypedDict, total=False):
     pit: dict[str, Any]  # the argument of a `Pit`
     prefilters: list[Prefilter]
     kinds: list[str]
-    recalls_runs: bool
-    awaited_reads: list[str]
-    awaited_runs: list[Literals]
-    duties: list[str]
     guarded: list[str]
     hides: bool
     pinned: list[str]  # the paths of the pits that the packs' lock names
@@ -60,10 +55,6 @@ class Summary(TypedDict, total=False):
 
     config: Settings
     by_kind: dict[str, list[int]]
-    recalling: list[int]
-    awaited_reads: list[str]
-    awaited_runs: list[Literals]
-    duties: list[str]
     errors: list[ProblemRow]
     warnings: list[ProblemRow]  # only those that no one file shows
     packs: list[str]  # their names, in lower case

@@ -56,10 +56,6 @@ class Rulebook:
         self.overrides: dict[str, Override] = config.get('overrides', {})
         self.script_hooks: list[ScriptHook] = config.get('hooks', [])  # in running order
         self.kinds: list[str] = list(summary['by_kind'])  # of the pits that are not archived
-        self.recalls_runs = bool(summary['recalling'])
-        self.awaited_reads = summary['awaited_reads']  # the globs of every `unless_read`
-        self.awaited_runs = summary['awaited_runs']  # the literals of every `unless_ran`
-        self.duties = summary['duties']  # every `must_run`
         self.has_errors = bool(summary['errors'])
         self.paths = self._listing.paths
         self.linked = summary['linked']  # the paths in `.fdd` that links lead from, by their target
@@ -158,10 +154,6 @@ class Rulebook:
             self._derived[name] = kept[name]
         value: T = self._derived[name]
         return value
-
-    def recalling_runs(self, branch: str | None) -> list[Trigger]:
-        """The triggers of the pits that ask what an agent has run or read."""
-        return self.triggers_of(self._summary['recalling'], branch)
 
     @property
     def hides_files(self) -> bool:

@@ -59,26 +59,15 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
     triggers = effects.candidates()
     if not triggers:
         return []
+    from fdd_hooks.gates.agent import order
     from fdd_hooks.gates.agent.predict.facts import judge_call
 
-    earlier = None
-    if _has_order_rules(effects):
-        from fdd_hooks.gates.agent.turn.run_history import RunHistory
-
-        earlier = RunHistory(call, effects.book)
+    earlier = order.history_for(call, effects)
     try:
         return judge_call(triggers, effects, earlier)
     except FddError as error:
         call.git_failures.append(str(error))
         return judge_call(triggers, effects, asks_git=False)
-
-
-def _has_order_rules(effects: PredictedEffects) -> bool:
-    if not effects.book.recalls_runs:
-        return False
-    from fdd_hooks.kinds.shared import order
-
-    return any(map(order.is_ordered, effects.candidates()))
 
 
 def _apply_findings(hook: HookContext, found: list[Finding]) -> None:

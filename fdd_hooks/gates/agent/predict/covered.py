@@ -36,7 +36,6 @@ class Covered:
     def shown(self, folder: str, program: str) -> list[str] | None:
         """For a program that only prints something of the files that it is given."""
         literals = self._screen.path_literals(('touched', 'read'))
-        literals.update(globs.literals(self._book.awaited_reads))
         in_command = self._sought_in_command(program)
         if in_command is None or any(literal.startswith('\n.git/') for literal in literals):
             return None

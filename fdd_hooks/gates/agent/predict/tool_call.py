@@ -9,7 +9,6 @@ from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.gates.agent.session import Session
-from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import files
 
 TYPE_CHECKING = False
@@ -73,21 +72,6 @@ class ToolCall:
         if self.reading:
             paths += [write.path for write in self.reading.writes]
         return [path.replace(os.sep, '/') for path in paths]
-
-    def needs_recording(self) -> bool:
-        """Whether an order rule or a `must_run` may want to know how the call ends."""
-        if judges_all():
-            return any(effects.book.recalls_runs for effects in self.effects())
-        books = self.resolver.books_in_use()
-        if self.event.command is not None or self.event.edits:
-            is_possible = any(book.recalls_runs for book in books)
-        else:
-            is_possible = bool(self.event.paths) and any(book.awaited_reads for book in books)
-        if not is_possible:
-            return False
-        from fdd_hooks.gates.agent.predict import awaited
-
-        return any(awaited.may_matter(each, self.reading, self.session) for each in self.effects())
 
     def effects_of_search_results(self) -> list[PredictedEffects]:
         results = Prediction(self.resolver, self.event.command)

@@ -95,10 +95,10 @@ def _object(hook: HookContext, verdict: str, reason: str) -> None:
     elif name == events.TURN_START:
         hook.decision.object('deny', reason)
     elif name == events.TURN_END:
-        from fdd_hooks.gates.agent.turn import boundaries
+        from fdd_hooks.gates.agent.turn import progress
 
         is_new = _OBJECTIONS.mark(hook.session, reason)
-        if is_new and boundaries.may_send_back(hook):
+        if is_new and progress.may_send_back(hook):
             hook.decision.object('deny', reason)
         else:
             hook.decision.messages.append(reason)
