@@ -28,23 +28,6 @@ class Session:
         self._folder = home.shared_state(f'sessions/{files.digest(session_id)}') if home else None
         self._others: list[Session] | None = None
 
-    store = property(lambda self: self)
-
-    def mark_raised(self, pit_id, path):
-        self.mark('turn-raised', f'{pit_id} {path}')
-
-    def is_turn_open(self):
-        return self.has('progress', 'open')
-
-    def has_snapshot(self, root):
-        return self.has('watched', root)
-
-    def mark_exit_codes_unknown(self):
-        return self.mark('no-exit-codes', 'told')
-
-    def end(self):
-        self.write('progress-numbers', 'ended', time.time_ns())
-
     def start_turn(self) -> None:
         self.write('session', 'turn', time.time_ns())
         for topic in self.names(''):

@@ -47,7 +47,7 @@ class RunHistory(Earlier):
         return [trigger for branch in branches for trigger in self._triggers_on(branch)]
 
     def _triggers_on(self, branch: str | None) -> list[Trigger]:
-        triggers = self.book.triggers(branch)
+        triggers = Screen(self.book).triggers_for('order', branch)
         return [trigger for trigger in triggers if kinds.applies_at('agent', trigger)]
 
     # Reads.

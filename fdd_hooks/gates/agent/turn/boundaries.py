@@ -23,7 +23,6 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.support import text
 
-may_send_back = progress.may_send_back
 _KEPT_IDLE_SESSIONS = 3  # with their snapshots
 _CANNOT_SAVE = (
     'fdd: the end-of-turn check is off, since the state of the turn cannot be saved in {}. '

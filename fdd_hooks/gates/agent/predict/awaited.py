@@ -1,5 +1,0 @@
-"""Going."""
-
-
-def may_matter(*_: object) -> bool:
-    return True

@@ -1,5 +1,0 @@
-"""Going."""
-
-from fdd_hooks.gates.agent.order.history import RunHistory
-
-__all__ = ["RunHistory"]
