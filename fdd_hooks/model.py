@@ -6,7 +6,6 @@ import time
 
 from fdd_hooks import fields
 from fdd_hooks.support import globs
-from fdd_hooks.support.patterns import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -182,17 +181,6 @@ class Trigger:
 
     def excludes(self, path: str) -> bool:
         return self.has(Trigger.exclude) and globs.match(self.exclude, path)
-
-    # Old API: going.
-    def get(self, name: str, default: Any = None) -> Any:
-        return self.fields.get(name, default)
-
-    def pattern(self, name: str) -> Pattern | None:
-        return Pattern(*self.fields[name]) if name in self.fields else None
-
-    def covers(self, name: str, path: str) -> bool:
-        named = name not in self.fields or globs.match(self.fields[name], path)
-        return named and not self.excludes(path)
 
 
 class Finding:

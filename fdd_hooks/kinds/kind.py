@@ -50,7 +50,6 @@ class Kind:
     packages: tuple[str, ...] = ()  # of its extra, as pip names them
     is_note = False  # it never objects
     has_requirements = False  # it says what a finished change requires
-    sets_duties = False  # Old API: going.
     protects_files = False  # it objects to a file being changed at all, even an ignored one
     judges_acks = False  # it objects to a commit of an ack file too
 
@@ -62,8 +61,6 @@ class Kind:
         cls.fields = fields.declared_on(cls)
         paths = (name for name, field in cls.fields.items() if isinstance(field, fields.Paths))
         cls.path_field = next(paths, None)
-        cls.sets_duties = cls.has_requirements
-        _take_old_calls(cls)
 
     def __init__(self, trigger: Trigger) -> None:
         self.trigger = trigger
@@ -144,11 +141,6 @@ class Kind:
             conditions.append(('branch', ANYTHING))
         return [(condition,) for condition in conditions]
 
-    def guarded_globs(self) -> list[str]:
-        from fdd_hooks import kinds  # Old API: going.
-
-        return kinds.guarded_globs(self.trigger)
-
     def denies_reading(self) -> bool:
         return False
 
@@ -174,36 +166,6 @@ class Kind:
             return False
         return globs.match(self.path_globs(), path)
 
-    @classmethod
-    def may_need(cls, fact: str) -> bool:  # Old API: going.
-        return fact in cls.needs or any(fact in field.needs for field in cls.fields.values())
-
-    def expects_files(self, field: str) -> bool:  # Old API: going.
-        return field in self.expected_files()
-
 
 def path_condition(rule: Kind, field: str) -> Condition:
     return field, globs.literals(rule.path_globs())
-
-
-def _take_old_calls(cls: type[Kind]) -> None:
-    """Old API, going: `kinds.of(trigger).describe(trigger)`."""
-
-    def tolerant(method: Any) -> Any:
-        def call(self: Any, *args: Any) -> Any:
-            if isinstance(self, Trigger):
-                from fdd_hooks import kinds
-
-                self = kinds.of(self)
-            if args and isinstance(args[0], Trigger):
-                args = args[1:]
-            return method(self, *args)
-
-        return call
-
-    for name, method in list(vars(cls).items()):
-        if type(method) is type(tolerant) and name[0] != '_' and name != 'read':
-            setattr(cls, name, tolerant(method))
-
-
-_take_old_calls(Kind)

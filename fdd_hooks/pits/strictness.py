@@ -39,7 +39,3 @@ def _without_wording(trigger: Trigger) -> dict[str, object]:
 def _holds_as_widely(new: Pit, old: Pit) -> bool:
     lasts = new.expires is None or (old.expires is not None and new.expires >= old.expires)
     return lasts and new.branch in (None, old.branch)
-
-
-def is_allowance(trigger: Trigger) -> bool:  # Old API: going.
-    return trigger.is_allowance()
