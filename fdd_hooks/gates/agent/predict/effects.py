@@ -105,11 +105,23 @@ class PredictedEffects:
             if before or after:
                 self._changes.append(Change.between(path, before, after))
         link_renames(self._changes)
-        if self.origins:
-            from fdd_hooks.gates.agent.predict import moved_files
-
-            moved_files.link(self._changes, self)
+        self._link_moves(self._changes)
         return self._changes
+
+    def _link_moves(self, changes: list[Change]) -> None:
+        """A line spells out no text for a file that it moves, yet that text is known."""
+        from fdd_hooks.repo.change import FileContent
+
+        deleted = {}
+        for change in changes:
+            if change.op == 'delete':
+                on_disk, _ = self.writes[change.path]
+                deleted[on_disk] = change
+        for change in changes:
+            source = deleted.get(self.origins.get(change.path, ''))
+            if source and change.op == 'create':
+                change.after = FileContent(self.whole_contents[change.path])
+                change.set_source(source)
 
     def _before(self, path: str, real: str) -> list[FileContent]:
         from fdd_hooks.repo.change import FileContent
