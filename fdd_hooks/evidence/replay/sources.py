@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fdd_hooks.clients.transcripts import READERS, Reader
+from fdd_hooks.clients.transcripts import READERS, TranscriptReader
 from fdd_hooks.clients.transcripts.records import Header, Records
 from fdd_hooks.evidence.replay.outcome import Outcome
 from fdd_hooks.repo import checkout as checkouts
@@ -20,7 +20,7 @@ LARGEST_TRANSCRIPT = 1 << 30
 class Transcript:
     path: str
     size: int
-    reader: Reader
+    reader: TranscriptReader
     header: Header
 
 
@@ -83,7 +83,7 @@ def own_root(folder: str, roots: list[str]) -> str | None:
     return root
 
 
-def _reader_of(path: str) -> Reader | None:
+def _reader_of(path: str) -> TranscriptReader | None:
     for record in Records(path).opening():
         for reader in READERS:
             if reader.recognises(record):
