@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.screen import Condition
     from fdd_hooks.model import Finding
+    from fdd_hooks.pits.rulebook import Rulebook
 
 _STORED = 'stored '
 _TOOLS_THAT_SAY_WHAT_THEY_WRITE = ('read', 'search', 'edit', 'write')
@@ -56,6 +57,7 @@ class HookContext:
         self.notes: list[Finding] = []
         self.already_told: list[Finding] = []  # by the other level, in the same reply
         self.reported: list[Finding] = []  # what the reply tells of
+        self._screens: dict[Rulebook, Screen] = {}
 
     def load_rules(self) -> None:
         """Of the session's own checkout, and before a call, of each that it touches."""
@@ -68,19 +70,20 @@ class HookContext:
 
     def run(self, handler: str) -> None:
         """Call this handler of each feature that watches the step."""
-        screens = self._screens()
-        if not screens:
+        book = next(iter(self.resolver.books.values()), None)
+        if book is None:
             return
-        for feature in screens[0].features_with(handler):
+        for feature in self._screen(book).features_with(handler):
             if self._is_watched(self.event.name, feature):
                 getattr(screen.load_feature(feature), handler)(self)
 
     def needs_hook_after(self) -> bool:
-        event, screens = screen.NEEDED_AFTER, self._screens()
-        if any(each.is_off for each in screens):
-            return True
-        features = {feature for each in screens for feature in each.features_at(event)}
-        return any(self._is_watched(event, feature) for feature in features)
+        features: set[str] = set()
+        for each in map(self._screen, self.resolver.books.values()):
+            if each.is_off:
+                return True
+            features |= each.features_at(screen.NEEDED_AFTER)
+        return any(self._is_watched(screen.NEEDED_AFTER, feature) for feature in features)
 
     def field(self, name: str) -> str:
         """The text that a watch on the whole step looks in."""
@@ -92,14 +95,17 @@ class HookContext:
             holds = bool(_FLAGS[name](self))
         return '\n' if holds else ''
 
-    def _screens(self) -> list[Screen]:
-        return [Screen(book) for book in self.resolver.books.values()]
+    def _screen(self, book: Rulebook) -> Screen:
+        if book not in self._screens:
+            self._screens[book] = Screen(book)
+        return self._screens[book]
 
     def _is_watched(self, event: str, feature: str) -> bool:
-        screens = self._screens()
-        if any(each.is_off or each.fits_step(event, feature, self.field) for each in screens):
-            return True
-        fields = {field for each in screens for field in each.effect_fields(event, feature)}
+        fields: set[str] = set()
+        for each in list(map(self._screen, self.resolver.books.values())):
+            if each.is_off or each.fits_step(event, feature, self.field):
+                return True
+            fields.update(each.effect_fields(event, feature))
         if self.event.command is None and not self.event.edits:
             fields &= screen.FIELDS_OF_ANY_TOOL
         if not fields:  # which spares the hook after a call its prediction
@@ -110,7 +116,7 @@ class HookContext:
         def field(name: str) -> str:
             return effects.field(name) if name in screen.EFFECT_FIELDS else self.field(name)
 
-        return Screen(effects.book).fits_effects(event, feature, field)
+        return self._screen(effects.book).fits_effects(event, feature, field)
 
 
 # What may be true of a whole step. A watch names one with `when`.
