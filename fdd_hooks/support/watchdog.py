@@ -16,6 +16,7 @@ else:
 
 MATCH_SECONDS = 2
 _TICK = 0.25
+_REPEAT = 1  # Python drops an exception that interrupts a finalizer, so a deadline strikes again
 _CHARACTERS_PER_TICK = 500_000
 _ticks_left: int | None = None
 
@@ -49,11 +50,11 @@ def watching_matches(work: Callable[[], T]) -> T:
 
 def within(seconds: float, work: Callable[[], T]) -> T:
     """By the wall clock, so only for a deadline that someone else sets."""
-    return _timed('REAL', 'SIGALRM', seconds, 0, _on_deadline, work)
+    return _timed('REAL', 'SIGALRM', seconds, _REPEAT, _on_deadline, work)
 
 
 def within_processor_time(seconds: float, work: Callable[[], T]) -> T:
-    return _timed('PROF', 'SIGPROF', seconds, 0, _on_overwork, work)
+    return _timed('PROF', 'SIGPROF', seconds, _REPEAT, _on_overwork, work)
 
 
 def _on_tick(*_: object) -> None:
