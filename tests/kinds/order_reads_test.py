@@ -18,7 +18,7 @@ def agent(repo):
     return Agent(repo)
 
 
-def is_lifted(agent, path='db/a.sql'):
+def may_write(agent, path='db/a.sql'):
     return agent.write(path).verdict == 'allow'
 
 
@@ -58,7 +58,7 @@ def is_lifted(agent, path='db/a.sql'):
 def test_a_command_that_shows_nothing_is_no_read(agent, line):
     agent.shell(line)
     agent.finish()
-    assert not is_lifted(agent)
+    assert not may_write(agent)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_a_command_that_shows_nothing_is_no_read(agent, line):
 def test_part_of_the_guide_will_do(agent, line):
     agent.shell(line)
     agent.finish()
-    assert is_lifted(agent)
+    assert may_write(agent)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_part_of_the_guide_will_do(agent, line):
 def test_the_lines_that_a_read_tool_asks_for(agent, part, counts):
     agent.call('Read', file_path=str(agent.repo.path / 'GUIDE.md'), **part)
     agent.finish()
-    assert is_lifted(agent) == counts
+    assert may_write(agent) == counts
 
 
 @pytest.mark.slow
@@ -121,7 +121,7 @@ def test_a_read_counts_in_a_worktree_with_the_same_guide(agent, tmp_path, is_sam
     agent.finish()
 
     agent.cwd = str(worktree.path)
-    assert is_lifted(agent) == is_same
+    assert may_write(agent) == is_same
     worktree.write('db/by-a-script.sql')
     assert (agent.send('stop').verdict == 'allow') == is_same
 
@@ -134,12 +134,12 @@ def test_nothing_is_owed_in_a_folder_with_no_guide(agent, guide):
     repo.save()
     agent.send('prompt')
 
-    assert is_lifted(agent)
+    assert may_write(agent)
     repo.write('db/by-a-script.sql')
     assert agent.send('stop').verdict == 'allow'
-    assert not is_lifted(agent, 'api/a.sql')
+    assert not may_write(agent, 'api/a.sql')
     repo.git('rm', '-q', 'api/AGENTS.md')
-    assert not is_lifted(agent, 'api/a.sql')
+    assert not may_write(agent, 'api/a.sql')
 
 
 @pytest.mark.parametrize(
@@ -156,4 +156,4 @@ def test_nothing_is_owed_in_a_folder_with_no_guide(agent, guide):
 def test_what_powershell_shows(agent, line, counts):
     agent.call('PowerShell', command=line)
     agent.finish()
-    assert is_lifted(agent) == counts
+    assert may_write(agent) == counts

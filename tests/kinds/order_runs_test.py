@@ -343,7 +343,7 @@ def test_a_worktree_that_the_line_adds_has_runs_of_its_own(agent):
 
 
 @pytest.mark.parametrize(
-    ('duty', 'lines', 'is_met'),
+    ('required', 'lines', 'is_met'),
     [
         ('pytest', ['pytest --version'], False),
         ('pytest', ['pytest', 'pytest --version'], True),
@@ -358,10 +358,10 @@ def test_a_worktree_that_the_line_adds_has_runs_of_its_own(agent):
         ('pytest | cat', ['pytest | cat'], True),
     ],
 )
-def test_a_duty_is_met_by_the_same_runs(agent, upstream, duty, lines, is_met):
+def test_a_required_command_is_met_by_the_same_runs(agent, upstream, required, lines, is_met):
     upstream.write('theirs.py')
     upstream.save()
-    agent.repo.rule(kind='change', when_changed='a.py', must_run=duty)
+    agent.repo.rule(kind='change', when_changed='a.py', must_run=required)
     agent.repo.save()
     agent.send('prompt')
     agent.repo.write('a.py', 'edited\n')
@@ -371,7 +371,7 @@ def test_a_duty_is_met_by_the_same_runs(agent, upstream, duty, lines, is_met):
 
 
 @pytest.mark.parametrize(
-    ('rest', 'is_lifted'),
+    ('rest', 'may_push'),
     [
         ('git --git-dir=../other/.git push', False),
         ('GIT_DIR=../other/.git git push', False),
@@ -381,11 +381,11 @@ def test_a_duty_is_met_by_the_same_runs(agent, upstream, duty, lines, is_met):
         ('curl localhost/fix | git apply --check && git push', True),
     ],
 )
-def test_a_push_of_other_files_is_not_lifted(agent, rest, is_lifted):
+def test_a_push_of_other_files_is_denied(agent, rest, may_push):
     agent.repo.git('worktree', 'add', '-q', '../other')
-    assert (not push(agent, f'pytest && {rest}')) is is_lifted
+    assert (not push(agent, f'pytest && {rest}')) is may_push
     run(agent, 'pytest')
-    assert (not push(agent, rest)) is is_lifted
+    assert (not push(agent, rest)) is may_push
 
 
 @pytest.mark.slow

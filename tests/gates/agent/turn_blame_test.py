@@ -271,9 +271,9 @@ def test_an_ignored_file_is_not_new_because_its_pit_is(topic):
     assert 'data/new: created' in reason and 'data/old' not in reason
 
 
-@pytest.mark.parametrize('duty', ['git diff --exit-code', 'git diff --exit-code "$PWD"'])
-def test_recorded_runs_hold_no_copies(topic, duty):
-    topic.rule(kind='change', when_changed='src/**', must_run=duty)
+@pytest.mark.parametrize('required', ['git diff --exit-code', 'git diff --exit-code "$PWD"'])
+def test_recorded_runs_hold_no_copies(topic, required):
+    topic.rule(kind='change', when_changed='src/**', must_run=required)
     for number in range(4):
         topic.write(f'notes/{number}.txt', random.Random(number).randbytes(50_000).hex())
     agent = started(topic)

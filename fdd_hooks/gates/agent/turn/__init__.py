@@ -24,7 +24,8 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         yield Watch(events.BEFORE_TOOL, when(flag))
     yield Watch(events.BEFORE_TOOL, ('written', ANYTHING))
     # Where this hook is skipped, the launcher stamps the call's end.
-    yield Watch(events.AFTER_TOOL, may_be_skipped=True)
+    yield Watch(events.AFTER_TOOL, when('may write unseen'), may_be_skipped=True)
+    yield Watch(events.AFTER_TOOL, ('written', ANYTHING), may_be_skipped=True)
     if not book.is_personal:  # a file that is gone has no time to compare with that stamp
         yield Watch(events.AFTER_TOOL, ('deleted', ANYTHING))
     elif book.kinds:  # it stamps the end of only the team's claims
