@@ -54,6 +54,9 @@ class Session:
         """The path of a mark that another program sets."""
         return self._path(topic, key) if self._prepare(topic) else ''
 
+    def read_bytes(self, topic: str, key: str) -> bytes | None:
+        return files.read(self._path(topic, key)) if self._folder else None
+
     def written(self, topic: str, key: str) -> int | None:
         try:
             return os.stat(self._path(topic, key)).st_mtime_ns if self._folder else None

@@ -98,6 +98,10 @@ class Marks(_Topic):
         """The path of a mark whose file the caller makes. Empty if no state can be kept."""
         return session.reserve(self.name, key)
 
+    def content(self, session: Session, key: str) -> bytes:
+        """What was written into a reserved mark."""
+        return session.read_bytes(self.name, key) or b''
+
 
 class Values(_Topic, _Holding[Value]):
     """A value for each key: a record, a text or a number."""

@@ -69,12 +69,16 @@ def settle(session: Session, event: Event) -> None:
 
 
 def end_stamp(session: Session, announced: int) -> str:
-    """The file that the launcher touches when the call is over, if it starts no Python."""
+    """The file that the launcher writes the last event's name into, if it starts no Python."""
     return _ENDS.reserve(session, str(announced))
 
 
 def ended(session: Session, announced: int) -> int | None:
     return _ENDS.written_at(session, str(announced))
+
+
+def was_stamped_as_failed(session: Session, announced: int) -> bool:
+    return b'Failure' in _ENDS.content(session, str(announced))
 
 
 def has_any(session: Session) -> bool:

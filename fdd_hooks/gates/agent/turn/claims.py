@@ -28,6 +28,7 @@ class Claim(Record):
     found: int  # when the file had last changed before that call
     left: int | None = None  # and once that call was over
     expected: str | None  # the version that it leaves, if that can be told
+    is_edit: bool  # unlike a command, an edit that fails has written nothing
     earlier_run: int = 0  # when the last call before it that did run was made
 
 
@@ -52,7 +53,13 @@ def announce(call: ToolCall, announced: int) -> None:
         path = effects.book.checkout.path(relative)
         found = last_change(path)
         expected = _expected(call.event, effects, relative)
-        claim = Claim(since=found, announced=announced, found=found, expected=expected)
+        claim = Claim(
+            since=found,
+            announced=announced,
+            found=found,
+            expected=expected,
+            is_edit=bool(call.event.edits),
+        )
         if earlier := _CLAIMS.read(session, path):
             claim.earlier_run = _last_run(session, path, earlier)
             if _is_as_left(session, path, earlier):
@@ -114,8 +121,14 @@ def last_change(path: str) -> int:
     return max(info.st_ctime_ns, info.st_mtime_ns) if os.name == 'nt' else info.st_ctime_ns
 
 
+def _stamped_end(session: Session, claim: Claim) -> int | None:
+    if claim.is_edit and calls.was_stamped_as_failed(session, claim.announced):
+        return None
+    return calls.ended(session, claim.announced)
+
+
 def _last_run(session: Session, path: str, claim: Claim) -> int:
-    is_over = claim.left is not None or calls.ended(session, claim.announced)
+    is_over = claim.left is not None or _stamped_end(session, claim)
     if is_over or _has_just_run(session, path, claim):
         return claim.announced
     return claim.earlier_run
@@ -126,7 +139,7 @@ def _is_as_left(session: Session, path: str, claim: Claim) -> bool:
     changed = last_change(path)
     if claim.left is not None:
         return changed == claim.left
-    if ended := calls.ended(session, claim.announced):
+    if ended := _stamped_end(session, claim):
         return 0 < changed <= ended
     return changed == claim.found or _has_just_run(session, path, claim)
 
