@@ -26,5 +26,4 @@ class TranscriptReader(Protocol):
         """In the order in which they ended, with those that were denied or cut off."""
 
 
-Reader = TranscriptReader
 READERS: tuple[TranscriptReader, ...] = (claude, codex, copilot, gemini)
