@@ -167,7 +167,7 @@ class Agent:
                 slot.write_text('')
                 if stamp:
                     with contextlib.suppress(OSError):
-                        (state / stamp).write_text('')
+                        (state / stamp).write_text(payload['hook_event_name'] + '\n')
                 return True
         return False
 
