@@ -52,6 +52,7 @@ search_path() {
 }
 
 # The hook before a call leaves a pass if the hook after it will have no work. Reads `payload`.
+# The stamp gets $1, the name of the event, which tells a failed call from one that ran.
 take_pass() {
     for slot in 0 1 2 3 4 5 6 7; do
         slot=$folder/fdd/idle/$slot
@@ -62,7 +63,7 @@ take_pass() {
         has_member tool_use_id "$call" || continue
         has_member session_id "$session" || continue
         true 2>/dev/null >"$slot" || return
-        [ -z "$stamp" ] || true 2>/dev/null >"$folder/fdd/$stamp"
+        [ -z "$stamp" ] || echo "$1" 2>/dev/null >"$folder/fdd/$stamp"
         return
     done
     return 1
@@ -81,7 +82,7 @@ intercept() {
     fault='fdd-hooks failed to run'
     if follow_pointer; then
         unset payload
-        case ${2-} in PostToolUse*) take_pass && exit 0 ;; esac
+        case ${2-} in PostToolUse*) take_pass "$2" && exit 0 ;; esac
         if [ -n "${payload-}" ]; then
             reply=$(printf '%s' "$payload" | run_hook "$1")
         else
