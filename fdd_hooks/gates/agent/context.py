@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.clients.event import BEFORE_TOOL, Decision, Event
+from fdd_hooks.clients.event import AFTER_TOOL, BEFORE_TOOL, Decision, Event
 from fdd_hooks.gates.agent import screen
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from fdd_hooks.model import Finding
     from fdd_hooks.pits.rulebook import Rulebook
 
+_LEFT_HOME = Marks('left-home')
 _STORED = 'stored '
 _TOOLS_THAT_SAY_WHAT_THEY_WRITE = ('read', 'search', 'edit', 'write')
 
@@ -60,22 +61,29 @@ class HookContext:
         self._screens: dict[Rulebook, Screen] = {}
 
     def load_rules(self) -> None:
-        """Of the session's own checkout, and before a call, of each that it touches."""
+        """Of the session's own checkout, and of each that a call touches."""
         if self.resolver.home:
             self.resolver.book(self.resolver.home)
         if self.event.is_about_tool:
             self.resolver.books_in_use()
-        if self.event.name == BEFORE_TOOL:
-            self.call.effects()
+        if self.event.name == BEFORE_TOOL and self.call.leaves_home():
+            _LEFT_HOME.mark(self.session, 'once')
+        elif self.event.name == AFTER_TOOL and _LEFT_HOME.has(self.session, 'once'):
+            self.call.effects()  # another checkout's list may ask for more than ours
 
-    def run(self, handler: str) -> None:
-        """Call this handler of each feature that watches the step."""
+    def run(self, handler: str) -> list[Exception]:
+        """Call this handler of each feature that watches the step, and give the faults of any."""
         book = next(iter(self.resolver.books.values()), None)
         if book is None:
-            return
+            return []
+        faults = []
         for feature in self._screen(book).features_with(handler):
-            if self._is_watched(self.event.name, feature):
-                getattr(screen.load_feature(feature), handler)(self)
+            try:
+                if self._is_watched(self.event.name, feature):
+                    getattr(screen.load_feature(feature), handler)(self)
+            except Exception as error:  # it must not switch off the features after it
+                faults.append(error)
+        return faults
 
     def needs_hook_after(self) -> bool:
         features: set[str] = set()

@@ -129,18 +129,22 @@ def _decide(hooks: list[HookContext]) -> None:
 def _judge(hook: HookContext) -> None:
     _stamp_last_call(hook)
     hook.load_rules()
-    hook.run(_HANDLERS.get(hook.event.name, 'between_calls'))
+    for error in hook.run(_HANDLERS.get(hook.event.name, 'between_calls')):
+        _report_fault(hook, error)
 
 
 def _after_judging(hook: HookContext) -> None:
-    hook.run('after_judging')
+    for error in hook.run('after_judging'):
+        _report_fault(hook, error)
 
 
 def _conclude(hook: HookContext) -> None:
     _fit_to_client(hook.decision, hook.event)
-    hook.run('before_reply')
+    faults = hook.run('before_reply')
     if hook.event.name == events.BEFORE_TOOL and hook.decision.verdict != 'deny':
-        hook.run('call_goes_ahead')
+        faults += hook.run('call_goes_ahead')
+    for error in faults:
+        _report_late_fault(hook, error)
 
 
 def _fit_to_client(decision: events.Decision, event: events.Event) -> None:
@@ -210,13 +214,20 @@ def _run_step(
             hook.decision.object('ask', message)
         else:
             hook.decision.messages.append(message)
-    except Exception as error:  # what was decided so far stands
-        from fdd_hooks.repo import git
+    except Exception as error:
+        _report_fault(hook, error)
 
-        if isinstance(error, git.GitError) and hook.event.name == events.BEFORE_TOOL:
-            # Without git, not even the pits that cover the call are known.
-            hook.decision.object('ask', _notice(error, 'ask'))
-        hook.decision.messages.append(_notice(error, hook.decision.verdict))
+
+def _report_fault(hook: HookContext, error: Exception) -> None:
+    """What was decided so far stands."""
+    from fdd_hooks.repo import git
+
+    if isinstance(error, git.GitError) and hook.event.name == events.BEFORE_TOOL:
+        # Without git, not even the pits that cover the call are known.
+        hook.decision.object('ask', _notice(error, 'ask'))
+    notice = _notice(error, hook.decision.verdict)
+    if notice not in hook.decision.messages:
+        hook.decision.messages.append(notice)
 
 
 def _notice(error: Exception, verdict: str = 'allow') -> str:

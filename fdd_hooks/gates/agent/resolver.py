@@ -111,6 +111,16 @@ class CheckoutResolver:
             checkout = self.nearest(parent)
         return checkout
 
+    def submodules_with_pits(self, checkout: Checkout) -> list[Checkout]:
+        found = []
+        for line in os.fsdecode(files.read(checkout.path('.gitmodules')) or b'').splitlines():
+            key, _, path = line.partition('=')
+            if key.strip() == 'path':
+                owner = self.owner(checkout.path(path.strip(' \t"')))
+                if owner and owner is not checkout:
+                    found.append(owner)
+        return found
+
     def locate(self, path: str) -> tuple[Checkout, str] | None:
         """The owner of a real, absolute path, and the path as git would spell it there."""
         return _place(self.owner(os.path.dirname(path)), path)

@@ -84,6 +84,7 @@ class _Predictor(Surroundings):
         self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
         self._guarded: dict[str, Guarded] = {}  # by root
         self._covered: dict[str, Covered] = {}
+        self._submodules: dict[str, list[Checkout]] = {}
         self._heads: dict[str, Head] = {}
         self._known_authorship: Authorship | None = None
 
@@ -97,7 +98,7 @@ class _Predictor(Surroundings):
         checkout = self.resolver.owner(folder)
         if checkout is None:
             return False
-        if Screen(self.resolver.book(checkout)).is_off:
+        if Screen(self.resolver.book(checkout)).is_off or self._holds_submodule(checkout, folder):
             return True
         relative = checkout.relative(os.path.realpath(folder))
         return relative is not None and self._guarded_in(checkout).matters(relative)
@@ -129,6 +130,15 @@ class _Predictor(Surroundings):
         if relative is None or checkout.is_submodule() or self._holds_guarded_elsewhere(folder):
             return None
         return checkout, f'{relative}/' if relative else ''
+
+    def _holds_submodule(self, checkout: Checkout, folder: str) -> bool:
+        """One with pits of its own, of which this checkout's list knows nothing."""
+        if checkout.root not in self._submodules:
+            self._submodules[checkout.root] = self.resolver.submodules_with_pits(checkout)
+        return any(
+            each.root.startswith(os.path.join(os.path.realpath(folder), ''))
+            for each in self._submodules[checkout.root]
+        )
 
     def _holds_guarded_elsewhere(self, folder: str) -> bool:
         """Or lies in such a folder."""

@@ -9,7 +9,6 @@ from fdd_hooks.gates.agent.predict.effects import PredictedEffects, Prediction
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.gates.agent.session import Session
-from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -165,24 +164,13 @@ class ToolCall:
             from fdd_hooks.gates.agent.predict import outside_secrets
 
             outer.reads += outside_secrets.shown_by(search, outer)
-        for checkout in dict.fromkeys((owner, self.resolver.home, *self._submodule_owners(owner))):
+        submodules = self.resolver.submodules_with_pits(owner) if owner else []
+        for checkout in dict.fromkeys((owner, self.resolver.home, *submodules)):
             if checkout and self.resolver.book(checkout).hides_files:
                 from fdd_hooks.gates.agent.predict import recursive_search
 
                 effects = self._prediction.effects_in(checkout)
                 effects.reads += recursive_search.denied_files_shown(search, effects)
-
-    def _submodule_owners(self, checkout: Checkout | None) -> list[Checkout | None]:
-        """A search goes on into submodules, which may have pits of their own."""
-        listing = checkout and files.read(checkout.path('.gitmodules'))
-        if not checkout or not listing:
-            return []
-        owners = []
-        for line in os.fsdecode(listing).splitlines():
-            key, _, path = line.partition('=')
-            if key.strip() == 'path':
-                owners.append(self.resolver.owner(checkout.path(path.strip(' \t"'))))
-        return owners
 
     def _add_searched(self, folder: str) -> None:
         if place := self.resolver.locate(folder):
