@@ -17,7 +17,7 @@ def set_up(repo):
     repo.rule('push', kind='command', pattern='^git push', unless_ran='^pytest')
     repo.rule('note', body='Cents.', kind='ai-context', when_touching=['billing/**'])
     repo.rule('read', kind='protect', paths=['db/**'], unless_read=['docs/db.md'])
-    repo.rule('duty', kind='change', when_changed=['a.py'], must_run=['make check'])
+    repo.rule('required', kind='change', when_changed=['a.py'], must_run=['make check'])
     for path in ('a.py', 'billing/b.py', 'db/c.sql', 'docs/db.md'):
         repo.write(path)
     assert repo.fdd('generate', '--agent', 'claude', '--agent', 'codex').code == 0
