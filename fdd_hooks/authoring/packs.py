@@ -91,7 +91,7 @@ def _already_broken(book: Rulebook, pits: list[Pit]) -> list[str]:
     if not any(map(add.judges_old_lines, triggers)):
         return warnings
     span = Span(checkout, diff.EVERYTHING, None)
-    scope = review.Scope(
+    scope = review.ReviewScope(
         'ci', span, review.all_files(checkout), is_whole=True, kinds=kinds.needing('files')
     )
     findings = review.review(book, scope).findings

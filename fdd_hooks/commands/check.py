@@ -43,9 +43,11 @@ def run(args: argparse.Namespace) -> int:
     book = rulebook.load_existing(checkout)
     if args.all:
         span = Span(checkout, diff.TRACKED, args.base, may_fetch=True)
-        scope = review.Scope('ci', span, review.all_files(checkout), is_whole=True)
+        scope = review.ReviewScope('ci', span, review.all_files(checkout), is_whole=True)
     else:
-        scope = review.Scope('commit', Uncommitted(checkout, diff.EVERYTHING, args.base), None)
+        scope = review.ReviewScope(
+            'commit', Uncommitted(checkout, diff.EVERYTHING, args.base), None
+        )
         scope.kinds = kinds.judging_changes()
     scope.pit_id = args.id and book.find(args.id).id
     scope.verifies = args.verify
@@ -66,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     return int(report.fails() or fired)
 
 
-def _summary(book: rulebook.Rulebook, scope: review.Scope, report: Report) -> str:
+def _summary(book: rulebook.Rulebook, scope: review.ReviewScope, report: Report) -> str:
     if judged := {t.pit.path for t in report.triggers if scope.gate in t.gates}:
         return f'Passed {text.counted(len(judged), "pit")}.'
     if not book.pits:

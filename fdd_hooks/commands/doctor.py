@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 from fdd_hooks.reports import advice
 from fdd_hooks.setup.doctor import examination
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.support import text
 
 EXAMPLE = 'fdd doctor'
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     return _show(examination.run())
 
 
-def _show(verdicts: Iterable[Verdict]) -> int:
+def _show(verdicts: Iterable[Diagnosis]) -> int:
     failures = 0
     for verdict in verdicts:
         if verdict.level == 'FAIL':

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Sequence
     from typing import Any, TypeVar
 
-    from fdd_hooks.repo.notebooks import Line
+    from fdd_hooks.repo.notebooks import NotebookLine
 
     Derived = TypeVar('Derived')
 
@@ -126,7 +126,7 @@ class _Notebook(FileContent):
         super().__init__(self._encoded)
         self._stored = stored
 
-    def _read(self) -> list[Line]:
+    def _read(self) -> list[NotebookLine]:
         from fdd_hooks.repo import notebooks
 
         return notebooks.lines(self._stored.text)

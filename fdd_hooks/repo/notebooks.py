@@ -21,7 +21,7 @@ _TIMED_LINE = re.compile(rf'^(\s*)%{_TIMING}\s*')
 _ESCAPE = re.compile(r'^(\s*)(?:\w+\s*=\s*)?(?:!(?!=)|%%?(?=\w)).*')
 
 
-class Line:
+class NotebookLine:
     def __init__(self, number: int, typed: str, code: str = '') -> None:
         self.number = number  # in the file
         self.text = typed
@@ -35,14 +35,16 @@ def language(notebook: str) -> str:
     return found[1] or found[2]
 
 
-def lines(notebook: str) -> list[Line]:
+def lines(notebook: str) -> list[NotebookLine]:
     """The cells' lines and then the file's own.
 
     The JSON need not be valid: a predicted edit or a merge conflict may have broken it.
     """
     own_lines = text.lines(notebook)
     if '"source"' not in notebook and not notebook.lstrip().startswith('{'):
-        return [Line(number, line, line) for number, line in enumerate(own_lines, 1)]  # an example
+        return [
+            NotebookLine(number, line, line) for number, line in enumerate(own_lines, 1)
+        ]  # an example
     prose = _prose(notebook)
     is_python = language(notebook).lower() == 'python'
     cell_lines = []
@@ -57,10 +59,10 @@ def lines(notebook: str) -> list[Line]:
             position = string.start()
             for line in text.lines(part):
                 code = _without_magic(line) if is_python else line
-                cell_lines.append(Line(number, line, code if is_code else ''))
+                cell_lines.append(NotebookLine(number, line, code if is_code else ''))
             if _LINE_OF_A_CELL.fullmatch(own_lines[number - 1]):
                 own_lines[number - 1] = _as_last_line(own_lines[number - 1])
-    return [*cell_lines, *(Line(number, line) for number, line in enumerate(own_lines, 1))]
+    return [*cell_lines, *(NotebookLine(number, line) for number, line in enumerate(own_lines, 1))]
 
 
 def _prose(notebook: str) -> set[str]:

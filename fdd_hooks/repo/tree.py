@@ -10,7 +10,7 @@ from fdd_hooks.repo import git
 from fdd_hooks.repo.objects import LINK, SUBMODULE, Objects
 
 
-class File(NamedTuple):
+class StoredFile(NamedTuple):
     objects: Objects  # of the repository that stores it
     oid: str
     route: tuple[str, ...]  # the links that lead to it, then its own path
@@ -23,7 +23,7 @@ class Folder:
         self._root = root
         self._objects = objects
         self._commit = commit
-        self.files: dict[str, File] = {}  # by the path through the links
+        self.files: dict[str, StoredFile] = {}  # by the path through the links
         self.lost_submodules: list[str] = []  # moved or removed since, and not to be read here
         self._add(path, path, ())
 
@@ -38,7 +38,7 @@ class Folder:
             if mode == SUBMODULE:
                 self._add_submodule(path, shown, oid)
             elif mode != LINK:
-                self.files[shown] = File(self._objects, oid, (*links, path))
+                self.files[shown] = StoredFile(self._objects, oid, (*links, path))
             elif path not in links:
                 next_target = _target(path, self._objects.read(oid))
                 if next_target:

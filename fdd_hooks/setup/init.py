@@ -31,7 +31,7 @@ from fdd_hooks.support.errors import FddError
 
 
 @dataclass
-class Report:
+class InitReport:
     written: list[str] = field(default_factory=list)  # the team's files, from the root
     hooks: list[str] = field(default_factory=list)  # this clone's own git hooks
     notes: list[str] = field(default_factory=list)
@@ -47,10 +47,10 @@ def set_up(
     repo: str | None,
     rev: str | None,
     named_agents: Sequence[str] | None,
-) -> Report:
+) -> InitReport:
     git_version.require(checkout)
     pits = rulebook.load(checkout).pits
-    report = Report(has_pits=bool(pits))
+    report = InitReport(has_pits=bool(pits))
     configs = precommit_edit.open_all(checkout)
     listed_source = next(filter(None, map(RunnerConfig.source, configs)), None)
     chosen = source.choose(checkout, repo, rev, listed_source)
@@ -141,7 +141,7 @@ def ignored_files(checkout: Checkout, agents: Sequence[str]) -> list[str]:
     ]
 
 
-def _agents_in_use(checkout: Checkout, report: Report) -> list[str]:
+def _agents_in_use(checkout: Checkout, report: InitReport) -> list[str]:
     """A team's earlier choice stands, so that a teammate's run changes no file."""
     found = {name: path for name in clients.NAMES if (path := telltale(checkout, name))}
     agents = generator.set_up_agents(checkout)
@@ -183,7 +183,7 @@ def _obstacle(checkout: Checkout, name: str) -> str | None:
     return None
 
 
-def _list_ids(config: RunnerConfig, chosen: source.Source, split: bool, report: Report) -> None:
+def _list_ids(config: RunnerConfig, chosen: source.Source, split: bool, report: InitReport) -> None:
     listed, before = config.ids(), config.source()
     if before not in (None, chosen):
         config.move_to(chosen)
@@ -215,7 +215,7 @@ def _list_ids(config: RunnerConfig, chosen: source.Source, split: bool, report: 
         )
 
 
-def _skip_on_pre_commit_ci(config: RunnerConfig, report: Report) -> None:
+def _skip_on_pre_commit_ci(config: RunnerConfig, report: InitReport) -> None:
     if config.ids_on_pre_commit_ci():
         config.skip_on_pre_commit_ci()
         report.notes.append(

@@ -78,19 +78,23 @@ class GitGates:
         self._kinds = [name for name in kinds.judging_changes() if name not in of_requests]
 
     def triggers(self, span: Span) -> list[Trigger]:
-        return self._triggers(review.Scope('ci', span, None, kinds=self._kinds))
+        return self._triggers(review.ReviewScope('ci', span, None, kinds=self._kinds))
 
     def findings(self, gate: str, span: Span) -> list[Finding]:
         commits = gate == 'commit'
-        return self._findings(review.Scope(gate, span, None, commits=commits, kinds=self._kinds))
+        return self._findings(
+            review.ReviewScope(gate, span, None, commits=commits, kinds=self._kinds)
+        )
 
     def scan(self, path: str) -> list[Finding]:
         """What CI says of a file as it is."""
         scanners = kinds.needing('files')
-        return self._findings(review.Scope('ci', self.today, [path], is_whole=True, kinds=scanners))
+        return self._findings(
+            review.ReviewScope('ci', self.today, [path], is_whole=True, kinds=scanners)
+        )
 
-    def _triggers(self, scope: review.Scope) -> list[Trigger]:
+    def _triggers(self, scope: review.ReviewScope) -> list[Trigger]:
         return review.triggers_in_force(self.book, scope, self._removed)
 
-    def _findings(self, scope: review.Scope) -> list[Finding]:
+    def _findings(self, scope: review.ReviewScope) -> list[Finding]:
         return review.verdict(self._triggers(scope), scope).findings

@@ -11,7 +11,7 @@ from fdd_hooks.authoring.suggest.survey import Survey, is_aside, split
 from fdd_hooks.kinds import shared
 
 
-class Manager(NamedTuple):
+class PackageManager(NamedTuple):
     name: str
     locks: tuple[str, ...]
     install: str
@@ -19,21 +19,25 @@ class Manager(NamedTuple):
 
 
 _JAVASCRIPT = (
-    Manager(
+    PackageManager(
         'npm',
         ('package-lock.json', 'npm-shrinkwrap.json'),
         'npm install',
         'install ci uninstall update',
     ),
-    Manager('pnpm', ('pnpm-lock.yaml',), 'pnpm install', 'install add remove update'),
-    Manager('yarn', ('yarn.lock',), 'yarn install', 'install add remove up'),
-    Manager('bun', ('bun.lock', 'bun.lockb'), 'bun install', 'install add remove update'),
+    PackageManager('pnpm', ('pnpm-lock.yaml',), 'pnpm install', 'install add remove update'),
+    PackageManager('yarn', ('yarn.lock',), 'yarn install', 'install add remove up'),
+    PackageManager('bun', ('bun.lock', 'bun.lockb'), 'bun install', 'install add remove update'),
 )
 _PYTHON = (
-    Manager('uv', ('uv.lock',), 'uv sync', 'sync add remove lock'),
-    Manager('poetry', ('poetry.lock',), 'poetry install', 'install sync add remove lock update'),
-    Manager('pdm', ('pdm.lock',), 'pdm install', 'install sync add remove lock update'),
-    Manager('pipenv', ('Pipfile.lock',), 'pipenv install', 'install sync uninstall lock update'),
+    PackageManager('uv', ('uv.lock',), 'uv sync', 'sync add remove lock'),
+    PackageManager(
+        'poetry', ('poetry.lock',), 'poetry install', 'install sync add remove lock update'
+    ),
+    PackageManager('pdm', ('pdm.lock',), 'pdm install', 'install sync add remove lock update'),
+    PackageManager(
+        'pipenv', ('Pipfile.lock',), 'pipenv install', 'install sync uninstall lock update'
+    ),
 )
 # Installing a tool, or the project itself, is not a mistake, so pip only gets a warning.
 _PIP = {
@@ -69,7 +73,10 @@ def propose(survey: Survey) -> Iterator[Proposal]:
 
 
 def _proposal(
-    manager: Manager, rivals: list[Manager], main: list[str], locks: dict[str, Manager]
+    manager: PackageManager,
+    rivals: list[PackageManager],
+    main: list[str],
+    locks: dict[str, PackageManager],
 ) -> Proposal:
     folders = list(dict.fromkeys(split(path)[0] for path in main))
     names = [lock for rival in rivals for lock in rival.locks]
@@ -106,7 +113,7 @@ def _proposal(
     )
 
 
-def _ban(manager: Manager, rivals: list[Manager]) -> dict[str, object]:
+def _ban(manager: PackageManager, rivals: list[PackageManager]) -> dict[str, object]:
     runs = [f'{rival.name} {verb}' for rival in rivals for verb in rival.verbs.split()]
     without = {'without': ['--global']} if manager in _JAVASCRIPT else {}
     return {'kind': 'command', 'runs': runs, **without, 'gates': ['agent']}

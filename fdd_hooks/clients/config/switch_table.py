@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 Scope = Literal['managed', 'project', 'user', 'system']
 
 
-class File(NamedTuple):
+class SettingsFile(NamedTuple):
     """The path starts at the scope's folder, and may be a glob."""
 
     scope: Scope
@@ -21,7 +21,7 @@ class File(NamedTuple):
 @dataclass(frozen=True)
 class Row:
     client: str
-    files: tuple[File, ...] = ()  # the first that sets a key wins
+    files: tuple[SettingsFile, ...] = ()  # the first that sets a key wins
     settings: Mapping[str, bool] = field(default_factory=dict)  # each with the value that is off
     managed_settings: Mapping[str, bool] = field(default_factory=dict)  # only in managed files
     variables: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -40,18 +40,18 @@ class Row:
 _TRUE = ('1', 'true', 'yes', 'on')
 _LOCKDOWN = {'allowManagedHooksOnly': True, 'strictPluginOnlyCustomization': True}
 _CLAUDE_PROJECT = (
-    File('project', '.claude/settings.local.json'),
-    File('project', '.claude/settings.json'),
+    SettingsFile('project', '.claude/settings.local.json'),
+    SettingsFile('project', '.claude/settings.json'),
 )
 
 ROWS = (
     Row(
         'claude',
         files=(
-            File('managed', 'managed-settings.d/*.json'),
-            File('managed', 'managed-settings.json'),
+            SettingsFile('managed', 'managed-settings.d/*.json'),
+            SettingsFile('managed', 'managed-settings.json'),
             *_CLAUDE_PROJECT,
-            File('user', 'settings.json'),
+            SettingsFile('user', 'settings.json'),
         ),
         settings={'disableAllHooks': True},
         managed_settings=_LOCKDOWN,
@@ -73,11 +73,11 @@ ROWS = (
     Row(
         'gemini',
         files=(
-            File('managed', 'settings.json', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'),
-            File('project', '.gemini/settings.json'),
-            File('user', '.gemini/settings.json'),
-            File('user', '.gemini/trustedFolders.json', 'GEMINI_CLI_TRUSTED_FOLDERS_PATH'),
-            File('system', 'system-defaults.json', 'GEMINI_CLI_SYSTEM_DEFAULTS_PATH'),
+            SettingsFile('managed', 'settings.json', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH'),
+            SettingsFile('project', '.gemini/settings.json'),
+            SettingsFile('user', '.gemini/settings.json'),
+            SettingsFile('user', '.gemini/trustedFolders.json', 'GEMINI_CLI_TRUSTED_FOLDERS_PATH'),
+            SettingsFile('system', 'system-defaults.json', 'GEMINI_CLI_SYSTEM_DEFAULTS_PATH'),
         ),
         settings={'hooksConfig.enabled': False, 'hooks.enabled': False},
         variables={'GEMINI_CLI_TRUST_WORKSPACE': ('false',), 'GEMINI_RESTRICTED_MODE': ('true',)},
@@ -92,11 +92,11 @@ ROWS = (
     Row(
         'codex',
         files=(
-            File('managed', 'requirements.toml'),
-            File('managed', 'managed_config.toml'),
-            File('project', '.codex/config.toml'),
-            File('user', 'config.toml'),
-            File('system', 'config.toml'),
+            SettingsFile('managed', 'requirements.toml'),
+            SettingsFile('managed', 'managed_config.toml'),
+            SettingsFile('project', '.codex/config.toml'),
+            SettingsFile('user', 'config.toml'),
+            SettingsFile('system', 'config.toml'),
         ),
         settings={'features.hooks': False, 'features.codex_hooks': False},
         managed_settings={'allow_managed_hooks_only': True},
@@ -108,11 +108,11 @@ ROWS = (
     Row(
         'copilot',
         files=(
-            File('managed', 'managed-settings.json'),
-            File('project', '.github/copilot/settings.local.json'),
-            File('project', '.github/copilot/settings.json'),
-            File('user', 'settings.json'),
-            File('user', 'config.json'),
+            SettingsFile('managed', 'managed-settings.json'),
+            SettingsFile('project', '.github/copilot/settings.local.json'),
+            SettingsFile('project', '.github/copilot/settings.json'),
+            SettingsFile('user', 'settings.json'),
+            SettingsFile('user', 'config.json'),
         ),
         settings={'disableAllHooks': True},
         managed_settings=_LOCKDOWN,
@@ -128,10 +128,10 @@ ROWS = (
     Row(
         'copilot',  # in VS Code
         files=(
-            File('project', '.vscode/settings.json'),
-            File('user', '~/.config/Code/User/settings.json'),
-            File('user', '~/Library/Application Support/Code/User/settings.json'),
-            File('user', '~/AppData/Roaming/Code/User/settings.json'),
+            SettingsFile('project', '.vscode/settings.json'),
+            SettingsFile('user', '~/.config/Code/User/settings.json'),
+            SettingsFile('user', '~/Library/Application Support/Code/User/settings.json'),
+            SettingsFile('user', '~/AppData/Roaming/Code/User/settings.json'),
         ),
         settings={'chat.useHooks': False, 'chat.hookFilesLocations..github/hooks': False},
         project_only=('chat.hookFilesLocations..github/hooks',),

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fdd_hooks import clients
-from fdd_hooks.clients.config.switch_table import File, Row
+from fdd_hooks.clients.config.switch_table import Row, SettingsFile
 from fdd_hooks.pits import personal
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.shell.model import UNKNOWN
@@ -104,7 +104,7 @@ def look_up(content: object, dotted_key: str) -> object:
     return None
 
 
-def _paths(row: Row, file: File, start: Start) -> list[str]:
+def _paths(row: Row, file: SettingsFile, start: Start) -> list[str]:
     if moved := start.env.get(file.variable):
         return [start.absolute(moved)]
     if file.scope == 'project':

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.evidence import limits
-from fdd_hooks.evidence.backtest.log import Commit
-from fdd_hooks.evidence.backtest.outcome import Hit, PitBacktest
+from fdd_hooks.evidence.backtest.log import LoggedCommit
+from fdd_hooks.evidence.backtest.outcome import CommitHit, PitBacktest
 from fdd_hooks.evidence.backtest.past import CommitHistory, PastCommit
 from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.gates.git.facts import of_span
@@ -57,7 +57,7 @@ def _takes_a_companion(trigger: Trigger) -> bool:
 class _Replay:
     """One commit before the gates."""
 
-    def __init__(self, window: Window, objects: Objects, commit: Commit) -> None:
+    def __init__(self, window: Window, objects: Objects, commit: LoggedCommit) -> None:
         place = (window.root, objects, commit, window.branch_of(commit))
         self.commit = commit
         self.past = CommitHistory(*place, as_in_ci=False)
@@ -88,7 +88,7 @@ class _Replay:
         if not outcome.triggers:  # a count of 0 stops would pass for a clean record
             outcome.commits = 0
         if owed := [finding for finding in found if finding.run]:
-            outcome.would_run.append(Hit(self.commit, owed))
+            outcome.would_run.append(CommitHit(self.commit, owed))
         found = [finding for finding in found if not finding.run and not finding.error]
         for past, excused in (
             (self.past, outcome.acknowledged),
@@ -98,12 +98,12 @@ class _Replay:
                 return
             standing = self._standing(found, past)
             if not standing:
-                excused.append(Hit(self.commit, found))
+                excused.append(CommitHit(self.commit, found))
             found = standing
         if blocks := [finding for finding in found if finding.action == 'block']:
-            outcome.stopped.append(Hit(self.commit, blocks))
+            outcome.stopped.append(CommitHit(self.commit, blocks))
         elif found:
-            outcome.warned.append(Hit(self.commit, found))
+            outcome.warned.append(CommitHit(self.commit, found))
 
     def _standing(self, found: list[Finding], past: CommitHistory) -> list[Finding]:
         """The findings that are left once this much of the branch is known, acks included."""

@@ -32,7 +32,7 @@ class Blob(NamedTuple):
 
 
 @dataclass
-class Commit:
+class LoggedCommit:
     id: str
     parents: list[str]
     author: tuple[str, str]  # the name and the address
@@ -57,16 +57,16 @@ class Commit:
         return link_renames(changes)
 
 
-def read(root: str, ids: list[str]) -> Iterator[Commit]:
+def read(root: str, ids: list[str]) -> Iterator[LoggedCommit]:
     for start in range(0, len(ids), _BATCH):
         batch = '\n'.join(ids[start : start + _BATCH])
         output = git.run(root, 'log', *_OPTIONS, stdin=batch.encode())
         yield from _parse(iter(output.split(b'\0')))
 
 
-def _parse(fields: Iterator[bytes]) -> list[Commit]:
+def _parse(fields: Iterator[bytes]) -> list[LoggedCommit]:
     """Fields are told apart by their place, so no message or file name can pass for another."""
-    commits: list[Commit] = []
+    commits: list[LoggedCommit] = []
     for first in fields:
         word = first.decode().strip()
         if word.startswith(':'):
@@ -76,5 +76,7 @@ def _parse(fields: Iterator[bytes]) -> list[Commit]:
             commits[-1].files[os.fsdecode(next(fields))] = list(map(Blob, modes, ids))
         elif word:
             parents, name, address, date, message = (text.decode(next(fields)) for _ in _HEADER[1:])
-            commits.append(Commit(word, parents.split(), (name, address), date, message.strip()))
+            commits.append(
+                LoggedCommit(word, parents.split(), (name, address), date, message.strip())
+            )
     return commits

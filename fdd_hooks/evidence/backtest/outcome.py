@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from fdd_hooks.evidence.backtest.log import Commit
+from fdd_hooks.evidence.backtest.log import LoggedCommit
 from fdd_hooks.model import Finding, Pit, Trigger
 
 
 @dataclass
-class Hit:
-    commit: Commit
+class CommitHit:
+    commit: LoggedCommit
     findings: list[Finding]
 
 
@@ -20,12 +20,14 @@ class PitBacktest:
     commits: int = 0  # that were judged
     triggers: list[Trigger] = field(default_factory=list)  # that history can judge
     limits: list[tuple[Trigger, str]] = field(default_factory=list)
-    stopped: list[Hit] = field(default_factory=list)
-    warned: list[Hit] = field(default_factory=list)
-    acknowledged: list[Hit] = field(default_factory=list)
-    settled_later: list[Hit] = field(default_factory=list)  # by a companion or ack on the branch
-    would_run: list[Hit] = field(default_factory=list)
-    unreadable: list[Commit] = field(default_factory=list)
+    stopped: list[CommitHit] = field(default_factory=list)
+    warned: list[CommitHit] = field(default_factory=list)
+    acknowledged: list[CommitHit] = field(default_factory=list)
+    settled_later: list[CommitHit] = field(
+        default_factory=list
+    )  # by a companion or ack on the branch
+    would_run: list[CommitHit] = field(default_factory=list)
+    unreadable: list[LoggedCommit] = field(default_factory=list)
 
-    def share(self, hits: list[Hit]) -> float:
+    def share(self, hits: list[CommitHit]) -> float:
         return len(hits) / self.commits if self.commits else 0.0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from fdd_hooks.evidence.backtest.log import Commit
+from fdd_hooks.evidence.backtest.log import LoggedCommit
 from fdd_hooks.evidence.backtest.window import TopicBranch
 from fdd_hooks.pits import acks
 from fdd_hooks.repo import git, messages
@@ -45,7 +45,7 @@ class CommitHistory(History):
         self,
         root: str,
         objects: Objects,
-        commit: Commit,
+        commit: LoggedCommit,
         branch: TopicBranch | None,
         *,
         as_in_ci: bool,

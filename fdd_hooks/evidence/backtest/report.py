@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from fdd_hooks.evidence.backtest.outcome import Hit, PitBacktest
+from fdd_hooks.evidence.backtest.outcome import CommitHit, PitBacktest
 from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.reports import wording
 from fdd_hooks.support import masking, text
@@ -81,14 +81,14 @@ def as_json(record: PitBacktest) -> dict[str, object]:
     }
 
 
-def _first_finding(hit: Hit) -> str:
+def _first_finding(hit: CommitHit) -> str:
     first, *others = hit.findings
     if others:
         return f'{wording.place(first)} (and {len(others)} more)'
     return wording.place(first)
 
 
-def _hit_json(hit: Hit) -> dict[str, object]:
+def _hit_json(hit: CommitHit) -> dict[str, object]:
     name, _address = hit.commit.author
     return {
         'commit': hit.commit.id,

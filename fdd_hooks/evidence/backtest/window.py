@@ -35,11 +35,11 @@ class Window:
         self.size = len(self._ids)
         self.is_cut_short = self.size < len(self._parents)
 
-    def commits(self) -> Iterator[log.Commit]:
+    def commits(self) -> Iterator[log.LoggedCommit]:
         """The newest first."""
         return log.read(self.root, self._ids)
 
-    def branch_of(self, commit: log.Commit) -> TopicBranch | None:
+    def branch_of(self, commit: log.LoggedCommit) -> TopicBranch | None:
         """None for a commit made on the main line itself, or squashed or rebased onto it."""
         return self._branches.get(commit.id)
 

@@ -20,7 +20,7 @@ def objections(book: Rulebook, pit_id: str, base: str | None) -> list[Finding]:
 
     def found_in(gate: str, span: Span, all_files: list[str] | None = None) -> list[Finding]:
         is_whole = all_files is not None
-        scope = review.Scope(
+        scope = review.ReviewScope(
             gate, span, all_files, is_whole=is_whole, pit_id=pit_id, runs_commands=False
         )
         report = review.review(book, scope)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.gates.git import parent
-from fdd_hooks.gates.git.review import Scope
+from fdd_hooks.gates.git.review import ReviewScope
 from fdd_hooks.repo import diff
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Range, Span, Uncommitted
@@ -20,16 +20,16 @@ def gate() -> str:
     return 'commit' if os.environ.get('GIT_INDEX_FILE') and not has_range else 'ci'
 
 
-def scope(checkout: Checkout, names: list[str], base: str | None) -> Scope:
+def scope(checkout: Checkout, names: list[str], base: str | None) -> ReviewScope:
     start = os.environ.get('PRE_COMMIT_FROM_REF')
     end = os.environ.get('PRE_COMMIT_TO_REF')
     is_push = bool(os.environ.get('PRE_COMMIT_REMOTE_NAME'))
     if start and end:
-        return Scope('ci', Range(checkout, start, end, base, is_push=is_push), names)
+        return ReviewScope('ci', Range(checkout, start, end, base, is_push=is_push), names)
     if gate() == 'commit':
-        return Scope('commit', Uncommitted(checkout, diff.INDEX, base), names, commits=True)
+        return ReviewScope('commit', Uncommitted(checkout, diff.INDEX, base), names, commits=True)
     span = Span(checkout, diff.TRACKED, base, may_fetch=not is_push)
-    return Scope('ci', span, names, is_whole=True)
+    return ReviewScope('ci', span, names, is_whole=True)
 
 
 def message_file(checkout: Checkout, names: list[str], is_for_messages: bool) -> str | None:

@@ -17,7 +17,7 @@ from fdd_hooks.repo import git
 from fdd_hooks.reports import Report
 from fdd_hooks.support import files, processes, text
 
-_RUNNING = 'FDD_RUNNING_DUTIES'
+_RUNNING = 'FDD_RUNNING_REQUIRED_COMMAND'
 _HOOK_ENVIRONMENT_MARKS = ('.install_state_v1', '.install_state_v2', '.prek-hook.json')
 _COLOUR = re.compile(r'\x1b\[[0-9;]*[mK]')
 

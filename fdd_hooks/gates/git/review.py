@@ -22,7 +22,7 @@ from fdd_hooks.support.errors import FddError
 
 
 @dataclass
-class Scope:
+class ReviewScope:
     """What one run is to judge."""
 
     gate: str
@@ -59,7 +59,7 @@ class _BeingCommitted(Uncommitted):
         return [('', written)]
 
 
-def review(book: Rulebook, scope: Scope) -> Report:
+def review(book: Rulebook, scope: ReviewScope) -> Report:
     report = Report()
     report.problems = book.errors
     try:
@@ -77,7 +77,7 @@ def review_message(book: Rulebook, path: str, kind_names: Collection[str]) -> Re
     if not readers:
         return report
     span = _BeingCommitted(book.checkout, path)
-    scope = Scope('commit', span, None, commits=True, kinds=readers)
+    scope = ReviewScope('commit', span, None, commits=True, kinds=readers)
     triggers = _reading_messages(triggers_in_force(book, scope, removed_by(book, span)))
     _add_findings(report, book, triggers, scope)
     return report
@@ -91,7 +91,7 @@ def all_files(checkout: Checkout) -> list[str]:
     return git.fields(git.run(checkout.root, 'ls-files', '-z'))
 
 
-def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
+def _judge(book: Rulebook, scope: ReviewScope, report: Report) -> None:
     removed = removed_by(book, scope.span)
     report.weakenings = list(filter(scope.takes_weakening, removed.weakenings))
     report.overridden = _overridden(book, scope)
@@ -101,7 +101,7 @@ def _judge(book: Rulebook, scope: Scope, report: Report) -> None:
         _say_what_was_judged(scope, report, judged)
 
 
-def triggers_in_force(book: Rulebook, scope: Scope, removed: Removed) -> list[Trigger]:
+def triggers_in_force(book: Rulebook, scope: ReviewScope, removed: Removed) -> list[Trigger]:
     """At any gate. A rule that the span removes still holds for that span."""
     branch = scope.span.branch()
     triggers = book.triggers(branch, scope.kinds)
@@ -111,7 +111,7 @@ def triggers_in_force(book: Rulebook, scope: Scope, removed: Removed) -> list[Tr
     return list(filter(scope.takes, triggers))
 
 
-def verdict(triggers: list[Trigger], scope: Scope) -> engine.Verdict:
+def verdict(triggers: list[Trigger], scope: ReviewScope) -> engine.Verdict:
     """Runs nothing: a `must_run` that is owed is a finding."""
     judged = _at_the_gate(triggers, scope)
     return engine.verdict(judged, _facts(scope, judged), lambda: acks_in(scope.span))
@@ -122,11 +122,11 @@ def acks_in(span: Span) -> list[acks.Ack]:
     return acks.in_force(span.differ.files_in(layout.ACKS), span.history)
 
 
-def _at_the_gate(triggers: list[Trigger], scope: Scope) -> list[Trigger]:
+def _at_the_gate(triggers: list[Trigger], scope: ReviewScope) -> list[Trigger]:
     return [trigger for trigger in triggers if kinds.applies_at(scope.gate, trigger)]
 
 
-def _overridden(book: Rulebook, scope: Scope) -> list[Pit]:
+def _overridden(book: Rulebook, scope: ReviewScope) -> list[Pit]:
     """At every commit they would be noise, so a commit names only those that made a difference."""
     pits = [pit for pit in book.overridden_pits() if any(map(scope.takes, pit.triggers))]
     if not scope.commits or not pits:
@@ -139,7 +139,9 @@ def _overridden(book: Rulebook, scope: Scope) -> list[Pit]:
     return [pit for pit in pits if pit.id in objecting]
 
 
-def _add_findings(report: Report, book: Rulebook, triggers: list[Trigger], scope: Scope) -> None:
+def _add_findings(
+    report: Report, book: Rulebook, triggers: list[Trigger], scope: ReviewScope
+) -> None:
     report.triggers = [trigger for trigger in triggers if not trigger.pit.is_removed]
     found = verdict(triggers, scope)
     report.findings = found.findings
@@ -170,7 +172,7 @@ def _can_have_broken(span: Span, removed: Trigger) -> bool:
     return any(not change.path.startswith('.fdd/') for change in span.changes)
 
 
-def _facts(scope: Scope, triggers: list[Trigger]) -> Facts:
+def _facts(scope: ReviewScope, triggers: list[Trigger]) -> Facts:
     needs = kinds.needs(triggers)
     is_message_stage = isinstance(scope.span, _BeingCommitted)
     if is_message_stage and any(trigger.read(WhenChanged.when_changed) for trigger in triggers):
@@ -185,7 +187,7 @@ def _facts(scope: Scope, triggers: list[Trigger]) -> Facts:
     )
 
 
-def _say_what_was_judged(scope: Scope, report: Report, judged: list[Trigger]) -> None:
+def _say_what_was_judged(scope: ReviewScope, report: Report, judged: list[Trigger]) -> None:
     span = scope.span
     if note := span.history.base_note():
         report.unseen = note

@@ -14,7 +14,7 @@ from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
 from fdd_hooks.setup.doctor import probe
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.generated import agent_config, generator
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _UNITS = (('day', 86400), ('hour', 3600), ('minute', 60))
 
 
-def examine(checkout: Checkout) -> Iterator[Verdict]:
+def examine(checkout: Checkout) -> Iterator[Diagnosis]:
     found = []
     for client in clients.get_all():
         try:
@@ -34,30 +34,32 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
                 yield from _examine_client(checkout, client)
         except FddError as error:
             found.append(client.NAME)
-            yield Verdict('FAIL', client.NAME, f'{client.TITLE} cannot load its hooks', str(error))
+            yield Diagnosis(
+                'FAIL', client.NAME, f'{client.TITLE} cannot load its hooks', str(error)
+            )
     for guest in clients.get_guests():
         if clients.DEFAULT in found and guest.NAME not in found:
             yield from _examine_guest(checkout, guest)
     if not found:
         advice = f'Run `fdd generate --agent {"|".join(clients.NAMES)}`.'
-        yield Verdict('warn', 'agents', 'none is set up', advice)
+        yield Diagnosis('warn', 'agents', 'none is set up', advice)
     for note in init.fdd_cli_leftovers(checkout) + init.ignored_files(checkout, found):
         finding, _, advice = note.partition('. ')
-        yield Verdict('warn', 'files', finding, advice)
+        yield Diagnosis('warn', 'files', finding, advice)
 
 
-def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
+def _examine_client(checkout: Checkout, client: Client) -> Iterator[Diagnosis]:
     faults = []
     stale = generator.stale_files(checkout, [client.NAME])
     if stale.outdated:
         finding = f'of an earlier format: {", ".join(stale.outdated)}'
-        yield Verdict('warn', client.NAME, finding, 'Run `fdd generate`.')
+        yield Diagnosis('warn', client.NAME, finding, 'Run `fdd generate`.')
     if stale.broken:
         finding = f'missing or stale: {", ".join(stale.broken)}'
-        faults.append(Verdict('FAIL', client.NAME, finding, 'Run `fdd generate`.'))
+        faults.append(Diagnosis('FAIL', client.NAME, finding, 'Run `fdd generate`.'))
     for switch in switches.find(client.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off'
-        faults.append(Verdict('FAIL', client.NAME, finding, switches.advice(switch)))
+        faults.append(Diagnosis('FAIL', client.NAME, finding, switches.advice(switch)))
     if faults:
         yield from faults
         return
@@ -67,12 +69,12 @@ def _examine_client(checkout: Checkout, client: Client) -> Iterator[Verdict]:
         yield _last_call(checkout, client)
 
 
-def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Verdict]:
+def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Diagnosis]:
     """It has no config of its own, but runs the default client's. The team may not use it."""
     host = clients.get(clients.DEFAULT)
     call = _last_call(checkout, guest)
     if call.level == 'ok':
-        yield Verdict('ok', guest.NAME, f'{call.finding}, through {host.CONFIG}')
+        yield Diagnosis('ok', guest.NAME, f'{call.finding}, through {host.CONFIG}')
     is_used = call.level == 'ok' or init.telltale(checkout, guest.NAME)
     try:
         defects = guest.defects_as_guest(agent_config.read(checkout, host))
@@ -80,31 +82,31 @@ def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Verdict]:
         return  # the default client's own verdict has the cause
     for finding, advice in defects[:1]:
         own = f'Or, if anyone uses it here, run `fdd generate --agent {guest.NAME}`.'
-        yield Verdict('warn' if is_used else 'hint', guest.NAME, finding, f'{advice} {own}')
+        yield Diagnosis('warn' if is_used else 'hint', guest.NAME, finding, f'{advice} {own}')
     if not is_used:
         return
     for switch in switches.find(guest.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off in {guest.TITLE}'
-        yield Verdict('warn', guest.NAME, finding, switches.advice(switch))
+        yield Diagnosis('warn', guest.NAME, finding, switches.advice(switch))
 
 
-def _send_probe(checkout: Checkout, client: Client) -> Verdict:
+def _send_probe(checkout: Checkout, client: Client) -> Diagnosis:
     call = client.config().probe(agent_config.read(checkout, client), checkout.root)
     if isinstance(call, Defect):
-        return Verdict('FAIL', client.NAME, call.finding, call.advice)
+        return Diagnosis('FAIL', client.NAME, call.finding, call.advice)
     answer = probe.send(checkout, call.argv, call.env, call.payload)
     hook = f'run by {os.path.basename(call.argv[0])}, the hook in {client.CONFIG}'
     if answer.code == 0 and answer.mark in answer.out:
-        return Verdict('ok', client.NAME, f'{hook} denied a probe')
+        return Diagnosis('ok', client.NAME, f'{hook} denied a probe')
     if 'no copy of fdd-hooks' in answer.out:
         folder = os.path.dirname(checkout.shared_state('product'))
         advice = f'Make {folder} writable and run `fdd doctor` again, or put `fdd-hooks` on PATH.'
-        return Verdict('FAIL', client.NAME, 'the launcher finds no copy of fdd-hooks', advice)
+        return Diagnosis('FAIL', client.NAME, 'the launcher finds no copy of fdd-hooks', advice)
     advice = f'{answer.last_words()}Install fdd-hooks again, then run `fdd init`.'
-    return Verdict('FAIL', client.NAME, f'{hook} let a probe pass', advice)
+    return Diagnosis('FAIL', client.NAME, f'{hook} let a probe pass', advice)
 
 
-def _last_call(checkout: Checkout, client: Client) -> Verdict:
+def _last_call(checkout: Checkout, client: Client) -> Diagnosis:
     try:
         called = os.path.getmtime(agent_config.last_call_stamp(checkout, client))
     except OSError:
@@ -112,13 +114,13 @@ def _last_call(checkout: Checkout, client: Client) -> Verdict:
             'If you have used it here since the set-up, it was started in a subfolder, or the '
             f'project or the hook is not trusted.\n{client.TRUST}'
         )
-        return Verdict('warn', client.NAME, f'no real call from {client.TITLE} seen yet', advice)
+        return Diagnosis('warn', client.NAME, f'no real call from {client.TITLE} seen yet', advice)
     if client.config().needs_approval and called < _last_change(checkout, client):
         finding = f'no real call from {client.TITLE} since {client.CONFIG} changed'
-        return Verdict('warn', client.NAME, finding, client.TRUST)
+        return Diagnosis('warn', client.NAME, finding, client.TRUST)
     age = time.time() - called
     spans = (text.counted(int(age // size), unit) for unit, size in _UNITS if age >= size)
-    return Verdict('ok', client.NAME, f'{client.TITLE} last called {next(spans, "a moment")} ago')
+    return Diagnosis('ok', client.NAME, f'{client.TITLE} last called {next(spans, "a moment")} ago')
 
 
 def _last_change(checkout: Checkout, client: Client) -> float:

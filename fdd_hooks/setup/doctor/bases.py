@@ -10,7 +10,7 @@ from fdd_hooks.repo import bases_setting
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.clone import Clone
 from fdd_hooks.repo.long_lived import LongLived
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.support import files, yamldoc
 
 _VERSION = r'v?\d+(?:\.(?:\d+|x))*'
@@ -24,7 +24,7 @@ _USUAL_FAMILY = re.compile(
 _MOST_SHOWN = 8
 
 
-def examine(checkout: Checkout) -> Iterator[Verdict]:
+def examine(checkout: Checkout) -> Iterator[Diagnosis]:
     clone = Clone(checkout)
     long_lived = LongLived(clone)
     defaults = long_lived.defaults()
@@ -34,7 +34,7 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
     if pending := [pattern for pattern in listed if pattern not in long_lived.patterns()]:
         finding = f'{", ".join(pending)} in `bases` does not count yet'
         advice = f'`bases` is read from {defaults[0].shown}. Merge the config there.'
-        yield Verdict('hint', 'bases', finding, advice)
+        yield Diagnosis('hint', 'bases', finding, advice)
         return
     names = {branch.name for branch in long_lived.on_remote(clone.remote_name)}
     names |= {branch.name for branch in long_lived.on_remote('upstream')}
@@ -48,7 +48,7 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
             f'Work on them is now compared with {defaults[0].shown}. If they take merges, '
             f'put this in {layout.CONFIG} there:\nbases: {value}'
         )
-        yield Verdict('hint', 'bases', finding, advice)
+        yield Diagnosis('hint', 'bases', finding, advice)
 
 
 def _pattern_for(name: str) -> str | None:

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import pointer
 from fdd_hooks.setup.doctor import probe
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.generated import launcher
 from fdd_hooks.support import installs
 
 
-def examine(checkout: Checkout) -> Iterator[Verdict]:
+def examine(checkout: Checkout) -> Iterator[Diagnosis]:
     """Comes after the git gates, whose probe has the runner install the pinned copy."""
     pinned = pointer.pinned_python(checkout)
     if pinned is None:
@@ -24,15 +24,15 @@ def examine(checkout: Checkout) -> Iterator[Verdict]:
     finding = f'commits and agents use the pinned {in_use}'
     other = _other_copy()
     if other is None:
-        yield Verdict('ok', 'version', finding)
+        yield Diagnosis('ok', 'version', finding)
         return
     typed = _version(checkout, *other)
     finding += f'; {other[0]} has {typed}'
     if typed == in_use:
-        yield Verdict('ok', 'version', finding)
+        yield Diagnosis('ok', 'version', finding)
     else:
         advice = f'Install the same version, or run verbs as `sh {launcher.PATH} fdd VERB`.'
-        yield Verdict('warn', 'version', finding, advice)
+        yield Diagnosis('warn', 'version', finding, advice)
 
 
 def _other_copy() -> list[str] | None:

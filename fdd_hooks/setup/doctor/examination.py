@@ -20,17 +20,17 @@ from fdd_hooks.setup.doctor import (
     pits,
     script_hooks,
 )
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.support.errors import FddError
 
 
-def run() -> Iterable[Verdict]:
+def run() -> Iterable[Diagnosis]:
     try:
         verdicts = _examine_repository(checkouts.here())
     except FddError as error:
         if not os.path.isdir(layout.personal_folder()) or _has_team_rules():
             raise
-        verdicts = [Verdict('warn', 'team', str(error))]
+        verdicts = [Diagnosis('warn', 'team', str(error))]
     here = checkouts.find(os.getcwd()) or checkouts.PlainFolder(os.getcwd())
     return itertools.chain(verdicts, personal.examine(here))
 
@@ -40,7 +40,7 @@ def _has_team_rules() -> bool:
     return checkout is not None and (checkout.uses_fdd() or checkout.is_sparse())
 
 
-def _examine_repository(checkout: checkouts.Checkout) -> Iterable[Verdict]:
+def _examine_repository(checkout: checkouts.Checkout) -> Iterable[Diagnosis]:
     git_version.require(checkout)
     notice = sparse.notice(checkout)
     if not checkout.uses_fdd() and checkout.is_sparse() and git.is_committed(checkout.root, '.fdd'):
@@ -51,7 +51,7 @@ def _examine_repository(checkout: checkouts.Checkout) -> Iterable[Verdict]:
     triggers = [t for t in book.triggers(checkout.branch()) if not t.binds_agents_only()]
     has_message_pits = 'messages' in kinds.needs(triggers)
     return itertools.chain(
-        [Verdict('warn', 'checkout', notice)] if notice else [],
+        [Diagnosis('warn', 'checkout', notice)] if notice else [],
         pits.examine(checkout, book),
         bases.examine(checkout),
         git_gates.examine(checkout, has_message_pits=has_message_pits),

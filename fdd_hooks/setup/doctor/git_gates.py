@@ -13,7 +13,7 @@ from fdd_hooks.gates import switches
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, hook_ids, hook_install, managers, precommit_config
 from fdd_hooks.setup.doctor import probe
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
 from fdd_hooks.setup.managers.results import Unreached, Wiring
 from fdd_hooks.setup.precommit_config import check as precommit_check
@@ -37,16 +37,16 @@ _RUNS_RUNNER = re.compile(rb'\b(?:pre[-_]commit|prek)(?: +run\b|[/-]action)')
 _RUNS_CHECK = re.compile(rb'\bfdd(?:-hooks)? +check\b')
 
 
-def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Verdict]:
+def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Diagnosis]:
     try:
         configs = precommit_edit.open_all(checkout)
     except FddError as error:
-        yield Verdict('FAIL', 'pre-commit', 'its config is broken', str(error))
+        yield Diagnosis('FAIL', 'pre-commit', 'its config is broken', str(error))
         return
     for config in configs:
         if not config.ids():
             finding = f'{config.path} lists none of our hook ids, so it checks no commit, nor CI'
-            yield Verdict('FAIL', 'pre-commit', finding, 'Run `fdd init`.')
+            yield Diagnosis('FAIL', 'pre-commit', finding, 'Run `fdd init`.')
             return
     prober = _Prober(checkout, configs)
     commit = prober.stage(COMMIT)
@@ -62,11 +62,11 @@ def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Verdict]:
     yield ci
     if ids := configs[-1].ids_on_pre_commit_ci():
         finding = f'pre-commit.ci would run {", ".join(ids)}, but has no history to judge'
-        yield Verdict('warn', 'ci', finding, 'Run `fdd init`, which adds that to `ci.skip`.')
+        yield Diagnosis('warn', 'ci', finding, 'Run `fdd init`, which adds that to `ci.skip`.')
     if ci.level == 'ok' and not _has_workflow(checkout, configs[0].path):
         runner, flag = configs[0].runner, precommit_config.config_flag(checkout)
         advice = f'Add a job that runs `{runner} run --all-files{flag}`.'
-        yield Verdict('hint', 'ci', f'found no workflow that runs {runner}{flag}', advice)
+        yield Diagnosis('hint', 'ci', f'found no workflow that runs {runner}{flag}', advice)
 
 
 class _Prober:
@@ -84,19 +84,19 @@ class _Prober:
             'PREK_SKIP': ','.join(others + nested),
         }
 
-    def stage(self, name: str) -> Verdict:
+    def stage(self, name: str) -> Diagnosis:
         try:
             verdict = self._git_hook(Hook(git_hooks.folder(self.checkout), name))
             if verdict.level != 'FAIL':
                 self._check_survives_install(name)
         except Unreached as fault:
-            return Verdict('FAIL', _SUBJECTS[name], fault.finding, fault.advice)
+            return Diagnosis('FAIL', _SUBJECTS[name], fault.finding, fault.advice)
         except FddError as error:
             finding = "your hook manager's config is broken"
-            return Verdict('FAIL', _SUBJECTS[name], finding, str(error))
+            return Diagnosis('FAIL', _SUBJECTS[name], finding, str(error))
         return verdict
 
-    def ci_run(self) -> Verdict:
+    def ci_run(self) -> Diagnosis:
         runner = [sys.executable, '-m', 'pre_commit']
         if self.config.runner == 'prek':
             runner = [precommit_check.find_prek(self.checkout) or 'prek']
@@ -106,7 +106,7 @@ class _Prober:
         how = f'`{self.config.runner} run --all-files{flag}`'
         return self._judge('ci', how, answer, expects_all=True)
 
-    def _git_hook(self, hook: Hook) -> Verdict:
+    def _git_hook(self, hook: Hook) -> Diagnosis:
         route = hook_install.route(self.checkout, hook)
         owner = managers.owner(self.checkout, hook).NAME
         for variable, manager in switches.hooks_off(os.environ).items():
@@ -140,24 +140,26 @@ class _Prober:
                     '\n'.join(wiring.left_to_do) or 'Run `fdd init`.',
                 )
 
-    def _judge(self, subject: str, how: str, answer: probe.Answer, *, expects_all: bool) -> Verdict:
+    def _judge(
+        self, subject: str, how: str, answer: probe.Answer, *, expects_all: bool
+    ) -> Diagnosis:
         silent = ', '.join(sorted(self.ids - answer.hook_ids()))
         for variable in switches.SKIP_LISTS:
             if skipped := switches.skipped_ids(os.environ, (variable,)) & self.ids:
                 finding = f'{variable} switches off {", ".join(sorted(skipped))}'
-                return Verdict('FAIL', subject, finding, f'Run `unset {variable}`.')
+                return Diagnosis('FAIL', subject, finding, f'Run `unset {variable}`.')
         if not answer.arrived() and answer.code:
             advice = f'{answer.last_words()}Fix that, or run `fdd init`.'
-            return Verdict('FAIL', subject, f'{how} failed before it reached us', advice)
+            return Diagnosis('FAIL', subject, f'{how} failed before it reached us', advice)
         if not answer.arrived() or (silent and expects_all and not self.stops_early):
             advice = (
                 f'See that `stages`, `always_run` and `entry` in {self.config.path} let it run.'
             )
-            return Verdict('FAIL', subject, f'{how} did not run {silent}', advice)
+            return Diagnosis('FAIL', subject, f'{how} did not run {silent}', advice)
         if not answer.code:
             advice = 'Have the hook exit with the code of the command that checks the pits.'
-            return Verdict('FAIL', subject, f'{how} passes although our hook failed', advice)
-        return Verdict('ok', subject, f'{how} stopped a probe')
+            return Diagnosis('FAIL', subject, f'{how} passes although our hook failed', advice)
+        return Diagnosis('ok', subject, f'{how} stopped a probe')
 
 
 def _has_workflow(checkout: Checkout, config: str) -> bool:

@@ -10,7 +10,7 @@ from fdd_hooks.clients.config import Defect
 from fdd_hooks.pits import personal
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup.doctor import probe
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.generated import user_level
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
@@ -19,13 +19,13 @@ _SUBJECT = 'personal'
 _REGENERATE = 'Run `fdd generate --user`.'
 
 
-def examine(here: Checkout) -> Iterator[Verdict]:
+def examine(here: Checkout) -> Iterator[Diagnosis]:
     book = personal.load()
     if book:
         for problem in book.errors:
-            yield Verdict('FAIL', _SUBJECT, str(problem), 'It is skipped until you fix it.')
+            yield Diagnosis('FAIL', _SUBJECT, str(problem), 'It is skipped until you fix it.')
         count = text.counted(len(book.live_pits), 'pit')
-        yield Verdict('ok', _SUBJECT, f'{count} in {personal.shown(book.folder.root)}')
+        yield Diagnosis('ok', _SUBJECT, f'{count} in {personal.shown(book.folder.root)}')
     verdicts = []
     for name in clients.NAMES:
         try:
@@ -33,23 +33,25 @@ def examine(here: Checkout) -> Iterator[Verdict]:
                 verdicts.append(_examine_client(here, name))
         except FddError as error:
             finding = f'{clients.get(name).TITLE} cannot load its user-level hooks'
-            verdicts.append(Verdict('FAIL', _SUBJECT, finding, str(error)))
+            verdicts.append(Diagnosis('FAIL', _SUBJECT, finding, str(error)))
     yield from verdicts
     if book and book.live_pits and not verdicts:
-        yield Verdict('warn', _SUBJECT, user_level.NOT_SET_UP)
+        yield Diagnosis('warn', _SUBJECT, user_level.NOT_SET_UP)
 
 
-def _examine_client(here: Checkout, name: str) -> Verdict:
+def _examine_client(here: Checkout, name: str) -> Diagnosis:
     if stale := user_level.stale_files(user_level.changes([name])):
-        return Verdict('FAIL', _SUBJECT, f'missing or stale: {", ".join(stale)}', _REGENERATE)
+        return Diagnosis('FAIL', _SUBJECT, f'missing or stale: {", ".join(stale)}', _REGENERATE)
     for switch in switches.find(name, here.root, is_user_level=True):
         finding = f'`{switch.setting}` in {switch.path} switches the user-level hooks off'
-        return Verdict('FAIL', _SUBJECT, finding, switches.advice(switch))
+        return Diagnosis('FAIL', _SUBJECT, finding, switches.advice(switch))
     call = user_level.config(name).probe(user_level.read(name), here.root)
     if isinstance(call, Defect):
-        return Verdict('FAIL', _SUBJECT, call.finding, call.advice)
+        return Diagnosis('FAIL', _SUBJECT, call.finding, call.advice)
     answer = probe.send(here, call.argv, call.env, call.payload)
     hook = f'the hook in {personal.shown(clients.user_config(name))}'
     if answer.code == 0 and answer.mark in answer.out:
-        return Verdict('ok', _SUBJECT, f'{hook} denied a probe')
-    return Verdict('FAIL', _SUBJECT, f'{hook} let a probe pass', answer.last_words() + _REGENERATE)
+        return Diagnosis('ok', _SUBJECT, f'{hook} denied a probe')
+    return Diagnosis(
+        'FAIL', _SUBJECT, f'{hook} let a probe pass', answer.last_words() + _REGENERATE
+    )

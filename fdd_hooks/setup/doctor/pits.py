@@ -10,7 +10,7 @@ from fdd_hooks.pits import unloaded
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import enforcing_agents, hook_ids, pointer, precommit_config
-from fdd_hooks.setup.doctor.verdict import Verdict
+from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.precommit_config import extras
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
@@ -18,27 +18,27 @@ from fdd_hooks.support.errors import FddError
 _MOST_SHOWN = 5
 
 
-def examine(checkout: Checkout, book: Rulebook) -> Iterator[Verdict]:
+def examine(checkout: Checkout, book: Rulebook) -> Iterator[Diagnosis]:
     errors = [problem for problem in book.problems if problem.level != 'warning']
     if errors:
         shown = ''.join(f'{f.path}:{f.line}: {f.message}\n' for f in errors[:_MOST_SHOWN])
         advice = f'{shown}Fix them until `fdd validate` passes.'
-        yield Verdict('FAIL', 'pits', f'{text.counted(len(errors), "error")} in .fdd', advice)
+        yield Diagnosis('FAIL', 'pits', f'{text.counted(len(errors), "error")} in .fdd', advice)
     elif book.pits:
         in_force = len(book.in_force(checkout.branch()))
-        yield Verdict('ok', 'pits', f'{text.counted(in_force, "pit")} in force')
+        yield Diagnosis('ok', 'pits', f'{text.counted(in_force, "pit")} in force')
     else:
-        yield Verdict('hint', 'pits', 'none yet', 'Record one with `fdd suggest` or `fdd add`.')
+        yield Diagnosis('hint', 'pits', 'none yet', 'Record one with `fdd suggest` or `fdd add`.')
 
     for problem in unloaded.problems(checkout, book.paths):
-        yield Verdict('warn', 'pits', f'{problem.path} is not loaded', problem.message)
+        yield Diagnosis('warn', 'pits', f'{problem.path} is not loaded', problem.message)
 
     listed = precommit_config.listed_ids(checkout)
     if listed and hook_ids.ALL not in listed:
         advice = f'Add it to {precommit_config.name(checkout)}, or run `fdd init --split`.'
         for kind, pit_id in kinds_beyond_agents(checkout, book).items():
             if kinds.hook_id(kind) not in listed:
-                yield Verdict(
+                yield Diagnosis(
                     'FAIL',
                     'hook ids',
                     f'{kinds.hook_id(kind)} is not listed, so {pit_id} is not checked at commit',
@@ -47,14 +47,14 @@ def examine(checkout: Checkout, book: Rulebook) -> Iterator[Verdict]:
         watched = filter(enforcing_agents.is_watched, book.triggers(checkout.branch()))
         for kind, trigger in {trigger.kind: trigger for trigger in watched}.items():
             if kinds.hook_id(kind) not in listed:
-                yield Verdict('warn', 'hook ids', enforcing_agents.unwatched(trigger), advice)
+                yield Diagnosis('warn', 'hook ids', enforcing_agents.unwatched(trigger), advice)
     for trigger in book.triggers(checkout.branch()):
         if fix := precommit_config.message_stage_fix(checkout, trigger):
             finding = f"pre-commit does not check {trigger.pit.id} at a commit's message"
-            yield Verdict('warn', 'hook ids', finding, fix)
+            yield Diagnosis('warn', 'hook ids', finding, fix)
 
 
-def examine_extras(book: Rulebook) -> Iterator[Verdict]:
+def examine_extras(book: Rulebook) -> Iterator[Diagnosis]:
     """A kind's package must be in the hooks' environment, and in the copy that the agents start."""
     packages = ', '.join(kinds.packages(book.kinds))
     try:
@@ -63,11 +63,11 @@ def examine_extras(book: Rulebook) -> Iterator[Verdict]:
         paths = []
     for path in paths:
         finding = f'our hooks in {path} lack {packages} in their `additional_dependencies`'
-        yield Verdict('FAIL', 'extras', finding, 'Run `fdd init`.')
+        yield Diagnosis('FAIL', 'extras', finding, 'Run `fdd init`.')
     python = pointer.pinned_python(book.checkout) or sys.executable
     for name in book.kinds:
         if error := kinds.get(name).missing_extra(python):
-            yield Verdict(
+            yield Diagnosis(
                 'FAIL', 'extras', f'a `{name}` pit is in force, but {error.cause}', error.fix
             )
 

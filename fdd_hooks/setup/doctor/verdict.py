@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 
-class Verdict(NamedTuple):
+class Diagnosis(NamedTuple):
     level: Literal['ok', 'hint', 'warn', 'FAIL']
     subject: str
     finding: str

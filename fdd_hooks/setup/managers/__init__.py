@@ -13,7 +13,7 @@ from fdd_hooks.setup.git_hooks import Hook
 from fdd_hooks.setup.managers.results import Route, Wiring
 
 
-class Manager(Protocol):
+class HookManager(Protocol):
     NAME: str
     INSTALL: str  # the command by which a teammate gets its git hooks, if it has one
 
@@ -40,17 +40,17 @@ class Manager(Protocol):
 NAMES = ('husky', 'lefthook', 'simple_git_hooks', 'other', 'prek', 'pre_commit', 'plain')
 
 
-def get(name: str) -> Manager:
+def get(name: str) -> HookManager:
     return importlib.import_module(f'{__name__}.{name}')
 
 
-def in_use(checkout: Checkout) -> list[tuple[Manager, str]]:
+def in_use(checkout: Checkout) -> list[tuple[HookManager, str]]:
     """Each with its config."""
     found = [(manager, manager.config(checkout)) for manager in map(get, NAMES)]
     return [(manager, config) for manager, config in found if config]
 
 
-def owner(checkout: Checkout, hook: Hook) -> Manager:
+def owner(checkout: Checkout, hook: Hook) -> HookManager:
     return next(manager for manager in map(get, NAMES) if manager.owns(checkout, hook))
 
 
