@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fdd_hooks.facts import Earlier
@@ -18,15 +19,13 @@ if TYPE_CHECKING:
     from fdd_hooks.facts import Step
 
 
+@dataclass
 class Steps(Earlier):
     """The steps of an example that come before the one that is judged. Each has succeeded."""
 
-    def __init__(
-        self, case: ExampleCase, read: Callable[[str], Reading], reading: Reading | None = None
-    ) -> None:
-        self.case = case
-        self.read = read
-        self.reading = reading  # of the line that is judged
+    case: ExampleCase
+    read: Callable[[str], Reading]
+    reading: Reading | None = None  # of the line that is judged
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
         latest = self._latest(trigger, step)

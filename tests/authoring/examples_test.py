@@ -130,7 +130,7 @@ def test_today_plays_no_part(repo):
 
 def test_must_run_falls_due_and_is_not_run(repo):
     trigger = {'kind': 'change', 'when_changed': ['a'], 'must_run': ['touch ran']}
-    repo.pit('duty', f'trigger: [{json.dumps(trigger)}]\nexamples: {{fires: update a}}')
+    repo.pit('required', f'trigger: [{json.dumps(trigger)}]\nexamples: {{fires: update a}}')
 
     assert repo.fdd('test').code == 0
     assert not repo.exists('ran')

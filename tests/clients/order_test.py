@@ -1,4 +1,4 @@
-"""A real client's read lifts an order rule, and the end of its turn accepts the edit."""
+"""A real client's read meets an order rule, and the end of its turn accepts the edit."""
 
 import sys
 

@@ -196,7 +196,7 @@ def test_a_command_that_codex_denied_is_read_from_the_request(repo, tmp_path, as
 
 def test_nothing_is_run_or_kept(repo, stopped):
     repo.rule(kind='command', runs=['git push'], unless_ran='^pytest')
-    repo.rule('duty', kind='change', when_changed=['**'], must_run=['touch ran'])
+    repo.rule('required', kind='change', when_changed=['**'], must_run=['touch ran'])
     repo.save()
     repo.fdd('explain', 'a')  # fills the caches of the pits and of the base
     before = set(repo.path.rglob('*'))
@@ -271,10 +271,10 @@ def test_a_transcripts_text_stays_text(repo, tmp_path):
 
 def test_each_sort_of_backtest_points_to_the_other(repo):
     repo.rule('typed', kind='tool', tools=['web-fetch'])
-    repo.rule('duty', kind='change', when_changed=['a'], must_change=['b'])
+    repo.rule('required', kind='change', when_changed=['a'], must_change=['b'])
     repo.save()
 
-    assert '`fdd backtest typed --sessions`' in repo.fdd('backtest', 'typed', 'duty').out
+    assert '`fdd backtest typed --sessions`' in repo.fdd('backtest', 'typed', 'required').out
     assert 'Leave out `--sessions`' in repo.fdd('backtest', '--sessions', str(sample('codex'))).out
     assert 'goes before `--sessions`' in repo.fdd('backtest', '--sessions', 'typed').err
 

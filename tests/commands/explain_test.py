@@ -90,9 +90,9 @@ def test_says_why_a_pit_is_silent(repo):
     assert 'archived' in repo.fdd('explain', '--command', 'npm install').out
 
 
-def test_old_line_and_duty(repo):
+def test_old_line_and_requirement(repo):
     repo.rule('print', kind='content', pattern='print')
-    repo.rule('duty', kind='change', when_changed=['src'], must_run=['touch ran'])
+    repo.rule('required', kind='change', when_changed=['src'], must_run=['touch ran'])
 
     found = verdicts(repo, 'src/app.py')
 

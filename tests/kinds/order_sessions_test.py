@@ -1,4 +1,4 @@
-"""Over random sessions, a rule is lifted exactly if the latest run passed on today's files.
+"""Over random sessions, a precondition is met exactly if the latest run passed on today's files.
 
 Each line really runs. The stand-in for `pytest` logs the files that it meets and how it ends, and
 the verdicts are compared with that log. `FDD_SEEDS=200` tries more sessions.
@@ -160,7 +160,7 @@ class Play:
 
 
 @pytest.mark.parametrize('seed', range(SEEDS))
-def test_a_rule_is_lifted_exactly_by_a_pass_on_the_files_that_are_there(repo, tmp_path, seed):
+def test_a_precondition_is_met_exactly_by_a_pass_on_the_files_that_are_there(repo, tmp_path, seed):
     play = Play(repo, tmp_path, seed)
     for _ in range(STEPS):
         play.step()

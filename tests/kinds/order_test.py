@@ -191,7 +191,7 @@ def test_validate_warns_of_a_tool_in_unless_ran(repo, pattern, warns):
 
 
 @pytest.mark.parametrize(
-    ('duty', 'missing'),
+    ('required', 'missing'),
     [
         ('no-such-program check', 'no-such-program'),
         ('Update the changelog', 'Update'),
@@ -208,8 +208,8 @@ def test_validate_warns_of_a_tool_in_unless_ran(repo, pattern, warns):
         ('f() { git status; }; f', None),
     ],
 )
-def test_validate_warns_of_a_duty_that_names_no_program(repo, duty, missing):
-    repo.rule(kind='change', when_changed='<p>/**', must_run=[duty])
+def test_validate_warns_of_a_required_command_that_names_no_program(repo, required, missing):
+    repo.rule(kind='change', when_changed='<p>/**', must_run=[required])
     for program in ('check', 'node_modules/.bin/local-tool'):
         repo.write(program, '#!/bin/sh\n', executable=True)
     repo.write('src/a.py')

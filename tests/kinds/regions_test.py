@@ -35,7 +35,7 @@ def test_only_a_region_counts(judged, fields, after, said):
 
 
 @pytest.mark.parametrize(('old', 'code'), [('a\n', 1), ('middle\n', 0)])
-def test_a_region_brings_a_duty(judged, old, code):
+def test_a_region_brings_a_requirement(judged, old, code):
     assert judged(CHANGE, {'docs/a': OLD}, {'docs/a': OLD.replace(old, 'c\n')}).code == code
 
 

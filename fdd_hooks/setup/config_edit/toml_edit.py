@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import tomlkit
@@ -13,10 +14,10 @@ from fdd_hooks.support import configs
 from fdd_hooks.support.errors import FileError
 
 
+@dataclass
 class TomlEditor:
-    def __init__(self, source: str, path: str) -> None:
-        self.path = path
-        self.source = source
+    source: str
+    path: str
 
     def value(self) -> Any:
         return configs.parse(self.source, self.path)
