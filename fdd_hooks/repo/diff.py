@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from functools import cached_property
-from typing import NamedTuple
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent, link_renames
@@ -23,11 +22,14 @@ _OPTIONS = (
 )
 
 
-class DiffEntry(NamedTuple):
-    old_mode: str
-    new_mode: str
-    old_oid: str
-    new_oid: str
+class DiffEntry:
+    """No NamedTuple: a test run's hook loads this module, and `typing` is slow to import."""
+
+    def __init__(self, old_mode: str, new_mode: str, old_oid: str, new_oid: str) -> None:
+        self.old_mode = old_mode
+        self.new_mode = new_mode
+        self.old_oid = old_oid
+        self.new_oid = new_oid
 
 
 class _Filters:
@@ -116,7 +118,7 @@ class Differ:
         if self.end == EVERYTHING:
             for path in self._untracked_files:
                 old = entries.get(path) or DiffEntry(ABSENT, ABSENT, '', '')
-                entries[path] = old._replace(new_mode='100644')
+                entries[path] = DiffEntry(old.old_mode, '100644', old.old_oid, old.new_oid)
         return entries
 
     @cached_property

@@ -6,7 +6,10 @@ import os
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.support import processes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.support.processes import Dialogue
 
 LINK, SUBMODULE = '120000', '160000'  # their modes
 _CAT_FILE = ('cat-file', '--batch')
@@ -15,7 +18,7 @@ _CAT_FILE = ('cat-file', '--batch')
 class Objects:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._git: processes.Dialogue | None = None
+        self._git: Dialogue | None = None
 
     def version(self, mode: str, oid: str) -> FileContent:
         """Links and submodules have no text."""
@@ -38,7 +41,9 @@ class Objects:
     def _request(self, name: str) -> bytes | None:
         """None only if git says that there is no such object."""
         if self._git is None:
-            self._git = processes.Dialogue(git.argv(self._root, _CAT_FILE))
+            from fdd_hooks.support.processes import Dialogue  # `subprocess` is slow to import
+
+            self._git = Dialogue(git.argv(self._root, _CAT_FILE))
         request = os.fsencode(name) + b'\n'
         self._git.send(request)
         replies = self._git.replies
