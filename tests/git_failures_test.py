@@ -24,7 +24,7 @@ LINES = [
 FAULTS = {
     'a protected file': 'echo changed >migrations/1.sql',
     'forbidden text': 'echo TODO >>src/a.py',
-    'an unmet duty': 'echo v2 >api.yaml',
+    'an unmet requirement': 'echo v2 >api.yaml',
     'a removed pit': 'rm .fdd/pits/todo.md && echo TODO >>src/a.py',
 }
 

@@ -89,7 +89,7 @@ def test_in_advance(team, path, cwd):
     assert team.at_commit().code == 0
 
 
-def test_a_blocking_reminder_and_a_duty_whose_command_it_does_not_run(team):
+def test_a_blocking_reminder_and_a_required_command_whose_command_it_does_not_run(team):
     team.rule('docs', kind='change', when_changed=['a'], action='block')
     team.rule('tests', kind='change', when_changed=['a'], must_run=['touch .git/ran; false'])
     team.write('a')

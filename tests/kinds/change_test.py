@@ -32,7 +32,7 @@ DOCS = {'must_change': 'docs/**'}
         ({'must_run': 'false'}, {'other.py': 'x'}, 0),
     ],
 )
-def test_duties(judged, fields, change, code):
+def test_requirements(judged, fields, change, code):
     assert (
         judged({'kind': 'change', 'when_changed': 'api/**', **fields}, FILES, change).code == code
     )
@@ -138,7 +138,7 @@ def test_mistakes_in_must_add_are_errors(repo, fields, said):
         ([('test: a', 'tests/a'), ('fix: a', 'src/a')], False),
     ],
 )
-def test_a_message_brings_the_duty_at_every_gate(repo, commits, fails):
+def test_a_message_brings_the_requirement_at_every_gate(repo, commits, fails):
     repo.rule(**FIX)
     repo.save()
     repo.git('switch', '-qc', 'work')

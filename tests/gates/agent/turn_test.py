@@ -92,7 +92,7 @@ def test_removing_the_pit_does_not_help(guarded):
 
 @pytest.mark.slow
 @pytest.mark.parametrize('client', clients.NAMES)
-def test_a_duty_is_said_once(guarded, client):
+def test_a_requirement_is_said_once(guarded, client):
     guarded.rule(kind='change', when_changed='src/**', action='block', message='Get sign-off.')
     agent, verdicts = started(guarded, client), []
     for turn in range(3):
@@ -169,7 +169,7 @@ def test_a_worktree_is_watched_from_the_first_call_in_it(guarded, client):
 
 
 @pytest.mark.slow
-def test_a_duty_that_was_met_is_news_when_it_falls_due_again(guarded):
+def test_a_requirement_that_was_met_is_news_when_it_falls_due_again(guarded):
     guarded.rule(kind='change', when_changed='src/**', must_change='CHANGES')
     guarded.save()
     agent = started(guarded)
@@ -228,7 +228,7 @@ def test_a_background_notice_does_not_start_a_turn(guarded):
         ('cd web && pytest one_test.py', False),
     ],
 )
-def test_which_runs_meet_a_duty(guarded, line, is_met):
+def test_which_runs_meet_a_required_command(guarded, line, is_met):
     guarded.rule(kind='change', when_changed='web/**', must_run='cd web && pytest')
     agent = started(guarded)
     guarded.write('web/a.js', 'changed')

@@ -125,7 +125,7 @@ def test_a_commit_of_an_interrupted_turn_is_judged(topic):
 
 @pytest.mark.slow
 @pytest.mark.parametrize('is_met', [True, False])
-def test_a_duty_of_an_interrupted_turn_waits_for_the_next_end(topic, is_met):
+def test_a_requirement_of_an_interrupted_turn_waits_for_the_next_end(topic, is_met):
     topic.rule(kind='change', when_changed='src/**', must_change='CHANGES')
     agent = started(topic)
     run_script(agent, 'src/a.py')
@@ -260,7 +260,7 @@ def test_a_process_that_the_line_leaves_behind(topic, line, runs_on):
 
 
 @pytest.mark.slow
-def test_a_running_server_repeats_no_finding_and_sets_no_duty(topic):
+def test_a_running_server_repeats_no_finding_and_sets_no_requirement(topic):
     topic.rule(kind='change', when_changed='src/**', must_change='CHANGES')
     agent = started(topic)
     run_script(agent, '.env')

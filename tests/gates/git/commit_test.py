@@ -135,7 +135,7 @@ def test_husky_still_runs_and_the_commit_fails(repo):
     assert 'husky ran' in result.said
 
 
-def test_a_duty_that_runs_git_elsewhere_leaves_us_alone(repo, tmp_path):
+def test_a_required_command_that_runs_git_elsewhere_leaves_us_alone(repo, tmp_path):
     tests = 'cd "$(mktemp -d "$SCRATCH/XXXXXX")" && git init -q && touch stray && git add stray'
     repo.rule(kind='change', when_changed=['app.py'], must_run=[tests])
     start(repo)
@@ -191,7 +191,7 @@ def test_an_editor_s_comments_and_diff_are_not_the_message(repo):
 @pytest.mark.parametrize('filter_', [{'files': '^src/'}, {'exclude': '^(migrations|.git)/'}])
 def test_a_top_level_filter_hides_neither_the_change_nor_the_message(repo, filter_):
     repo.rule('subject', kind='commit-message', must_match='^fix: ')
-    repo.rule('duty', kind='change', when_changed=['app.py'], must_run=['echo >> .git/runs'])
+    repo.rule('required', kind='change', when_changed=['app.py'], must_run=['echo >> .git/runs'])
     start(repo, stages=MESSAGES, **filter_)
     repo.write('migrations/1.sql', 'edited\n')
     assert is_blocked(repo.commit('fix: it'))
@@ -203,7 +203,7 @@ def test_a_top_level_filter_hides_neither_the_change_nor_the_message(repo, filte
 
 @pytest.mark.slow
 def test_a_split_list_of_files_is_judged_once(repo):
-    repo.rule('duty', kind='change', when_changed=['**'], must_run=['echo >> .git/runs'])
+    repo.rule('required', kind='change', when_changed=['**'], must_run=['echo >> .git/runs'])
     repo.rule('text', kind='content', pattern='forbidden')
     start(repo)
     names = [f'{"long" * 50}/{"name" * 50}{number:04}' for number in range(900)]

@@ -1,4 +1,4 @@
-"""Bases, ranges, duties and the rules' own changes, with the hook ids called in this process."""
+"""Bases, ranges, `must_run` and the rules' own changes, with the hook ids called in-process."""
 
 import sys
 
@@ -27,7 +27,7 @@ def verdicts(repo):
     return at_commit, repo.in_ci().code
 
 
-def duty(repo, *commands, name='duty'):
+def require(repo, *commands, name='required'):
     repo.rule(name, kind='change', when_changed=['app.py'], must_run=list(commands))
     repo.write('app.py', 'two\n')
 
@@ -204,25 +204,25 @@ def test_wrong_usage_of_a_hook_exits_1(team, args):
         ('echo more >> app.py && git add app.py', 'changed app.py'),
     ],
 )
-def test_a_duty_fails(team, command, said):
-    duty(team, command)
+def test_a_required_command_fails(team, command, said):
+    require(team, command)
     result = team.at_commit('fdd-change')
     assert (result.code, said in result.out) == (1, True)
 
 
 @pytest.mark.slow
-def test_a_duty_times_out(team):
+def test_a_required_command_times_out(team):
     team.write('.fdd/config.yaml', 'limits: {command_timeout: 1}\n')
-    duty(team, 'echo begun; sleep 600')
+    require(team, 'echo begun; sleep 600')
     said = team.at_commit().out
     assert '| begun' in said
     assert 'timed out' in said
 
 
-def test_a_duty_runs_once_and_may_write_ignored_files(team):
+def test_a_required_command_runs_once_and_may_write_ignored_files(team):
     team.write('.gitignore', 'runs\n')
-    duty(team, 'echo >> runs')
-    duty(team, 'echo >> runs', name='again')
+    require(team, 'echo >> runs')
+    require(team, 'echo >> runs', name='again')
     assert (team.at_commit().code, team.read('runs')) == (0, '\n')
     team.save()
     team.write('other')
@@ -230,8 +230,8 @@ def test_a_duty_runs_once_and_may_write_ignored_files(team):
 
 
 @pytest.mark.slow
-def test_a_duty_that_starts_the_hook_again_ends(team):
-    duty(team, f'"{sys.executable}" -m fdd_hooks hook fdd-change')
+def test_a_required_command_that_starts_the_hook_again_ends(team):
+    require(team, f'"{sys.executable}" -m fdd_hooks hook fdd-change')
     assert team.at_commit().code == 0
 
 
@@ -273,9 +273,9 @@ def test_a_change_cannot_switch_off_its_own_rule(team, how, in_own_commit):
 
 
 def test_a_removed_pit_s_command_is_owed_but_never_run(team):
-    duty(team, 'touch .git/ran')
+    require(team, 'touch .git/ran')
     team.save()
-    team.git('rm', '-q', '.fdd/pits/duty.md')
+    team.git('rm', '-q', '.fdd/pits/required.md')
     team.write('app.py', 'three\n')
     assert (team.at_commit().code, team.exists('.git/ran')) == (1, False)
 
