@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _DIGEST_LENGTH = 16
+_LEAST_READ = 4096  # a file may hold more than its size says
 # Without O_NONBLOCK, opening a named pipe would wait for its other end.
 _FLAGS = getattr(os, 'O_NONBLOCK', 0) | getattr(os, 'O_BINARY', 0)
 _TO_READ = os.O_RDONLY | _FLAGS
@@ -27,10 +28,13 @@ def read(path: str) -> bytes | None:
     except (OSError, ValueError):
         return None
     try:
-        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        info = os.fstat(descriptor)
+        if not stat.S_ISREG(info.st_mode):
             return None
-        with open(descriptor, 'rb', buffering=0, closefd=False) as file:
-            return file.readall()
+        chunks = []
+        while chunk := os.read(descriptor, max(info.st_size, _LEAST_READ)):
+            chunks.append(chunk)
+        return b''.join(chunks)
     except OSError:
         return None
     finally:

@@ -110,7 +110,8 @@ class HookContext:
 
     def _is_watched(self, event: str, feature: str) -> bool:
         fields: set[str] = set()
-        for each in list(map(self._screen, self.resolver.books.values())):
+        for book in list(self.resolver.books.values()):
+            each = self._screen(book)
             if each.is_off or each.fits_step(event, feature, self.field):
                 return True
             fields.update(each.effect_fields(event, feature))
@@ -139,6 +140,8 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'lacks a text': lambda hook: hook.event.missing_texts,
     'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
     'leaves home': lambda hook: hook.call.leaves_home(),
+    'may go ahead': lambda hook: hook.decision.verdict != 'deny',
     'has findings': lambda hook: hook.reported,
+    'warns or asks': lambda hook: any(each.action in ('warn', 'ask') for each in hook.reported),
     'has text for the model': lambda hook: hook.notes or hook.decision.context,
 }

@@ -32,6 +32,7 @@ class CheckoutResolver:
         self._checkouts: dict[str, Checkout | None] = {}  # by folder
         self._owners: dict[str, Checkout | None] = {}
         self._by_root: dict[str, Checkout] = {}
+        self._real_paths: dict[str, str] = {}
         self._ignores_case: bool | None = None
         self._listings: dict[str, list[str]] = {}
         try:
@@ -76,6 +77,14 @@ class CheckoutResolver:
         path = os.path.join(self.cwd, os.path.expanduser(path))
         return self._as_on_disk(path) if self.ignores_case() else path
 
+    def real(self, path: str) -> str:
+        """Without links. A call asks for the same few folders again and again."""
+        if path not in self._real_paths:
+            real = self._real_paths[path] = os.path.realpath(path)
+            folder = os.path.dirname(real)
+            self._real_paths[folder] = folder
+        return self._real_paths[path]
+
     def ignores_case(self) -> bool:
         if self._ignores_case is None:
             checkout = self.nearest(self.cwd) or self.home
@@ -91,7 +100,7 @@ class CheckoutResolver:
 
     def nearest(self, folder: str) -> Checkout | None:
         if folder not in self._checkouts:
-            found = checkouts.find(os.path.realpath(folder))
+            found = checkouts.find(self.real(folder))
             self._checkouts[folder] = found and self._by_root.setdefault(found.root, found)
         return self._checkouts[folder]
 
@@ -142,7 +151,7 @@ class CheckoutResolver:
     def spellings(self, path: str) -> list[tuple[Checkout, str]]:
         """Where a path that a tool names leads, and the link that it may go through."""
         absolute = self.absolute(path)
-        real = os.path.realpath(absolute)
+        real = self.real(absolute)
         found = [self.locate(real), *self.protecting_superproject(real)]
         if real != absolute and '..' not in absolute.split(os.sep):
             written = os.path.normpath(absolute)

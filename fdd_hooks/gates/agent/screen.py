@@ -194,9 +194,11 @@ def _fits(index: Index | None, field: FieldReader) -> bool:
     if not index:
         return False
     try:
-        return any(True for _ in _fitting(index, field))
+        for _ in _fitting(index, field):
+            return True
     except Exception:  # it was only a shortcut, and the feature names what it cannot judge
         return True
+    return False
 
 
 def _fitting(index: Index, field: FieldReader) -> Iterator[int | None]:

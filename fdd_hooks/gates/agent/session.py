@@ -135,10 +135,12 @@ class Session:
     def _prepare(self, topic: str) -> bool:
         if not self._folder:
             return False
-        if not os.path.isdir(self._folder):
-            self.prune_others()
+        folder = f'{self._folder}/{topic}'
         try:
-            os.makedirs(f'{self._folder}/{topic}', exist_ok=True)
+            if not os.path.isdir(folder):
+                if not os.path.isdir(self._folder):
+                    self.prune_others()
+                os.makedirs(folder, exist_ok=True)
             os.utime(self._folder)  # a session in use is the last to be pruned
         except OSError:
             return False

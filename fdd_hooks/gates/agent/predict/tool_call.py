@@ -126,7 +126,7 @@ class ToolCall:
         path = self.resolver.absolute(name)
         shows_content = self.event.tool == 'read' or self.event.search is not None
         if not shows_content:
-            self._add_searched(os.path.realpath(path))
+            self._add_searched(self.resolver.real(path))
         elif os.path.isdir(path):
             from fdd_hooks.gates.agent.predict import recursive_search
 
@@ -142,7 +142,7 @@ class ToolCall:
             from fdd_hooks.gates.agent.predict import outside_secrets
 
             path = self.resolver.absolute(name)
-            for spelling in dict.fromkeys((os.path.realpath(path), os.path.normpath(path))):
+            for spelling in dict.fromkeys((self.resolver.real(path), os.path.normpath(path))):
                 if denied := outside_secrets.denied(spelling, effects):
                     effects.reads.append(denied)
                     break
@@ -157,7 +157,7 @@ class ToolCall:
         return self._prediction.effects_in(home)
 
     def _add_recursive_search(self, search: RecursiveSearch) -> None:
-        folder = os.path.realpath(search.folder)
+        folder = self.resolver.real(search.folder)
         self._add_searched(folder)
         owner = self.resolver.owner(folder)
         if outer := self._hiding_in_place_of([owner] if owner else []):
@@ -178,16 +178,21 @@ class ToolCall:
             self._prediction.effects_in(checkout).searched.append(f'{path}/')
 
     def _add_edit(self, edit: Edit) -> None:
-        real = source = os.path.realpath(self.resolver.absolute(edit.path))
+        real = source = self.resolver.real(self.resolver.absolute(edit.path))
         if edit.moved_from:
-            source = os.path.realpath(self.resolver.absolute(edit.moved_from))
+            source = self.resolver.real(self.resolver.absolute(edit.moved_from))
+
+        content: bytes | None = None
 
         def new_content() -> bytes | None:
             from fdd_hooks.gates.agent.predict import edits
 
+            nonlocal content
             if self.event.missing_texts and not any(edit.new_texts()):
                 return None  # unknown, which is not the same as empty
-            return edits.apply(edit, source)
+            if content is None:
+                content = edits.apply(edit, source)
+            return content
 
         for checkout, path in self.resolver.spellings(edit.path):
             effects = self._prediction.effects_in(checkout)

@@ -20,9 +20,10 @@ def watches(book: Rulebook) -> Iterator[Watch]:
     for event in EVERY_EVENT:
         if event not in (events.BEFORE_TOOL, events.AFTER_TOOL):
             yield Watch(event)
-    for flag in ('may write unseen', 'leaves home', 'has findings'):
-        yield Watch(events.BEFORE_TOOL, when(flag))
-    yield Watch(events.BEFORE_TOOL, ('written', ANYTHING))
+    yield Watch(events.BEFORE_TOOL, when('leaves home'))
+    yield Watch(events.BEFORE_TOOL, when('warns or asks'))
+    yield Watch(events.BEFORE_TOOL, when('may write unseen'), when('may go ahead'))
+    yield Watch(events.BEFORE_TOOL, ('written', ANYTHING), when('may go ahead'))
     # Where this hook is skipped, the launcher stamps the call's end.
     yield Watch(events.AFTER_TOOL, when('may write unseen'), may_be_skipped=True)
     yield Watch(events.AFTER_TOOL, ('written', ANYTHING), may_be_skipped=True)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import time
 
 from fdd_hooks.gates.agent.topics import Marks
-from fdd_hooks.gates.agent.turn import calls, progress
+from fdd_hooks.gates.agent.turn import calls, progress, timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def close_turn(session: Session, event: Event) -> bool:
     """Forget the calls that are over. Tell whether a command may still be running."""
     if event.has_background_work is not None:
         _note_listing(session, has_tasks=event.has_background_work)
-    has_open_calls = calls.close_turn(session, event)
+    has_open_calls = timeline.close_turn(session, event)
     return has_open_calls or is_suspected(session) or _LINGERING.has_any(session)
 
 
@@ -81,7 +81,7 @@ def give_up_waiting(session: Session) -> None:
 
 def busy_until(session: Session, event: Event | None) -> int | None:
     """As `calls.last_end`, with the commands that outlive their calls. None outlives the client."""
-    end = calls.last_end(session, event)
+    end = timeline.last_end(session, event)
     if end is None or is_suspected(session):
         return progress.session_ended_at(session)
     return end

@@ -9,7 +9,7 @@ from fdd_hooks.gates.agent import authorship
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.snapshots import FileState, Snapshot
 from fdd_hooks.gates.agent.snapshots.since import Since
-from fdd_hooks.gates.agent.turn import background, calls, claims, progress
+from fdd_hooks.gates.agent.turn import background, calls, claims, progress, timeline
 from fdd_hooks.model import Finding
 from fdd_hooks.repo.change import Change
 
@@ -40,12 +40,12 @@ def is_by_anothers_script(session: Session, snapshot: Snapshot, finding: Finding
     if background.is_suspected(session):
         return False
     changed = claims.last_change(path)
-    earlier = [call for call in calls.since(session, start) if call.first <= changed + _TICK]
+    earlier = [call for call in timeline.since(session, start) if call.first <= changed + _TICK]
     if any((calls.ended(session, call.announced) or changed) >= changed for call in earlier):
         return False
     first = min((call.first for call in earlier), default=changed)
     for other in session.others():
-        for call in calls.since(other, start, in_turns_by=first):
+        for call in timeline.since(other, start, in_turns_by=first):
             end = calls.ended(other, call.announced) or 0
             if call.announced <= changed <= end and progress.is_watched(other, snapshot.root):
                 return True

@@ -14,7 +14,16 @@ from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.snapshots import Snapshot
 from fdd_hooks.gates.agent.topics import Marks, Record, Values
-from fdd_hooks.gates.agent.turn import background, baselines, blame, calls, claims, progress, review
+from fdd_hooks.gates.agent.turn import (
+    background,
+    baselines,
+    blame,
+    calls,
+    claims,
+    progress,
+    review,
+    timeline,
+)
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.model import Finding
 from fdd_hooks.repo import git
@@ -109,7 +118,7 @@ def take_over(hook: HookContext) -> None:
         background.forget(session)
     for other in session.others():
         if progress.session_ended_at(other) or (
-            progress.was_interrupted(other) and calls.is_silent(other)
+            progress.was_interrupted(other) and timeline.is_silent(other)
         ):
             _report_abandoned(hook, other)
 
