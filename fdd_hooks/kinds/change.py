@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from fdd_hooks import fields
@@ -11,10 +10,12 @@ from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import COMMON_FIELDS
 from fdd_hooks.kinds.shared import refinements
 from fdd_hooks.model import Finding, Trigger, action_field
-from fdd_hooks.support import command_template, text
+from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from fdd_hooks.kinds.kind import Prefilter
     from fdd_hooks.repo.change import Change as FileChange
 
@@ -168,6 +169,8 @@ def _reminder(rule: Change, path: str, detail: str, line: int | None) -> Finding
 def _required_command(
     rule: Change, path: str, detail: str, template: str, bound: dict[str, str]
 ) -> Finding:
+    from fdd_hooks.support import command_template  # it imports `re`
+
     command = command_template.fill(template, bound)
     if command is not None:
         return Finding(rule.trigger, path, detail, run=command)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.gates.agent.predict import git_calls
+from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.options import Options
@@ -30,10 +31,14 @@ def denied_files_shown(diff: GitDiff, effects: PredictedEffects) -> list[str]:
     arguments = _arguments(diff)
     if arguments is None or not diff.is_shown():
         return []
+    literals = Screen(effects.book).path_literals(('touched',))
+    changed = _ask(diff, '--name-only', *arguments)
+    names = {name for name in changed if any(each in f'\n{name}' for each in literals)}
+    if not names:
+        return []
     from fdd_hooks import kinds
 
     denying = [kinds.of(trigger) for trigger in effects.book.hiding_files(effects.branch)]
-    names = set(_ask(diff, '--name-only', *arguments))
     denied = {name for name in names if any(rule.covers(name) for rule in denying)}
     if not denied:
         return []

@@ -43,11 +43,12 @@ class Guarded:
         self._git_failures = git_failures
         self._has_git = book.checkout.has_git
         self.root = book.checkout.root
-        screen = Screen(book)
-        self.prefixes = tuple(screen.guarded_prefixes)
-        self.wild_globs = screen.guarded_anywhere
+        self._screen = Screen(book)
+        self.prefixes = tuple(self._screen.guarded_prefixes)
+        self.wild_globs = self._screen.guarded_anywhere
         self._ignored: set[str] | None = None
         self._answers: dict[str, bool] = {}  # whether an entry is ignored, until all are listed
+        self._touched: set[str] | None = None  # the literals of the watches on touched paths
         self._questions = 0
         self._made_by_a_tool: dict[str, bool] = {}
 
@@ -56,6 +57,17 @@ class Guarded:
         if _leads_to(start, self.prefixes):
             return True
         return bool(self.wild_globs) and not self._is_in_tools_folder(start)
+
+    def may_get_note(self, folder: str) -> bool:
+        """A note guards nothing, yet whoever removes its files is due it."""
+        start = f'{folder}/' if folder else ''
+        if self._touched is None:
+            self._touched = self._screen.path_literals(('touched',))
+        literals = self._touched
+        anchored = {literal for literal in literals if literal.startswith('\n') and literal != '\n'}
+        if _leads_to(f'\n{start}', tuple(anchored)):
+            return True
+        return bool(literals - anchored) and not self._is_in_tools_folder(start)
 
     def is_disposable(self, path: str, *, is_named: bool) -> bool:
         """Whether no rule means to stop its removal. `is_named` unless it goes with its folder."""

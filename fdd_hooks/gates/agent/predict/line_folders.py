@@ -36,7 +36,10 @@ class LineFolders:
         if Screen(self.resolver.book(checkout)).is_off or self._holds_submodule(checkout, folder):
             return True
         relative = checkout.relative(os.path.realpath(folder))
-        return relative is not None and self.guarded_in(checkout).matters(relative)
+        if relative is None:
+            return False
+        guarded = self.guarded_in(checkout)
+        return guarded.matters(relative) or guarded.may_get_note(relative)
 
     def shown_below(self, folder: str, program: str) -> list[str] | None:
         if place := self._plain_place(folder):

@@ -7,18 +7,18 @@ import time
 from fdd_hooks.gates.agent.snapshots import (
     Snapshot,
     copies,
-    ignored_files,
     own_commits,
     submodule_edits,
 )
 from fdd_hooks.gates.agent.snapshots.file_states import StateReader
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.repo import diff
-from fdd_hooks.repo.span import Uncommitted
+from fdd_hooks.repo import diff, git
 
 
 def with_copies(book: Rulebook) -> Snapshot:
     """Enough to tell which lines were added since."""
+    from fdd_hooks.gates.agent.snapshots import ignored_files
+
     reader = StateReader(book.checkout.root)
     snapshot = _of_uncommitted(book, reader, copies.Copier(book).of_uncommitted)
     snapshot.taken = time.time_ns()
@@ -34,7 +34,9 @@ def outline(book: Rulebook, *, with_ignored: bool) -> Snapshot:
     reader = StateReader(book.checkout.root)
     snapshot = _of_uncommitted(book, reader, None)
     snapshot.in_submodules = submodule_edits.digests(book.checkout.root)
-    if with_ignored:
+    if with_ignored:  # most runs do without
+        from fdd_hooks.gates.agent.snapshots import ignored_files
+
         watched = ignored_files.find(book)
         snapshot.ignored_by = watched.rules
         snapshot.ignored = reader.states(watched.paths)
@@ -43,15 +45,16 @@ def outline(book: Rulebook, *, with_ignored: bool) -> Snapshot:
 
 def _of_uncommitted(book: Rulebook, reader: StateReader, keep: copies.Keep | None) -> Snapshot:
     checkout = book.checkout
-    span = Uncommitted(checkout, diff.EVERYTHING, None)
+    head = git.commit_id(checkout.root, 'HEAD')
+    uncommitted = diff.Differ(checkout.root, diff.EVERYTHING).since(head)
     return Snapshot(
         root=checkout.root,
-        head=span.head,
+        head=head,
         branch=checkout.branch(),
         is_midway=own_commits.is_midway(checkout),
         reflog_size=own_commits.reflog_size(checkout),
         stashes=own_commits.stashes(checkout),
-        files=reader.states(span.differ.since(span.head), keep),
+        files=reader.states(uncommitted, keep),
         ignored={},
         in_submodules={},
     )

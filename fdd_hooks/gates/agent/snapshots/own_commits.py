@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -13,10 +12,11 @@ _MAKES_A_COMMIT = ('commit', 'cherry-pick', 'revert', 'am:')
 _SWITCH = 'checkout: moving from '
 
 
-class Commit(NamedTuple):
-    id: str
-    starts: list[str | None]  # its work is what differs from each of these
-    left: str | None = None  # the branch that it was made on, if that was left afterwards
+class Commit:
+    def __init__(self, commit_id: str, starts: list[str | None]) -> None:
+        self.id = commit_id
+        self.starts = starts  # its work is what differs from each of these
+        self.left: str | None = None  # the branch that it was made on, if that was left afterwards
 
     @property
     def parent(self) -> str | None:
@@ -69,7 +69,8 @@ def since(checkout: Checkout, head: str | None, offset: int) -> list[Commit]:
             commits.append(Commit(new, starts))
         elif action.startswith(_SWITCH):
             branch = action.removeprefix(_SWITCH).partition(' ')[0]
-            commits[placed:] = [commit._replace(left=branch) for commit in commits[placed:]]
+            for commit in commits[placed:]:
+                commit.left = branch
             placed = len(commits)
     return commits
 
