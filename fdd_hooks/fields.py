@@ -66,6 +66,9 @@ def with_more_or_absent(now: list[str] | None, before: list[str] | None) -> bool
     return now is None or with_more(now, before)
 
 
+_by_owner: dict[type, list[Field[Any]]] = {}
+
+
 class Field(Generic['Value']):
     """One key of a trigger. `stricter` has no default, since a wrong one would hide a weakening."""
 
@@ -93,6 +96,7 @@ class Field(Generic['Value']):
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = self.name or name
+        _by_owner.setdefault(owner, []).append(self)
 
     if TYPE_CHECKING:
 
@@ -116,9 +120,8 @@ def declared_on(owner: type) -> dict[str, Field[Any]]:
     """By name: the class's own, then those that it inherits."""
     found: dict[str, Field[Any]] = {}
     for each in owner.__mro__:
-        for value in vars(each).values():
-            if isinstance(value, Field):
-                found.setdefault(value.name, value)
+        for field in _by_owner.get(each, ()):
+            found.setdefault(field.name, field)
     return found
 
 

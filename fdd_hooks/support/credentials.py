@@ -98,9 +98,9 @@ class Spelling:
         self.signs = signs
 
     def may_match(self, folded: str) -> bool:
-        if self.signs and not any(sign in folded for sign in self.signs):
+        if self.signs and not any(map(folded.__contains__, self.signs)):
             return False
-        return any(word in folded for word in self.words)
+        return any(map(folded.__contains__, self.words))
 
 
 SPELLINGS = (

@@ -86,9 +86,11 @@ def overwrite_state(path: str, data: bytes) -> bool:
     try:
         if not os.path.exists(path):
             os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(os.open(path, _TO_OVERWRITE, 0o600), 'wb', buffering=0) as file:
-            file.write(data)
-            file.truncate()
+        descriptor = os.open(path, _TO_OVERWRITE, 0o600)
+        try:
+            os.ftruncate(descriptor, os.write(descriptor, data))
+        finally:
+            os.close(descriptor)
     except OSError:
         return False
     return True

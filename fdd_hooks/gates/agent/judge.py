@@ -59,10 +59,13 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
     triggers = effects.candidates()
     if not triggers:
         return []
-    from fdd_hooks.gates.agent import order
     from fdd_hooks.gates.agent.predict.facts import judge_call
 
-    earlier = order.history_for(call, effects)
+    earlier = None
+    if any(trigger.needs_session for trigger in triggers):
+        from fdd_hooks.gates.agent import order
+
+        earlier = order.history_for(call, effects)
     try:
         return judge_call(triggers, effects, earlier)
     except FddError as error:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks import fields
 from fdd_hooks.kinds.kind import Kind
-from fdd_hooks.kinds.shared import Operations, ignores
+from fdd_hooks.kinds.shared import Operations
 from fdd_hooks.model import Finding, Trigger
 
 TYPE_CHECKING = False
@@ -108,6 +108,8 @@ def findings(
         spans = find(some)
         if not spans:
             return []
+        from fdd_hooks.kinds.shared import ignores
+
         exempt = some.derived(ignores.exempt_lines, rule.trigger.pit)
         return [(first, last) for first, last in spans if exempt.isdisjoint(range(first, last + 1))]
 
@@ -170,6 +172,8 @@ def earlier_texts(rule: ScanningKind, change: Change) -> list[FileContent]:
 
 
 def _next_step(rule: ScanningKind, facts: Facts) -> str:
+    from fdd_hooks.kinds.shared import ignores
+
     marker = f'`{ignores.NEXT_LINE_MARKER} {rule.trigger.pit.id}`'
     if rule.trigger.pit.is_personal:
         return 'Do not work around this rule.'
@@ -186,4 +190,6 @@ def old_finding(trigger: Trigger, path: str, detail: str, line: int | None = Non
 
 def is_exempt(trigger: Trigger, line: str) -> bool:
     """Whether the line holds a marker for the trigger's pit."""
+    from fdd_hooks.kinds.shared import ignores
+
     return ignores.has_marker(trigger.pit, line)

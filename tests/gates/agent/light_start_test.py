@@ -16,11 +16,12 @@ GATE = 'fdd_hooks.gates.agent'
 
 
 def loaded_before(repo, line):
-    agent = Agent(repo, real=True)
+    agent = Agent(repo)
     time.sleep(0.1)  # the cache does not trust a pit that was written in this clock tick
-    agent.shell(line)  # fills the cache
+    agent.shell(line)
     launch = (sys.executable, '-I', '-S', '-X', 'importtime', str(PROJECT / 'fdd_hooks/launch.py'))
     payload = json.dumps(agent.payload('before', **agent.last_call))
+    repo.run(*launch, str(PROJECT), 'claude', stdin=payload)  # fills the cache
     result = repo.run(*launch, str(PROJECT), 'claude', stdin=payload)
     return {row.rpartition('|')[2].strip() for row in result.err.splitlines()}
 
@@ -35,7 +36,7 @@ def test_a_line_that_reads_loads_nothing_for_writes_or_folders(guarded):
 def test_a_denial_does_without_the_turn(guarded):
     loaded = loaded_before(guarded, 'npm install')
     assert 'fdd_hooks.reports.wording' in loaded
-    assert not loaded & {f'{GATE}.turn', *SLOW}
+    assert not loaded & {f'{GATE}.turn', f'{GATE}.order', *SLOW}
 
 
 def test_a_diff_of_ordinary_files_loads_no_kind(guarded):

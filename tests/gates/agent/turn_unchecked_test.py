@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent.turn import background, timeline
+from fdd_hooks.gates.agent.turn import background, calls
 from testing.agent import Agent
 
 TASKS = [{'id': 'b0neit1q2', 'type': 'shell', 'status': 'running', 'command': './watch'}]
@@ -181,7 +181,7 @@ def test_the_next_session_tells_once_of_an_abandoned_turn(topic, monkeypatch, ho
     if how == 'ended':
         agent.send('end')
     else:
-        monkeypatch.setattr(timeline, '_LONGEST_PAUSE', 0)
+        monkeypatch.setattr(calls, '_LONGEST_PAUSE', 0)
     assert '.env: updated' in other.send('prompt').message
     assert other.send('stop').raw == other.send('prompt').raw == {}
 

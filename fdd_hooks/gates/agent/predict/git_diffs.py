@@ -32,7 +32,10 @@ def denied_files_shown(diff: GitDiff, effects: PredictedEffects) -> list[str]:
     if arguments is None or not diff.is_shown():
         return []
     literals = Screen(effects.book).path_literals(('touched',))
-    changed = _ask(diff, '--name-only', *arguments)
+    narrowed = arguments
+    if diff.verb == 'diff' and not arguments:  # spares git a `stat` of every other file
+        narrowed = ['--', *map(_pathspec, sorted(literals))]
+    changed = _ask(diff, '--name-only', *narrowed)
     names = {name for name in changed if any(each in f'\n{name}' for each in literals)}
     if not names:
         return []
@@ -43,6 +46,14 @@ def denied_files_shown(diff: GitDiff, effects: PredictedEffects) -> list[str]:
     if not denied:
         return []
     return sorted(denied & _with_lines(_ask(diff, '--numstat', *arguments)))
+
+
+def _pathspec(literal: str) -> str:
+    """For the paths that hold it. One that starts with a line break holds a path's start."""
+    escaped = ''.join(f'\\{char}' if char in '*?[\\' else char for char in literal)
+    if escaped.startswith('\n'):
+        return f':(top){escaped[1:]}*'
+    return f':(top)*{escaped}*'
 
 
 def _arguments(diff: GitDiff) -> list[str] | None:

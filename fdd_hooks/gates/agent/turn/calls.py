@@ -5,6 +5,8 @@ Every such call passes through here, so this module imports nothing slow.
 
 from __future__ import annotations
 
+import time
+
 from fdd_hooks.gates.agent.topics import Marks, Record, Values
 from fdd_hooks.gates.agent.turn import progress
 
@@ -24,6 +26,7 @@ class CallRecord(Record):
 
 _KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
 _KEPT_ENDS = 1000
+_LONGEST_PAUSE = 3600 * 10**9
 
 _CALLS = Values('calls', CallRecord)
 _ENDS = Marks('ended')  # by the time of the call's announcement
@@ -73,6 +76,12 @@ def was_stamped_as_failed(session: Session, announced: int) -> bool:
 
 def has_any(session: Session) -> bool:
     return _CALLS.has_any(session)
+
+
+def is_silent(session: Session) -> bool:
+    """For so long that its client was most likely killed."""
+    starts = [record.announced for record in _CALLS.all(session)]
+    return time.time_ns() - max(progress.last_boundary(session), *starts, 0) > _LONGEST_PAUSE
 
 
 def recorded(session: Session) -> list[CallRecord]:

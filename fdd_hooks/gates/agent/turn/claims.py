@@ -61,8 +61,9 @@ def announce(call: ToolCall, announced: int) -> None:
             is_edit=bool(call.event.edits),
         )
         if earlier := _CLAIMS.read(session, path):
-            claim.earlier_run = _last_run(session, path, earlier)
-            if _is_as_left(session, path, earlier):
+            ended = _stamped_end(session, earlier)
+            claim.earlier_run = _last_run(session, path, earlier, ended)
+            if _is_as_left(session, path, earlier, ended):
                 claim.since = earlier.since
         _CLAIMS.overwrite(session, path, claim)
         paths.append(path)
@@ -101,15 +102,20 @@ def was_announced(session: Session, path: str, start: int) -> bool:
 def has_written(session: Session, path: str, start: int) -> bool:
     """Whether such a call has run, too."""
     claim = _CLAIMS.read(session, path)
-    return claim is not None and _last_run(session, path, claim) >= start
+    if claim is None:
+        return False
+    return _last_run(session, path, claim, _stamped_end(session, claim)) >= start
 
 
 def explains(session: Session, path: str, start: int) -> bool:
     """Whether the session's calls made every change to the file after this time."""
     claim = _CLAIMS.read(session, path)
-    if claim is None or not claim.since <= start <= _last_run(session, path, claim):
+    if claim is None:
         return False
-    return _is_as_left(session, path, claim)
+    ended = _stamped_end(session, claim)
+    if not claim.since <= start <= _last_run(session, path, claim, ended):
+        return False
+    return _is_as_left(session, path, claim, ended)
 
 
 def last_change(path: str) -> int:
@@ -127,19 +133,19 @@ def _stamped_end(session: Session, claim: Claim) -> int | None:
     return calls.ended(session, claim.announced)
 
 
-def _last_run(session: Session, path: str, claim: Claim) -> int:
-    is_over = claim.left is not None or _stamped_end(session, claim)
+def _last_run(session: Session, path: str, claim: Claim, ended: int | None) -> int:
+    is_over = claim.left is not None or ended
     if is_over or _has_just_run(session, path, claim):
         return claim.announced
     return claim.earlier_run
 
 
-def _is_as_left(session: Session, path: str, claim: Claim) -> bool:
+def _is_as_left(session: Session, path: str, claim: Claim, ended: int | None) -> bool:
     """Whether nobody else has written the file since the claim was made."""
     changed = last_change(path)
     if claim.left is not None:
         return changed == claim.left
-    if ended := _stamped_end(session, claim):
+    if ended:
         return 0 < changed <= ended
     return changed == claim.found or _has_just_run(session, path, claim)
 

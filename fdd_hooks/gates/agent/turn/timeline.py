@@ -11,7 +11,6 @@ from fdd_hooks.gates.agent.turn import calls, progress
 from fdd_hooks.gates.agent.turn.calls import CallRecord
 
 _KEPT_TURNS = 10
-_LONGEST_PAUSE = 3600 * 10**9
 
 
 class _TurnsCalls(Record):
@@ -40,12 +39,6 @@ def since(session: Session, start: int, *, in_turns_by: int | None = None) -> li
         if in_turns_by is None or turn.began <= in_turns_by:
             found += [record for record in turn.calls if record.announced >= start]
     return found
-
-
-def is_silent(session: Session) -> bool:
-    """For so long that its client was most likely killed."""
-    starts = [record.announced for record in calls.recorded(session)]
-    return time.time_ns() - max(progress.last_boundary(session), *starts, 0) > _LONGEST_PAUSE
 
 
 def close_turn(session: Session, event: Event) -> bool:

@@ -22,7 +22,6 @@ from fdd_hooks.gates.agent.turn import (
     claims,
     progress,
     review,
-    timeline,
 )
 from fdd_hooks.gates.agent.turn.faults import Faults
 from fdd_hooks.model import Finding
@@ -118,7 +117,7 @@ def take_over(hook: HookContext) -> None:
         background.forget(session)
     for other in session.others():
         if progress.session_ended_at(other) or (
-            progress.was_interrupted(other) and timeline.is_silent(other)
+            progress.was_interrupted(other) and calls.is_silent(other)
         ):
             _report_abandoned(hook, other)
 
