@@ -134,8 +134,9 @@ class Screen:
             return self._book.triggers(branch)
         pits: set[int] = set()
         try:
-            for index in self._list['on_effects'][events.BEFORE_TOOL].values():
-                pits.update(pit for pit in _fitting(index, field) if pit is not None)
+            for feature, index in self._list['on_effects'][events.BEFORE_TOOL].items():
+                if feature in self._list['pits']:
+                    pits.update(pit for pit in _fitting(index, field) if pit is not None)
         except Exception:  # it was only a shortcut, and the engine names what it cannot judge
             return self._book.triggers(branch)
         return self._book.triggers_of(pits, branch)

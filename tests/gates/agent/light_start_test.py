@@ -39,6 +39,12 @@ def test_a_denial_does_without_the_turn(guarded):
     assert not loaded & {f'{GATE}.turn', f'{GATE}.order', *SLOW}
 
 
+def test_a_write_loads_only_the_kinds_that_it_may_fire(guarded):
+    loaded = loaded_before(guarded, 'echo x > migrations/2.sql')
+    assert 'fdd_hooks.kinds.protect' in loaded
+    assert 'fdd_hooks.kinds.command' not in loaded
+
+
 def test_a_diff_of_ordinary_files_loads_no_kind(guarded):
     guarded.rule('secret', kind='protect', paths=['**/.env'], permissions={'read': 'deny'})
     guarded.write('src/a.py', 'changed\n')
