@@ -80,7 +80,24 @@ class Differ:
         """What differs from every one of these commits. The first decides the operation."""
         diffs = [self.since(start) for start in dict.fromkeys(starts)]
         paths = sorted(set(diffs[0]).intersection(*diffs))
-        return self.changes_of({path: [diff[path] for diff in diffs] for path in paths})
+        changes = self.changes_of({path: [diff[path] for diff in diffs] for path in paths})
+        if len(diffs) > 1:
+            for diff in diffs:
+                self._add_versions_under_old_names(changes, diff)
+        return changes
+
+    def _add_versions_under_old_names(
+        self, changes: list[Change], diff: dict[str, DiffEntry]
+    ) -> None:
+        """One side of a merge may have renamed a file that the other side edited."""
+        updates = (change for change in changes if change.op == 'update')
+        arrived = {each.path: each for each in updates if diff[each.path].old_mode == ABSENT}
+        gone = [path for path, entry in diff.items() if entry.new_mode == ABSENT]
+        if not (arrived and gone):
+            return
+        for one_side in self.changes_of({path: [diff[path]] for path in (*arrived, *gone)}):
+            if change := arrived.get(one_side.path):
+                change.before = [*change.before, *one_side.earlier_versions()]
 
     def changes_of(self, entries: dict[str, list[DiffEntry]]) -> list[Change]:
         filters = _Filters(self.objects, self.root, list(entries))

@@ -178,8 +178,12 @@ class GitHistory(History):
         return Differ(self.root, self.base.fork).files_in(folder) if self.base.fork else {}
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
-        """Whoever works in this checkout, who answers for no commit."""
-        return [] if commit else [self.current_author()]
+        """Where no commit is named, whoever works in this checkout."""
+        if not commit:
+            return [self.current_author()]
+        from fdd_hooks.repo.authors import Authors
+
+        return Authors(self.root, ('--max-count=1', commit, '--')).of_commit(commit)
 
     def is_in(self, commit: str | None, path: str) -> bool:
         if commit is None:

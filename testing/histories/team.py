@@ -104,6 +104,7 @@ class Team:
         self.dev.git('fetch', '-q', self.remote)
         self.dev.git('switch', '-q', '--no-track', '-c', name, self.base)
         self.weakened = set()
+        self.acked = set()
         self.check(not self.in_ci(), self.in_ci())
 
     def teammate_pushes(self):
@@ -139,6 +140,7 @@ class Team:
 
     def _ack(self, pit_id, edits, message):
         self.tell('ack', pit_id)
+        self.acked.add(pit_id)
         paths = [path for edit in edits for path in (edit.path, edit.moved_to) if path]
         if pit_id in self.needing('messages'):
             paths = ['.']
@@ -153,6 +155,7 @@ class Team:
         dev = self.dev
         before = dev.git('rev-parse', 'HEAD')
         was_failing = self.in_ci()
+        earlier_work = dev.git('diff', '--name-only', f'{self.base}...HEAD').split()
         agent = Agent(dev, session=self.editor.unique())
         agent.send('prompt', prompt='go')
         calls = []
@@ -166,7 +169,9 @@ class Team:
         in_range = gates.in_ci_since(dev, before)
         is_denied = 'block' in gates.combined(*calls).values()
         self._compare_agent(in_agent, at_commit, edits, is_denied)
-        self._compare_ci(in_range, at_commit, was_failing)
+        self._compare_range(in_range, at_commit)
+        reworks = any(edit.path in earlier_work for edit in edits)
+        self._compare_branch(at_commit, was_failing, reworks)
         self._compare_backtest(at_commit)
         self._note_fired(in_agent, at_commit, in_range)
         return {pit_id for pit_id, action in at_commit.items() if action == 'block'}
@@ -183,13 +188,20 @@ class Team:
             both -= self.where(lambda trigger: kinds.of(trigger).is_note) - set(in_agent)
         self.check_equal('agent, commit', in_agent, at_commit, both)
 
-    def _compare_ci(self, in_range, at_commit, was_failing):
+    def _compare_range(self, in_range, at_commit):
         self.check(set(in_range) <= self.judged_at('ci'), 'not for CI', in_range)
         both = self.judged_at('ci') & self.judged_at('commit')
         self.check_equal('range, commit', in_range, at_commit, both)
-        newly_failing = (self.in_ci() - was_failing) & both
-        self.check(newly_failing <= self.failing(at_commit), 'only in CI', newly_failing, at_commit)
+
+    def _compare_branch(self, at_commit, was_failing, reworks):
+        """CI sees the sum, which may differ if a commit `reworks` a file of the branch."""
+        both = self.judged_at('ci') & self.judged_at('commit')
+        only_in_ci = ((self.in_ci() - was_failing) & both) - self.failing(at_commit)
         only_at_commit = (self.failing(at_commit) & both) - self.in_ci()
+        if reworks:
+            only_in_ci -= self.acked | self.having('must_change') | self.having('unless_changed')
+            only_at_commit -= self.having('added') | self.having('removed') | self.having('between')
+        self.check(not only_in_ci, 'only in CI', only_in_ci)
         self.check(not only_at_commit, 'only at commit', only_at_commit)
 
     def _compare_backtest(self, at_commit):
@@ -248,21 +260,25 @@ class Team:
             self.tell('which conflicts')
             self.dev.git(how, '--abort')
             return
+        spared = set() if rules else set(self.pits) - self.needing('branch')
         if self.dev.exists('.git/MERGE_HEAD'):
             at_commit = gates.at_commit(self.dev, self.dev.read('.git/MERGE_MSG'))
-            blamed = set(at_commit) - self.needing('branch')
-            self.check(rules or not blamed, 'blamed at commit', at_commit)
             self.dev.git('commit', '-q', '--no-edit')
-            self.check(rules or not gates.in_backtest(self.dev)[0], 'blamed in backtest')
+            if self.dev.git('diff-tree', '-c', '--name-only', '--no-commit-id', 'HEAD'):
+                spared -= self.needing('changes')  # a file that both sides changed is changed
+            in_backtest, _ = gates.in_backtest(self.dev)
+            self.check(spared.isdisjoint(at_commit), 'blamed at commit', at_commit)
+            self.check(spared.isdisjoint(in_backtest), 'blamed in backtest', in_backtest)
         gates.in_backtest(self.dev, commits=4)
         in_turn = gates.of_reply(agent.send('stop'))
-        self.check(rules or not set(in_turn) - self.needing('branch'), 'blamed in turn', in_turn)
+        self.check(spared.isdisjoint(in_turn), 'blamed in turn', in_turn)
         self.check(rules or self.in_ci() <= was_failing, 'blamed in CI', self.in_ci() - was_failing)
 
     def pull_request(self):
         """A shallow job gives the verdict of the developer's clone, and so does the push."""
         if not self.dev.git('rev-list', f'{self.base}..HEAD'):
-            self.commit(self.editor.update)
+            self.editor.update(self.dev)[0].apply(self.dev)
+            self.dev.save('work')
         words = self.chance.choice(MESSAGES)
         self.tell('pull request', words)
         proposed = self.dev.git('rev-parse', 'HEAD')

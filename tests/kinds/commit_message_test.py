@@ -1,5 +1,6 @@
 import pytest
 
+from testing.agent import Agent
 from testing.hooked import hook_up
 from testing.repo import Repo
 from testing.samples import Sample
@@ -153,3 +154,14 @@ def test_when_changed_binds_only_the_commits_that_change_such_a_file(repo):
         repo.save(f'add {path}')
     for said in (repo.in_ci('fdd-commit-message').said, repo.fdd('backtest').said):
         assert 'add db/1.sql' in said and 'add web/a.js' not in said
+
+
+@pytest.mark.parametrize(('author', 'verdict'), [('robot[bot]', 'allow'), ('Ann', 'deny')])
+def test_an_exempt_author_is_exempt_at_the_end_of_a_turn(repo, author, verdict):
+    repo.rule(kind='commit-message', pattern='WIP', except_authors=['robot[bot]'])
+    repo.save()
+    repo.git('switch', '-qc', 'topic')
+    agent = Agent(repo)
+    agent.send('prompt')
+    repo.save('WIP', env={'GIT_AUTHOR_NAME': author})
+    assert agent.send('stop').verdict == verdict

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from tqdm import tqdm
 
@@ -18,6 +19,7 @@ from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Finding, Pit, Trigger
 from fdd_hooks.pits.acks import Ack
 from fdd_hooks.repo import git
+from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.objects import Objects
 
 DEFAULT_COMMITS = 500
@@ -62,7 +64,13 @@ class _Replay:
         self.commit = commit
         self.past = CommitHistory(*place, as_in_ci=False)
         self.hindsight = CommitHistory(*place, as_in_ci=True)
-        self.changes = commit.changes(objects)
+        self._root = window.root
+        self._objects = objects
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """Read while it is judged, where a file that the clone lacks is counted apart."""
+        return self.commit.changes(self._root, self._objects)
 
     def record(self, outcomes: list[PitBacktest]) -> None:
         """All pits at once, so that each file is read once."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, link_renames
-from fdd_hooks.repo.diff import ABSENT
+from fdd_hooks.repo.diff import ABSENT, Differ
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.support import text
 
@@ -48,7 +48,9 @@ class LoggedCommit:
     def is_merge(self) -> bool:
         return len(self.parents) > 1
 
-    def changes(self, objects: Objects) -> list[Change]:
+    def changes(self, root: str, objects: Objects) -> list[Change]:
+        if self.is_merge and self.files:  # `-c` hides the old name of a file that one side moved
+            return Differ(root, self.id, objects).changes(*self.parents)
         changes = []
         for path, (*old, new) in self.files.items():
             before = [objects.version(*blob) for blob in old if blob.mode != ABSENT]
