@@ -114,6 +114,7 @@ def test_committed_commands_keep_their_lines(path, text, lines):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     'line',
     [

@@ -80,6 +80,7 @@ def test_a_script_passes_if_it_only_reads_or_was_reviewed_or_installed(guarded):
     assert_verdicts(Agent(guarded), allowed=['python tool.py'])
 
 
+@pytest.mark.slow
 def test_a_formatter_writes_the_files_that_it_is_given(guarded):
     writing = (
         'gofmt -w|gofmt -s -l -w|goimports -local x -w|go fmt|npx prettier@3 --write|'
@@ -130,6 +131,7 @@ def test_a_double_star_crosses_folders_as_in_zsh(guarded, monkeypatch):
     assert_verdicts(Agent(guarded), denied=['rm -r **/b'], allowed=['rm **/*.js'])
 
 
+@pytest.mark.slow
 def test_undoing_a_change_is_allowed(guarded):
     guarded.git('switch', '-c', 'topic')
     for text in ('first\n', 'second\n'):

@@ -16,6 +16,7 @@ MOST_UNKNOWN = 0.1
 HELP_OMITS_THE_VALUE = {'allow-build'}  # pnpm's
 
 
+@pytest.mark.slow
 def test_git_takes_a_value_wherever_its_completion_says_so(repo):
     git = table.of('git')
     verbs = set(repo.git('--list-cmds=parseopt').split()) & set(git.verbs([]))
@@ -155,6 +156,7 @@ def workplace(repo):
     return repo
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize('harm', HARMS)
 def test_an_entry_fires_just_when_the_real_git_does_the_harm(workplace, tmp_path, harm):
     texts, is_intact, lines = HARMS[harm]
