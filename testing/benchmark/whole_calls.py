@@ -53,6 +53,8 @@ class Session:
         self.folder = folder
         self.client = client
         self.id = uuid.uuid4().hex
+        if client == 'claude':  # a real call comes in mid-turn, which costs it a record
+            self._time_event('UserPromptSubmit', prompt='Start.')
 
     def line(self, line: str) -> Cost:
         """The line is judged, never run."""
