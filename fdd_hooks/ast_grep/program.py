@@ -123,7 +123,7 @@ def _run(argv: list[str], stdin: bytes, size: int) -> bytes:
 def _failure(code: int, errors: str) -> Unjudged:
     if code == _RULE_REFUSED:
         cause = ' '.join(errors.rpartition('╰▻')[2].split()).rstrip('.')
-        if cause.startswith('AstGrepRule must specify a set of AST kinds'):
+        if cause.startswith('Rule must specify a set of AST kinds'):
             return BadRule(
                 'its pattern does not parse, or its rule names no kind of node',
                 'Write the pattern as whole, valid code, or give the rule a `kind`.',
