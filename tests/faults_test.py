@@ -65,6 +65,7 @@ def test_a_disk_that_fills_up_during_init(project, monkeypatch, room):
 
 
 @pytest.mark.slow
+@pytest.mark.shortcut  # `guard` writes nothing but the cache
 @pytest.mark.parametrize('verb', [*VERBS, ('guard', 'ls')], ids=lambda verb: verb[0])
 def test_a_process_killed_in_the_middle_of_a_write(project, verb):
     before = contents(project)

@@ -38,7 +38,8 @@ def base_name(repo):
 def stopped_by(repo, path):
     """Whether the agent gate, explain, the commit gate and CI each stop an edit."""
     stops = [Agent(repo).write(path, 'edited\n').verdict == 'deny']
-    stops.append('blocks' in repo.fdd('explain', path).out)
+    explained = repo.fdd('explain', '--json', path).json()['verdicts']
+    stops.append(any(row['action'] == 'block' for row in explained))
     repo.write(path, 'edited\n')
     stops += [repo.at_commit('fdd-protect').code == 1, repo.in_ci('fdd-protect').code == 1]
     repo.git('reset', '-q', '--hard')
