@@ -272,7 +272,9 @@ class Team:
         gates.in_backtest(self.dev, commits=4)
         in_turn = gates.of_reply(agent.send('stop'))
         self.check(spared.isdisjoint(in_turn), 'blamed in turn', in_turn)
-        self.check(rules or self.in_ci() <= was_failing, 'blamed in CI', self.in_ci() - was_failing)
+        # A marker that the base moved may put the branch's own edit inside a region.
+        blamed = self.in_ci() - was_failing - self.having('between')
+        self.check(rules or not blamed, 'blamed in CI', blamed)
 
     def pull_request(self):
         """A shallow job gives the verdict of the developer's clone, and so does the push."""

@@ -55,3 +55,18 @@ def test_a_request_to_ours_or_to_its_upstream_is_judged(fork):
         f'git worktree add ../new && cd ../new && {CREATE}',
     ]
     assert denied(fork, lines) == lines
+
+
+def test_a_stale_local_base_adds_no_files_to_a_request(repo, tmp_path):
+    repo.rule(kind='pull-request', part='title', pattern='WIP', when_changed=['*.py'])
+    repo.save()
+    clone = repo.clone(tmp_path / 'clone')
+    repo.write('theirs.py')
+    repo.save()
+    clone.git('fetch', '-q')
+    clone.git('switch', '-qc', 'topic', 'origin/main')
+    line = 'gh pr create -B main -t WIP -b text'
+    assert Agent(clone).shell(line).verdict == 'allow'
+    clone.write('ours.py')
+    clone.save()
+    assert Agent(clone).shell(line).verdict == 'deny'

@@ -75,10 +75,19 @@ def _changed_paths(effects: PredictedEffects, typed: Typed) -> list[str]:
         head = git.commit_id(checkout.root, 'HEAD')
     if not head:
         return []
-    try:
-        fork = bases.find(checkout, heads=(head,), named=typed.base).fork
-    except FddError:  # the server may have a branch that this clone never fetched
-        fork = bases.find(checkout, heads=(head,)).fork
+    fork = _fork(checkout, head, typed.base)
     if effects.commits:
         return [*diff.Differ(checkout.root, diff.EVERYTHING).since(fork), *effects.writes]
     return list(diff.Differ(checkout.root, head).since(fork))
+
+
+def _fork(checkout: Checkout, head: str, base: str | None) -> str | None:
+    """A request goes to the server's branch, which the local one or a fork's may be behind."""
+    if base:
+        listing = ('for-each-ref', '--format=%(objectname)', f'refs/remotes/*/{base}')
+        if tips := git.run(checkout.root, *listing).decode().split():
+            return git.line(checkout.root, 'merge-base', head, *tips)
+    try:
+        return bases.find(checkout, heads=(head,), named=base).fork
+    except FddError:  # the server may have a branch that this clone never fetched
+        return bases.find(checkout, heads=(head,)).fork
