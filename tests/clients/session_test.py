@@ -174,6 +174,8 @@ def test_only_a_command_that_succeeded_lifts_unless_ran(session):
 
 def test_a_script_sees_every_event(session):
     events = session.logged('events')
+    if session.client == 'copilot':  # it sends the prompt without waiting for the hook before
+        events.sort(key=lambda event: event['metadata']['timestamp'])
     names = [event['event'] for event in events]
     assert set(names) == set(EVENTS)
     assert (names[0], names[-1]) == ('session.start', 'session.end')
