@@ -48,6 +48,7 @@ def random_edit(chance, repo):
 
 @pytest.mark.shortcut
 @pytest.mark.parametrize('seed', range(6))
+@pytest.mark.slow
 def test_one_verdict(repo, monkeypatch, seed):
     chance = random.Random(seed)
     for path in PATHS:

@@ -165,6 +165,7 @@ def test_a_session(old, commit, client, asks):
 
 
 @both
+@pytest.mark.slow
 def test_the_hook_ids_and_verbs_keep_their_exit_codes(old):
     old.write('src/b.py', 'print(1)\n')
     old.save()

@@ -22,6 +22,7 @@ def add(repo, *names):
     repo.save()
 
 
+@pytest.mark.slow
 def test_the_examples_hold_and_old_faults_leave_ci_green(repo):
     repo.write('.env', 'A=1\n')
     repo.write('tests/server.key', KEY)

@@ -71,6 +71,7 @@ def test_context_is_printed_and_never_fails(repo, by_own_id):
 
 
 @both_ids
+@pytest.mark.slow
 def test_a_message_is_judged_at_commit_msg(repo, by_own_id):
     stages = ('pre-commit', 'commit-msg')
     set_up(repo, 'commit-message', by_own_id, {'must_match': '^(fix|chore): '}, stages=stages)
