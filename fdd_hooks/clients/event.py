@@ -136,6 +136,10 @@ class Event:
         if all(edit.content is not None for edit in edits):
             self.tool = 'write'
 
+    def may_write_unseen(self) -> bool:
+        """The tools that we know write nothing, or say what they write."""
+        return self.tool not in ('read', 'search', 'edit', 'write')
+
     def may_find_files(self) -> bool:
         """Whether the call's result may fill `found`."""
         line = self.command or ''

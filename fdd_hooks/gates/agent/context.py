@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _LEFT_HOME = Marks('left-home')
 _STORED = 'stored '
-_TOOLS_THAT_SAY_WHAT_THEY_WRITE = ('read', 'search', 'edit', 'write')
 
 
 def when(flag: str) -> Condition:
@@ -136,7 +135,7 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'starts a sub-agent': lambda hook: hook.event.starts_sub_agent,
     'may find files': lambda hook: hook.event.may_find_files(),
     'has found files': lambda hook: hook.event.found,
-    'may write unseen': lambda hook: hook.event.tool not in _TOOLS_THAT_SAY_WHAT_THEY_WRITE,
+    'may write unseen': lambda hook: hook.event.may_write_unseen(),
     'lacks a text': lambda hook: hook.event.missing_texts,
     'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
     'leaves home': lambda hook: hook.call.leaves_home(),

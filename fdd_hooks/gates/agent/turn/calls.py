@@ -24,7 +24,6 @@ class CallRecord(Record):
     may_last: bool  # past the end of its turn
 
 
-_KNOWN_TOOLS = ('read', 'search', 'edit', 'write')  # they write nothing, or say what they write
 _KEPT_ENDS = 1000
 _LONGEST_PAUSE = 3600 * 10**9
 
@@ -40,7 +39,7 @@ def key(event: Event) -> str:
 def announce(call: ToolCall, announced: int) -> bool:
     """Before a call that was not denied. False if its end does not matter."""
     event, session = call.event, call.session
-    if event.tool in _KNOWN_TOOLS or event.repeats_call or not progress.is_any_watched(session):
+    if not event.may_write_unseen() or event.repeats_call or not progress.is_any_watched(session):
         return False
     earlier = _CALLS.read(session, key(event))
     record = CallRecord(
