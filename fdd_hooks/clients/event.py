@@ -74,6 +74,7 @@ class Event:
         # When the call with an id was over, in nanoseconds, if the client has a transcript.
         self.recorded_end: Callable[[str], int | None] | None = None
         self.is_notice = False  # a prompt from the client itself, not from the person
+        self.is_replayed = False  # from a transcript or an example, so no process sent it
         self.implied_call: Event | None = None  # what a prompt runs, with no event of its own
         self.after_send_back = False
         self.lost_context = False  # the model no longer has what it was told
