@@ -20,7 +20,7 @@ from testing.live.copilot import Copilot
 from testing.live.dialect import Dialect, Json
 from testing.live.gemini import Gemini
 from testing.live.model import ScriptedModel
-from testing.live.opencode import OpenCode
+from testing.live.opencode import OpenCode, OpenCode2
 
 DIALECTS: dict[str, type[Dialect]] = {
     'claude': Claude,
@@ -28,6 +28,7 @@ DIALECTS: dict[str, type[Dialect]] = {
     'codex': Codex,
     'copilot': Copilot,
     'opencode': OpenCode,
+    'opencode2': OpenCode2,
 }
 TIMEOUT_SECONDS = 300
 

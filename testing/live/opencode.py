@@ -61,3 +61,27 @@ class OpenCode(Chat):
 
     def fetch(self, url: str) -> Call:
         return 'webfetch', {'url': url, 'format': 'text'}
+
+
+class OpenCode2(OpenCode):
+    """Without `--standalone` it would leave its background service running."""
+
+    def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
+        (verb, *arguments), variables = super().prepare(url, prompt)
+        return [verb, '--standalone', *arguments], variables
+
+    def in_terminal(self, prompt: str) -> list[str]:
+        return ['--standalone', *super().in_terminal(prompt)]
+
+    def call(self, step: Json) -> Call:
+        self._step = step
+        if 'shell' in step:
+            return 'shell', {'command': step['shell']}
+        if 'read' in step:
+            return 'read', {'path': str(self.folder / step['read'])}
+        if 'patch' in self.offered:
+            return 'patch', {'patchText': patch_of(step)}
+        path = {'path': str(self.folder / (step.get('write') or step['edit']))}
+        if 'write' in step:
+            return 'write', {**path, 'content': step['content']}
+        return 'edit', {**path, 'oldString': step['old'], 'newString': step['new']}
