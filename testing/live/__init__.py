@@ -48,6 +48,8 @@ def drive(
     folder: Path,
     steps: list[dict[str, Any]],
     *,
+    prompts: Sequence[str] = ('Do the task.',),
+    options: Sequence[str] = (),
     approve: bool = True,
     shell: str | None = None,
     model: str | None = None,
@@ -58,6 +60,9 @@ def drive(
     keep_home: Path | None = None,
 ) -> Run:
     """With `approve`, the client needs no permission for a tool, so only a hook can stop one.
+
+    Each of the `prompts` after the first resumes the session in a new headless run. `options` are
+    further arguments for the client.
 
     `shell` is the path of the login shell that the user seems to have. A `model` such as
     `gpt-5.4` makes some clients edit by patch. With `screen_until`, the client's terminal UI runs
@@ -72,6 +77,8 @@ def drive(
         'program': os.path.join(os.environ['FDD_TEST_BIN'], client),
         'folder': str(folder),
         'steps': steps,
+        'prompts': prompts,
+        'options': options,
         'approve': approve,
         'shell': shell,
         'model': model,

@@ -51,6 +51,9 @@ class Codex(Dialect):
             arguments += ['--sandbox', 'danger-full-access']
         return [*arguments, prompt], {'SCRIPTED_KEY': KEY}
 
+    def resumed(self, arguments: list[str], prompt: str, reply: str) -> list[str]:
+        return [*arguments[:-1], 'resume', '--last', reply]
+
     def in_terminal(self, prompt: str) -> list[str]:
         return ['--dangerously-bypass-hook-trust', '--sandbox', 'danger-full-access', prompt]
 

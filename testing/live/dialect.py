@@ -25,6 +25,7 @@ class Dialect(ABC):
     mcp: list[str] | None = None  # the command that starts the MCP server, if a step needs it
 
     HISTORY: ClassVar[str]  # the request's field that holds the conversation
+    RESUME: ClassVar[tuple[str, ...]] = ('--continue',)  # goes on with the latest session
 
     @abstractmethod
     def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
@@ -32,6 +33,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def call(self, step: Json) -> Call: ...
+
+    def resumed(self, arguments: list[str], prompt: str, reply: str) -> list[str]:
+        """The arguments that go on with the session which `arguments` started with `prompt`."""
+        return [reply if word == prompt else word for word in [*arguments, *self.RESUME]]
 
     def mcp_name(self, tool: str) -> str:
         """The name under which the model is offered a tool of the MCP server."""

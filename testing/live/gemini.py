@@ -16,6 +16,7 @@ _SETTINGS = {
 
 class Gemini(Dialect):
     HISTORY = 'contents'
+    RESUME = ('--resume', 'latest')
 
     def prepare(self, url: str, prompt: str) -> tuple[list[str], dict[str, str]]:
         self.save('.gemini/settings.json', _SETTINGS | {'mcpServers': self.mcp_servers()})

@@ -90,16 +90,23 @@ def main() -> None:
     if any('mcp' in step for step in job['steps']):
         dialect.mcp = [sys.executable, mcp_server.__file__, str(log)]
     model = ScriptedModel(dialect, job['steps'])
-    arguments, variables = dialect.prepare(model.url, 'Do the task.')
+    first, *replies = job['prompts']
+    arguments, variables = dialect.prepare(model.url, first)
     env = {**os.environ, **variables}
     for words in job['as_user']:
         fdd = [sys.executable, '-m', 'fdd_hooks', *words]
         subprocess.run(fdd, cwd=Path.home(), stdout=sys.stderr, check=True)
     if job['screen_until']:
-        argv = [job['program'], *dialect.in_terminal('Do the task.')]
+        argv = [job['program'], *dialect.in_terminal(first), *job['options']]
         outcome = terminal.run(argv, folder, env, job['screen_until'], job['person'])
     else:
-        outcome = run([job['program'], *arguments], folder, env)
+        outcome = run([job['program'], *arguments, *job['options']], folder, env)
+        for reply in replies:
+            resumed = dialect.resumed(arguments, first, reply)
+            later = run([job['program'], *resumed, *job['options']], folder, env)
+            outcome['code'] = outcome['code'] or later['code']
+            outcome['out'] += later['out']
+            outcome['err'] += later['err']
     outcome['mcp_calls'] = [json.loads(line) for line in log.read_text().splitlines()]
     json.dump({**outcome, 'requests': model.requests, 'web_calls': model.web_calls}, sys.stdout)
 
