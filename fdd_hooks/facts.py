@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
     from typing import Any, TypeVar
 
-    from fdd_hooks.model import Trigger
+    from fdd_hooks.model import Loss, Trigger
     from fdd_hooks.repo.change import Change, FileContent
     from fdd_hooks.repo.history import History
     from fdd_hooks.repo.pull_requests import PullRequest
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     # A place in a tool call: a command, the path that is written or read, or None for its end.
     Step = Command | str | None
+    # Of these commands of the line, those that would lose work.
+    Losses = Callable[[Sequence[Command]], Mapping[Command, Loss]]
     Value = TypeVar('Value')
 
 # What a builder gives for a fact that its gate does not know, or that no trigger needs.
@@ -83,6 +85,7 @@ class Call(_ReadOnly):
     searched: Sequence[str]  # files that a search found, and folders with a final slash
     tool: ToolUse | None
     earlier: Earlier
+    losses: Losses | None  # None where no line was read
     root: str | None  # of the checkout whose pits judge it
     home: str | None  # what `~` stands for
 
@@ -96,6 +99,7 @@ class Call(_ReadOnly):
         searched: Sequence[str] = (),
         tool: ToolUse | None = None,
         earlier: Earlier | None = None,
+        losses: Losses | None = None,
         root: str | None = None,
         home: str | None = None,
     ) -> None:
@@ -107,6 +111,7 @@ class Call(_ReadOnly):
             searched=searched,
             tool=tool,
             earlier=earlier or Earlier(),
+            losses=losses,
             root=root,
             home=home,
         )

@@ -215,6 +215,7 @@ class Finding:
         self.root: str | None = None  # of the checkout, where a gate judges several
         self.is_old = False  # the text was there before the change
         self.is_notice = False  # it says what could not be looked at, and objects to nothing
+        self.is_uncertain = False  # it stands only because the repository's state cannot be told
         self.captures: dict[str, str] = {}  # the value of each `<name>` in the message
         self.error = False  # the trigger could not be judged
 
@@ -232,6 +233,14 @@ class Finding:
     @property
     def message(self) -> str:
         return globs.fill(self.trigger.message, self.captures)
+
+
+class Loss:
+    """What a command would lose that git cannot give back."""
+
+    def __init__(self, words: str, *, is_uncertain: bool = False) -> None:
+        self.words = words  # follow the command: "would lose the edits to a.txt"
+        self.is_uncertain = is_uncertain
 
 
 class Weakening:
