@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from fdd_hooks.support import folding, paths
 from testing import tiers
 from testing.repo import IDENTITY, Repo
 
@@ -74,6 +75,13 @@ def _isolated(tmp_path_factory):
 def _own_home(_isolated, monkeypatch):
     """The personal pits of one test must not reach the next, whichever that is."""
     monkeypatch.setenv('HOME', tempfile.mkdtemp(prefix='home', dir=_isolated))
+
+
+@pytest.fixture(autouse=True)
+def _own_disk(monkeypatch):
+    """What one test's checkout and client have told the product must not reach the next."""
+    monkeypatch.setattr(folding, 'is_on', False)
+    monkeypatch.setattr(paths, 'speaks_windows', paths.IS_WINDOWS)
 
 
 def _git_template(folder):

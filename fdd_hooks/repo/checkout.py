@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import sys
 
-from fdd_hooks.support import files
+from fdd_hooks.support import files, folding, paths
 from fdd_hooks.support.errors import FddError
 
 _HEADS = 'refs/heads/'
@@ -23,27 +24,22 @@ class Checkout:
     has_git = True
 
     def __init__(self, root: str, git_dir: str) -> None:
-        self.root = root
-        self.git_dir = git_dir
+        self.root = paths.native(root)
+        self.git_dir = paths.native(git_dir)
         shared = _first_line(f'{git_dir}/commondir')
         self.common_dir = os.path.normpath(os.path.join(git_dir, shared))
 
     def path(self, relative: str) -> str:
-        return os.path.join(self.root, relative)
+        return os.path.join(self.root, paths.native(relative))
 
     def relative(self, path: str) -> str | None:
         """An absolute path as git would spell it; '' for the root, None for one outside."""
-        if path == self.root:
-            return ''
-        prefix = os.path.join(self.root, '')
-        if not path.startswith(prefix):
-            return None
-        return path.removeprefix(prefix).replace(os.sep, '/')
+        return paths.below(self.root, path)
 
     def resolve(self, relative: str) -> str | None:
         """Where a path leads through any links; None if that is not in the working tree."""
         real = self.relative(os.path.realpath(self.path(relative)))
-        if real is None or real.partition('/')[0] == '.git':
+        if real is None or folding.key(real).partition('/')[0] == '.git':
             return None
         return real
 
@@ -63,10 +59,10 @@ class Checkout:
 
         It starts at the current folder, unless it exists only from the root, as findings spell it.
         """
-        if not os.path.lexists(path) and os.path.lexists(self.path(path)):
-            path = self.path(path)
-        folder, name = os.path.split(os.path.abspath(path))
-        return self.relative(os.path.join(os.path.realpath(folder), name))
+        typed, from_root = paths.absolute(path), paths.absolute(path, self.root)
+        if not os.path.lexists(typed) and os.path.lexists(from_root):
+            typed = from_root
+        return self.relative(paths.real_link(os.path.normpath(typed)))
 
     def state(self, name: str) -> str:
         """Where to keep something of this working tree that is not meant for the team."""
@@ -93,11 +89,15 @@ class Checkout:
         return bool(name) and entry in (files.read(f'{self.git_dir}/index') or b'')
 
     def ignores_case(self) -> bool:
-        """Whether `core.ignorecase` is set, as git does where the file system ignores case."""
+        """Whether the disk does. Git notes that in `core.ignorecase`, but people turn it off."""
+        if paths.IS_WINDOWS:
+            return True
         config = (files.read(f'{self.common_dir}/config') or b'').lower()
         _, key, rest = config.rpartition(b'ignorecase')
         value = rest.partition(b'\n')[0].strip(b' \t\r="')
-        return bool(key) and not value.startswith((b'f', b'n', b'of', b'0'))
+        if key and not value.startswith((b'f', b'n', b'of', b'0')):
+            return True
+        return os.access(self.path('.GIT'), os.F_OK)
 
     def shallow_commits(self) -> list[str]:
         """The commits whose parents a shallow clone lacks."""
@@ -131,6 +131,9 @@ class PlainFolder(Checkout):
     def __init__(self, root: str) -> None:
         super().__init__(root, os.devnull)
 
+    def ignores_case(self) -> bool:
+        return sys.platform in ('win32', 'darwin')
+
 
 def find(path: str) -> Checkout | None:
     """The nearest checkout at or above an absolute path, which need not exist."""
@@ -149,15 +152,21 @@ def find(path: str) -> Checkout | None:
 
 
 def here() -> Checkout:
-    """The checkout that a verb was started in."""
+    """The checkout that a verb was started in. From now on, names compare as on its disk."""
+    checkout = _current()
+    folding.follow(checkout.ignores_case())
+    return checkout
+
+
+def _current() -> Checkout:
     try:
         folder = os.getcwd()
     except OSError as error:
         raise FddError('the current folder is gone. Change to the repository first.') from error
     root, git_dir = os.environ.get('GIT_WORK_TREE'), os.environ.get('GIT_DIR')
     if root and git_dir:
-        return Checkout(os.path.realpath(root), os.path.realpath(git_dir))
-    checkout = find(folder)
+        return Checkout(paths.real(root), paths.real(git_dir))
+    checkout = find(os.path.realpath(folder))  # Windows keeps the spelling that `cd` was given
     if checkout is None:
         raise FddError(f'{folder} is not in a git repository. Change to one, or run `git init`.')
     return checkout

@@ -7,7 +7,7 @@ import stat
 
 from fdd_hooks.shell.model import UNKNOWN, Surroundings
 from fdd_hooks.shell.streams import NUL, Stream
-from fdd_hooks.support import files
+from fdd_hooks.support import files, folding, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,6 @@ class Disk:
         self.budget = budget
         self.matters = surroundings.matters
         self.surroundings = surroundings
-        self._ignores_case = surroundings.ignores_case
         self._listings: dict[str, list[str]] = {}
         self.entries: dict[str, DiskEntry] = {}
         self._names: dict[str, set[str]] = {}  # of the entries, by folder
@@ -52,7 +51,7 @@ class Disk:
     def resolve(self, path: str, cwd: str | None, follow: bool = True) -> str | None:
         """The absolute path without links or `..`; None if it is unknown or cannot exist."""
         self.budget.check_time()
-        path = absolute(path, cwd) or UNKNOWN
+        path = paths.slashed(path, cwd) or UNKNOWN
         if UNKNOWN in path or len(path) > _MAX_PATH or _is_device(path):
             return None
         done, rest = os.path.splitdrive(path)
@@ -63,8 +62,8 @@ class Disk:
             if name == '..':
                 done = done.rsplit('/', 1)[0]
             elif name and name != '.':
-                if self._ignores_case:
-                    name = files.name_on_disk(f'{done}/', name, self._listings)
+                if folding.is_on:
+                    name = self._known_name(done, name)
                 step = f'{done}/{name}'
                 target = self.link_target(step) if follow or waiting else None
                 if target is None:
@@ -73,11 +72,18 @@ class Disk:
                 links += 1
                 if links > _MAX_LINKS or UNKNOWN in target:
                     return None
-                done, rest = os.path.splitdrive(absolute(target, done + '/') or '')
+                done, rest = os.path.splitdrive(paths.slashed(target, done + '/') or '')
                 waiting += rest.split('/')[::-1]
         if rest.endswith('/') and self.kind(done) == FILE:
             return None
         return done if '/' in done else done + '/'
+
+    def _known_name(self, folder: str, name: str) -> str:
+        """As the line spelled it when it made the file, or else as the disk has it."""
+        for made in self._names.get(folder, ()):
+            if folding.folded(made) == folding.folded(name):
+                return made
+        return paths.name_on_disk(f'{folder}/', name, self._listings)
 
     def kind(self, path: str | None) -> str:
         if path is None:
@@ -217,16 +223,6 @@ class Disk:
                 return f'{entry.source}{path[len(above) :]}' if is_copy else None
             above = above.rpartition('/')[0]
         return path
-
-
-def absolute(path: str, cwd: str | None) -> str | None:
-    if os.name == 'nt':
-        path = path.replace('\\', '/')
-        if path[:1] == '/' and path[1:2].isalpha() and path[2:3] in ('', '/'):  # Git Bash's /c/…
-            path = f'{path[1].upper()}:/{path[3:]}'
-    if os.path.isabs(path):
-        return path
-    return child(cwd, path) if cwd and path else None
 
 
 def child(folder: str, name: str) -> str:

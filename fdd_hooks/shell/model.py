@@ -199,7 +199,6 @@ def is_literal(pattern: str) -> bool:
 class Surroundings:
     """What the caller knows about the place where a line runs. These are the defaults."""
 
-    ignores_case = False  # the file system does
     is_zsh = False  # the user's shell is; an agent may run its lines in that or in another
 
     def matters(self, folder: str) -> bool:

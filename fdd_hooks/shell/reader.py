@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks.shell.interpret.scope import Scope
 from fdd_hooks.shell.interpret.walker import Walker
 from fdd_hooks.shell.limits import TOO_DEEP, Budget, LimitError
 from fdd_hooks.shell.model import UNKNOWN, Reading, Surroundings
 from fdd_hooks.shell.streams import Stream
+from fdd_hooks.support import paths
 
 # An agent waits for the verdict on a line. A script is read at commit, and may be long.
 _LINE_SECONDS = 1.5
@@ -25,12 +24,23 @@ def read_line(
 ) -> Reading:
     """Read a line that is about to run in `cwd`."""
     surroundings = surroundings or Surroundings()
-    scope = Scope(cwd.replace(os.sep, '/'))
-    if home := os.environ.get('HOME') or os.environ.get('USERPROFILE'):
+    scope = Scope(paths.slashed(cwd, None) or cwd)
+    if home := paths.shell_home():
         scope.assign('HOME', [home])
     scope.options = frozenset({'zsh' if surroundings.is_zsh else 'any_shell'})
     budget = Budget(_LINE_SECONDS, len(line))
-    return _read(line, scope, Walker(budget, surroundings), wrappers, is_powershell)
+    reading = _read(line, scope, Walker(budget, surroundings), wrappers, is_powershell)
+    if paths.IS_WINDOWS:
+        _make_native(reading)
+    return reading
+
+
+def _make_native(reading: Reading) -> None:
+    """Its files are compared with what `os.path` gives."""
+    reading.reads = list(map(paths.native, reading.reads))
+    for write in reading.writes:
+        write.path = paths.native(write.path)
+        write.origin = write.origin and paths.native(write.origin)
 
 
 def read_script(

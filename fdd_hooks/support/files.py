@@ -41,19 +41,6 @@ def read(path: str) -> bytes | None:
         os.close(descriptor)
 
 
-def name_on_disk(folder: str, name: str, listings: dict[str, list[str]]) -> str:
-    """The name that a file system which ignores case finds. `listings` keeps what was listed."""
-    if folder not in listings:
-        try:
-            listings[folder] = os.listdir(folder)
-        except (OSError, ValueError):
-            listings[folder] = []
-    if name in listings[folder]:
-        return name
-    folded = name.casefold()
-    return next((other for other in listings[folder] if other.casefold() == folded), name)
-
-
 def write(path: str, data: bytes, *, executable: bool = False) -> None:
     """Replace a user's file in one step, keeping its mode and any link to it."""
     try:

@@ -1,6 +1,12 @@
-"""The one glob matcher. It is written out by hand, because `re` is slow to import."""
+"""The one glob matcher. It is written out by hand, because `re` is slow to import.
+
+On a disk that folds names, a glob's whole words fit in any letter case: `*.pem` fits `key.PEM`.
+Part of a word does not, or `*Test.java` would fit `Latest.java`.
+"""
 
 from __future__ import annotations
+
+from fdd_hooks.support import folding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,13 +17,19 @@ if TYPE_CHECKING:
 
 MAX_ALTERNATIVES = 4096
 
-_TEXT, _CAPTURE = 'text', '<>'
+_TEXT, _WORDS, _CAPTURE = 'text', 'text in any case', '<>'
 _STAR, _FOLDERS, _ANYTHING, _ONE, _CLASS = '*', '**/', '**', '?', '[]'
 _compiled: dict[str, list[_Alternative]] = {}
+_compiled_to_fold: dict[str, list[_FoldingAlternative]] = {}
 
 
 def match(globs: Iterable[str], path: str, bound: Captures | None = None) -> bool:
     return captures(globs, path, bound) is not None
+
+
+def match_exactly(globs: Iterable[str], path: str) -> bool:
+    """As another program would, whatever the disk."""
+    return folding.without(lambda: match(globs, path))
 
 
 def captures(globs: Iterable[str], path: str, bound: Captures | None = None) -> Captures | None:
@@ -27,12 +39,17 @@ def captures(globs: Iterable[str], path: str, bound: Captures | None = None) -> 
             found = alternative.captures(path, bound or {})
             if found is not None:
                 return found
+        if folding.is_on:
+            for alternative in _compile_to_fold(glob):
+                found = alternative.captures(path, bound or {})
+                if found is not None:
+                    return found
     return None
 
 
 def captures_in(globs: list[str], folder: str, bound: Captures | None = None) -> Captures | None:
     """As `captures`, for globs that name what a folder holds, whatever that is."""
-    if any(prefix.startswith(f'{folder}/') for prefix in prefixes(globs)):
+    if any(folding.starts_with(prefix, (f'{folder}/',)) for prefix in prefixes(globs)):
         return {}
     return captures(globs, f'{folder}/', bound)
 
@@ -116,32 +133,48 @@ def _first_brace_group(text: str) -> list[int]:
     return []
 
 
+def _spellings(glob: str) -> Iterable[str]:
+    return dict.fromkeys(map(normalise, [*expand_braces(normalise(glob)), glob]))
+
+
 def _compile(glob: str) -> list[_Alternative]:
     if glob not in _compiled:
-        spellings = dict.fromkeys(map(normalise, [*expand_braces(normalise(glob)), glob]))
-        _compiled[glob] = [_Alternative(spelling) for spelling in spellings]
+        _compiled[glob] = list(map(_Alternative, _spellings(glob)))
     return _compiled[glob]
+
+
+def _compile_to_fold(glob: str) -> list[_FoldingAlternative]:
+    if glob not in _compiled_to_fold:
+        _compiled_to_fold[glob] = list(map(_FoldingAlternative, _spellings(glob)))
+    return _compiled_to_fold[glob]
 
 
 class Paths:
     """Many paths, from which a text search picks those that some globs may fit."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._text = '\0\n'.join(['', *paths]) + '\0'
+        self._paths = list(paths)
+        self._text = folding.key('\0\n'.join(['', *self._paths]) + '\0')
 
     def near(self, globs: Iterable[str], bound: Captures | None = None) -> list[str]:
         """In the order given."""
         return self.holding(literals(globs, bound))
 
     def holding(self, some_literals: Iterable[str]) -> list[str]:
-        text, found = self._text, {}
+        text, starts = self._text, set()
         for literal in some_literals:
-            literal = literal or '\n'
+            literal = folding.key(literal) or '\n'
             end = 0
             while (at := text.find(literal, end)) >= 0:
-                start, end = text.rfind('\0', 0, at), text.find('\0', at)
-                found[start] = text[start + 2 : end]
-        return [found[start] for start in sorted(found)]
+                starts.add(text.rfind('\0', 0, at))
+                end = text.find('\0', at)
+        found = []
+        number = counted = 0
+        for start in sorted(starts):
+            number += text.count('\0', counted, start)
+            counted = start
+            found.append(self._paths[number])
+        return found
 
 
 class _Alternative:
@@ -206,6 +239,46 @@ class _Alternative:
         if next_kind == _TEXT:
             return _positions(path, next_text, first, last)[::-1]
         return list(range(last, first - 1, -1))
+
+
+class _FoldingAlternative(_Alternative):
+    __slots__ = ('folded_texts',)
+
+    def __init__(self, glob: str) -> None:
+        super().__init__(folding.composed(glob))
+        self.folded_texts = list(map(folding.folded, self.texts))
+        self.tokens = [(_WORDS if kind == _TEXT else kind, text) for kind, text in self.tokens]
+        self.prefix, self.texts = '', []
+
+    def captures(self, path: str, bound: Captures) -> Captures | None:
+        folded = folding.folded(path)
+        if not all(text in folded for text in self.folded_texts):
+            return None
+        return super().captures(folding.composed(path), bound)
+
+    def _ends(self, index: int, kind: str, text: str, path: str, at: int) -> list[int]:
+        if kind != _WORDS:
+            return super()._ends(index, kind, text, path, at)
+        end = at + len(text)
+        written = path[at:end]
+        if folding.folded(written) != folding.folded(text):
+            return []
+        if _splits_word(path, at) and _first_word(written) != _first_word(text):
+            return []
+        if _splits_word(path, end) and _first_word(written[::-1]) != _first_word(text[::-1]):
+            return []
+        return [end]
+
+
+def _splits_word(path: str, at: int) -> bool:
+    return 0 < at < len(path) and path[at - 1 : at + 1].isalpha()
+
+
+def _first_word(text: str) -> str:
+    for at, char in enumerate(text):
+        if not char.isalpha():
+            return text[:at]
+    return text
 
 
 def _positions(path: str, text: str, first: int, last: int) -> list[int]:

@@ -8,19 +8,9 @@ from fdd_hooks.pits import rulebook
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.support import files
+from fdd_hooks.support import files, folding, paths
 
-
-def native(path: str) -> str:
-    """Git Bash spells `D:\\r` as `/d/r`, and one payload may hold both."""
-    if os.name == 'nt':
-        if path[:1] == '/' and path[1:2].isalpha() and path[2:3] in ('', '/'):
-            return f'{path[1].upper()}:/{path[3:]}'
-        if path[1:2] == ':':
-            return path[0].upper() + path[1:]
-    elif path[1:3] in (':\\', ':/') and path[0].isalpha():
-        return f'/{path[0].lower()}' + path[2:].replace('\\', '/')
-    return path
+native = paths.absolute
 
 
 class CheckoutResolver:
@@ -31,21 +21,20 @@ class CheckoutResolver:
         self.books: dict[str, Rulebook] = {}  # by root
         self._checkouts: dict[str, Checkout | None] = {}  # by folder
         self._owners: dict[str, Checkout | None] = {}
-        self._by_root: dict[str, Checkout] = {}
+        self._known: list[Checkout] = []
         self._real_paths: dict[str, str] = {}
-        self._ignores_case: bool | None = None
         self._listings: dict[str, list[str]] = {}
-        try:
-            own = os.getcwd()
-        except OSError:
-            own = os.sep
-        self._has_backslashes = native(cwd) != cwd
-        self.cwd = os.path.join(own, native(cwd))
+        own = paths.current_folder()
+        paths.follow_client(cwd)
+        self.cwd = paths.absolute(cwd, own)
         # The checkout whose hook config started us.
         self.home: Checkout | None = None
-        for folder in (native(start or ''), own, self.cwd):
+        folding.follow(False)  # until the checkout is known
+        for folder in (start, own, self.cwd):
             if folder and not self.home:
-                self.home = self.owner(os.path.join(own, folder))
+                self.home = self.owner(paths.absolute(folder, own))
+        disk = self.nearest(self.cwd) or self.home
+        folding.follow(disk is not None and disk.ignores_case())
 
     def state_owner(self) -> Checkout | None:
         """Whose state folder holds the session."""
@@ -65,17 +54,14 @@ class CheckoutResolver:
         in_use = dict.fromkeys((self.home, self.owner(self.cwd)))
         return [self.book(checkout) for checkout in in_use if checkout]
 
-    def ignored(self, checkout: Checkout, paths: list[str]) -> set[str]:
+    def ignored(self, checkout: Checkout, names: list[str]) -> set[str]:
         from fdd_hooks.repo import git
 
-        return git.ignored(checkout.root, paths) if checkout.has_git else set()
+        return git.ignored(checkout.root, names) if checkout.has_git else set()
 
     def absolute(self, path: str) -> str:
-        path = native(path).partition('\0')[0]
-        if self._has_backslashes:
-            path = path.replace('\\', '/')
-        path = os.path.join(self.cwd, os.path.expanduser(path))
-        return self._as_on_disk(path) if self.ignores_case() else path
+        """As a tool names it, with any link and `..` left in."""
+        return paths.on_disk(paths.absolute(path, self.cwd), self._listings)
 
     def real(self, path: str) -> str:
         """Without links. A call asks for the same few folders again and again."""
@@ -85,24 +71,19 @@ class CheckoutResolver:
             self._real_paths[folder] = folder
         return self._real_paths[path]
 
-    def ignores_case(self) -> bool:
-        if self._ignores_case is None:
-            checkout = self.nearest(self.cwd) or self.home
-            self._ignores_case = checkout is not None and checkout.ignores_case()
-        return self._ignores_case
-
-    def _as_on_disk(self, path: str) -> str:
-        drive, rest = os.path.splitdrive(path)
-        done = drive + os.sep
-        for name in rest.replace(os.sep, '/').split('/'):
-            done = os.path.join(done, files.name_on_disk(done, name, self._listings))
-        return done
-
     def nearest(self, folder: str) -> Checkout | None:
         if folder not in self._checkouts:
             found = checkouts.find(self.real(folder))
-            self._checkouts[folder] = found and self._by_root.setdefault(found.root, found)
+            self._checkouts[folder] = found and self._only_one(found)
         return self._checkouts[folder]
+
+    def _only_one(self, found: Checkout) -> Checkout:
+        """One object for a checkout, however its root is spelled."""
+        for known in self._known:
+            if paths.is_same(known.root, found.root):
+                return known
+        self._known.append(found)
+        return found
 
     def owner(self, folder: str) -> Checkout | None:
         """The checkout whose pits hold in a folder. A submodule with none is under its parent's."""

@@ -8,6 +8,7 @@ import sys
 from fdd_hooks import clients
 from fdd_hooks.clients import event as events
 from fdd_hooks.pits.cache import judges_all
+from fdd_hooks.support import folding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ EFFECT_FIELDS = FIELDS_OF_ANY_TOOL | {
     *('written', 'deleted', 'text', 'edited lines', 'given text'),
     *('command', 'program', 'words'),
 }
+_NAMES_ON_DISK = frozenset(('written', 'deleted', 'read', 'touched', 'branch'))
 _SWITCHING_VERBS = ('switch', 'checkout', 'pull', 'merge', 'rebase', 'reset', 'stash')
 
 
@@ -151,6 +153,16 @@ class Screen:
         field = field_of([path])
         return any(literal in field for literal in self._list['vital'])
 
+    def as_watched(self, path: str) -> str:
+        """A vital file that is not on disk yet may be named in other letters."""
+        if not folding.is_on or not path.isascii():
+            return path
+        field = field_of([path])
+        for literal in self._list['vital']:
+            if (at := field.lower().find(literal.lower())) >= 0:
+                field = field[:at] + literal + field[at + len(literal) :]
+        return field[1:-1]
+
     def looks_at(self, field: str) -> bool:
         """Whether some watch before a call starts with this field."""
         indexes = self._list['on_effects'][events.BEFORE_TOOL].values()
@@ -206,12 +218,18 @@ def _fitting(index: Index, field: FieldReader) -> Iterator[int | None]:
     """The pit of each watch that fits."""
     for name, rows in index.items():
         if text := field(name):
+            if folding.is_on and name in _NAMES_ON_DISK:
+                text = folding.folded(text)
+                rows = [(folding.folded(literal), pit, others) for literal, pit, others in rows]
             for literal, pit, others in rows:
-                if literal in text and all(_holds(field(on), any_of) for on, any_of in others):
+                if literal in text and all(_holds(field, on, any_of) for on, any_of in others):
                     yield pit
 
 
-def _holds(text: str, literals: tuple[str, ...]) -> bool:
+def _holds(field: FieldReader, name: str, literals: tuple[str, ...]) -> bool:
+    text = field(name)
+    if folding.is_on and name in _NAMES_ON_DISK:
+        text, literals = folding.folded(text), tuple(map(folding.folded, literals))
     return bool(text) and any(literal in text for literal in literals)
 
 

@@ -7,6 +7,7 @@ import os
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.options import Options
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,18 +87,18 @@ def _project(program: str, arguments: list[str]) -> list[str]:
 def _checked_paths(program: str, arguments: list[str]) -> list[str]:
     if program not in _CHECKERS:
         return []
-    paths = []
+    checked = []
     may_be_value = False
     for word in arguments:
         if word.startswith('-'):
             may_be_value = '=' not in word and not _is_switch(word)
             continue
         if not may_be_value:
-            paths.append(word)
+            checked.append(word)
         may_be_value = False
     if arguments and arguments[0] in _VERBS and program not in ('pytest', 'py.test'):
-        del paths[0]
-    return paths
+        del checked[0]
+    return checked
 
 
 def _is_switch(option: str) -> bool:
@@ -108,10 +109,10 @@ def _is_outside(target: str, cwd: str, root: str) -> bool:
     """A worktree is another checkout even where it lies inside this one."""
     if UNKNOWN in target:
         return False
-    written = os.path.normpath(os.path.join(os.path.realpath(cwd), target))
-    for path in (written, os.path.realpath(written)):
-        if os.path.join(path, '').startswith(os.path.join(root, '')):
+    written = os.path.normpath(paths.slashed(target or '.', paths.real(cwd)) or '')
+    for path in (written, paths.real(written)):
+        if paths.holds(root, path):
             owner = checkouts.find(path)
-            is_nested = owner is not None and owner.root.startswith(os.path.join(root, ''))
+            is_nested = owner is not None and paths.holds(root, owner.root)
             return bool(owner and is_nested and owner.git_dir != owner.common_dir)
     return True

@@ -2,53 +2,31 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.support import paths
 
-_TEMP_FOLDERS = ('/tmp', '/var/tmp', '/var/folders', '/dev/shm', '/private/tmp')
-_TEMP_VARIABLES = ('TMPDIR', 'TEMP', 'TMP')
-_HISTORY = ('.git', os.path.join('.git', 'objects'), os.path.join('.git', 'refs'))
+_HISTORY = ('.git', '.git/objects', '.git/refs')
 
 
 def is_inside(cwd: str | None, root: str) -> bool:
-    return bool(cwd) and _holds(os.path.realpath(root), os.path.realpath(cwd or ''))
+    return bool(cwd) and paths.holds(paths.real(root), paths.real(cwd or ''))
 
 
 def is_outside(operand: str, cwd: str | None, root: str, home: str | None) -> bool:
     """The root, its ancestors and its history count too, and the home folder wherever it is."""
-    known, unknown, rest = operand.partition(UNKNOWN)
+    known, unknown, rest = paths.with_slashes(operand).partition(UNKNOWN)
     if unknown:  # `~/$NAME` goes by its folder, which it is if the name is empty
         known = known[: known.rfind('/') + 1]
-    if not known or '..' in rest or not (cwd or os.path.isabs(known)):
+    if not known or '..' in rest or not (cwd or paths.is_absolute(known)):
         return False
-    path = _real(os.path.join(cwd or '', known))
-    root = os.path.realpath(root)
-    home = home and os.path.realpath(home)
-    harmless = [root, *_temp_folders()]
-    if home and _holds(home, path):  # a home folder is no scratch space, even in /tmp
-        harmless = [root, *(folder for folder in _temp_folders() if _holds(home, folder))]
-    is_history = path in (os.path.join(root, each) for each in _HISTORY)
-    if not unknown and (_holds(path, root) or path == home or is_history):
+    path = paths.real_link(known, cwd)
+    root = paths.real(root)
+    home = home and paths.real(home)
+    scratch = paths.temp_folders()
+    if home and paths.holds(home, path):  # a home folder is no scratch space, even in /tmp
+        scratch = [folder for folder in scratch if paths.holds(home, folder)]
+    is_home = bool(home and paths.is_same(home, path))
+    is_history = paths.below(root, path) in _HISTORY
+    if not unknown and (paths.holds(path, root) or is_home or is_history):
         return True
-    return not any(_holds(folder, path) for folder in harmless)
-
-
-def _real(path: str) -> str:
-    """A link that is named last is itself the operand, unless a slash follows it."""
-    folder, name = os.path.split(path)
-    if name in ('', '.', '..'):
-        return os.path.realpath(path)
-    return os.path.join(os.path.realpath(folder), name)
-
-
-def _temp_folders() -> list[str]:
-    named = (os.environ.get(name, '') for name in _TEMP_VARIABLES)
-    folders = [os.path.realpath(each) for each in (*_TEMP_FOLDERS, *named) if os.path.isabs(each)]
-    return [folder for folder in folders if folder != os.path.dirname(folder)]
-
-
-def _holds(folder: str, path: str) -> bool:
-    return os.path.join(os.path.normcase(path), '').startswith(
-        os.path.join(os.path.normcase(folder), '')
-    )
+    return not any(paths.holds(folder, path) for folder in (root, *scratch))

@@ -10,6 +10,7 @@ import posixpath
 
 from fdd_hooks.shell.command_match.names import fits
 from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.support import folding, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,23 +49,23 @@ def _activated_folders(command: Command) -> list[str]:
 def is_same(wanted: str, typed: str, cwd: str | None, root: str | None) -> bool:
     """A relative entry fits as it is typed, and from any folder of the repository."""
     wanted_folder, folder = _folder_of(wanted), _folder_of(typed)
-    if fits(wanted_folder, folder):
+    if fits(folding.key(wanted_folder), folding.key(folder)):
         return True
-    is_absolute = os.path.isabs(wanted_folder)
-    if UNKNOWN in folder or not (cwd or os.path.isabs(folder)):
+    is_absolute = paths.is_absolute(wanted_folder)
+    if UNKNOWN in folder or not (cwd or paths.is_absolute(folder)):
         return not is_absolute and _may_end_in(wanted_folder, folder)
     if not (root or is_absolute):  # a script may name its checkout's place
         return _may_end_in(wanted_folder, folder)
-    real_folder = os.path.realpath(os.path.join(cwd or '', folder))
-    if fits(os.path.realpath(os.path.join(root or '', wanted_folder)), real_folder):
+    real_folder = paths.real(folder, cwd)
+    if fits(paths.real(wanted_folder, root), real_folder):
         return True
-    if is_absolute or not f'{real_folder}/'.startswith(f'{os.path.realpath(root or "")}/'):
+    if is_absolute or not paths.holds(paths.real(root or ''), real_folder):
         return False
-    return _may_end_in(wanted_folder, real_folder)
+    return _may_end_in(wanted_folder, paths.with_slashes(real_folder))
 
 
 def _folder_of(path: str) -> str:
-    return posixpath.normpath(posixpath.dirname(path))
+    return posixpath.normpath(posixpath.dirname(paths.with_slashes(path)))
 
 
 def _may_end_in(wanted: str, folder: str) -> bool:

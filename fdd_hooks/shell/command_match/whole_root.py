@@ -6,6 +6,7 @@ import os
 
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.programs import name_of
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +24,11 @@ def takers(
 
     Dotfiles may stay, as they do after `*`. Naming each file is no accident, and does not count.
     """
-    root = os.path.realpath(root)
+    root = paths.real(root)
     taken = {}
     for command, words in operands.items():
-        paths = words if command.deleted is None else command.deleted
-        taken[command] = _names_in(root, paths, command.cwd)
+        named = words if command.deleted is None else command.deleted
+        taken[command] = _names_in(root, named, command.cwd)
     spelled = set(line.translate(_PUNCTUATION).split()) - {'*'}
     found = [each for each in taken if any(_is_unnamed(name, spelled) for name in taken[each])]
     if not found:
@@ -52,12 +53,12 @@ def _names_in(root: str, words: list[str], cwd: str | None) -> set[str]:
     names = set()
     real_folders: dict[str, str] = {}
     for word in words:
-        if UNKNOWN in word or not (cwd or os.path.isabs(word)):
+        if UNKNOWN in word or not (cwd or paths.is_absolute(word)):
             continue
-        folder, name = os.path.split(os.path.join(cwd or '', word).rstrip('/'))
+        folder, name = os.path.split((paths.slashed(word or '.', cwd) or '').rstrip('/'))
         if folder not in real_folders:
-            real_folders[folder] = os.path.realpath(folder)
-        if real_folders[folder] == root:
+            real_folders[folder] = paths.real(folder)
+        if paths.is_same(real_folders[folder], root):
             names.add(name)
     return names
 

@@ -9,6 +9,7 @@ from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.scope import Scope
 from fdd_hooks.shell.model import UNKNOWN, Command, CommandText
 from fdd_hooks.shell.streams import Origin, Stream
+from fdd_hooks.support import folding, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,10 +61,23 @@ class ProgramCall:
         self.set_words(words)
 
     def set_words(self, words: list[str]) -> None:
-        self.words = words
+        self.words = words = self._as_found(words)
         self.name = programs.name_of(words[0])
         self.args = words[1:]
         self.shows_input = self.name not in programs.SUMMARISERS  # some of it may be printed
+
+    def _as_found(self, words: list[str]) -> list[str]:
+        """`RM` may be `rm`. A committed script is read the same on every disk."""
+        typed = words[0]
+        if not folding.is_on or not self.walker.sees_disk:
+            return words
+        if typed in self.scope.functions or typed in self.scope.aliases:
+            return words
+        program = programs.found_in_any_case(paths.with_slashes(typed))
+        if program == typed:
+            return words
+        self.wrappers.append((words, 1))  # patterns still see what was typed
+        return [program, *words[1:]]
 
     @property
     def files(self) -> Files:

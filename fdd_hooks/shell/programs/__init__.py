@@ -38,6 +38,12 @@ SILENT = names(
     ': true false cd export local declare typeset readonly unset set shopt shift read test [ '
     'mkdir touch sleep trap'
 )
+_WINDOWS_EXTENSIONS = ('.exe', '.cmd', '.bat')
+# A shell knows its own words in small letters only.
+_ONLY_BUILTINS = names(
+    'cd pushd popd export local declare typeset readonly unset set shopt shift read source eval '
+    'exec exit return break continue alias trap'
+)
 
 
 def is_filter(words: list[str]) -> bool:
@@ -46,8 +52,20 @@ def is_filter(words: list[str]) -> bool:
 
 
 def name_of(program: str) -> str:
-    """A program's name without its folder, or the `.exe` or `.cmd` that it has on Windows."""
-    return program.rpartition('/')[2].removesuffix('.exe').removesuffix('.cmd') or program
+    """A program's name without its folder, or the extension that it has on Windows."""
+    name = program.rpartition('/')[2]
+    if name.endswith(_WINDOWS_EXTENSIONS):
+        name, _, _ = name.rpartition('.')
+    return name or program
+
+
+def found_in_any_case(program: str) -> str:
+    """The program that a shell starts for this word, on a disk that ignores case."""
+    folder, slash, name = program.rpartition('/')
+    is_cmdlet = '-' in name and name[0].isupper() and name[1].islower()
+    if is_cmdlet or name.lower() in _ONLY_BUILTINS:
+        return program
+    return folder + slash + (name.lower().removesuffix('.exe') or name)
 
 
 def family_of(name: str) -> str:

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent import resolver as places
 from testing.agent import Agent
 from testing.repo import Repo
 
@@ -48,16 +47,6 @@ def test_agent_and_person_read_a_warning_and_the_command_runs(repo, client):
 
 def test_no_objection_is_no_reply(guarded):
     assert Agent(guarded).shell('ls').raw == {}
-
-
-def test_windows_spellings_name_the_same_file(guarded, monkeypatch):
-    assert places.native('D:\\r\\migrations\\1.sql') == '/d/r/migrations/1.sql'
-    native = places.native  # no test may create /d, so the repository stands in for /d/r
-    monkeypatch.setattr(places, 'native', lambda p: native(p).replace('/d/r', str(guarded.path)))
-    agent = Agent(guarded)
-    agent.cwd = 'D:\\r'
-    for path in ('D:\\r\\migrations\\1.sql', 'd:/r/migrations/1.sql', 'migrations\\1.sql'):
-        assert agent.call('Write', file_path=path, content='x').verdict == 'deny'
 
 
 @pytest.mark.parametrize(

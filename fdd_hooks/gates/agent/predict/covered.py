@@ -7,7 +7,7 @@ from itertools import chain
 from fdd_hooks.gates.agent.predict.guarded import Guarded
 from fdd_hooks.gates.agent.predict.tree import Contents, Tree
 from fdd_hooks.gates.agent.screen import Screen
-from fdd_hooks.support import globs
+from fdd_hooks.support import folding, globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _names(literals: tuple[str, ...], program: str) -> bool:
 
 def _starts_in(literal: str, folder: str) -> bool:
     """Whether a path may hold the literal because it lies in this folder."""
-    head = f'\n{folder}'
+    literal, head = folding.key(literal), folding.key(f'\n{folder}')
     ends = (at + 1 for at, char in enumerate(literal) if char == '/')
     return literal in head or any(head.endswith(literal[:end]) for end in ends)
 

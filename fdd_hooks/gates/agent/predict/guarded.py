@@ -10,6 +10,7 @@ import os
 
 from fdd_hooks.gates.agent.screen import Screen
 from fdd_hooks.repo import git
+from fdd_hooks.support import folding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class Guarded:
 
     def matters(self, folder: str) -> bool:
         start = f'{folder}/' if folder else ''
-        if _leads_to(start, self.prefixes):
+        if folding.leads_to(start, self.prefixes):
             return True
         return bool(self.wild_globs) and not self._is_in_tools_folder(start)
 
@@ -65,7 +66,7 @@ class Guarded:
             self._touched = self._screen.path_literals(('touched',))
         literals = self._touched
         anchored = {literal for literal in literals if literal.startswith('\n') and literal != '\n'}
-        if _leads_to(f'\n{start}', tuple(anchored)):
+        if folding.leads_to(f'\n{start}', tuple(anchored)):
             return True
         return bool(literals - anchored) and not self._is_in_tools_folder(start)
 
@@ -73,12 +74,12 @@ class Guarded:
         """Whether no rule means to stop its removal. `is_named` unless it goes with its folder."""
         if self._is_cache(path):
             return self._is_ignored(path)
-        is_wild_only = bool(self.wild_globs) and not path.startswith(self.prefixes)
+        is_wild_only = bool(self.wild_globs) and not folding.starts_with(path, self.prefixes)
         return is_wild_only and not is_named and self._is_in_tools_folder(path)
 
     def matters_if_ignored(self, folder: str) -> bool:
         """As `matters`, for an ignored folder with its final slash."""
-        if _leads_to(folder, self.prefixes):
+        if folding.leads_to(folder, self.prefixes):
             return True
         return bool(self.wild_globs) and not self._is_made_by_a_tool(folder)
 
@@ -89,8 +90,8 @@ class Guarded:
         """Ask once for all that `is_disposable` will need to know."""
         asked = list(filter(self._is_cache, paths))
         if self.wild_globs:
-            folders = {_folder_of(path) for path in paths if not path.startswith(self.prefixes)}
-            for folder in folders:
+            wild = [path for path in paths if not folding.starts_with(path, self.prefixes)]
+            for folder in set(map(_folder_of, wild)):
                 asked += filter(self._is_made_by_a_tool, _with_folders(folder))
         self._ask_about(set(asked))
 
@@ -128,9 +129,9 @@ class Guarded:
                 if self._is_cache(path):
                     continue
                 if path and not path.endswith('/'):
-                    if path.startswith(prefixes):
+                    if folding.starts_with(path, prefixes):
                         yield path
-                elif _leads_to(path, prefixes) and self._is_watched_folder(path):
+                elif folding.leads_to(path, prefixes) and self._is_watched_folder(path):
                     children = sorted(self._children(path))
                     if len(children) > MAX_IGNORED_FILES // 100:
                         crowded.append(children)
@@ -141,7 +142,7 @@ class Guarded:
 
     def _is_watched_folder(self, folder: str) -> bool:
         """Another checkout, such as a worktree, has its own pits."""
-        if _leads_to(folder, self.prefixes):
+        if folding.leads_to(folder, self.prefixes):
             return True
         is_checkout = os.path.lexists(os.path.join(self.root, folder, '.git'))
         return not is_checkout and self.matters_if_ignored(folder)
@@ -214,11 +215,6 @@ class Guarded:
                 raise
             self._git_failures.append(str(error))
             return []
-
-
-def _leads_to(folder: str, prefixes: tuple[str, ...]) -> bool:
-    """Whether a path below the folder may start with one of the prefixes."""
-    return folder.startswith(prefixes) or any(prefix.startswith(folder) for prefix in prefixes)
 
 
 def _names_in(glob: str) -> list[str]:

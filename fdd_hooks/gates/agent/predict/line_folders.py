@@ -6,6 +6,7 @@ import os
 
 from fdd_hooks.gates.agent.predict.guarded import Guarded
 from fdd_hooks.gates.agent.screen import Screen
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class LineFolders:
     def matters(self, folder: str) -> bool:
         """Saves the reader a walk through folders that no rule covers."""
         home = self.resolver.home
-        if home and os.path.join(home.root, '').startswith(os.path.join(folder, '')):
+        if home and paths.holds(folder, home.root):
             return True
         if self._holds_guarded_elsewhere(folder):
             return True
@@ -73,16 +74,14 @@ class LineFolders:
         """One with pits of its own, of which this checkout's list knows nothing."""
         if checkout.root not in self._submodules:
             self._submodules[checkout.root] = self.resolver.submodules_with_pits(checkout)
-        return any(
-            each.root.startswith(os.path.join(os.path.realpath(folder), ''))
-            for each in self._submodules[checkout.root]
-        )
+        real = os.path.realpath(folder)
+        return any(paths.holds(real, each.root) for each in self._submodules[checkout.root])
 
     def _holds_guarded_elsewhere(self, folder: str) -> bool:
         """Or lies in such a folder."""
-        inside = os.path.join(os.path.realpath(folder), '')
-        guarded = tuple(f'{path}{os.sep}' for path in self.resolver.guarded_elsewhere())
-        return inside.startswith(guarded) or any(path.startswith(inside) for path in guarded)
+        real = os.path.realpath(folder)
+        guarded = self.resolver.guarded_elsewhere()
+        return any(paths.holds(path, real) or paths.holds(real, path) for path in guarded)
 
     def guarded_in(self, checkout: Checkout) -> Guarded:
         if checkout.root not in self._guarded:
@@ -99,5 +98,5 @@ class LineFolders:
         return self._covered[checkout.root]
 
 
-def _named_from(start: str, paths: list[str] | None) -> list[str] | None:
-    return None if paths is None else sorted({path.removeprefix(start) for path in paths})
+def _named_from(start: str, found: list[str] | None) -> list[str] | None:
+    return None if found is None else sorted({path.removeprefix(start) for path in found})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.gates.agent.screen import Screen
-from fdd_hooks.support import files
+from fdd_hooks.support import files, folding, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ class LineWrites:
             if goes_with_folder and (place := self.resolver.locate(write.path)):
                 checkout, path = place
                 removed.setdefault(checkout, []).append(path)
-        for checkout, paths in removed.items():
-            self._folders().guarded_in(checkout).prepare_for_removal(paths)
+        for checkout, names in removed.items():
+            self._folders().guarded_in(checkout).prepare_for_removal(names)
 
     def _is_named(self, write: Write) -> bool:
-        return os.path.basename(write.path) in self.line
+        return folding.key(os.path.basename(write.path)) in folding.key(self.line)
 
     def _add(self, write: Write) -> None:
         if place := self.resolver.locate(write.path):
@@ -67,7 +67,9 @@ class LineWrites:
                 self._add_in(checkout, path, write)
 
     def _add_in(self, checkout: Checkout, path: str, write: Write) -> None:
-        if not write.is_sure and not Screen(self.resolver.book(checkout)).is_vital(path):
+        screen = Screen(self.resolver.book(checkout))
+        path = screen.as_watched(path)
+        if not write.is_sure and not screen.is_vital(path):
             return  # the end of the turn sees whether it happened
         if write.replaces is not None and self._is_only_swept(path, write):
             return
@@ -77,7 +79,7 @@ class LineWrites:
                 return
         if write.restores and self._authorship().is_agents(checkout.root, path):
             return
-        on_its_branch = not write.path.startswith(self.new_worktrees)
+        on_its_branch = not any(paths.holds(each, write.path) for each in self.new_worktrees)
         effects = self.prediction.effects_in(checkout, on_its_branch=on_its_branch)
         if write.origin:
             effects.origins[path] = write.origin

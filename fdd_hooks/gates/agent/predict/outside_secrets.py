@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.gates.agent.screen import Screen
-from fdd_hooks.support import files, globs, masking, text
+from fdd_hooks.support import files, folding, globs, masking, paths, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,10 +24,10 @@ _INSTALLED = ('node_modules', 'site-packages', '.git')
 
 def denied(real: str, effects: PredictedEffects) -> str | None:
     """The file's name as it is put to the pits, if one of them denies it."""
-    home = os.path.join(os.path.realpath(os.path.expanduser('~')), '')
-    name = f'~/{real.removeprefix(home)}' if real.startswith(home) else real
-    name = name.replace(os.sep, '/')
-    if not any(literal in name for literal in Screen(effects.book).path_literals(('touched',))):
+    in_home = paths.below(paths.real(os.path.expanduser('~')), real)
+    name = f'~/{in_home}' if in_home else paths.with_slashes(real)
+    literals = Screen(effects.book).path_literals(('touched',))
+    if not any(folding.key(literal) in folding.key(name) for literal in literals):
         return None
     from fdd_hooks import kinds
 

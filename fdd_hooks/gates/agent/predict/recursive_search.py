@@ -8,6 +8,7 @@ from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import RecursiveSearch, is_literal
 from fdd_hooks.support import files
+from fdd_hooks.support.paths import below, holds, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,13 +33,13 @@ def denied_files_shown(search: RecursiveSearch, effects: PredictedEffects) -> li
     from fdd_hooks.gates.agent.predict.guarded import Guarded
 
     book, checkout = effects.book, effects.book.checkout
-    folder = os.path.join(os.path.realpath(search.folder), '')
-    start = checkout.relative(folder.rstrip(os.sep)) or ''
-    if not checkout.path(os.path.join(start, '')).startswith(folder):
+    folder = os.path.realpath(search.folder)
+    start = checkout.relative(folder) or ''
+    if not holds(folder, checkout.path(start)):
         return []
     guarded = Guarded(book)
     near = Covered(book, guarded).searched(f'{start}/' if start else '')
-    paths = [path for path in near if _reaches(search, checkout.path(path).removeprefix(folder))]
+    paths = [path for path in near if _reaches(search, below(folder, checkout.path(path)) or '')]
     if not paths:
         return []
     from fdd_hooks import kinds
@@ -59,13 +60,13 @@ def denied_files_shown(search: RecursiveSearch, effects: PredictedEffects) -> li
 def shown(search: RecursiveSearch, paths: list[str]) -> list[str]:
     """Of these absolute paths below its folder, those that the search prints a line of."""
     folder = os.path.realpath(search.folder)
-    paths = [path for path in paths if _reaches(search, os.path.relpath(path, folder))]
+    paths = [path for path in paths if _reaches(search, below(folder, path) or '')]
     paths = [path for path in paths if _shows_a_line(search.pattern, path)]
     if not paths or (search.ignored and not search.tracked_only):
         return paths
     if search.tracked_only:
         tracked = _tracked(folder)
-        return [path for path in paths if os.path.relpath(path, folder) in tracked]
+        return [path for path in paths if below(folder, path) in tracked]
     skipped = _skipped_as_ignored(folder, paths)
     return [path for path in paths if path not in skipped]
 
@@ -73,7 +74,7 @@ def shown(search: RecursiveSearch, paths: list[str]) -> list[str]:
 def _tracked(folder: str) -> set[str]:
     if checkouts.find(folder) is None:
         return set()
-    return set(map(os.path.normpath, git.fields(git.run(folder, 'ls-files', '-z'))))
+    return set(git.fields(git.run(folder, 'ls-files', '-z')))
 
 
 def _skipped_as_ignored(folder: str, paths: list[str]) -> set[str]:
@@ -87,17 +88,17 @@ def _skipped_as_ignored(folder: str, paths: list[str]) -> set[str]:
         if _is_ignored(root, folder):  # a folder that is named outright is searched all the same
             continue
         outer = checkouts.find(os.path.dirname(root))
-        if outer and root.startswith(folder + os.sep) and _is_ignored(outer.root, root):
+        if outer and below(folder, root) and _is_ignored(outer.root, root):
             skipped.update(inside)
             continue
-        ignored = git.ignored(root, [os.path.relpath(path, root) for path in inside])
-        skipped.update(os.path.join(root, path) for path in ignored)
+        ignored = git.ignored(root, [below(root, path) or '' for path in inside])
+        skipped.update(os.path.join(root, native(path)) for path in ignored)
     return skipped
 
 
 def _is_ignored(root: str, folder: str) -> bool:
-    is_below = folder.startswith(root + os.sep)
-    return is_below and bool(git.ignored(root, [os.path.relpath(folder, root)]))
+    name = below(root, folder)
+    return bool(name and git.ignored(root, [name]))
 
 
 def _is_installed(path: str) -> bool:
@@ -110,9 +111,9 @@ def _reaches(search: RecursiveSearch, name: str) -> bool:
 
     if not search.hidden and '/.' in f'/{name}':
         return False
-    if search.include and not globs.match(map(_at_any_depth, search.include), name):
+    if search.include and not globs.match_exactly(map(_at_any_depth, search.include), name):
         return False
-    return not globs.match(map(_at_any_depth, search.exclude), name)
+    return not globs.match_exactly(map(_at_any_depth, search.exclude), name)
 
 
 def _at_any_depth(glob: str) -> str:

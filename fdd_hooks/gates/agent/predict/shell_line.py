@@ -6,6 +6,7 @@ import os
 
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line
+from fdd_hooks.support import paths
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
@@ -63,8 +64,12 @@ def _new_worktrees(commands: list[Command]) -> tuple[str, ...]:
 
             git_call = git_calls.parse(command)
             if added := git_call and git_call.added_worktree():
-                folders.append(os.path.realpath(os.path.join(command.cwd, added)) + '/')
+                folders.append(paths.real(added, command.cwd))
     return tuple(folders)
+
+
+def _lies_in(folders: tuple[str, ...], path: str) -> bool:
+    return any(paths.holds(folder, path) for folder in folders)
 
 
 def _is_installed(path: str) -> bool:
@@ -79,9 +84,8 @@ class _Predictor(Surroundings):
         self.prediction = prediction
         self.resolver = prediction.resolver
         self.line = line
-        self.ignores_case = self.resolver.ignores_case()
         self.is_zsh = os.environ.get('SHELL', '').endswith('zsh')
-        self.new_worktrees: tuple[str, ...] = ()  # the folders, each with a final slash
+        self.new_worktrees: tuple[str, ...] = ()
         self._heads: dict[str, Head] = {}
         self._folders: LineFolders | None = None
 
@@ -107,8 +111,7 @@ class _Predictor(Surroundings):
             return False
         checkout = self.resolver.nearest(os.path.dirname(path))
         if checkout is None:
-            folders = ('/tmp', os.environ.get('TMPDIR'), os.environ.get('TEMP'))
-            return any(path.startswith(os.path.realpath(f) + os.sep) for f in folders if f)
+            return any(paths.holds(folder, path) for folder in paths.temp_folders())
         if checkout.surely_tracks(path):
             return False
         from fdd_hooks.repo import git
@@ -129,7 +132,7 @@ class _Predictor(Surroundings):
         effects = self.prediction.effects_in(checkout)
         effects.runs_here = True
         effects.commands.append(command)
-        is_in_checkout = checkout is nearest and not f'{folder}/'.startswith(self.new_worktrees)
+        is_in_checkout = checkout is nearest and not _lies_in(self.new_worktrees, folder)
         if is_in_checkout and command.cwd and 'commit' in command.words:
             from fdd_hooks.gates.agent.predict import git_calls
 
@@ -142,7 +145,7 @@ class _Predictor(Surroundings):
         return effects
 
     def _place_push(self, command: Command, checkout: Checkout) -> None:
-        if f'{command.cwd}/'.startswith(self.new_worktrees):
+        if _lies_in(self.new_worktrees, command.cwd or ''):
             return
         head = self._heads.get(checkout.root)
         command.branch = head.branch if head else checkout.branch()
@@ -164,7 +167,7 @@ class _Predictor(Surroundings):
 
     def branch_in(self, folder: str, earlier: list[Command]) -> str | None:
         checkout = self.resolver.nearest(folder)
-        if checkout is None or f'{folder}/'.startswith(_new_worktrees(earlier)):
+        if checkout is None or _lies_in(_new_worktrees(earlier), folder):
             return None
         branch = checkout.branch()
         heads: dict[str, Head] = {}

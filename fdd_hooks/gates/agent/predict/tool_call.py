@@ -196,6 +196,7 @@ class ToolCall:
 
         for checkout, path in self.resolver.spellings(edit.path):
             effects = self._prediction.effects_in(checkout)
+            path = Screen(effects.book).as_watched(path)
             effects.add_write(path, real, None if edit.deletes else new_content)
             effects.whole_contents[path] = new_content
             effects.edit_texts += edit.new_texts()

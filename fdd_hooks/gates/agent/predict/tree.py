@@ -12,7 +12,7 @@ import time
 from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.pits.listing import UNSURE, signature
 from fdd_hooks.repo import git
-from fdd_hooks.support import files
+from fdd_hooks.support import files, folding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class Tree:
                 if skips_ignored and inner in self._ignored and not self._matters(inner):
                     skipped.append(inner)
                     is_whole = False
-                elif goes_everywhere or _leads_to(inner, prefixes):
+                elif goes_everywhere or folding.leads_to(inner, prefixes):
                     waiting.append(inner)
         if self._work > _LITTLE_WORK:
             self._save()
@@ -166,8 +166,3 @@ class Tree:
         self._ignored.difference_update(others)
         skipped.clear()
         return others
-
-
-def _leads_to(folder: str, prefixes: tuple[str, ...]) -> bool:
-    """Whether a path below the folder may start with one of the prefixes."""
-    return folder.startswith(prefixes) or any(prefix.startswith(folder) for prefix in prefixes)

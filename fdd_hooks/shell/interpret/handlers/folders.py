@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.shell.disk import FOLDER, absolute
+from fdd_hooks.shell.disk import FOLDER
 from fdd_hooks.shell.interpret.calls import ProgramCall
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.programs import SILENT
+from fdd_hooks.support import paths
 
 # Any other program may have made a folder that we cannot see.
 _PREDICTABLE = SILENT | {'echo', 'printf', 'ls', 'cat', 'pwd', 'pushd', 'popd', 'rm'}
@@ -49,7 +50,7 @@ def popd(call: ProgramCall) -> None:
 def _go(call: ProgramCall, target: str) -> None:
     scope, walker = call.scope, call.walker
     before = scope.cwd
-    path = absolute(target or '.', before) if walker.sees_disk else None
+    path = paths.slashed(target or '.', before) if walker.sees_disk else None
     scope.assign('OLDPWD', [before or UNKNOWN])
     scope.cwd = None
     if path is None or UNKNOWN in path:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.streams import MAX_CHOICES, NUL, Stream
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -140,7 +139,7 @@ def path_of(text: str, home: str) -> str:
     path = text.replace('\\', '/')
     if path == '~' or path.startswith('~/'):
         return home + path[1:]
-    if os.name != 'nt' and path[1:3] == ':/':  # a drive is no folder of the repository
+    if not paths.speaks_windows and path[1:3] == ':/':  # a drive is no folder of the repository
         return f'/{path}'
     return path
 
