@@ -190,10 +190,6 @@ def guarded_files() -> list[str]:
     return [path for paths in (*GUARDED_FILES.values(), GUARDED_SETTINGS) for path in paths]
 
 
-def is_guarded(path: str) -> bool:
-    return path in guarded_files()
-
-
 def holds_instructions(path: str) -> bool:
     """Whether some client shows this file to its model as standing instructions."""
     path = f'/{path}'

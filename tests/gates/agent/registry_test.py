@@ -57,9 +57,9 @@ def test_its_config_and_off_switches_are_under_the_self_guard(guarded, client):
     assert client.CONFIG in client.GUARDED_FILES
     assert guarded.fdd('generate', '--agent', client.NAME).code == 0
     agent = Agent(guarded)
+    assert agent.write(client.CONFIG, '{}').verdict == 'ask'
     for path in client.GUARDED_FILES:
-        assert agent.write(path, '{}').verdict == 'ask'
-        assert agent.shell(f'echo {{}} > {path}').verdict == 'ask'
+        assert agent.shell(f'./unknown > {path}').verdict == 'ask'
         assert agent.write(f'{path}.txt').verdict == 'allow'
     assert agent.shell(f'rm -rf {client.CONFIG.partition("/")[0]}').verdict == 'ask'
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from testing.agent import Agent
@@ -68,7 +70,16 @@ def agent(guarded):
         'sed -i s/deny/allow/ .fdd/pits/frozen.md',
         'echo "guard_self: false" >> .fdd/config.yaml',
         'touch .fdd/acks/a.yaml',
-        'echo {} > .claude/settings.local.json',
+        'echo {} > .claude/settings.json',
+        'echo yes > .git/fdd/sessions/a',
+        'echo /tmp/a > .git/worktrees/a/fdd/pin/a',
+        'echo > .fdd/installer',
+        'echo "repos: [{repo: a, rev: b, hooks: [{id: fdd-all}]}]" > .pre-commit-config.yml',
+        'echo "export HUSKY=0" >> ~/.zshrc',
+        'echo "export SKIP=mypy,fdd-all" | tee -a ~/.bashrc',
+        'echo "set -gx LEFTHOOK false" >> ~/.config/fish/config.fish',
+        'echo "alias claude=\'claude --bare\'" >> ~/.profile',
+        'printf "export CLAUDE_CODE_SIMPLE=%s" 1 > .envrc',
         'git rm .pre-commit-config.yaml',
         'sed -i "s/$/ # fdd: ignore bun/" src/a.py',
     ],
@@ -76,6 +87,9 @@ def agent(guarded):
 def test_the_person_is_asked(agent, guarded, line):
     (guarded.path / '.fdd/acks').mkdir()
     guarded.write('.git/hooks/pre-commit.sample')
+    for folder in ('.git/fdd/sessions', '.git/worktrees/a/fdd/pin'):
+        (guarded.path / folder).mkdir(parents=True, exist_ok=True)
+    (Path.home() / '.config/fish').mkdir(parents=True, exist_ok=True)
     assert agent.shell(line).verdict == 'ask'
 
 
@@ -103,6 +117,11 @@ def test_the_person_is_asked(agent, guarded, line):
         'pip uninstall pre-commit',
         'fdd check; fdd generate; fdd ack --help; fdd add ack',
         'echo fdd ack',
+        'sh .fdd/launch.sh install',
+        'echo {} > .claude/settings.local.json',
+        'echo "export PATH=~/bin:$PATH SKIP=mypy HUSKY=1" >> ~/.zshrc',
+        'echo "# export HUSKY=0" >> ~/.zshrc',
+        'echo "alias c=claude" >> ~/.zshrc',
         'claude -p "what does --bare do"; claude --bare --help',
         'OPENCODE_PURE=0 opencode run x',
         'codex exec --disable apps hooks',
@@ -161,6 +180,16 @@ def test_our_call_in_a_managers_config(agent, guarded, path, content, ours, weak
     assert agent.edit(path, ours, weaker).verdict == 'ask'
     assert agent.shell(f'rm {path}').verdict == 'ask'
     assert agent.edit(path, 'old', 'new').verdict == 'allow'
+
+
+@pytest.mark.parametrize('path', ['ci/checks.yaml', '.pre-commit-config-strict.yaml'])
+def test_a_pre_commit_config_with_a_name_of_its_own(guarded, path):
+    guarded.write(path, CONFIG)
+    guarded.write('.git/hooks/pre-commit', 'ARGS=(hook-impl --config=ci/checks.yaml -t x)\n')
+    agent = Agent(guarded)
+    assert agent.edit(path, 'id: fdd-all', 'id: fdd-validate').verdict == 'ask'
+    assert agent.shell(f'rm {path}').verdict == 'ask'
+    assert agent.edit(path, 'v2', 'v3').verdict == 'allow'
 
 
 def test_a_new_config_that_would_switch_us_off(agent):

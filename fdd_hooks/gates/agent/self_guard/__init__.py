@@ -28,6 +28,12 @@ _NAMES_IN_ANY_FOLDER = (
     *('pre-commit', 'pre-merge-commit', 'commit-msg'),  # for any core.hooksPath
     *('.pre-commit-config.yaml', '.pre-commit-config.yml', 'prek.toml'),
 )
+# How the paths end of the files that set a shell's variables, or those of husky's hooks.
+PROFILES = (
+    *('.bashrc', '.bash_profile', '.bash_login', '.bash_aliases', '.profile', '.envrc'),
+    *('.zshrc', '.zshenv', '.zprofile', '.zlogin', 'config.fish', 'profile.ps1'),
+    *('.huskyrc', 'husky/init.sh'),
+)
 _GIT_VERBS = ('commit', 'push', 'merge', 'rebase', 'pull', 'am', 'config', 'sparse-checkout')
 
 
@@ -46,8 +52,13 @@ def watches(book: Rulebook) -> Iterator[Watch]:
     yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', exactly(_GIT_VERBS)))
     yield Watch(BEFORE_TOOL, ('words', ('uninstall',)))
     yield Watch(BEFORE_TOOL, ('written', ANYTHING), ('given text', ('fdd:',)))
+    yield Watch(BEFORE_TOOL, ('written anywhere', ending(PROFILES)))
+    yield Watch(BEFORE_TOOL, ('written', ('pre-commit-config', '/fdd/pin/')))
+    from fdd_hooks.gates.agent.self_guard import hook_configs
+
     in_scripts = [word for script in book.script_hooks for word in script['words'] + script['args']]
     paths = ['.fdd', *_NAMES_IN_ANY_FOLDER, *map(posixpath.normpath, in_scripts)]
+    paths += hook_configs.named_configs(book.checkout)
     yield Watch(BEFORE_TOOL, ('written', exactly(paths)))
 
 
@@ -63,10 +74,15 @@ def reasons(call: ToolCall) -> list[str]:
         found = personal.objections(call)
     else:
         found = _objections(call)
-    if any(map(clients.may_hold_switches, call.written_anywhere())):
+    written = call.written_anywhere()
+    if not found and any(map(clients.may_hold_switches, written)):
         from fdd_hooks.gates.agent.self_guard import client_switches
 
         found += client_switches.of_writes(call)
+    if any(path.endswith(PROFILES) for path in written):
+        from fdd_hooks.gates.agent.self_guard import client_switches
+
+        found += client_switches.of_profiles(call, PROFILES)
     if not found:
         return []
     from fdd_hooks.support import text

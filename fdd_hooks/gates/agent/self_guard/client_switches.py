@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from fdd_hooks import clients
@@ -13,8 +13,10 @@ from fdd_hooks.clients.config import Switch
 from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.gates.agent.predict import edits
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+from fdd_hooks.gates.agent.self_guard import variables
+from fdd_hooks.pits import personal
 from fdd_hooks.shell.model import Command, Write
-from fdd_hooks.support import files
+from fdd_hooks.support import files, text
 
 
 def of_command(command: Command, line: str, root: str, *, is_user_level: bool) -> str | None:
@@ -32,26 +34,33 @@ def of_command(command: Command, line: str, root: str, *, is_user_level: bool) -
 
 def of_writes(call: ToolCall) -> Iterator[str]:
     """A project's settings can switch off the hooks of every level. Other edits of them pass."""
-    home, is_user_level = call.resolver.home, call.resolver.is_personal
-    if home is None:
+    home = call.resolver.home
+    if home is None or not _is_on(call):
         return
-    book = call.resolver.book(home)
-    if not book.guard_self or not (is_user_level or book.kinds or book.has_errors):
-        return
-    written = dict(_written(call))
+    written = new_contents(call, clients.may_hold_switches)
     for root in dict.fromkeys([home.root, *(each.book.checkout.root for each in call.effects())]):
-        now = Start(root, is_user_level)
+        now = Start(root, call.resolver.is_personal)
         then = replace(now, written=written, line=call.event.command or '')
         for client in clients.NAMES:
             for path, setting in _added(client, now, then):
-                if not _is_guarded_anyway(client, path, is_user_level):
-                    yield f'this sets `{setting}` in {path}, which switches our hooks off'
+                yield f'this sets `{setting}` in {path}, which switches our hooks off'
 
 
-def _is_guarded_anyway(client: str, path: str, is_user_level: bool) -> bool:
-    if is_user_level:
-        return os.path.expanduser(path) in clients.user_files(client)
-    return clients.is_guarded(path)
+def of_profiles(call: ToolCall, endings: tuple[str, ...]) -> Iterator[str]:
+    if not _is_on(call):
+        return
+    for path, content in new_contents(call, lambda path: path.endswith(endings)).items():
+        old = text.decode(files.read(path) or b'')
+        new = text.decode(content) if content is not None else call.event.command or ''
+        for switch in variables.added_to_profile(old, new):
+            yield f'this puts `{switch}` in {personal.shown(path)}, which switches our hooks off'
+
+
+def _is_on(call: ToolCall) -> bool:
+    if call.resolver.home is None:
+        return False
+    book = call.resolver.book(call.resolver.home)
+    return book.guard_self and bool(call.resolver.is_personal or book.kinds or book.has_errors)
 
 
 def _added(client: str, before: Start, after: Start) -> list[Switch]:
@@ -59,20 +68,26 @@ def _added(client: str, before: Start, after: Start) -> list[Switch]:
     return [switch for switch in switches.at_start(client, after) if switch not in known]
 
 
-def _written(call: ToolCall) -> Iterator[tuple[str, bytes | None]]:
+def new_contents(call: ToolCall, is_wanted: Callable[[str], bool]) -> dict[str, bytes | None]:
+    """By real path. A deleted file is empty, and None is what only running the line would tell."""
+    contents: dict[str, bytes | None] = {}
     for write in call.reading.writes if call.reading else ():
-        if clients.may_hold_switches(write.path):
-            yield os.path.realpath(write.path), _content(write)
+        if is_wanted(write.path):
+            path = os.path.realpath(write.path)
+            contents[path] = _content(write, contents.get(path, files.read(path) or b''))
     for edit in call.event.edits:
         path = os.path.realpath(call.resolver.absolute(edit.path))
-        if clients.may_hold_switches(edit.path):
-            yield path, b'' if edit.deletes else edits.apply(edit, path)
+        if is_wanted(edit.path.replace(os.sep, '/')) or is_wanted(path):
+            contents[path] = b'' if edit.deletes else edits.apply(edit, path)
+    return contents
 
 
-def _content(write: Write) -> bytes | None:
+def _content(write: Write, earlier: bytes | None) -> bytes | None:
     if write.op == 'delete':
         return b''
     if write.text is None:
-        return write.load() if write.load else None
-    earlier = files.read(write.path) if write.appends else None
-    return (earlier or b'') + write.text.encode(errors='replace')
+        return write.load() if write.load and not write.appends else None
+    added = write.text.encode(errors='replace')
+    if not write.appends:
+        return added
+    return None if earlier is None else earlier + added

@@ -22,9 +22,12 @@ _SED_WRITES_MARKER = re.compile(
 _STARTS_A_SCRIPT = re.compile(
     r'-.*|(.*/)?(env|(ba|z)?sh|python[\d.]*|node|bun|deno|tsx|npx|uv|run|ruby|perl|pwsh)'
 )
-_OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.git/config')
-_POINTERS = ('.git/fdd/product', '.git/fdd/pinned')  # to the copy that the launcher starts
-_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', *_POINTERS)
+_OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.fdd/installer', '.git/config')
+# These lead to the copy that the launcher starts.
+_POINTERS = ('.git/fdd/product', '.git/fdd/pinned', '.git/fdd/pin/', '.git/fdd/copies/')
+_WORKTREES_POINTER = re.compile(r'\.git/worktrees/[^/]+/fdd/pin/')
+_SESSIONS = '.git/fdd/sessions/'  # which hold what the person has allowed
+_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', _SESSIONS, *_POINTERS)
 
 
 def objections(effects: PredictedEffects) -> Iterator[str]:
@@ -33,10 +36,13 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
         loaded_as = effects.book.linked.get(path, path)
         if (
             loaded_as in _OWN_FILES
-            or _changes_client_hooks(change, effects.line)
+            or _changes_guarded_settings(change, effects.line)
             or path.startswith(_OWN_PREFIXES)
+            or (change.after and _WORKTREES_POINTER.match(path))
         ):
             yield f'this changes {path}, which bears on what is enforced'
+        elif what := _to_client_config(change, effects):
+            yield f'this {what} in {path}, which bears on what is enforced'
         elif layout.is_pack_file(loaded_as) and layout.is_pit(loaded_as):
             yield f'this changes {path}, which belongs to a pack'
         elif layout.is_pit(loaded_as) and _is_committed_and_valid(effects, change, loaded_as):
@@ -45,16 +51,28 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
             yield f'this changes {path}, which leads to the pits'
         elif _is_committed_hook_script(effects, change):
             yield f'this changes {path}, which a script hook runs'
-        elif hook_configs.is_weakened(change, effects.line):
+        elif hook_configs.is_weakened(change, effects.line, effects.book.checkout):
             yield f'this changes {path}, where our hooks are listed'
         elif not path.startswith('.fdd/') and _adds_marker(change, effects):
             yield f'this adds an `fdd: ignore` to {path}, which exempts a line from a pit'
 
 
-def _changes_client_hooks(change: Change, line: str | None) -> bool:
+def _to_client_config(change: Change, effects: PredictedEffects) -> str | None:
+    path = change.path
+    client = next((name for name in clients.NAMES if path in clients.GUARDED_FILES[name]), None)
+    if client is None:
+        return None
+    from fdd_hooks.gates.agent.self_guard import client_configs
+
+    new = effects.whole_contents[path]() if change.after else b''
+    old = change.before[0].data if change.before else b''
+    return client_configs.weakening(client, path, old or b'', new, is_user_level=False)
+
+
+def _changes_guarded_settings(change: Change, line: str | None) -> bool:
     keys = clients.GUARDED_SETTINGS.get(change.path)
     if keys is None:
-        return clients.is_guarded(change.path)
+        return False
     if change.after is not None and change.after.data is None:  # the line shows what it will write
         return any(key in (line or '') for key in keys)
     before = change.before[0] if change.before else None

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from typing import Any
 
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.support import configs
+from fdd_hooks.repo.checkout import Checkout
+from fdd_hooks.support import configs, files
 from fdd_hooks.support.errors import FileError
 
 _STAGES = ('pre-commit', 'pre-merge-commit', 'commit-msg')
@@ -16,19 +18,28 @@ _SIMPLE = 'simple-git-hooks'
 # These keys bear on every hook in the config, or on every job of a lefthook stage.
 _RUNNER_KEYS = ('files', 'exclude', 'default_stages', 'default_install_hook_types', 'ci')
 _LEFTHOOK_KEYS = ('skip', 'only', 'exclude_tags', 'exclude', 'files')
-_RUNNER = re.compile(r'(?:.*/)?(?:\.pre-commit-config\.ya?ml|prek\.toml)')
+_RUNNER = re.compile(r'(?:.*/)?(?:[^/]*pre-commit-config[^/]*\.ya?ml|prek\.toml)')
+_CONFIG_OPTION = re.compile(
+    r"""\b(?:hook-impl|(?:pre-commit|prek) run)\b.*?(?:--config[= ]|-c )"""
+    r"""(?:["'](?P<quoted>[^"']+)|(?P<bare>[^\s)"']+))"""
+)
+_OUR_ID = re.compile(r"""\bid["']?\s*[:=]\s*["']?fdd-""")
 _LEFTHOOK = re.compile(r'(?:\.|\.config/)?lefthook(?P<local>-local)?\.(?:ya?ml|jsonc?|toml)')
 _SIMPLE_FILE = re.compile(rf'\.?{_SIMPLE}\.(?:[cm]?js|json)')
 _OUR_CALL = re.compile(r'^(?!\s*(?:#|//)).*?(\.fdd/launch\.sh.*?),?\s*$', re.MULTILINE)
 
 
-def is_weakened(change: Change, line: str | None) -> bool:
+def is_weakened(change: Change, line: str | None, checkout: Checkout) -> bool:
     """`line` is the shell line that makes the change, if one does."""
     entries = _reader(change.path)
+    if entries is None and change.path in named_configs(checkout):
+        entries = _runner_entries
     if entries is None:
         return False
     before = change.before[0] if change.before else None
     is_local = '-local.' in change.path
+    if _adds_a_source(change):
+        return True
     if before is None and not is_local:
         return _displaces_a_config(change)
     if not is_local and (before is None or 'fdd' not in before.text):
@@ -41,6 +52,26 @@ def is_weakened(change: Change, line: str | None) -> bool:
         words = (_SIMPLE, 'fdd', 'commit')
         return change.path != _PACKAGE or any(word in (line or '') for word in words)
     return old is not None and old != _read(entries, change.after, change.path)
+
+
+def named_configs(checkout: Checkout) -> list[str]:
+    """Those that the git hooks give to pre-commit or prek, as after `install --config`."""
+    found = []
+    for folder in (os.path.join(checkout.common_dir, 'hooks'), checkout.path('.husky')):
+        for stage in _STAGES:
+            script = os.fsdecode(files.read(os.path.join(folder, stage)) or b'')
+            for option in _CONFIG_OPTION.finditer(script):
+                path = os.path.normpath(checkout.path(option['quoted'] or option['bare']))
+                found.append(checkout.relative(path))
+    return sorted(set(filter(None, found)))
+
+
+def _adds_a_source(change: Change) -> bool:
+    """The launcher installs the copy that such an entry names, and judges with it."""
+    if '/' in change.path or not _RUNNER.fullmatch(change.path) or change.after is None:
+        return False
+    had_one = any(_OUR_ID.search(version.text) for version in change.before)
+    return not had_one and bool(_OUR_ID.search(change.after.text))
 
 
 def _displaces_a_config(change: Change) -> bool:

@@ -7,6 +7,7 @@ import os
 from fdd_hooks import clients
 from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.pits import layout, personal
+from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,10 +42,28 @@ def _of_commands(call: ToolCall) -> Iterator[str]:
 def _of_writes(call: ToolCall, resolver: PersonalResolver) -> Iterator[str]:
     for path, deletes in _writes(call):
         is_guarded = any(_is_within(path, each) for each in resolver.guarded_elsewhere())
-        if is_guarded and (deletes or not _adds_or_repairs_pit(path, resolver.personal_book())):
+        if is_guarded and not deletes and (client := _client_configured_by(path)):
+            yield from _of_client_config(call, client, path)
+        elif is_guarded and (deletes or not _adds_or_repairs_pit(path, resolver.personal_book())):
             yield f'this changes {personal.shown(path)}, which bears on the personal pits'
         elif deletes and _is_link_to_guarded(path, resolver.guarded_elsewhere()):
             yield f'this removes {personal.shown(path)}, which leads to the personal pits'
+
+
+def _client_configured_by(path: str) -> str | None:
+    for client in clients.NAMES:
+        if path in map(os.path.realpath, clients.user_files(client)):
+            return client
+    return None
+
+
+def _of_client_config(call: ToolCall, client: str, path: str) -> Iterator[str]:
+    from fdd_hooks.gates.agent.self_guard import client_configs, client_switches
+
+    old = files.read(path) or b''
+    new = client_switches.new_contents(call, path.__eq__).get(path)
+    if what := client_configs.weakening(client, path, old, new, is_user_level=True):
+        yield f'this {what} in {personal.shown(path)}, which bears on the personal pits'
 
 
 def _writes(call: ToolCall) -> Iterator[tuple[str, bool]]:
