@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fdd_hooks.shell.disk import FILE
 from fdd_hooks.shell.interpret.expansion import Expander, pattern_of
 from fdd_hooks.shell.model import ASSUMED, FAILS, HOLDS, OPEN, UNKNOWN, opposite
 from fdd_hooks.shell.programs import names
@@ -10,6 +11,7 @@ from fdd_hooks.shell.wildcards import Wildcard
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.shell.interpret.calls import ProgramCall
+    from fdd_hooks.shell.interpret.walker import Walker
     from fdd_hooks.shell.syntax.tree import Compound
 
 _EARLY_SUCCESSES = (['return'], ['return', '0'], ['exit', '0'])
@@ -22,16 +24,19 @@ def follow_command(call: ProgramCall) -> str:
     """Its outcome as a condition. A jump is noted too."""
     if call.name in ('continue', 'break') or [call.name, *call.args] in _EARLY_SUCCESSES:
         call.walker.certainty.jump(call.name)
-    elif call.name == 'test':
-        return _of_test(call.args)
-    elif call.name == '[':
-        return _of_test(call.args[:-1])
+    elif call.name in ('test', '['):
+        words = call.args if call.name == 'test' else call.args[:-1]
+        return _of_presence(call.walker, call.cwd, words) or _weighed(call.walker, words)
     return OPEN if call.name in _ASK_ABOUT_CONTENT else ASSUMED
 
 
 def of_double_brackets(expander: Expander, node: Compound) -> str:
     pieces = [expander.pieces(word) for word in node.words]
     words = [''.join(text for text, _ in word) for word in pieces]
+    if outcome := _of_presence(expander.walker, expander.scope.cwd, words):
+        return outcome
+    if not expander.walker.weighs_tests:
+        return ASSUMED
     match words:
         case [subject, '=' | '==' | '!=' as operator, _]:
             outcome = _matches(expander, subject, pattern_of(pieces[-1]))
@@ -61,6 +66,22 @@ def of_chain(first: str, operator: str, second: str) -> str:
         if outcome in (first, second):
             return outcome
     return second if first == ASSUMED else first
+
+
+def _of_presence(walker: Walker, cwd: str | None, words: list[str]) -> str | None:
+    """As in `[ -f .env ] || cp .env.example .env`. A file that is absent may yet be made unseen."""
+    match words:
+        case ['!', *rest]:
+            outcome = _of_presence(walker, cwd, rest)
+            return outcome and opposite(outcome)
+        case ['-e' | '-f', path] if walker.sees_disk and UNKNOWN not in path:
+            if walker.disk.kind(walker.disk.resolve(path, cwd)) == FILE:
+                return HOLDS
+    return None
+
+
+def _weighed(walker: Walker, words: list[str]) -> str:
+    return _of_test(words) if walker.weighs_tests else ASSUMED
 
 
 def _of_test(words: list[str]) -> str:

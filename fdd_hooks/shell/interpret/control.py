@@ -84,7 +84,7 @@ def _if(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResul
     for condition, body in clauses:
         negated = None if has_elif else _negated(condition)
         proven = walker.walk_condition(negated or condition, scope, stdin).proven
-        outcome = walker.outcome if walker.weighs_tests else ASSUMED
+        outcome = walker.outcome
         if negated:
             outcome = opposite(outcome)
         taken = both(remains, outcome)
@@ -124,7 +124,7 @@ def _case(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunRes
 
 def _test(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResult:
     expander = Expander(walker, scope, stdin)
-    if walker.weighs_tests:
+    if walker.weighs_tests or node.kind == '[[':
         from fdd_hooks.shell.interpret import conditions
 
         walker.outcome = conditions.of_double_brackets(expander, node)

@@ -66,7 +66,10 @@ def _run(walker: Walker, node: Simple, scope: Scope, stdin: Stream) -> RunResult
     if words:
         call = ProgramCall(walker, words, scope, stdin, prefix, _lines(walker, node))
         result = call.run()
-        if walker.weighs_tests and result.call is call:  # a function's outcome is its body's
+        if not walker.weighs_tests:
+            walker.outcome = ASSUMED
+        may_choose = walker.weighs_tests or call.name in ('test', '[')
+        if may_choose and result.call is call:  # a function's outcome is its body's
             from fdd_hooks.shell.interpret import conditions
 
             walker.outcome = conditions.follow_command(call)

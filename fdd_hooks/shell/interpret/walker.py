@@ -177,7 +177,7 @@ class Walker:
         mark = scope.mark()
         ends_on_failure = False
         for operator, following in zip(node.operators, node.nodes[1:], strict=True):
-            outcome = self.outcome if self.weighs_tests else ASSUMED
+            outcome = self.outcome
             if operator == '&&':
                 scope.requires = combined(requires, proven)
                 with self.certainty.under(outcome):
@@ -207,6 +207,8 @@ class Walker:
             from fdd_hooks.shell.interpret import conditions
 
             self.outcome = conditions.of_chain(first, operator, self.outcome)
+        else:
+            self.outcome = ASSUMED
 
     def _fallback(
         self, node: ShellNode, scope: Scope, stdin: Stream, start: str | None
