@@ -53,11 +53,17 @@ class Protect(refinements.LineKind, order.Precondition):
     unless_replaced = fields.Flag(
         'let a `removed` line be reworded or moved', stricter=fields.neither_way
     )
+    unless_recoverable = fields.Flag(
+        'object only when an agent would lose text of a file that git does not have',
+        stricter=fields.neither_way,
+    )
 
     def describe(self) -> str:
         doing = [_DOING[operation] for operation in denied(self.trigger)]
         what = shared.one_of(doing) if doing else 'nothing in'
         files = shared.listed(self.paths) + refinements.describe(self)
+        if self.unless_recoverable:
+            files += ' if that loses text which git does not have'
         return f'{shared.verb(self)} {what} {files}{order.describe(self)}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
@@ -115,7 +121,9 @@ class Protect(refinements.LineKind, order.Precondition):
 
     def judges_turns(self) -> bool:
         # With no source named, the generator's own run looks like any other script's edit.
-        return '**' not in self.unless_changed
+        if '**' in self.unless_changed:
+            return False
+        return not self.unless_recoverable  # by then a loss cannot be undone
 
     def can_judge(self, case: ExampleCase) -> bool:
         return bool(case.edits or case.reads)
@@ -155,6 +163,8 @@ def _denied_changes(rule: Protect, facts: Facts) -> list[Change]:
     changes = [c for c in covered if c.op in operations and not rule.trigger.excludes(c.path)]
     if facts.is_predicted and len(changes) <= _FEW_FILES and not rule.between:
         changes = [c for c in changes if refinements.evidence(rule, c)]
+    if rule.unless_recoverable:
+        return [change for change in changes if _loses_text(change, facts)]
     if changes and 'create' not in operations:
         drafts = facts.history.still_being_created(change.path for change in changes)
         changes = [change for change in changes if change.path not in drafts]
@@ -165,10 +175,22 @@ def _denied_changes(rule: Protect, facts: Facts) -> list[Change]:
     return [c for c in changes if not sources.changed(refinements.captures(paths, c) or {})]
 
 
+def _loses_text(change: Change, facts: Facts) -> bool:
+    """A file that is moved, or that only gains lines, loses none."""
+    if facts.gate != 'agent' or not change.before or change.other_end():
+        return False
+    old, *_ = change.before
+    if change.after and set(filter(None, old.lines)) < set(filter(None, change.after.lines)):
+        return False
+    return not facts.history.is_committed(change.path)
+
+
 def _next_step(rule: Protect, facts: Facts, changes: list[Change]) -> str:
     sources = shared.listed(rule.unless_changed, ' or ')
     if sources == '**':
         sources = 'its source'
+    if rule.unless_recoverable:
+        return 'Add to it or move it aside, or leave this to a person.'
     if facts.is_predicted:
         part = 'that region' if rule.between else 'it'
         remedy = f'Do not edit {part}.'  # the pit may name another way, such as a generator

@@ -34,6 +34,10 @@ class History(ABC):
         """Those of these files that no commit would hold."""
 
     @abstractmethod
+    def is_committed(self, path: str) -> bool:
+        """Whether HEAD has a version of the file."""
+
+    @abstractmethod
     def is_as_in_base(self, path: str) -> bool:
         """Whether the file ends up as it is at the merge base or the base's tip."""
 
@@ -80,6 +84,9 @@ class WithoutGit(History):
 
     def ignored(self, paths: list[str]) -> set[str]:
         return set()
+
+    def is_committed(self, path: str) -> bool:
+        return False
 
     def is_as_in_base(self, path: str) -> bool:
         return False
@@ -152,6 +159,9 @@ class GitHistory(History):
 
     def ignored(self, paths: list[str]) -> set[str]:
         return git.ignored(self.root, paths)
+
+    def is_committed(self, path: str) -> bool:
+        return git.is_committed(self.root, path)
 
     def paths_in(self, commit: str) -> list[str]:
         options = ('-z', '-r', '-c', '--root', '--name-only', '--no-commit-id')

@@ -145,6 +145,10 @@ def test_any_title_gives_a_safe_name_and_reads_back(repo, title):
 
 FLAGS = [
     (
+        '--protect a --unless-recoverable',
+        {'kind': 'protect', 'paths': ['a'], 'unless_recoverable': True},
+    ),
+    (
         '--protect a --removed d --unless-replaced',
         {'kind': 'protect', 'paths': ['a'], 'removed': 'd', 'unless_replaced': True},
     ),

@@ -21,11 +21,43 @@ _ENCRYPTED_BY = {'credentials.yml.enc': 'master.key'}
 
 def propose(survey: Survey) -> Iterator[Proposal]:
     found = {**_expected(survey), **_present(survey)}
-    paths = sorted(path for path in found if not survey.denies('read', path))
-    if not paths:
-        return
+    readable = {path for path in found if not survey.denies('read', path)}
+    changeable = {path for path in found if not _is_kept(survey, path)}
+    if readable:
+        yield _hidden_and_kept(survey, sorted(readable | changeable), found)
+    elif changeable:
+        yield _kept(sorted(changeable), found)
+
+
+def _is_kept(survey: Survey, path: str) -> bool:
+    return survey.denies('update', path) and survey.denies('delete', path)
+
+
+def _kept(paths: list[str], found: dict[str, str]) -> Proposal:
+    """For files that a pit already hides, as the pack `secrets` does."""
+    return Proposal(
+        id='local-secrets',
+        title='Secrets are changed only with consent',
+        severity='critical',
+        triggers=[
+            {
+                'kind': 'protect',
+                'paths': paths,
+                'permissions': {'update': 'deny', 'delete': 'deny'},
+                'gates': ['agent'],
+                'action': 'ask',
+            }
+        ],
+        advice='This file holds secrets, and git has no copy. Ask a person to edit it.',
+        evidence=[f'Git ignores {path}, {found[path]}.' for path in paths],
+        fires=[f'update {paths[0]}'],
+        passes=[f'create {paths[0]}'],
+    )
+
+
+def _hidden_and_kept(survey: Survey, paths: list[str], found: dict[str, str]) -> Proposal:
     samples = [path for path in survey.own if _SAMPLE.sub('', path) == paths[0]]
-    yield Proposal(
+    return Proposal(
         id='local-secrets',
         title='Secrets are not read or committed',
         severity='critical',

@@ -71,7 +71,8 @@ class Survey:
 
     def denies(self, operation: str, path: str) -> bool:
         covering = (trigger for trigger in self.triggers() if kinds.protects(trigger, path))
-        return any(operation in protect.denied(trigger) for trigger in covering)
+        outright = (each for each in covering if not each.read(protect.Protect.unless_recoverable))
+        return any(operation in protect.denied(trigger) for trigger in outright)
 
     def covers_command(self, line: str) -> bool:
         facts = made_up.of_case('agent', call=Call(line, read_script(line).command_texts))
