@@ -17,7 +17,9 @@ TURN_END = 'agent.complete'
 BEFORE_TOOL = 'tool.call.before'
 AFTER_TOOL = 'tool.call.after'
 COMPACTION = 'compaction'  # ours alone: scripts do not see it
+SUB_AGENT_START = 'sub-agent.start'  # likewise
 
+_CARRY_CONTEXT = (SESSION_START, SUB_AGENT_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
 _MOST_CUTS = 64
 _STRENGTH = {'allow': 0, 'ask': 1, 'deny': 2}
 
@@ -74,6 +76,7 @@ class Event:
         # When the call with an id was over, in nanoseconds, if the client has a transcript.
         self.recorded_end: Callable[[str], int | None] | None = None
         self.is_notice = False  # a prompt from the client itself, not from the person
+        self.joins_turn = False  # a prompt that the person typed in mid-turn
         self.is_replayed = False  # from a transcript or an example, so no process sent it
         self.implied_call: Event | None = None  # what a prompt runs, with no event of its own
         self.after_send_back = False
@@ -82,7 +85,7 @@ class Event:
         self.repeats_call = False  # an earlier event had it too, so only a denial is news
         self.can_ask = False
         self.shows_messages = True  # else the model must pass them on to the person
-        self.carries_context = name in (SESSION_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
+        self.carries_context = name in _CARRY_CONTEXT
 
     @property
     def succeeded(self) -> bool | None:

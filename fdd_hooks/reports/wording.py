@@ -18,7 +18,13 @@ _MOST_STEPS = 6
 _MOST_MESSAGE_LINES = 12
 _MOST_OUTPUT_LINES = 40
 _LONGEST_LINE = 600
-_LABELS = {'block': 'blocked', 'ask': 'needs approval', 'warn': 'warning', 'note': 'note'}
+_LABELS = {
+    'block': 'blocked',
+    'ask': 'needs approval',
+    'confirm': 'confirm',
+    'warn': 'warning',
+    'note': 'note',
+}
 
 
 def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:

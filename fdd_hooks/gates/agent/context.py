@@ -142,5 +142,6 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'may go ahead': lambda hook: hook.decision.verdict != 'deny',
     'has findings': lambda hook: hook.reported,
     'warns or asks': lambda hook: any(each.action in ('warn', 'ask') for each in hook.reported),
+    'has a question': lambda hook: any(each.action == 'confirm' for each in hook.reported),
     'has text for the model': lambda hook: hook.notes or hook.decision.context,
 }

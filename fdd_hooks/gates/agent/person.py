@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from fdd_hooks.clients.event import Event
     from fdd_hooks.gates.agent.context import HookContext
 
+ALLOW = 'fdd allow'
+
 
 def prompt_of(hook: HookContext) -> str | None:
     """What the person wrote. None at any other event, and for a prompt that is not theirs."""
@@ -20,3 +22,8 @@ def words_in(event: Event) -> str | None:
     if event.name != TURN_START or event.is_notice or event.sub_agent or event.after_send_back:
         return None
     return event.prompt
+
+
+def says_allow(prompt: str) -> bool:
+    first_line, _, _ = prompt.lstrip().partition('\n')
+    return first_line.rstrip() == ALLOW
