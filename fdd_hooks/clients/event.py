@@ -6,8 +6,9 @@ from fdd_hooks.support import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
+    from fdd_hooks.model import Finding
     from fdd_hooks.support.fast_json import JsonObject
 
 SESSION_START = 'session.start'
@@ -176,20 +177,33 @@ class Event:
         self.edits[0].replaces_all |= everywhere
 
 
+class Question:
+    """A reason to ask the person, with the findings that it tells of, if pits gave it."""
+
+    __slots__ = ('findings', 'reason')
+
+    def __init__(self, reason: str, findings: Sequence[Finding]) -> None:
+        self.reason = reason
+        self.findings = findings
+
+
 class Decision:
     """The sum of what the pits and the scripts said. Deny beats ask beats allow."""
 
-    __slots__ = ('context', 'messages', 'reasons', 'verdict')
+    __slots__ = ('context', 'messages', 'questions', 'reasons', 'verdict')
 
     def __init__(self) -> None:
         self.verdict = 'allow'
         self.reasons: list[str] = []
+        self.questions: list[Question] = []  # that the person has not answered
         self.messages: list[str] = []  # for the person
         self.context: list[str] = []  # for the model
 
-    def object(self, verdict: str, reason: str) -> None:
+    def object(self, verdict: str, reason: str, findings: Sequence[Finding] = ()) -> None:
         self.verdict = max(self.verdict, verdict, key=_STRENGTH.__getitem__)
         self.reasons.append(reason)
+        if verdict == 'ask':
+            self.questions.append(Question(reason, findings))
 
     def add(self, other: Decision) -> None:
         self.share_verdict(other)

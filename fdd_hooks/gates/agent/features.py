@@ -32,6 +32,8 @@ HANDLERS = (
     'after_call',
     'between_calls',  # at every other event: a session's start or end, a prompt, a turn's end
     'after_judging',  # at any event, with the verdict of both the team's and the personal pits
+    'find_answers',  # only if that is `ask`: take out the questions that the person has answered
+    'put_questions',  # only if either level has some left
     'before_reply',  # at any event, when the verdict is final
     'call_goes_ahead',  # last, before a call that is not denied
 )

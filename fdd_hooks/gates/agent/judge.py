@@ -36,7 +36,7 @@ def guarded_globs(book: Rulebook) -> list[str]:
 
 def before_call(hook: HookContext) -> None:
     if found := findings(hook.call):
-        _apply_findings(hook, found)
+        report(hook, found)
 
 
 def after_call(hook: HookContext) -> None:
@@ -73,16 +73,17 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
         return judge_call(triggers, effects, asks_git=False)
 
 
-def _apply_findings(hook: HookContext, found: list[Finding]) -> None:
+def report(hook: HookContext, found: list[Finding]) -> None:
+    """Have the findings decide the call, and reach the reply and the log. Each needs its `root`."""
     from fdd_hooks.reports import wording
 
     told = set(map(_gist, hook.already_told))
     news = [finding for finding in found if _gist(finding) not in told]
-    hook.notes = [finding for finding in news if finding.action == 'note']
-    hook.reported = [finding for finding in found if finding.action != 'note']
+    hook.notes += [finding for finding in news if finding.action == 'note']
+    hook.reported += [finding for finding in found if finding.action != 'note']
     for action, verdict in (('block', 'deny'), ('ask', 'ask')):
-        if reason := wording.paragraphs(f for f in news if f.action == action):
-            hook.decision.object(verdict, reason)
+        if objections := [finding for finding in news if finding.action == action]:
+            hook.decision.object(verdict, wording.paragraphs(objections), objections)
     if warning := wording.paragraphs(f for f in news if f.action == 'warn'):
         hook.decision.warn(warning)
 
