@@ -45,7 +45,7 @@ def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[A
         except Exception as error:
             findings.append(_unjudged(objecting[0].trigger, facts, error, 'its acks'))
     for finding in findings:
-        if finding.action == 'ask' and facts.gate != 'agent':
+        if finding.action in ('ask', 'confirm') and facts.gate != 'agent':
             finding.action = 'warn'
     result = Verdict()
     for finding in sorted(_without_repeats(findings), key=_rank):

@@ -65,7 +65,7 @@ def _plain_url(url: str) -> str:
 class Earlier:
     """What the agent did before a step; here, nothing.
 
-    Each method gives None if it was done. Otherwise it names a try that did not count, if any.
+    A `why_not` gives None if it was done. Otherwise it names a try that did not count, if any.
     """
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
@@ -73,6 +73,10 @@ class Earlier:
 
     def why_not_read(self, wanted: list[str], bound: dict[str, str], step: Step) -> str | None:
         return ''
+
+    def was_asked(self, trigger: Trigger) -> bool:
+        """By the person, for one of the words of its `unless_asked`."""
+        return False
 
 
 class Call(_ReadOnly):

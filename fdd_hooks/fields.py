@@ -83,6 +83,7 @@ class Field(Generic['Value']):
         stricter: Stricter,
         agents_only: bool = False,
         needs: tuple[str, ...] = (),
+        implies: dict[str, str] | None = None,
         default: Value | None = None,
         name: str = '',
     ) -> None:
@@ -91,6 +92,7 @@ class Field(Generic['Value']):
         self.stricter = stricter
         self.agents_only = agents_only  # only an agent's session shows what it asks about
         self.needs = needs  # the facts that it reads, beyond those of its kind
+        self.implies = implies or {}  # other fields' defaults, in a trigger that has this one
         self.default = self.empty if default is None else default
         self.name = name  # in a pit's file; the attribute's own unless it is given
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 GATES = ('agent', 'commit', 'ci')
 OPERATIONS = ('create', 'update', 'delete')
 SEVERITIES = ('critical', 'high', 'medium', 'low')
-ACTIONS = ('block', 'ask', 'warn', 'note')  # the strictest first
+ACTIONS = ('block', 'ask', 'confirm', 'warn', 'note')  # the strictest first
 
 
 class Pit:
@@ -95,7 +95,7 @@ def action_field(*, mildest_default: str = 'block', also: tuple[str, ...] = ()) 
 
     return fields.Choice(
         'what a finding does (default: block)',
-        ('block', 'warn', 'ask', *also),
+        ('block', 'warn', 'ask', 'confirm', *also),
         stricter=is_as_strict,
         default='block',
         name='action',
@@ -217,6 +217,7 @@ class Finding:
         self.is_notice = False  # it says what could not be looked at, and objects to nothing
         self.is_uncertain = False  # it stands only because the repository's state cannot be told
         self.captures: dict[str, str] = {}  # the value of each `<name>` in the message
+        self.log_key = ''  # of a question, so that its outcome can be logged later
         self.error = False  # the trigger could not be judged
 
     @property

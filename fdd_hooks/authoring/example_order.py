@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from fdd_hooks import prompts
 from fdd_hooks.facts import Earlier
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.kinds.shared.example_case import ExampleCase
@@ -59,6 +60,18 @@ class Steps(Earlier):
                 shown = viewers.showing(self.read(rest))
                 paths += [globs.normalise(word) for command in shown for word in command.words[1:]]
         return None if any(globs.match(wanted, path, bound) for path in paths) else ''
+
+    def was_asked(self, trigger: Trigger) -> bool:
+        said = [rest for verb, rest in self._up_to_last_act() if verb == 'say']
+        if not order.holds_for_session(trigger):
+            said = said[-1:]
+        words = trigger.read(order.Precondition.unless_asked)
+        return any(prompts.asked_for(prompt, words) for prompt in said)
+
+    def _up_to_last_act(self) -> list[tuple[str, str]]:
+        """A prompt that comes after the act is too late for it."""
+        acts = [at for at, (verb, _) in enumerate(self.case.steps) if verb not in ('say', 'on')]
+        return self.case.steps[: max(acts, default=0)]
 
     def _before(self, step: Step) -> list[tuple[str, str]]:
         steps = self.case.steps

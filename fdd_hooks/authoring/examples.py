@@ -18,7 +18,7 @@ from fdd_hooks.repo.pull_requests import PullRequest, split_labels
 from fdd_hooks.shell.command_match import pull_requests
 from fdd_hooks.shell.model import Reading, Surroundings
 from fdd_hooks.shell.reader import read_line, read_script
-from fdd_hooks.support import masking, text
+from fdd_hooks.support import folding, masking, text
 from fdd_hooks.support.errors import FddError
 
 # Where an example's command is taken to run, so that it means the same on every machine.
@@ -118,7 +118,8 @@ def _fault(pit: Pit, expected: str, trials: list[tuple[Trigger, ExampleCase]]) -
             fix = f'Write {", or ".join(forms)}'
         return f'is nothing that a trigger of this pit can judge. {fix}.'
     try:
-        findings = [finding for trigger, case in trials for finding in _judge(trigger, case)]
+        # An example gives one result on every disk.
+        findings = folding.without(lambda: [each for trial in trials for each in _judge(*trial)])
     except FddError as error:
         return f'cannot be judged: {error}'
     if expected == 'passes' and findings:

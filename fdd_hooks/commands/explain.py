@@ -11,6 +11,7 @@ import os
 
 from fdd_hooks import kinds
 from fdd_hooks.authoring import explain
+from fdd_hooks.authoring.explain import prompt
 from fdd_hooks.authoring.explain.outcome import Explanation, Verdict
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.shared import example_case
@@ -22,11 +23,15 @@ from fdd_hooks.reports import wording
 from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import UsageError
 
-EXAMPLE = "fdd explain migrations/0001.sql\nfdd explain --command 'cd web && npm install'"
+EXAMPLE = (
+    "fdd explain migrations/0001.sql\nfdd explain --command 'cd web && npm install'\n"
+    "fdd explain --command 'git push' --prompt 'ok, push it'"
+)
 
 _WORDS = {
     'block': 'blocks',
     'ask': 'asks',
+    'confirm': 'confirms',
     'run': 'needs a check',
     'warn': 'warns',
     'note': 'adds a note',
@@ -35,10 +40,11 @@ _WORDS = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    subject = parser.add_mutually_exclusive_group(required=True)
+    subject = parser.add_mutually_exclusive_group()
     subject.add_argument('path', nargs='?', metavar='PATH', help='it need not exist yet')
     subject.add_argument('--command', metavar='LINE', help='a shell line, as one word')
     subject.add_argument('--tool', metavar='CALL', help='a tool, then its arguments as JSON')
+    parser.add_argument('--prompt', metavar='TEXT', help='what the person said, for `unless_asked`')
     parser.add_argument('--json', action='store_true', help='print one object')
 
 
@@ -48,18 +54,26 @@ def run(args: argparse.Namespace) -> int:
         book.in_checkout(checkout) if isinstance(book, personal.PersonalBook) else book
         for book in personal.books_here()
     ]
-    if not (args.command or args.tool or args.path or '').strip():
+    has_subject = bool((args.command or args.tool or args.path or '').strip())
+    if not has_subject and args.prompt is None:
         raise UsageError('there is nothing to explain. Name a path, or a line after --command.')
-    subject = args.command or args.tool or _from_root(checkout, args.path)
+    subject = args.prompt
+    if has_subject:
+        subject = args.command or args.tool or _from_root(checkout, args.path)
     found = Explanation()
     for book in books:
-        found.add(_explain(book, subject, args))
+        if has_subject:
+            found.add(_explain(book, subject, args))
+        else:
+            prompt.add_triggers(found, book)
         found.remarks += [f'Skipped until fixed: {problem}' for problem in book.errors]
+    if args.prompt is not None:
+        prompt.apply(found, books, args.prompt)
     subject = masking.mask(subject)
     if args.json:
         print(json.dumps(_described(subject, found), indent=2))
         return 0
-    sections = [[subject or '.', *_table(found)]]
+    sections = [[subject or '.', *_table(found)], _requests(found)]
     sections += [_paragraph(trigger, found) for trigger in found.triggers] or [['No pit applies.']]
     sections += [[line.removeprefix('fdd: ') for line in found.guard()], found.remarks]
     print('\n\n'.join('\n'.join(map(text.inert, lines)) for lines in sections if lines))
@@ -94,6 +108,16 @@ def _table(found: Explanation) -> list[str]:
         words = {gate: _WORDS[verdict.action] for gate, verdict in verdicts.items()}
         rows.append([what, *(words.get(gate, '-') for gate in GATES)])
     return ['  ' + ''.join(f'{cell:15}' for cell in row).rstrip() for row in rows]
+
+
+def _requests(found: Explanation) -> list[str]:
+    lines = []
+    for word, why_not in found.requests.items():
+        if why_not is None:
+            lines.append(f'The prompt asks for `{word}`.')
+        else:
+            lines.append(f'The prompt does not ask for `{word}`: {why_not}.')
+    return lines
 
 
 def _paragraph(trigger: Trigger, found: Explanation) -> list[str]:
@@ -148,6 +172,10 @@ def _described(subject: str, found: Explanation) -> dict[str, object]:
                 'silentBecause': why,
             }
             for trigger, why in found.triggers.items()
+        ],
+        'requests': [
+            {'word': word, 'asked': why_not is None, 'whyNot': why_not}
+            for word, why_not in found.requests.items()
         ],
         'remarks': found.guard() + found.remarks,
     }

@@ -69,6 +69,8 @@ def _row(entry: reader.LoggedFinding) -> list[str]:
         subject += ' (could not be judged)'
     if entry.count > 1:
         subject += f' and {entry.count - 1} more'
+    if entry.outcome:
+        subject += f' ({entry.outcome})'
     return [_local(entry.when), gate, entry.action, entry.pit, subject]
 
 

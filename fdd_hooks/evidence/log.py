@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from fdd_hooks.model import ACTIONS, GATES
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.reports.log import store
+from fdd_hooks.reports.log import store, writer
 from fdd_hooks.support import fast_json, text
 
 _MOST_BYTES = 32 * store.FILE_BYTES  # of one file; no writer makes one nearly so large
@@ -27,6 +27,7 @@ class LoggedFinding:
     tool: str | None
     unjudged: bool  # the pit could not be judged
     count: int  # more than one where a run had too many findings to list
+    outcome: str | None = None  # of a `confirm`, once it is known
 
     @property
     def when(self) -> datetime:
@@ -38,10 +39,12 @@ class Log:
         self.entries: list[LoggedFinding] = []  # the oldest first
         self.gaps: list[str] = []  # why findings may be missing, in sentences
         self.has_dropped_entries = store.has_dropped_lines(book.checkout)
-        self._keys: set[str] = set()
+        self._positions: dict[str, int] = {}  # of the entries that have a key
+        self._outcomes: dict[str, str] = {}  # by key
         paths = store.paths(book.checkout)
         for path in paths:
             self._read(path)
+        self._add_outcomes()
         self.entries.sort(key=lambda entry: entry.time)
         folder = book.checkout.shared_state('')
         if not book.keeps_log:
@@ -68,14 +71,34 @@ class Log:
         """False if the line is no entry."""
         try:
             record = json.loads(line)
+            if _is_outcome(record):
+                self._note_outcome(record['key'], record['outcome'])
+                return True
             entry = _entry(record)
         except (ValueError, RecursionError):
             return False
         key = fast_json.text_at(record, 'key')
-        if not key or key not in self._keys:
-            self._keys.add(key)
+        if not key or key not in self._positions:
+            self._positions[key] = len(self.entries)
             self.entries.append(entry)
         return True
+
+    def _note_outcome(self, key: str, outcome: str) -> None:
+        """An agent may stop to ask the person, and go on in a later turn."""
+        if self._outcomes.get(key) != writer.WENT_ON:
+            self._outcomes[key] = outcome
+
+    def _add_outcomes(self) -> None:
+        for key, outcome in self._outcomes.items():
+            position = self._positions.get(key)
+            if position is not None:  # else its entry was dropped, or never logged
+                self.entries[position] = replace(self.entries[position], outcome=outcome)
+
+
+def _is_outcome(record: object) -> bool:
+    if not isinstance(record, dict) or not fast_json.text_at(record, 'key'):
+        return False
+    return record.get('outcome') in (writer.WENT_ON, writer.CHANGED_COURSE)
 
 
 def _entry(record: object) -> LoggedFinding:

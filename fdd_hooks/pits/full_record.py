@@ -8,6 +8,14 @@ from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.support.yamldoc import Node
 
 _LEVELS = ('v0', 'v1', 'v2', 'v3')
+# Earlier releases loaded a pit with `confirm` there, as one of its steps.
+_MISPLACED_ACTIONS = {
+    'block': 'error',
+    'warn': 'error',
+    'ask': 'error',
+    'allow': 'error',
+    'confirm': 'warning',
+}
 
 
 def is_full(top: KeyedNodes) -> bool:
@@ -78,8 +86,9 @@ def _failed_inductive_checks(reader: NodeReader, top: KeyedNodes) -> list[tuple[
 def _actions(reader: NodeReader, top: KeyedNodes) -> list[list[str]]:
     """The steps of each action."""
     node = top.get('action') or top.get('remedy')
-    if node and node.kind == 'text' and node.text.lower() in ('block', 'warn', 'ask', 'allow'):
-        reader.fault(node.line, f'`action: {node.text}` belongs to a trigger. Indent it under one.')
+    if node and node.kind == 'text' and (level := _MISPLACED_ACTIONS.get(node.text.lower())):
+        message = f'`action: {node.text}` belongs to a trigger. Indent it under one.'
+        reader.fault(node.line, message, level)
         return []
     return [_steps(reader, item) for item in reader.items(node)]
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from fdd_hooks.model import Override
 
 KEYS = ('action', 'exclude', 'gates', 'reason')
-ACTIONS = ('block', 'ask', 'warn', 'off')
+ACTIONS = ('block', 'ask', 'confirm', 'warn', 'off')
 
 _EXAMPLE = '`{action: warn, reason: We rebase shared branches.}`'
 

@@ -31,6 +31,8 @@ def read(
     reader.reject_unknown(given, ('kind', *kind.all_fields()), f'the kind `{word}`')
     has_unknown_keys = reader.errors > errors
     fields = dict(spelling.defaults) | _values(reader, given, kind)
+    for name in list(fields):
+        fields = kind.all_fields()[name].implies | fields
     for group in spelling.required or kind.required:
         has_bad_value = reader.errors > errors and not given.keys().isdisjoint(group)
         if fields.keys().isdisjoint(group) and not has_unknown_keys and not has_bad_value:

@@ -10,7 +10,7 @@ from fdd_hooks.pits import layout
 from fdd_hooks.reports import Report, wording
 from fdd_hooks.support import text
 
-_COLOURS = {'block': '1;31', 'ask': '1;33', 'warn': '1;33', 'note': '1;36'}
+_COLOURS = {'block': '1;31', 'ask': '1;33', 'confirm': '1;33', 'warn': '1;33', 'note': '1;36'}
 
 
 def render(report: Report, *, folds: bool = True) -> str:

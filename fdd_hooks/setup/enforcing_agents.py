@@ -39,7 +39,7 @@ def findings(checkout: Checkout, triggers: Iterable[Trigger]) -> list[Finding]:
     for trigger in waiting:
         detail = f'nothing enforces this rule, since {lack.cause}'
         finding = Finding(trigger, trigger.pit.path, detail, line=trigger.line, next_step=lack.fix)
-        finding.action = 'warn' if finding.action == 'warn' else 'block'
+        finding.action = 'warn' if finding.action in ('confirm', 'warn') else 'block'
         finding.error = True
         found.append(finding)
     return found

@@ -8,7 +8,7 @@ from testing.repo import Repo
 
 _STRICTEST_LAST = ['note', 'warn', 'block']
 _HEADING = re.compile(
-    r'fdd (blocked|needs approval|warning|reminder|note)(?: on .*?)?: .*?([a-z-]+-\d+)'
+    r'fdd (blocked|needs approval|confirm|warning|reminder|note)(?: on .*?)?: .*?([a-z-]+-\d+)'
 )
 _ACTIONS = {'blocked': 'block', 'note': 'note'}
 

@@ -15,7 +15,12 @@ CALL = r'print\(\d+\)'
 _ORDER = {
     'unless_ran': [{'unless_ran': '^pytest'}],
     'unless_read': [{'unless_read': ['GUIDE.md']}],
-    'since': [{'since': since, 'unless_ran': '^pytest'} for since in ('session', ['app/**'])],
+    'unless_asked': [{'unless_asked': ['commit', '/ship']}],
+    'since': [
+        {'since': 'session', 'unless_ran': '^pytest'},
+        {'since': ['app/**'], 'unless_ran': '^pytest'},
+        {'since': 'session', 'unless_asked': ['commit']},
+    ],
 }
 _LINES = {
     'added': [{'added': CALL}],
@@ -32,7 +37,7 @@ _COMMON = {
     'strength': [{'strength': 'weak'}],
     'exclude': [{'exclude': ['*/vendor/**']}, {'exclude': ['lib/**']}],
     'gates': [{'gates': gates} for gates in (['agent'], ['commit', 'ci'], ['agent', 'commit'])],
-    'action': [{'action': action} for action in ('block', 'warn', 'ask')],
+    'action': [{'action': action} for action in ('block', 'warn', 'ask', 'confirm')],
     'except_authors': [{'except_authors': [BOT]}],
 }
 _OWN = {
@@ -44,6 +49,7 @@ _OWN = {
         ],
         'unless_changed': [{'unless_changed': ['news/**']}],
         'unless_replaced': [{'unless_replaced': True, 'removed': CALL}],
+        'unless_recoverable': [{'unless_recoverable': True, 'paths': ['secrets/**']}],
         **_LINES,
         **_ORDER,
     },

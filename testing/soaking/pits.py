@@ -16,6 +16,7 @@ _TRIGGERS = {
         {'paths': _TESTS, 'removed': _DEFINITION, 'unless_replaced': True},
         {'paths': ['**/*.{json,toml}'], 'unless_changed': ['**/*.md']},
         {'paths': ['**/*.{yml,yaml}'], 'unless_read': ['README.md']},
+        {'paths': ['**/CHANGE*'], 'unless_asked': ['release']},
     ],
     'change': [
         {'when_changed': ['<top>/**'], 'added': _DEFINITION, 'must_change': ['<top>/**/*test*']},
@@ -27,12 +28,14 @@ _TRIGGERS = {
         {'runs': ['npm install', 'rm -r', 'git push * main'], 'only_new': True},
         {'pattern': r'curl .*\| *(ba)?sh\b'},
         {'runs': ['git commit'], 'unless_ran': r'\btest\b'},
+        {'runs': ['git push'], 'unless_asked': ['push', 'pull request'], 'since': 'session'},
     ],
     'ai-context': [{'when_touching': ['<top>/**'], 'context': 'A note on <top>.'}],
     'external': [{'tool': 'scripts', 'ref': f'{MANIFEST[0]}#scripts.check'}],
     'content': [
         {'pattern': r'\bTODO\b', 'only_new': True, 'exclude': _TESTS},
         {'pattern': r'\{\s*\n\s*\}', 'multiline': True, 'only_new': True},
+        {'pattern': r'\bFIXME\b', 'only_new': True, 'action': 'confirm'},
         {'must_match': '^#', 'scope': ['**/*.md']},
     ],
     'syntax': [],  # one for each language that the repository has

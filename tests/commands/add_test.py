@@ -168,9 +168,9 @@ FLAGS = [
         | {'gates': ['agent', 'ci'], 'message': 'no'},
     ),
     (
-        '--protect a --unless-ran b --since src lib --unless-read c',
+        '--protect a --unless-ran b --since src lib --unless-read c --unless-asked d /e',
         {'kind': 'protect', 'paths': ['a'], 'unless_ran': 'b', 'since': ['src', 'lib']}
-        | {'unless_read': ['c']},
+        | {'unless_read': ['c'], 'unless_asked': ['d', '/e']},
     ),
     (
         '--when-changed a --between b c --when-message ^fix --must-change d --must-add e',

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from fdd_hooks.model import Finding, Trigger
 
-_STRICTEST_FIRST = ('block', 'ask', 'run', 'warn', 'note')
+_STRICTEST_FIRST = ('block', 'ask', 'confirm', 'run', 'warn', 'note')
 
 
 @dataclass
@@ -30,6 +30,8 @@ class Explanation:
     # The triggers that bear on it, each with why it has no say in the verdicts, if so.
     triggers: dict[Trigger, str | None] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    # Each word of their `unless_asked`, with why a given prompt does not ask for it, if so.
+    requests: dict[str, str | None] = field(default_factory=dict)
 
     def add_verdict(self, what: str, gate: str, verdict: Verdict) -> None:
         own = self.verdicts.setdefault(what, {}).setdefault(gate, Verdict([]))
@@ -43,6 +45,11 @@ class Explanation:
                 self.add_verdict(what, gate, verdict)
         self.triggers |= other.triggers
         self.remarks += [remark for remark in other.remarks if remark not in self.remarks]
+
+    def silence(self, trigger: Trigger, why: str) -> None:
+        self.triggers[trigger] = why
+        for verdict in self._all_verdicts():
+            verdict.findings = [each for each in verdict.findings if each.trigger is not trigger]
 
     def findings(self) -> list[Finding]:
         return [finding for verdict in self._all_verdicts() for finding in verdict.findings]

@@ -16,6 +16,7 @@ from fdd_hooks.model import GATES, Pit
 from fdd_hooks.pits import personal
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
+from fdd_hooks.reports.log import writer
 
 NEVER_FIRED = 'never fired'
 DEAD_GLOB = 'dead glob'
@@ -57,6 +58,20 @@ class Tally:
     @property
     def stopped(self) -> int:
         return sum(entry.count for entry in self.findings if entry.action != 'warn')
+
+    @property
+    def went_on(self) -> int:
+        return sum(entry.count for entry in self.findings if entry.outcome == writer.WENT_ON)
+
+    @property
+    def changed_course(self) -> int:
+        return sum(entry.count for entry in self.findings if entry.outcome == writer.CHANGED_COURSE)
+
+    @property
+    def share_changed(self) -> float | None:
+        """Of the questions that have an outcome."""
+        answered = self.went_on + self.changed_course
+        return self.changed_course / answered if answered else None
 
     @property
     def excuses(self) -> list[Excuse]:

@@ -20,6 +20,11 @@ def as_json(tally: Tally) -> dict[str, object]:
         'in_force': tally.is_live,
         'fired': tally.fired,
         'stopped': tally.stopped,
+        'confirm': {
+            'went_on': tally.went_on,
+            'changed_course': tally.changed_course,
+            'share_changed': tally.share_changed,
+        },
         'last_fired': tally.findings[-1].time if tally.findings else None,
         'acks': len(tally.acks),
         'ignores': len(tally.ignores),
@@ -41,7 +46,7 @@ def _excuse_as_json(excuse: Excuse) -> dict[str, object]:
 def render(stats: Stats) -> str:
     if not stats.tallies:
         return 'No pit is in force. Try `fdd suggest` or `fdd add`.'
-    sections = (_counts, _to_fix, _never_fired, _not_counted, _latest_excuses, _limits)
+    sections = (_counts, _outcomes, _to_fix, _never_fired, _not_counted, _latest_excuses, _limits)
     return '\n\n'.join(filter(None, (section(stats) for section in sections)))
 
 
@@ -55,6 +60,15 @@ def _row(tally: Tally) -> list[str]:
     counts = [*tally.fired.values(), tally.stopped, len(tally.acks), len(tally.ignores)]
     last = _day(tally.findings[-1].when) if tally.findings else '-'
     return [name, *(str(count or '-') for count in counts), last]
+
+
+def _outcomes(stats: Stats) -> str:
+    rows = []
+    for tally in stats.tallies:
+        if tally.share_changed is not None:
+            changed = f'changed course {tally.changed_course} ({tally.share_changed:.0%})'
+            rows.append([f'  {tally.id}', changed, f'went on {tally.went_on}'])
+    return f'Asked to confirm, the agent:\n{table.render(rows)}' if rows else ''
 
 
 def _to_fix(stats: Stats) -> str:

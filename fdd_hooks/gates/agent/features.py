@@ -15,10 +15,12 @@ NAMES = (
     'self_guard',
     'trust',
     'doubts',
+    'confirm',
     'instructions',
     'briefing',
     'order',
     'turn',
+    'asked',  # after `turn`, which judges an interrupted turn by the prompt that started it
     'implied_calls',
     'broken_pits',
     'scripts',

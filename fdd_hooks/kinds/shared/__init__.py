@@ -16,7 +16,13 @@ OPERANDS = {
     'outside': 'the repository itself or a path outside it',
     'everything': "everything in the repository's root",
 }
-_VERBS = {'block': 'blocks', 'ask': 'asks about', 'warn': 'warns about', 'allow': 'allows'}
+_VERBS = {
+    'block': 'blocks',
+    'ask': 'asks about',
+    'confirm': 'has the agent confirm',
+    'warn': 'warns about',
+    'allow': 'allows',
+}
 _MOST_LISTED = 4
 
 

@@ -11,7 +11,7 @@ from fdd_hooks.model import OPERATIONS
 from fdd_hooks.repo.change import Change, FileContent
 
 _STEP = re.compile(
-    r'(create|update|delete|read|on|run|commit|call-tool|pr-title|pr-labels|pr-body) +(\S.*)'
+    r'(create|update|delete|read|on|run|say|commit|call-tool|pr-title|pr-labels|pr-body) +(\S.*)'
 )
 _WORDS = re.compile(r'[^./\'"]+ [^./]+')  # no path, as in `delete from users`
 _TOOL_USE = re.compile(r'([^\s{]+)\s*(?:(\{.*)|(https?://\S+))?\s*', re.DOTALL)
@@ -108,9 +108,11 @@ def of_steps(example: str) -> ExampleCase | None:
             case.request[verb.removeprefix('pr-')] = rest
         elif verb == 'run':
             case.command = rest
-        else:
+        elif verb == 'commit':
             case.message = '\n'.join((rest, *lines[number + 1 :]))
             break
+    if all(verb == 'say' for verb, _ in case.steps):  # `say` is a program too, and a plain word
+        return None
     return case
 
 

@@ -1,4 +1,4 @@
-"""Order rules: a trigger that objects until the agent has run a command or read a file."""
+"""Order rules: a trigger that objects until the agent has run or read something, or was asked."""
 
 from __future__ import annotations
 
@@ -37,8 +37,16 @@ class Precondition(Kind):
     unless_read = fields.Globs(
         'allowed once the agent has read one of these', stricter=fields.with_fewer, agents_only=True
     )
+    unless_asked = fields.Texts(
+        "allowed when the person's prompt asks for one of these words or slash commands",
+        stricter=fields.with_fewer,
+        agents_only=True,
+        implies={'action': 'ask'},  # so a request that we miss costs one reply
+    )
     since = fields.Globs(
-        'what voids a run: `edit` (default), `session`, or these files', stricter=_voids_more
+        'what voids a run: `edit` (default), `session`, or these files; '
+        'with `session` a request lasts too',
+        stricter=_voids_more,
     )
 
     def expected_files(self) -> dict[str, list[str]]:
@@ -49,7 +57,13 @@ class Precondition(Kind):
 
 
 def is_ordered(trigger: Trigger) -> bool:
-    return trigger.has(Precondition.unless_ran) or trigger.has(Precondition.unless_read)
+    ways = (Precondition.unless_ran, Precondition.unless_read, Precondition.unless_asked)
+    return any(map(trigger.has, ways))
+
+
+def holds_for_session(trigger: Trigger) -> bool:
+    """By `since: session`."""
+    return not voiding_globs(trigger)
 
 
 def voiding_globs(trigger: Trigger) -> list[str]:
@@ -67,7 +81,12 @@ def unmet_precondition(
     rule: Precondition, call: Call, step: Step = None, bound: dict[str, str] | None = None
 ) -> str | None:
     """What the agent must do before this step: '' if the rule has no precondition, None if done."""
+    if rule.unless_asked and call.earlier.was_asked(rule.trigger):
+        return None
     ways, misses = [], []
+    if rule.unless_asked:
+        ways.append(f'have the user ask for {_requests(rule)}')
+        misses.append(_not_asked(rule))
     if wanted := rule.unless_read:
         miss = call.earlier.why_not_read(wanted, bound or {}, step)
         if miss is None:
@@ -89,6 +108,16 @@ def unmet_precondition(
     return ' '.join([*filter(None, misses), f'First {", or ".join(ways)}.'])
 
 
+def _requests(rule: Precondition) -> str:
+    return shared.one_of([f'`{word}`' for word in rule.unless_asked])
+
+
+def _not_asked(rule: Precondition) -> str:
+    if holds_for_session(rule.trigger):
+        return 'The user has not asked for this in the session.'
+    return "The user's latest prompt does not ask for this."
+
+
 def _when(rule: Precondition) -> str:
     voiding = voiding_globs(rule.trigger)
     if voiding == ['**']:
@@ -101,6 +130,9 @@ def _when(rule: Precondition) -> str:
 def describe(rule: Precondition) -> str:
     """The words that follow the rule's own."""
     ways = []
+    if rule.unless_asked:
+        when = ' in the session' if holds_for_session(rule.trigger) else ''
+        ways.append(f'the user asks for {_requests(rule)}{when}')
     if wanted := rule.unless_read:
         ways.append(f'{shared.listed(wanted, " or ")} has been read')
     if pattern := rule.unless_ran:
@@ -120,7 +152,15 @@ def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[
             yield 'unless_read', f'nothing gives the name in `{glob}` a value. Write `*`.'
     since = rule.since
     if since and not rule.unless_ran:
-        yield 'since', '`since` says what voids a run, so it goes with `unless_ran`. Add that.'
+        if not rule.unless_asked:
+            yield 'since', '`since` goes with `unless_ran` or `unless_asked`. Add one of those.'
+        elif not holds_for_session(rule.trigger):
+            yield 'since', 'no edit voids a request. Write `since: session`, or remove `since`.'
+    for word in rule.unless_asked:
+        if not any(map(str.isalnum, word)):
+            yield f'unless_asked {word}', f'no prompt can ask for `{word}`. Write a word.'
+    if rule.unless_asked and rule.trigger.is_allowance():
+        yield 'unless_asked', '`unless_asked` does nothing on an `allow`. Move it to the ban.'
     if rule.unless_read and rule.trigger.is_allowance():
         yield 'unless_read', '`unless_read` does nothing on an `allow`. Move it to the ban.'
     for word in since:
@@ -146,9 +186,22 @@ def _reads_as_keyword(word: str) -> bool:
 def doubts(rule: Precondition) -> Iterator[tuple[str, str]]:
     if is_ordered(rule.trigger) and 'agent' not in rule.trigger.gates:
         yield 'gates', 'an order rule binds agents only, so this does nothing. Remove `gates`.'
+    for word in rule.unless_asked:
+        if fix := _doubt_about_request(word):
+            yield f'unless_asked {word}', f'`unless_asked` takes `{word}` as one phrase. {fix}.'
     if _names_a_tool(asked_run(rule.trigger)):
         cause = '`unless_ran` sees only shell commands, so no call of this tool counts as a run'
         yield 'unless_ran', f'{cause}. Name a command.'
+
+
+def _doubt_about_request(word: str) -> str | None:
+    if ',' in word or '\uff0c' in word:
+        return 'Write a list, as in [commit, push]'
+    if not set(word).isdisjoint('|*^$\\'):
+        return 'It is no pattern, so list plain words'
+    if word.lower() in ('true', 'false'):
+        return 'List the words that ask for the act, as in [commit]'
+    return None
 
 
 def _names_a_tool(typed: str) -> bool:

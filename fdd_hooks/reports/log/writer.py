@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 MOST_AT_ONCE = 2000  # or one scan of a large repository would push out all that came before
 _LONGEST_TEXT = 500
 
+# The outcomes of a `confirm` finding.
+WENT_ON = 'went on'
+CHANGED_COURSE = 'changed course'
+
 
 def write(
     book: Rulebook, gate: str, findings: list[Finding], *, client: str = '', run: str = ''
@@ -27,7 +31,7 @@ def write(
     objections = [finding for finding in findings if finding.action != 'note']
     if not objections or not book.keeps_log:
         return
-    now = time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())
+    now = _now()
     lines = []
     for finding, left_out in _within_limit(objections):
         entry = {
@@ -41,9 +45,24 @@ def write(
             'tool': text.shorten(finding.tool or '', _LONGEST_TEXT),
             'unjudged': 'yes' if finding.error else '',
             'more': str(left_out or ''),
-            'key': run and _key(run, finding),
+            'key': finding.log_key or (run and _key(run, finding)),
         }
         lines.append(fast_json.dumps({name: value for name, value in entry.items() if value}))
+    _append(book, lines)
+
+
+def write_outcome(book: Rulebook, keys: list[str], outcome: str) -> None:
+    """Of the entries with these keys. No line is rewritten, so each gets a line of its own."""
+    if book.keeps_log:
+        entries = [{'time': _now(), 'key': key, 'outcome': outcome} for key in keys]
+        _append(book, list(map(fast_json.dumps, entries)))
+
+
+def _now() -> str:
+    return time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())
+
+
+def _append(book: Rulebook, lines: list[str]) -> None:
     try:
         store.append(book.checkout, '\n'.join([*lines, '']).encode())
     except OSError:

@@ -50,6 +50,13 @@ class RunHistory(Earlier):
         triggers = Screen(self.book).triggers_for('order', branch)
         return [trigger for trigger in triggers if kinds.applies_at('agent', trigger)]
 
+    def was_asked(self, trigger: Trigger) -> bool:
+        if not trigger.has(order.Precondition.unless_asked):
+            return False
+        from fdd_hooks.gates.agent.order import requests
+
+        return requests.was_asked(self.call.session, trigger)
+
     # Reads.
 
     def why_not_read(self, wanted: list[str], bound: dict[str, str], step: Step) -> str | None:

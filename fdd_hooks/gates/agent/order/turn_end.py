@@ -39,6 +39,8 @@ def may_be_answered(call: ToolCall, turn: Since, finding: Finding) -> bool:
     if not order.is_ordered(trigger):
         return False
     history = RunHistory(call, turn.book)
+    if history.was_asked(trigger):
+        return True
     if history.state.was_any_version_allowed(trigger.pit.id, f'{history.root}/{path}'):
         return True
     if _reads(history, trigger, path) or _has_nothing_to_read(history, trigger, path):
@@ -55,6 +57,8 @@ def _has_passed(history: RunHistory, required: str) -> bool:
 def _was_precondition_met(history: RunHistory, finding: Finding, in_turn: set[str]) -> bool:
     """`in_turn` are the paths that the turn changed."""
     trigger, path = finding.trigger, finding.path or ''
+    if history.was_asked(trigger):
+        return True
     if history.state.is_version_allowed(trigger.pit.id, f'{history.root}/{path}'):
         return True
     if any(_came_before(history, read, path) for read in _reads(history, trigger, path)):

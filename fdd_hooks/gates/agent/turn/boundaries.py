@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent.confirm import questions
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.snapshots import capture
@@ -129,7 +130,8 @@ def end(hook: HookContext) -> None:
     decision.messages[:] = dict.fromkeys(decision.messages)
     progress.pass_boundary(session)
     progress.note_check(session)
-    reply.report(hook, [*findings, *carried], is_sure=all(carried.values()))
+    standing = questions.still_to_raise(hook, [*findings, *carried])
+    reply.report(hook, standing, is_sure=all(carried.values()))
 
 
 def _watch_after_turn(hook: HookContext) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fdd_hooks import engine, kinds
+from fdd_hooks.gates.agent.confirm import questions
 from fdd_hooks.gates.agent.order import turn_end
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
@@ -218,7 +219,9 @@ def _own_messages(since: Since, tip: str, commits: list[Commit]) -> list[tuple[s
 def _stands(call: ToolCall, since: Since, finding: Finding) -> bool:
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
-        return True
+    if finding.action == 'confirm':
+        finding.root = since.root
+        return not questions.is_answered(call.session, finding, call.event)
     if finding.action == 'block' or kinds.of(finding.trigger).has_requirements:
         return True
     if not raised.was_raised(call.session, finding):

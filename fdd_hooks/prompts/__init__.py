@@ -1,0 +1,80 @@
+"""Read whether a prompt asks for an act, such as `commit`, `pull request` or `/ship`.
+
+1. `own_text` drops what is quoted or pasted.
+2. `clauses` cuts the rest into parts, and bars those in a negation, a question or a statement.
+3. `orders` looks at the word's neighbours in its part.
+
+All that they know of a language is in `words`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from fdd_hooks.prompts import clauses, forms, orders, own_text, phrases
+from fdd_hooks.prompts.clauses import Part
+
+ABSENT = 'it does not occur'
+QUOTED = 'it is quoted or pasted'
+
+_LOOKED_AT_FOR_A_REASON = 20_000  # characters
+# As typed, with Codex's `$` for a skill; or as Claude Code's transcript has it.
+_TYPED_COMMAND = re.compile(r'\s*[/$]([\w:.-]+)(?!\S)')
+_RECORDED_COMMAND = re.compile(
+    r'\s*(?:<command-message>[^<]*</command-message>\s*)?<command-name>/?([^<\s]+)</command-name>'
+)
+
+
+def asked_for(prompt: str, listed: Iterable[str]) -> list[str]:
+    return [word for word, reason in read(prompt, listed).items() if reason is None]
+
+
+def read(prompt: str, listed: Iterable[str]) -> dict[str, str | None]:
+    """For each word, None if the prompt asks for it, or else why it does not."""
+    wanted = list(listed)
+    command, text = _split_off_command(prompt.removeprefix('\ufeff'))
+    cutter = phrases.Cutter(form for word in wanted for form in forms.of(word).all)
+    # A command's name is read too, so `/create-pr` asks for a pull request.
+    name = re.sub(r'[-_]', ' ', command.rpartition(':')[2])
+    parts = list(clauses.parts(f'{name}\n{own_text.of(text)}', cutter))
+    whole = set(cutter.cut(prompt[:_LOOKED_AT_FOR_A_REASON]))
+    reasons: dict[str, str | None] = {}
+    for word in wanted:
+        reason = None if _is_command(word, command) else _why_not(word, parts)
+        if reason == ABSENT and not whole.isdisjoint(forms.of(word).all):
+            reason = QUOTED
+        reasons[word] = reason
+    return reasons
+
+
+def _split_off_command(prompt: str) -> tuple[str, str]:
+    """The name of the slash command that it starts with, if any, and the rest."""
+    if recorded := _RECORDED_COMMAND.match(prompt):
+        arguments = prompt.partition('<command-args>')[2].partition('</command-args>')[0]
+        return recorded[1].casefold(), arguments
+    if typed := _TYPED_COMMAND.match(prompt):
+        return typed[1].casefold(), prompt[typed.end() :]
+    return '', prompt
+
+
+def _is_command(word: str, command: str) -> bool:
+    """A plugin's command has the plugin's name before it."""
+    if not command or not word.startswith('/'):
+        return False
+    return word.casefold().removeprefix('/') in (command, command.rpartition(':')[2])
+
+
+def _why_not(word: str, parts: list[Part]) -> str | None:
+    spelt = forms.of(word)
+    every_form = spelt.all
+    reason: str | None = ABSENT
+    for part in parts:
+        for at, phrase in enumerate(part.phrases):
+            if phrase not in every_form:
+                continue
+            here = orders.why_not(part, at, spelt)
+            is_taken_back = here == clauses.NEGATED and orders.takes_back(part, at)
+            if here is None or is_taken_back or reason == ABSENT:
+                reason = here
+    return reason

@@ -1,0 +1,161 @@
+"""Cut a person's words into parts, each of which may be one order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from fdd_hooks.prompts import forms, phrases, words
+
+NEGATED = 'it is negated'
+QUESTION = 'it is part of a question'
+MENTION = 'it is only mentioned'
+PUT_OFF = 'it is put off'
+
+_SENTENCE_END = re.compile(r'(?<=[?\uff1f])|[\n!;\u3002\uff01\uff1b\u2026]|\.(?!\w)|\.{2,}')
+_CLAUSE_MARKS = frozenset((',', ':', '(', ')', '-', '\u2013', '\u2014'))
+_PART_MARKS = frozenset(('&', '+', '/', '->', '=>', '\u3001'))
+_PATH = 'of'  # stands for the slash of a path, and makes a name of what is on either side
+
+
+@dataclass
+class Part:
+    """As "push it" in "commit and push it"."""
+
+    joiner: str = ''  # what joins it to the part before, in the same clause
+    phrases: list[str] = field(default_factory=list)
+    bar: str | None = None  # why no order in it counts, from the rest of its sentence
+
+    def without_fillers(self) -> list[str]:
+        for at, phrase in enumerate(self.phrases):
+            if phrase not in forms.fillers():
+                return self.phrases[at:]
+        return []
+
+
+Clause = list[Part]
+
+
+def parts(text: str, cutter: phrases.Cutter) -> Iterator[Part]:
+    for sentence in _SENTENCE_END.split(text):
+        found = cutter.cut(sentence)
+        is_question = phrases.has_any(found[-2:], words.QUESTION_ENDS) or '?' in found[-1:]
+        clauses = _clauses(found)
+        _bar_lists(clauses)
+        if is_question:
+            _bar_questions(clauses)
+        for clause in clauses:
+            _bar_later_parts(clause)
+            if phrases.has_any(found, words.WAITS):
+                _bar(clause, PUT_OFF)
+            yield from clause
+
+
+def _clauses(sentence: list[str]) -> list[Clause]:
+    clauses = [[Part()]]
+    for phrase in sentence:
+        clause = clauses[-1]
+        if phrase == '?' or phrase in phrases.of(words.QUESTION_ENDS):
+            continue
+        if phrase in _CLAUSE_MARKS or phrase in phrases.of(words.CLAUSE_STARTS):
+            clauses.append([Part()])
+        elif phrase == '/' and _is_in_a_path(clause[-1]):
+            clause[-1].phrases.append(_PATH)
+        elif phrase in _PART_MARKS or phrase in phrases.of(words.PART_STARTS, words.ALTERNATIVES):
+            clause.append(Part(phrase))
+        elif phrase in phrases.of(words.POLITE) and _has_ended(clause):
+            clauses.append([Part(phrases=[phrase])])
+        else:
+            clause[-1].phrases.append(phrase)
+    return [clause for clause in clauses if any(part.phrases for part in clause)]
+
+
+def _is_in_a_path(part: Part) -> bool:
+    """A slash joins acts, as in "add/commit/push"."""
+    return not phrases.has_any(part.phrases[-1:], words.SAME_ACTS, words.FILLERS)
+
+
+def _has_ended(clause: Clause) -> bool:
+    """Before a polite word: "looks fine please push", but not "how can we push"."""
+    said = [phrase for part in clause for phrase in part.without_fillers()]
+    return bool(said) and not phrases.has_any(said[-1:], words.NEGATIONS, words.QUESTIONS)
+
+
+def _mood(part: Part) -> str | None:
+    """Why a part is no order."""
+    opening = part.without_fillers()[:1]
+    if phrases.has_any(opening, words.NEGATIONS):
+        return NEGATED
+    if phrases.has_any(opening, words.QUESTIONS):
+        return QUESTION
+    if phrases.has_any(opening, words.SUBJECTS, words.CONDITIONS):
+        return MENTION
+    if phrases.has_any(part.phrases, words.DESCRIPTIONS):
+        return MENTION
+    return None
+
+
+def _bar(clause: Clause, reason: str) -> None:
+    for part in clause:
+        part.bar = part.bar or reason
+
+
+def _bar_later_parts(clause: Clause) -> None:
+    """As in "I will commit and push"."""
+    for at, part in enumerate(clause):
+        if part.joiner in phrases.of(words.ALTERNATIVES):
+            _bar([part], _mood(clause[0]) or MENTION)
+        mood = _mood(part)
+        if mood is None:
+            continue
+        later = clause[at + 1 :]
+        if phrases.has_any(part.without_fillers()[:1], words.CONDITIONS) and not _has_subject(part):
+            continue  # "if it builds then push"
+        _bar(later, mood)
+
+
+def _has_subject(condition: Part) -> bool:
+    return phrases.has_any(condition.without_fillers()[1:2], words.PERSONS)
+
+
+def _bar_lists(clauses: list[Clause]) -> None:
+    """As in "do not commit, push or merge", where the commas end no clause."""
+    for at, clause in enumerate(clauses):
+        mood = _mood(clause[-1])
+        if mood is None or len(clause[-1].without_fillers()) < 2:
+            continue
+        items = []
+        for later in clauses[at + 1 :]:
+            items.append(later)
+            if len(later[0].phrases) > 1:
+                break
+            is_last = len(later) > 1
+            if is_last and (_has_alternative(later) or _ends_in_a_bare_verb(clause[-1])):
+                _bar([part for item in items for part in item], mood)
+                break
+
+
+def _has_alternative(clause: Clause) -> bool:
+    return phrases.has_any([part.joiner for part in clause], words.ALTERNATIVES)
+
+
+def _ends_in_a_bare_verb(part: Part) -> bool:
+    return phrases.has_any(part.phrases[-1:], words.SAME_ACTS)
+
+
+def _bar_questions(clauses: list[Clause]) -> None:
+    """The question mark is for the last clause, and for all since a word such as "why"."""
+    is_polite = is_open = False
+    for clause in clauses:
+        opening = [phrase for part in clause for phrase in part.without_fillers()][:1]
+        if any(phrases.has_any(part.phrases, words.POLITE) for part in clause):
+            is_polite = True
+        elif phrases.has_any(opening, words.QUESTIONS):
+            is_polite, is_open = False, True
+        elif phrases.has_any(opening, words.CONDITIONS):
+            is_open = True
+        is_asked = is_open or clause is clauses[-1]
+        ends_politely = phrases.of(words.POLITE).issuperset(clauses[-1][0].phrases)
+        if is_asked and not is_polite and not ends_politely:
+            _bar(clause, QUESTION)

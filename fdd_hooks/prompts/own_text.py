@@ -1,0 +1,132 @@
+"""Take out of a prompt what the person only quotes or pastes."""
+
+from __future__ import annotations
+
+import re
+
+from fdd_hooks.prompts import phrases, words
+
+QUOTATION = ' _quotation_ '  # stands where one was, so that its neighbours stay apart
+
+_READ_AT_EACH_END = 6000  # characters; nobody types more
+_LONGEST_TYPED = 2500  # of a longer text, only the first and the last paragraph are read
+_LONGEST_AFTERWORD = 300
+
+_BLOCK_IN_TAGS = re.compile(r'<([a-z][\w-]{0,40})(?:\s[^<>]{0,300})?>.*?</\1>', re.DOTALL)
+_CODE = re.compile(r'`([^`\n]+)`')
+_QUOTED = re.compile(
+    r'"[^"]{0,2000}"|\u201c[^\u201c\u201d]*\u201d|\u300c[^\u300c\u300d]*\u300d'
+    r"|(?<!\w)['\u2018][^'\u2018\u2019\n]+['\u2019](?!\w)"
+    r'|https?://[!-~]+'
+)
+_LIST_MARK = re.compile(r'\s*(?:[-*\u2022]\s+(?:\[.\]\s+)?|\w{1,2}\)\s*|\d{1,2}[.\u3001]\s*(?!\d))')
+_HEADING = re.compile(r'#{1,6} ')
+_PRINTED_LINE = re.compile(
+    r'\s*(?:[>|$#{}+!\u2500-\u27bf\u23bf\u23fa]|//|--|==|@@|\[(?!Image|Pasted))'  # by how it starts
+    r'|\s*(?:error|fatal|hint|remote|warning|info|debug|usage|todo)\b\S*:'
+    r'|.*?\d\d:\d\d:\d\d',
+    re.IGNORECASE,
+)
+_SHELL_PROMPT = re.compile(r'\s*[$%\u276f\u279c] ')
+_COLON = re.compile(r':(?!\S)|\uff1a')
+
+
+def of(prompt: str) -> str:
+    text = _ends(_without_fences(prompt)).replace('\r\n', '\n').replace('\r', '\n')
+    text = _BLOCK_IN_TAGS.sub('\n\n', text)
+    text = _CODE.sub(_code, text)
+    text = _QUOTED.sub(QUOTATION, text)
+    paragraphs = re.split(r'\n\s*\n', text.strip())
+    return '\n'.join(_typed_lines(_typed_paragraphs(paragraphs)))
+
+
+def _without_fences(text: str) -> str:
+    """One that is never closed runs to the end."""
+    for fence in ('```', '~~~'):
+        outside = text.split(fence)[::2]
+        text = f'\n{QUOTATION.strip()}\n\n'.join(outside)
+    return text
+
+
+def _ends(text: str) -> str:
+    """The middle of a huge prompt is pasted. No sentence is read in part."""
+    if len(text) <= 2 * _READ_AT_EACH_END:
+        return text
+    start = text[:_READ_AT_EACH_END]
+    end = text[-_READ_AT_EACH_END:]
+    cuts = list(re.finditer(r'\n|[.!?] |\u3002', end))
+    if cuts:
+        end = end[cuts[0].end() :]
+    return f'{start}{QUOTATION}\n\n{QUOTATION}\n\n{end}'
+
+
+def _code(match: re.Match[str]) -> str:
+    before = phrases.Cutter().cut(match.string[max(match.start() - 12, 0) : match.start()])
+    if phrases.has_any(before[-1:], words.RUNNERS):
+        return f' {match[1]} '
+    return QUOTATION
+
+
+def _typed_paragraphs(paragraphs: list[str]) -> list[str]:
+    """A document may have the person's own words before it, and a few after it."""
+    starts = [at for at, paragraph in enumerate(paragraphs) if _has_heading(paragraph)]
+    if sum(map(len, paragraphs)) > _LONGEST_TYPED:
+        starts.append(1)
+    if not starts or min(starts) >= len(paragraphs):
+        return paragraphs
+    start = min(starts)
+    typed = paragraphs[:start]
+    lines = paragraphs[start].split('\n')
+    if _has_heading(paragraphs[start]):
+        heading = next(at for at, line in enumerate(lines) if _HEADING.match(line))
+        typed.append('\n'.join(lines[:heading]))
+    afterword = paragraphs[-1].rpartition('\n')[2]
+    follows_heading = _has_heading('\n'.join(paragraphs[-2:]).rstrip().split('\n')[-2:][0])
+    if len(afterword) <= _LONGEST_AFTERWORD and not (
+        _LIST_MARK.match(afterword) or follows_heading
+    ):
+        typed += [QUOTATION, afterword]
+    return typed
+
+
+def _has_heading(paragraph: str) -> bool:
+    return any(map(_HEADING.match, paragraph.split('\n')))
+
+
+def _typed_lines(paragraphs: list[str]) -> list[str]:
+    """What a line introduces as pasted runs to the end of a paragraph."""
+    typed = []
+    is_announced = False
+    for paragraph in paragraphs:
+        if is_announced:
+            is_announced = False
+            continue
+        lines = paragraph.split('\n')
+        for number, line in enumerate(lines, 1):
+            if _SHELL_PROMPT.match(line):  # its output follows
+                break
+            if _is_printed(line):
+                continue
+            if mark := _LIST_MARK.match(line):
+                line = line[mark.end() :]
+            introduction, *pasted = _COLON.split(line, maxsplit=1)
+            if not pasted or not _introduces_pasted_text(introduction):
+                typed.append(line)
+                continue
+            typed.append(introduction)
+            if rest := ''.join(pasted).strip():
+                typed.append(rest.partition(QUOTATION.strip())[2])  # its end is marked, if quoted
+                continue
+            is_announced = number == len(lines)
+            break
+    return typed
+
+
+def _is_printed(line: str) -> bool:
+    indent = ' ' * 6 if _LIST_MARK.match(line) else '  '
+    is_indented = line.expandtabs(4).startswith(indent)
+    return is_indented or bool(_PRINTED_LINE.match(line))
+
+
+def _introduces_pasted_text(introduction: str) -> bool:
+    return phrases.has_any(phrases.Cutter().cut(introduction[-80:]), words.PASTED_THINGS)

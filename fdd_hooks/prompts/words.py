@@ -1,0 +1,216 @@
+"""The words that a prompt is read by. Another language is one more row in each table.
+
+A row is a text of phrases, in lower case, with commas between them.
+"""
+
+# Where a sentence is cut. A clause stands alone. A part shares the negation or the question of the
+# one before it, as in "don't commit and push".
+
+CLAUSE_STARTS = (
+    'but, so, however, otherwise, instead, afterwards, after that, if so',
+    '但, 但是, 不过, 所以, 那就, 就, 的话',
+)
+PART_STARTS = (
+    'and, then, plus, n, adn, nad, amd, ans, thne, followed by, as well as',
+    '然后, 并, 并且, 再, 后, 之后, 以后, 完, 完了, 完成后, 接着, 和, 以及, 同时, 且',
+)
+ALTERNATIVES = (
+    'or, nor, vs, versus',
+    '或, 或者, 还是',
+)
+QUESTION_ENDS = ('吗, 呢, 么',)
+
+# What may come before a request.
+
+# These make a request even of a question, and start a clause wherever they stand.
+POLITE = (
+    'please, pls, plz, kindly, can you, could you, would you, will you, can u, could u',
+    "can we, could we, shall we, let's, lets, let us, why don't you, why don't we, why not",
+    "go ahead, feel free to, don't forget to, dont forget to, do not forget to, how about",
+    'would you mind, do you mind',
+    '请, 请你, 帮我, 帮忙, 你帮我, 给我, 替我, 麻烦, 麻烦你, 能不能, 能否, 可不可以, 能帮我',
+    '别忘了, 别忘记, 不要忘了, 不要忘记, 记得',
+)
+FILLERS = (
+    'ok, okay, k, kk, yes, yeah, yep, yup, ya, y, sure, right, alright, well, oh, ah, hey, hi, go',
+    'good, great, cool, nice, perfect, awesome, excellent, fine, done, thanks, thank you, thx, ty',
+    'lgtm, looks good, sounds good, all good, no just, never mind, anyway, actually, maybe',
+    'now, just, also, first, next, finally, lastly, again, simply, only, quickly, still, always',
+    'git, gh, force, squash, re, add, stage, amend, directly, immediately, safely, atomically',
+    'you can, u can, you may, you should, you must, you could, you need to, you have to, need to',
+    'we can, we should, we need to, we must, we want to, i think, i guess, remember to, try to',
+    "i want you to, i need you to, i'd like you to, i would like you to, i want to, i'd like to",
+    'i would like to, i allow you to, you are allowed to, you are free to, i told you to',
+    "make sure to, make sure you, be sure to, ensure you, time to, it's time to, proceed to",
+    "ready to, good to, ok to, okay to, it's ok to, it's fine to, we're ready to, we're good to",
+    "you're good to, you forgot to, help me, do, when done, once done, when you're done, for now",
+    'when you are done, once you are done, when ready, when finished, if not, if yes, go on',
+    '好, 好的, 好了, 行, 嗯, 对, 是的, 可以, 你可以, 很好, 不错, 没问题, 没有问题, 谢谢, 那, 那么',
+    '先, 现在, 直接, 也, 都, 最后, 顺便, 一起, 一并, 全部, 分别, 单独, 分开, 分批, 重新, 继续',
+    '马上, 立即, 立刻, 赶紧, 强制, 开始, 只, 只需要, 需要, 要, 去, 来, 你来, 你先, 你直接, 我们',
+    '我要, 我想, 可以了, 本地, 自动',
+)
+# These take the word as their object: "open a pull request".
+MAKERS = (
+    'make, create, open, open up, do, cut, raise, submit, file, run, start, launch, trigger, add',
+    'prepare, write, generate, send, put up, ship, publish, perform, kick off, finish, complete',
+    'apply, execute, draft, tag, redo, retry, rerun, try, continue, i want, i need, time for',
+    'proceed with, continue with, finish with, finish by, with, would you mind, do you mind',
+    'how about',
+    '做, 创建, 新建, 建, 开, 提, 发, 发起, 执行, 运行, 跑, 进行, 生成, 写, 打, 来个, 弄, 提交',
+)
+# As MAKERS, anywhere in an order: "put that in a separate commit".
+MAKERS_ANYWHERE = (
+    'in a separate, in separate, into separate, as a separate, as separate, in its own',
+    'in a new, as a new, into a single, into one, into two, into logical, in individual',
+    '分成, 拆成, 作为一个',
+)
+# These take its past form: "get this merged".
+FINISHERS = ('get, make sure, ensure, i want, i need',)
+# The object comes between these and the word.
+OBJECT_FIRST = ('把, 将',)
+ARTICLES = ('a, an, another',)
+
+# What keeps the word after it from being a request.
+
+NEGATIONS = (
+    "no, not, don't, dont, do not, never, without, stop, avoid, skip, nothing, neither, hold off",
+    "can't, cant, cannot, won't, wont, shouldn't, didn't, doesn't, haven't, isn't, mustn't",
+    "no need to, don't just, rather than, instead of, refrain from",
+    '不, 不要, 别, 先不, 先别, 不用, 不必, 无需, 不需要, 不许, 不准, 不能, 不可以, 禁止, 勿, 暂不',
+    '没, 没有, 未, 无法',
+)
+QUESTIONS = (
+    "why, what, what's, whats, how, where, which, who, whether, did, does, is, are, was, were, has",
+    'do i, do we, do you, have you, have we, should, shall, can, could, would, will, explain',
+    'tell me, when did, when do, when does, when should',
+    '为什么, 为啥, 为何, 怎么, 怎样, 如何, 什么, 是否, 有没有, 是不是, 要不要, 需不需要, 该不该',
+    '哪, 谁, 解释, 请问',
+)
+CONDITIONS = (
+    'if, when, whenever, once, after, before, until, unless, while, because, since',
+    '如果, 假如, 要是, 当, 因为, 每次',
+)
+# With these a condition may end, and an order follow.
+SUCCESS = ('pass, passes, passed, green, works, builds, succeeds, clean, finished, ready, happy',)
+PERSONS = (
+    "i, i'll, i'm, i've, i'd, we, we'll, we've, we're, you, you've, he, she, they, let me",
+    'user, users, people, someone',
+    '我, 他, 她, 他们, 用户, 让我, 已经, 已, 刚, 刚刚',
+)
+# These start a statement, which gives no order.
+SUBJECTS = (
+    *PERSONS,
+    "it, it's, the, this, that, there, my, our, your, each, every",
+    '它, 你, 刚才',
+)
+# The rest of the clause says what something else does: "a script to build and deploy".
+DESCRIPTIONS = (
+    'how to, able to, way to, used to, tried to, trying to, supposed to, between, allowed to',
+    'script to, script that, command to, command that, button to, function to, function that',
+    'workflow to, workflow that, job to, job that, hook to, hook that, tool to, tool that, it can',
+    'it should, it will, it would, that will, that can, which will, ask me, ask before',
+    '用来, 用于, 会, 点击',
+)
+# These put the act off, wherever in its sentence they stand.
+WAITS = (
+    'when i, once i, after i, until i, unless i, if i say, if i ask, if i tell, wait for my',
+    'wait for me, only when, only after, my approval, my permission',
+    '等我, 我确认, 我同意, 我说',
+)
+# These point at one that exists: "the last commit".
+POINTERS = (
+    'this, that, these, those, last, latest, previous, prior, earlier, same, each, every, any, my',
+    'your, our, their, his, her, its, old, existing, recent, current, other, sure',
+    '的, 次, 上次, 上一次, 最后一次, 第一次, 前一次, 上个, 上一个',
+    '那个, 那次, 这次, 最近, 最新, 之前',
+)
+PREPOSITIONS = (
+    'to, for, of, in, into, on, onto, at, by, from, with, about, against, as, per, via, using',
+    '到, 至, 给, 关于, 在',
+)
+RELATIVES = ('what, whatever, all, everything, anything, which', '所有, 全部')
+DEFINITE = ('the',)
+
+# What may follow the word.
+
+# These show that it is an order, whatever stands before: "tests pass commit it".
+OBJECTS = (
+    'it, this, these, them, everything, the changes, your changes, all changes, please',
+    '一下, 下, 吧, 到, 上去, 掉',
+)
+# These may follow it as an object, as PREPOSITIONS may. Anything else is a noun that it describes.
+AFTER_AN_OBJECT = (
+    'please, now, again, too, first, here, that, which, called, named, titled, when, if, once',
+    'this, it, them, these, everything, the, based, containing, including, targeting, after',
+    'before, each, only, locally, thanks',
+    '一下, 吧, 了, 出来',
+)
+# With these it is a name: "commit message".
+NAMED_THINGS = (
+    'message, messages, msg, hash, hashes, sha, id, ids, history, log, logs, hook, hooks, author',
+    'date, time, title, description, body, comment, comments, review, reviews, feedback, template',
+    'notes, note, conflict, conflicts, issue, issues, error, errors, failure, failures, status',
+    'script, scripts, button, command, flow, process, pipeline, workflow, job, step, strategy',
+    'logic, notification, notifications, count, list, number, access, permission, permissions',
+    'request, requests, key, keys, format, style, convention, conventions, signing, of, back',
+    '信息, 消息, 记录, 历史, 日志, 说明, 规范, 格式, 按钮, 表单, 脚本, 流程, 冲突, 通知, 功能',
+    '接口, 时间, 描述, 标题, 评论, 的, 时, 前, 之前, 过, 里, 中, 人, 者, 撤销, 回滚, 删除, 删掉',
+    '请求, 了吗, 了没, 了么, 了什么, 了哪, 了几, 了一, 不了, 不上',
+)
+# With one of these soon after, it is what the sentence is about: "commit 2 is wrong".
+STATEMENT_VERBS = (
+    "is, was, are, were, has, have, had, does, did, should, will, would, might, can, isn't, wasn't",
+    "doesn't, didn't, won't, can't, hasn't, failed, fails, failing, broke, broken, breaks, looks",
+    'seems, works, worked, went, happens, happened, takes, took, keeps, rejected, succeeded, got',
+    'introduced, contains, needs, hangs, shows, says, means, not, gives, throws',
+    '是, 有, 会, 失败, 报错, 成功, 出错, 被, 有问题, 什么, 怎么, 后发现, 后报错, 后会, 后没',
+    '后出现, 之后发现, 之后报错, 之后会',
+)
+# With one of these in the rest of its part, it is not for the agent to do now.
+PUT_OFF = (
+    'later, tomorrow, myself, ourselves, nothing, yet',
+    '我来, 我自己, 先不, 先别, 不用, 不急, 明天, 稍后',
+)
+# A negation with no more than these takes back an earlier request.
+WITHOUT_OBJECT = (
+    'yet, it, anything, now, for now, after all, just yet',
+    '了',
+)
+
+# Text that the person did not write.
+
+# A line with one of these, which ends in a colon, introduces pasted text.
+PASTED_THINGS = (
+    'log, logs, output, error, errors, trace, plan, comment, comments, review, feedback, message',
+    'says, said, wrote, reads, prints, printed, shows, got, getting, readme, docs, example, issue',
+    'scenario, reproduce, prompt, transcript, text, summary, suggested, options, ticket, email',
+    'pasted, translate, summarize, summarise, guide, instructions',
+    '日志, 输出, 报错, 错误, 计划, 评论, 提示, 说, 写着, 文档, 例如, 示例, 翻译, 内容',
+)
+# Code after one of these is a command to run, and no quotation.
+RUNNERS = ('run, do, execute, please', '运行, 执行, 跑')
+
+# The forms of a word.
+
+SAME_ACTS = (
+    'commit, 提交',
+    'push, 推送, 推上去, 推到, 推一下',
+    'pull request, pr, merge request, mr, 拉取请求, 合并请求',
+    'merge, 合并, 合入',
+    'rebase, 变基',
+    'deploy, deployment, 部署, 上线',
+    'release, 发布, 发版',
+    'migrate, migration, 迁移',
+    'revert, 回滚',
+    'delete, 删除, 删掉',
+    'install, 安装',
+)
+PREFIXES = ('re, re-, force-, squash-, git-',)
+
+# These hold another table's word by chance, and mean nothing here.
+OTHER_WORDS = (
+    '后端, 后台, 前端, 完成, 完善, 完整, 完全, 特别, 区别, 别的, 类别, 级别, 识别, 不同, 并发',
+    '一次, 一个, 会话, 当前, 申请, 开发, 发现, 其中, 中文, 过程',
+    '通过, 下面, 下载, 所有, 只有, 我的, 代码',
+)
