@@ -86,6 +86,7 @@ _USER_FILES = {
         ('opencode/opencode.json', 'opencode/opencode.jsonc', 'opencode/plugins/fdd-hooks-user.js'),
     ),
 }
+WITHOUT_GIT_HOOKS = ('gemini',)  # it switches them off for its commands
 # The names, of a program or of its package, that start a client.
 PROGRAMS = {
     'claude': 'claude',
@@ -96,6 +97,7 @@ PROGRAMS = {
     'copilot': 'copilot',
     'opencode': 'opencode',
     'opencode-ai': 'opencode',
+    'opencode2': 'opencode',
 }
 # How the paths end of all the files that `config/switch_table.py` lists.
 SWITCH_FILES = (

@@ -145,3 +145,23 @@ class Differ:
 
     def _empty_tree(self) -> str:
         return git.run(self.root, 'hash-object', '-t', 'tree', '--stdin').decode().strip()
+
+
+class BeingStaged(Differ):
+    """Ends at the index, as it will be once these files are added to it."""
+
+    def __init__(self, root: str, from_disk: set[str]) -> None:
+        super().__init__(root, INDEX)
+        self._from_disk = from_disk
+        self._disk = Differ(root, EVERYTHING, self.objects)
+
+    def _change(self, path: str, entries: list[DiffEntry], filters: _Filters) -> Change:
+        if path in self._from_disk:
+            return self._disk._change(path, entries, filters)
+        return super()._change(path, entries, filters)
+
+    def _compare(self, start: str, *pathspecs: str) -> dict[str, DiffEntry]:
+        staged = super()._compare(start, *pathspecs)
+        on_disk = self._disk._compare(start, *pathspecs)
+        entries = {path: entry for path, entry in staged.items() if path not in self._from_disk}
+        return entries | {path: on_disk[path] for path in self._from_disk if path in on_disk}

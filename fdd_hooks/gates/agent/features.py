@@ -12,6 +12,7 @@ with FDD_JUDGE_ALL=1 it gets them all.
 # In the order in which their handlers run.
 NAMES = (
     'judge',
+    'pushes',
     'self_guard',
     'trust',
     'doubts',

@@ -1,0 +1,86 @@
+"""Judge what one push sends, with the code of the CI gate."""
+
+from __future__ import annotations
+
+from fdd_hooks import kinds
+from fdd_hooks.gates.agent import judge
+from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.gates.agent.predict import git_calls
+from fdd_hooks.gates.agent.pushes import plan
+from fdd_hooks.gates.git import review
+from fdd_hooks.gates.git.review import ReviewScope
+from fdd_hooks.model import Finding
+from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.repo import diff
+from fdd_hooks.repo.outgoing import Outgoing
+from fdd_hooks.repo.span import Span
+from fdd_hooks.shell.model import Command
+from fdd_hooks.shell.options import Options
+from fdd_hooks.support import text
+from fdd_hooks.support.errors import FddError
+
+_WHY = (
+    'fdd: no git hook has checked the commits of this push, so they were judged as CI would. '
+    'Correct them, then push again.'
+)
+_SPLIT = (
+    'fdd: no git hook checks commits here, so they are judged before a push. What this one sends '
+    'depends on `{}`, which has yet to run. Run the line without the push, then push in a call of '
+    'its own.'
+)
+_FAULT = 'fdd could not judge the commits of this push: {}'
+
+
+def check(hook: HookContext, book: Rulebook, command: Command) -> None:
+    call = git_calls.parse(command)
+    if call is None or call.verb != 'push':
+        return
+    if command.cwd and hook.resolver.nearest(command.cwd) is not book.checkout:
+        return  # the push of a repository that has no pits
+    try:
+        found = _findings(hook, book, command, Options(call.args, plan.PUSH_OPTIONS))
+    except plan.CannotTell as cause:
+        hook.decision.object('deny', text.inert(_SPLIT.format(cause)))
+        return
+    except FddError as error:
+        hook.decision.object('ask', text.inert(_FAULT.format(error)))
+        return
+    for finding in found:
+        finding.root = book.checkout.root
+    judge.report(hook, found)
+    if any(finding.action == 'block' for finding in found):
+        hook.decision.reasons.append(_WHY)
+
+
+def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options) -> list[Finding]:
+    checkout = book.checkout
+    sources = plan.sources(checkout, push, options)
+    if not sources or not _judges_commits(book):
+        return []
+    assert hook.call.reading
+    planned = plan.planned_commits(checkout, hook.call.reading, push)
+    remote = options.value('repo') or next(iter(options.operands), None)
+    found = []
+    for source in dict.fromkeys(sources):
+        on_top = planned if source.branch == push.branch else None
+        span = Outgoing(checkout, source, remote, on_top)
+        if span.is_first_push():
+            whole = Span(checkout, diff.TRACKED, None)
+            return _verdict(
+                book, ReviewScope('ci', whole, review.all_files(checkout), is_whole=True)
+            )
+        if not span.is_empty():
+            found += _verdict(book, ReviewScope('ci', span, None))
+    return found
+
+
+def _judges_commits(book: Rulebook) -> bool:
+    triggers = (trigger for pit in book.live_pits for trigger in pit.triggers)
+    return any(kinds.applies_at('ci', each) and not kinds.of(each).is_note for each in triggers)
+
+
+def _verdict(book: Rulebook, scope: ReviewScope) -> list[Finding]:
+    scope.kinds = [name for name in kinds.NAMES if not kinds.may_need(name, 'requests')]
+    triggers = review.triggers_in_force(book, scope, review.removed_by(book, scope.span))
+    found = review.verdict(triggers, scope).findings
+    return [finding for finding in found if finding.action != 'note' and not finding.run]
