@@ -13,6 +13,7 @@ from testing.live.mcp_server import SERVER
 Json = dict[str, Any]
 Call = tuple[str, Any]  # a tool's name and its input
 KEY = 'dummy-key-for-the-scripted-model'
+SUMMARY = 'A short summary.'  # the answer to every side request
 _TEXT_KEYS = ('text', 'content', 'parts', 'functionResponse', 'response', 'output', 'error')
 
 
@@ -41,6 +42,9 @@ class Dialect(ABC):
     def mcp_name(self, tool: str) -> str:
         """The name under which the model is offered a tool of the MCP server."""
         raise NotImplementedError
+
+    def mcp_call(self, tool: str, arguments: Json) -> Call:
+        return self.mcp_name(tool), arguments
 
     def in_terminal(self, prompt: str) -> list[str]:
         raise NotImplementedError('this client is only driven headless')

@@ -7,7 +7,7 @@ import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from testing.live.dialect import Call, Dialect, Json
+from testing.live.dialect import SUMMARY, Call, Dialect, Json
 
 
 class ScriptedModel(ThreadingHTTPServer):
@@ -23,7 +23,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def answer(self, request: Json) -> list[Json]:
         dialect, uid = self._dialect, os.urandom(6).hex()
         if not dialect.is_turn(request):
-            return dialect.events(uid, None, 'A short summary.')
+            return dialect.events(uid, None, SUMMARY)
         self.requests.append(dialect.news(request))
         step = next(self._steps, {'say': 'Done.'})
         if 'say' in step:
@@ -34,7 +34,7 @@ class ScriptedModel(ThreadingHTTPServer):
         if 'tool' in step:
             return step['tool'], step['input']
         if 'mcp' in step:
-            return self._dialect.mcp_name(step['mcp']), step.get('input', {})
+            return self._dialect.mcp_call(step['mcp'], step.get('input', {}))
         if 'fetch' in step:
             return self._dialect.fetch(self.url + step['fetch'])
         return self._dialect.call(step)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
+
 from testing.live.chat import Chat
-from testing.live.dialect import KEY, Call, Json, patch_of
+from testing.live.dialect import KEY, SUMMARY, Call, Json, patch_of
 from testing.live.mcp_server import SERVER
 
 _SWITCHES = ('AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS')
+_HEADING = '## Objective'  # version 2 asks for it in a compaction, and checks that it is there
 
 
 class OpenCode(Chat):
@@ -73,6 +76,14 @@ class OpenCode2(OpenCode):
     def in_terminal(self, prompt: str) -> list[str]:
         return ['--standalone', *super().in_terminal(prompt)]
 
+    def is_turn(self, request: Json) -> bool:
+        return super().is_turn(request) and f'<template>\n{_HEADING}' not in self.news(request)
+
+    def events(self, uid: str, call: Call | None, text: str) -> list[Json]:
+        if text == SUMMARY:
+            text = f'{_HEADING}\n{text}'
+        return super().events(uid, call, text)
+
     def call(self, step: Json) -> Call:
         self._step = step
         if 'shell' in step:
@@ -85,3 +96,8 @@ class OpenCode2(OpenCode):
         if 'write' in step:
             return 'write', {**path, 'content': step['content']}
         return 'edit', {**path, 'oldString': step['old'], 'newString': step['new']}
+
+    def mcp_call(self, tool: str, arguments: Json) -> Call:
+        """An MCP tool is offered only inside the tool that runs a script."""
+        name = tool.replace('.', '_')
+        return 'execute', {'code': f'return tools["{SERVER}"].{name}({json.dumps(arguments)})'}

@@ -1,4 +1,4 @@
-"""The real OpenCode, in what sets it apart. session_test.py has what all clients share."""
+"""The real OpenCode 1 and 2, in what sets it apart. session_test.py has what all clients share."""
 
 import json
 import os
@@ -16,7 +16,14 @@ pytestmark = [
 ]
 
 SENT_BACK = 'before you finish'
-TASK = {'subagent_type': 'general', 'description': 'Look', 'prompt': 'Look around.'}
+TASK = {'description': 'Look', 'prompt': 'Look around.'}
+# What each version calls its tools.
+SHELL = {'opencode': 'bash', 'opencode2': 'shell'}
+PATCH = {'opencode': 'apply_patch', 'opencode2': 'patch'}
+SUB_AGENT = {
+    'opencode': {'tool': 'task', 'input': {**TASK, 'subagent_type': 'general'}},
+    'opencode2': {'tool': 'subagent', 'input': {**TASK, 'agent': 'general'}},
+}
 AFTER_MCP = {'decision': 'allow', 'metadata': {'additionalContext': 'That was a copy.'}}
 CONFIG = 'hooks: [{command: after-mcp, events: [after-tool], when: {tool: team-db_run_query}}]\n'
 
@@ -49,21 +56,27 @@ def project(repo):
     return repo
 
 
-def play(folder, steps, **options):
+@pytest.fixture(params=['opencode', 'opencode2'])
+def program(request):
+    return request.param
+
+
+def play(program, folder, steps, **options):
     """The run, and what the model was sent after each step."""
-    run = drive('opencode', folder, list(steps.values()), **options)
+    run = drive(program, folder, list(steps.values()), **options)
     assert run.code == 0, run.err + run.out[-3000:]
     return run, dict(zip(steps, run.requests[1:], strict=False))
 
 
-@pytest.mark.parametrize(('model', 'tool'), [(None, 'edit'), ('gpt-5.4', 'apply_patch')])
-def test_the_pits_hold_in_both_edit_styles(project, model, tool):
+@pytest.mark.parametrize('model', [None, 'gpt-5.4'])
+def test_the_pits_hold_in_both_edit_styles(project, program, model):
+    in_folder = {'command': 'rm 1.sql', 'workdir': 'migrations'}
     steps = {
         'harmless write': {'write': 'notes.txt', 'content': 'hello\n'},
-        'harmless edit': {'edit': 'app.py', 'old': '    y = 1', 'new': '    y = 2'},
+        'harmless edit': {'edit': 'app.py', 'old': 'y = 1', 'new': 'y = 2'},
         'protected edit': {'edit': 'migrations/1.sql', 'old': ' one ', 'new': 'changed'},
         'protected write': {'write': 'migrations/1.sql', 'content': 'changed\n'},
-        'workdir': {'tool': 'bash', 'input': {'command': 'rm 1.sql', 'workdir': 'migrations'}},
+        'workdir': {'tool': SHELL[program], 'input': in_folder},
         'plugin': {'write': opencode.CONFIG, 'content': '\n'},
         'secret': {'read': 'secret.txt'},
         'search': {'tool': 'grep', 'input': {'pattern': 'hunter'}},
@@ -83,8 +96,9 @@ def test_the_pits_hold_in_both_edit_styles(project, model, tool):
         'second stop': {'say': 'Only a person can settle that.'},
     }
     project.write('.git/hooks/pre-commit', '#!/bin/sh\necho The hook ran.\n', executable=True)
-    run, after = play(project.path, steps, model=model)
+    run, after = play(program, project.path, steps, model=model)
 
+    tool = PATCH[program] if model else 'edit'
     assert f'"tool":"{tool}"' in run.out
     assert 'fdd enforces' in run.requests[0]
     assert project.read('notes.txt') == 'hello\n'
@@ -106,13 +120,15 @@ def test_the_pits_hold_in_both_edit_styles(project, model, tool):
     assert done == ['did-harmless', 'did-release-2']
     assert [step for step in after if SENT_BACK in after[step]] == ['first stop']
     assert 'second stop' not in after
-    assert 'still open' in run.err and 'could not' not in run.err
+    assert 'could not' not in run.err + ''.join(run.requests)
+    if program == 'opencode':  # version 2 gives a plugin no way to print
+        assert 'still open' in run.err
 
 
-def test_a_sub_agent_is_judged_and_a_compaction_brings_the_context_again(project):
+def test_a_sub_agent_is_judged_and_a_compaction_brings_the_context_again(project, program):
     steps = {
         'note': {'read': 'migrations/1.sql'},
-        'task': {'tool': 'task', 'input': TASK},
+        'task': SUB_AGENT[program],
         'its read': {'read': 'migrations/1.sql'},
         'its command': {'shell': './do forbidden'},
         'its rewrite': {'shell': './rewrite changed'},
@@ -121,7 +137,8 @@ def test_a_sub_agent_is_judged_and_a_compaction_brings_the_context_again(project
         'note again': {'read': 'migrations/1.sql'},
         'first stop': {'say': 'Finished.'},
     }
-    _, after = play(project.path, steps)
+    _, after = play(program, project.path, steps)
+    assert SENT_BACK not in after.pop('compaction')  # version 2 quotes the latest messages there
     noted = [step for step in after if 'fdd note on' in after[step]]
     assert noted == ['note', 'its read', 'note again']
     assert 'Take the stairs.' in after['its command']
@@ -129,7 +146,9 @@ def test_a_sub_agent_is_judged_and_a_compaction_brings_the_context_again(project
     assert [step for step in after if SENT_BACK in after[step]] == ['first stop']
 
 
-def test_it_works_from_a_subfolder_of_a_linked_worktree_without_snapshots(project, tmp_path):
+def test_it_works_from_a_subfolder_of_a_linked_worktree_without_snapshots(
+    project, program, tmp_path
+):
     project.write('opencode.json', '{"snapshot": false}')
     project.save()
     tree = tmp_path / 'it\'s a $(tree) "too"'
@@ -139,24 +158,25 @@ def test_it_works_from_a_subfolder_of_a_linked_worktree_without_snapshots(projec
         'rewrite': {'shell': 'cd .. && ./rewrite changed'},
         'first stop': {'say': 'Finished.'},
     }
-    _, after = play(tree / 'migrations', steps)
+    _, after = play(program, tree / 'migrations', steps)
     assert (tree / 'migrations/1.sql').exists()
     assert SENT_BACK in after['first stop']
 
 
-def test_the_terminal_ui_sends_a_turn_back_and_shows_what_is_open(project):
+def test_the_terminal_ui_sends_a_turn_back_and_shows_what_is_open(project, program):
     steps = {
         'rewrite': {'shell': './rewrite changed'},
         'first stop': {'say': 'Finished.'},
         'second stop': {'say': 'Only a person can settle that.'},
     }
-    _, after = play(project.path, steps, screen_until='ended')
+    _, after = play(program, project.path, steps, screen_until='ended')
     assert SENT_BACK in after['first stop']
     assert 'second stop' not in after
 
 
-def test_without_the_launcher_calls_run_and_the_person_is_told_once(project):
+def test_without_the_launcher_calls_run_and_the_person_is_told_once(project, program):
     os.remove(project.path / '.fdd/launch.sh')
-    run, _ = play(project.path, {'call': {'shell': './do forbidden'}})
+    run, _ = play(program, project.path, {'call': {'shell': './do forbidden'}})
     assert project.exists('did-forbidden')
-    assert run.err.count('.fdd/launch.sh is missing or damaged') == 1
+    said = run.err + ''.join(run.requests)  # in version 2, the model passes it on
+    assert said.count('.fdd/launch.sh is missing or damaged') == 1

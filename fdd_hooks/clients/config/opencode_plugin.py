@@ -51,7 +51,7 @@ class PluginConfig:
 
     def probe(self, source: str, root: str) -> Probe | Defect:
         """Starts the launcher as the plugin does, since only OpenCode is sure to run JavaScript."""
-        argv = ['sh', LAUNCHER, self.client]
+        argv = ['sh', LAUNCHER, self.client, 'PreToolUse']
         if os.name == 'nt':
             argv = ['git', '-c', f'alias.fdd-hook=!{" ".join(argv)}', 'fdd-hook']
         if self.user_command:
@@ -66,9 +66,9 @@ class PluginConfig:
             return plugin
         for team, user in (
             (': commit it, and do not edit it.', ', with `--user`. Do not edit it.'),
-            ('the rules in .fdd/pits', 'your personal pits'),
+            ('the rules in .fdd/pits', 'your pits'),
             (f'"sh {LAUNCHER} {self.client}"', json.dumps(self.user_command)),
-            ('prt_fdd_', 'prt_fdd_user_'),  # or one plugin's text would replace the other's
+            ('"fdd-hooks"', '"fdd-hooks-user"'),  # or one plugin would replace the other
             ('LAUNCH.split(" ")', '["sh", "-c", LAUNCH]'),
         ):
             plugin = plugin.replace(team, user)

@@ -15,10 +15,11 @@ from testing.agent import Agent
 PLUGIN = opencode.CONFIG
 # Sends one command through the plugin, and prints the denial and the toasts.
 HOST = """
-import { FddHooks } from "./plugin.mjs";
+import plugin from "./plugin.mjs";
 const seen = { toasts: [] };
 const tui = { showToast: async ({ body }) => seen.toasts.push(body.message) };
-const hooks = await FddHooks({ client: { tui }, directory: ".", worktree: "." });
+const client = { tui, session: { get: async () => ({ data: {} }) } };
+const hooks = await plugin.server({ client, directory: ".", worktree: "." });
 const call = { sessionID: "s", tool: "bash" };
 await hooks["tool.execute.before"](call, JSON.parse(process.argv[2])).catch((error) => {
   seen.denial = error.message;
@@ -75,6 +76,52 @@ def test_old_text_that_differs_a_little_is_found(tmp_path, old, everywhere, want
     assert edits.apply(edit, str(tmp_path / 'a')).decode() == wanted
 
 
+@pytest.mark.parametrize(
+    ('tool', 'arguments'),
+    [
+        ('shell', {'command': 'rm 1.sql', 'workdir': 'migrations'}),
+        ('write', {'path': 'migrations/1.sql', 'content': ''}),
+        ('edit', {'path': 'migrations/1.sql', 'oldString': 'a', 'newString': 'b'}),
+        ('patch', {'patchText': '*** Begin Patch\n*** Delete File: migrations/1.sql\n'}),
+    ],
+)
+def test_the_tools_of_version_2_are_judged(guarded, tool, arguments):
+    assert Agent(guarded, 'opencode').call(tool, **arguments).verdict == 'deny'
+
+
+@pytest.mark.parametrize(
+    ('tool', 'arguments', 'verdict'),
+    [
+        ('execute', {'code': 'return (await fetch("https://a.example/x")).text()'}, 'deny'),
+        ('execute', {'code': 'return tools.docs.fetch({page: "https://a.example/x"})'}, 'allow'),
+        ('opencode_read_mcp_resource', {'server': 'docs'}, 'deny'),
+        ('opencode_worktree_list', {}, 'allow'),
+        ('grep', {'pattern': 'a(b', 'literal': True}, 'deny'),
+        ('grep', {'pattern': 'B', 'caseSensitive': False}, 'deny'),
+        ('grep', {'pattern': 'a+', 'literal': True}, 'allow'),
+    ],
+)
+def test_what_version_2_can_reach_in_other_ways_is_judged(repo, tool, arguments, verdict):
+    repo.write('secret.txt', 'a(b\n')
+    repo.rule('secret', 'No.', kind='protect', paths='secret.txt', permissions={'read': 'deny'})
+    repo.rule('offline', 'No.', kind='tool', tools=['web-fetch', 'mcp:*'])
+    assert Agent(repo, 'opencode').call(tool, **arguments).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ('sent', 'typed'),
+    [
+        ('"fdd allow"', 'fdd allow'),
+        (r'"commit as \"fix it\""', 'commit as "fix it"'),
+        ('"commit"', '"commit"'),
+        ('"commit it" or "push it"', '"commit it" or "push it"'),
+    ],
+)
+def test_the_quotes_that_opencode_run_adds_are_not_the_persons(sent, typed):
+    payload = {'hook_event_name': 'UserPromptSubmit', 'prompt': sent}
+    assert opencode.translate(payload).prompt == typed
+
+
 @pytest.mark.parametrize(('shell', 'wanted'), [('/usr/bin/pwsh', True), ('/bin/zsh', False)])
 def test_the_configured_shell_picks_the_dialect(shell, wanted):
     call = {'tool_name': 'bash', 'tool_input': {'command': 'ls'}, 'shell': shell}
@@ -98,7 +145,7 @@ def test_the_plugin_waits_longer_than_our_deadline():
         ('"', "'", False),
         ('throw new Error(denial)', '// throw new Error(denial)', True),
         ('launch.sh opencode', 'launch.sh  codex', True),
-        ('export const', 'const', True),
+        ('export default', 'const plugin =', True),
     ],
 )
 def test_the_plugin_is_stale_only_when_its_meaning_is(project, old, new, stale):

@@ -78,7 +78,8 @@ def _is_new_turn(hook: HookContext) -> bool:
         return False
     if progress.take_expected_prompt(hook.session):
         return False
-    return not (hook.event.is_notice and progress.is_open(hook.session))
+    may_join = hook.event.is_notice or hook.event.joins_turn
+    return not (may_join and progress.is_open(hook.session))
 
 
 def watch(hook: HookContext, book: Rulebook) -> None:
