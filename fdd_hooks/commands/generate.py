@@ -3,11 +3,13 @@
 Our entries are merged into each agent's settings file, and all else in it stays. They are the same
 whatever the pits say, so editing a pit needs no new run. Commit the files that this writes.
 With --user it writes your own configs instead, so that your personal pits hold everywhere.
+With --user --team, that hook also enforces a repository's pits where its own hook is not loaded.
 """
 
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
 
 from fdd_hooks import clients
 from fdd_hooks.pits import personal
@@ -16,8 +18,14 @@ from fdd_hooks.reports import advice
 from fdd_hooks.setup import plan, pointer
 from fdd_hooks.setup.generated import agent_config, generator, user_level
 from fdd_hooks.setup.generated.generator import StaleFiles
+from fdd_hooks.support.errors import FddError
 
 EXAMPLE = f'fdd generate --agent {clients.DEFAULT} --agent {clients.NAMES[-1]}'
+
+_ABOUT_TRUST = (
+    "They enforce any repository's pits, and run none of its programs. In a clone that is not set "
+    'up, the pits only deny, until you run `fdd trust` there.'
+)
 
 
 def add_agent_option(parser: argparse.ArgumentParser, fallback: str = '') -> None:
@@ -33,6 +41,7 @@ def add_agent_option(parser: argparse.ArgumentParser, fallback: str = '') -> Non
 def configure(parser: argparse.ArgumentParser) -> None:
     add_agent_option(parser)
     parser.add_argument('--user', action='store_true', help='your own configs, for personal pits')
+    parser.add_argument('--team', action='store_true', help="with --user: repositories' pits too")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument('--check', action='store_true', help='write nothing; exit 1 on a stale file')
     mode.add_argument('--remove', action='store_true', help='take our entries out again')
@@ -41,6 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.user:
         return _run_for_user(args)
+    if args.team:
+        raise FddError('--team goes with --user. For this repository alone, leave both out.')
     checkout = checkouts.here()
     if args.remove:
         gone = generator.removal(checkout, args.agent or clients.NAMES)
@@ -68,12 +79,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _run_for_user(args: argparse.Namespace) -> int:
     if args.remove:
-        gone = user_level.removal(args.agent or clients.NAMES)
-        user_level.apply(gone)
-        user_level.forget(args.agent or clients.NAMES)
-        return _show_removed({personal.shown(path): rest for path, rest in gone.items()})
+        return _remove_for_user(args.agent or clients.NAMES, only_team=args.team)
     agents = user_level.choose_agents(args.agent)
-    changes = user_level.changes(agents)
+    changes = user_level.changes(agents, team=args.team)
     paths = list(map(personal.shown, changes))
     if not changes:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
@@ -87,11 +95,33 @@ def _run_for_user(args: argparse.Namespace) -> int:
     for path in paths:
         print(f'wrote {path}')
     print('\nRestart each agent, and approve the new hooks if it asks. Until then they do not run.')
+    if args.team:
+        print(_ABOUT_TRUST)
+    return 0
+
+
+def _remove_for_user(agents: Sequence[str], *, only_team: bool) -> int:
+    book = personal.load()
+    keeps_hooks = only_team and book is not None and bool(book.live_pits or book.errors)
+    if only_team:
+        agents = list(filter(user_level.serves_teams, agents))
+    if keeps_hooks or not agents:
+        gone = user_level.team_removal(agents)
+        user_level.apply(gone)
+    else:
+        gone = user_level.removal(agents)
+        user_level.apply(gone)
+        user_level.forget(agents)
+    _show_removed({personal.shown(path): rest for path, rest in gone.items()})
+    if keeps_hooks and gone:
+        print('The hooks stay for your personal pits. Without --team, this removes them too.')
     return 0
 
 
 def _check(stale: StaleFiles, changes: plan.Plan, args: argparse.Namespace) -> int:
     command = 'fdd generate --user' if args.user else 'fdd generate'
+    if args.team:
+        command += ' --team'
     command += ''.join(f' --agent {name}' for name in args.agent or ())
     for warning in stale.warnings():
         advice.show(f'warning: {warning.path}: {warning.message}')

@@ -134,7 +134,18 @@ def neutral_environment() -> dict[str, str]:
 def argv(folder: str, args: tuple[str, ...]) -> list[str]:
     # Magit commits with --literal-pathspecs, which hooks inherit and which would disable `literal`.
     options = ('--no-optional-locks', '--no-literal-pathspecs', '-c', 'log.showSignature=false')
-    return ['git', '-C', folder, *options, *args]
+    return ['git', '-C', folder, *options, *_safeguards(folder, args), *args]
+
+
+def _safeguards(folder: str, args: tuple[str, ...]) -> list[str]:
+    if 'FDD_INERT_GIT' not in os.environ:
+        return []
+    from fdd_hooks.repo import inert_git
+
+    try:
+        return inert_git.options(folder, _subcommand(args))
+    except (OSError, ValueError) as error:
+        raise GitError(f'cannot run git: {error}') from error
 
 
 def _failure(args: tuple[str, ...], code: int, errors: bytes) -> GitError:

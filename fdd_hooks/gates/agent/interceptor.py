@@ -8,7 +8,7 @@ import time
 
 from fdd_hooks import clients
 from fdd_hooks.clients import event as events
-from fdd_hooks.gates.agent import passes
+from fdd_hooks.gates.agent import handover, passes
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.pits import layout
 from fdd_hooks.support import fast_json, files, watchdog
@@ -28,6 +28,8 @@ TURN_SECONDS = 60
 CALL_SECONDS = 115
 
 _STAMP_SECONDS = 60
+# What the launchers put before the client's name, for `generate --user --team` and the plugin.
+_FOR_TEAM_TOO = ('user-team-', 'user-plugin-')
 _HANDLERS = {events.BEFORE_TOOL: 'before_call', events.AFTER_TOOL: 'after_call'}
 _FOR_A_PERSON = (
     'fdd: this needs a person, and nobody can be asked here. Do not work around it. Tell the user, '
@@ -36,7 +38,7 @@ _FOR_A_PERSON = (
 
 
 def serve(config_of: str | None) -> None:
-    client_name = config_of and config_of.removeprefix(clients.USER_LEVEL)
+    client_name = config_of and config_of.rpartition('-')[2]
     client = clients.identify(client_name, {})
     try:
         payload = fast_json.loads(fast_json.receive())
@@ -58,21 +60,62 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
         return client.reply_unjudged('')
     is_user_level = (config_of or '').startswith(clients.USER_LEVEL)
     hooks = [] if is_user_level else [HookContext(event, client)]
-    decision = events.Decision()
     if token := os.environ.get('FDD_PROBE'):
+        decision = events.Decision()
         for hook in hooks:
             hook.load_rules()
         decision.object('deny', f'fdd-probe {token}')
         return client.reply(event, decision)
-    hooks = [hook for hook in hooks if not _is_answered_elsewhere(hook, config_of)]
+    hooks = [_signed(hook) for hook in hooks if not _is_answered_elsewhere(hook, config_of)]
+    if config_of and config_of.startswith(_FOR_TEAM_TOO):
+        return client.reply(event, _decide_for_team(event, client, config_of))
     hooks += _personal(event, client, config_of or client.NAME)
     _decide(hooks)
     if event.call_id and not is_user_level:
         _update_passes(hooks)
+    return client.reply(event, _sum(hooks))
+
+
+def _sum(hooks: list[HookContext]) -> events.Decision:
+    decision = events.Decision()
     for hook in hooks:
         _make_advice_runnable(hook)
         decision.add(hook.decision)
-    return client.reply(event, decision)
+    return decision
+
+
+def _signed(hook: HookContext) -> HookContext:
+    """The project's hook, or what is left for it if a user-level one has taken the step."""
+    home = hook.resolver.home
+    if home is None:
+        return hook
+    _stamp(home.shared_state(f'seen-{hook.client.NAME}'))
+    if not handover.sign(home, hook.event):
+        return hook
+    from fdd_hooks.gates.agent.user_level import LateProjectHook
+
+    return LateProjectHook(hook.event, hook.client)
+
+
+def _decide_for_team(event: events.Event, client: Client, config_of: str) -> events.Decision:
+    """At user level: by the personal pits, and by the team's unless another hook does that."""
+    from fdd_hooks.gates.agent import user_level
+    from fdd_hooks.pits.personal import Folder
+    from fdd_hooks.repo import inert_git
+
+    inert_git.turn_on()
+    level, _, _ = config_of.rpartition('-')
+    _stamp(Folder().state(f'seen-{level}-{client.NAME}'))
+    trusted = user_level.take_step(event, client, config_of)
+    hooks: list[HookContext] = [trusted] if trusted else []
+    hooks += _personal(event, client, config_of)
+    _decide(hooks)
+    decision = _sum(hooks)
+    if trusted and trusted.resolver.met_stranger and decision.verdict != 'deny':
+        strangers = user_level.StrangersHook(event, client, user_level.AnyClones)
+        _decide([strangers])
+        decision.add(user_level.in_our_words(strangers, is_claimed=bool(trusted.resolver.home)))
+    return decision
 
 
 def _personal(event: events.Event, client: Client, config_of: str) -> list[HookContext]:
@@ -87,7 +130,7 @@ def _personal(event: events.Event, client: Client, config_of: str) -> list[HookC
 
     hook = HookContext(event, client, PersonalResolver)
     step = f'{os.path.realpath(layout.personal_folder())} {event.fingerprint()}'
-    return [hook] if rivals.take_shared_step(hook, step, config_of) else []
+    return [hook] if rivals.take_shared_step(hook.session, event, step, config_of) else []
 
 
 def _is_answered_elsewhere(hook: HookContext, config_of: str | None) -> bool:
@@ -127,7 +170,6 @@ def _decide(hooks: list[HookContext]) -> None:
 
 
 def _judge(hook: HookContext) -> None:
-    _stamp_last_call(hook)
     hook.load_rules()
     for error in hook.run(_HANDLERS.get(hook.event.name, 'between_calls')):
         _report_fault(hook, error)
@@ -171,11 +213,8 @@ def _report_late_fault(hook: HookContext, error: Exception) -> None:
     decision.messages.append(_notice(error, decision.verdict))
 
 
-def _stamp_last_call(hook: HookContext) -> None:
+def _stamp(path: str) -> None:
     """For `fdd doctor`, which shows when each client last called."""
-    if hook.resolver.home is None or hook.resolver.is_personal:
-        return
-    path = hook.resolver.home.shared_state(f'seen-{hook.client.NAME}')
     try:
         is_fresh = 0 <= time.time() - os.path.getmtime(path) < _STAMP_SECONDS
     except OSError:

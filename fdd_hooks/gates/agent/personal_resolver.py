@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent.resolver import CheckoutResolver, native
+from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.pits.personal import Folder, PersonalBook
 from fdd_hooks.repo.checkout import Checkout, PlainFolder
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ class PersonalResolver(CheckoutResolver):
     is_personal = True
 
     def __init__(self, cwd: str, start: str | None = None) -> None:
-        self._start = PlainFolder(os.path.realpath(native(start or cwd)))
+        self._start = PlainFolder(os.path.realpath(paths.absolute(start or cwd)))
         self._book: PersonalBook | None = None
         self._guarded: list[str] | None = None
         super().__init__(cwd, self._start.root)
@@ -47,9 +48,9 @@ class PersonalResolver(CheckoutResolver):
         """The personal folder, our state and the clients' configs, with where their links lead."""
         if self._guarded is None:
             book = self.personal_book()
-            paths = [book.folder.root, book.folder.state(''), *map(book.folder.path, book.paths)]
-            paths += (path for name in clients.NAMES for path in clients.user_files(name))
-            self._guarded = [spelling for path in paths for spelling in _spellings(path)]
+            own = [book.folder.root, book.folder.state(''), *map(book.folder.path, book.paths)]
+            own += (path for name in clients.NAMES for path in clients.user_files(name))
+            self._guarded = [spelling for path in own for spelling in _spellings(path)]
         return self._guarded
 
 

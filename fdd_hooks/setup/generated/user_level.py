@@ -12,6 +12,7 @@ from fdd_hooks.clients.config import restoration
 from fdd_hooks.pits import layout, personal
 from fdd_hooks.repo.checkout import PlainFolder
 from fdd_hooks.setup import plan, pointer
+from fdd_hooks.setup.generated import user_scripts
 from fdd_hooks.support import files, text
 
 NOT_SET_UP = (
@@ -19,6 +20,7 @@ NOT_SET_UP = (
     'For all others, run `fdd generate --user`.'
 )
 _POINTER = '.product'
+_TEAM_MARK = b"With this file, that client's user-level hook enforces repositories' pits too.\n"
 
 
 def config(name: str) -> configs.ClientConfig:
@@ -39,6 +41,10 @@ def is_set_up(name: str) -> bool:
     return configs.is_user_hook_command(source) and config(name).has_our_hooks(read(name))
 
 
+def serves_teams(name: str) -> bool:
+    return os.path.isfile(_team_mark(name))
+
+
 def set_up_agents() -> list[str]:
     return list(filter(is_set_up, clients.NAMES))
 
@@ -50,12 +56,17 @@ def choose_agents(named: Sequence[str] | None) -> list[str]:
     return list(dict.fromkeys(named or set_up_agents() or in_use or [clients.DEFAULT]))
 
 
-def changes(agents: Sequence[str]) -> plan.Plan:
-    """The launcher comes first, so that a failed write leaves no hook without it."""
+def changes(agents: Sequence[str], *, team: bool = False) -> plan.Plan:
+    """The launcher comes first, so that a failed write leaves no hook without it.
+
+    With `team` the hook's command is the same, so no client asks to approve it again.
+    """
     stale: plan.Plan = {
         path: data for path, data in _own_files().items() if files.read(path) != data
     }
     for name in agents:
+        if team and not serves_teams(name):
+            stale[_team_mark(name)] = _TEAM_MARK
         present = read(name)
         wanted = config(name).with_our_hooks(present)
         if wanted != present:
@@ -83,8 +94,12 @@ def stale_files(changed: plan.Plan) -> list[str]:
     return [personal.shown(path) for path in changed if not (works and path == _own(_POINTER))]
 
 
+def team_removal(agents: Sequence[str]) -> plan.Plan:
+    return {_team_mark(name): None for name in agents if serves_teams(name)}
+
+
 def removal(agents: Sequence[str]) -> plan.Plan:
-    gone: plan.Plan = {}
+    gone = team_removal(agents)
     for name in filter(is_set_up, agents):
         path = clients.user_config(name)
         rest = restoration.without_our_hooks(config(name), read(name), path, _record(name))
@@ -104,8 +119,12 @@ def apply(changed: plan.Plan) -> None:
 
 
 def _own_files() -> dict[str, bytes]:
-    launcher = plan.template(configs.USER_LAUNCHER).encode()
+    launcher = user_scripts.assemble(configs.USER_LAUNCHER).encode()
     return {_own(_POINTER): pointer.this_copy(), _own(configs.USER_LAUNCHER): launcher}
+
+
+def _team_mark(name: str) -> str:
+    return _own(f'.team-{name}')
 
 
 def _record(name: str) -> str:

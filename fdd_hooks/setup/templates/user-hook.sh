@@ -1,9 +1,9 @@
-# fdd-hooks user-level launcher, format 1. `fdd generate --user` writes this file: do not edit it.
-# shellcheck shell=sh disable=SC2249,SC2250
+# fdd-hooks user-level launcher, format 2. `fdd generate --user` writes this file: do not edit it.
+# shellcheck shell=sh disable=SC2154,SC2249,SC2250,SC2312,SC3013
 #
-# An agent's user-level hook sources it in the home folder, with its path as $0. It follows the
-# pointer to this machine's copy of fdd-hooks, and looks at no repository and no PATH. Unless it
-# exits 0, the hook lets the step go ahead and tells the person.
+# An agent's user-level hook starts it outside the repository. It follows the pointer to this
+# machine's copy of fdd-hooks, and runs nothing of a repository. Unless it exits 0, the hook lets
+# the step go ahead and tells the person.
 
 unset IFS
 # A client that is started from the desktop may lack the variables of the person's shell.
@@ -13,17 +13,15 @@ case $0 in
 esac
 export XDG_CONFIG_HOME
 
-read_pointer() {
-    [ -r "$1" ] &&
-        { IFS= read -r python && IFS= read -r entry && IFS= read -r folders; } <"$1" &&
-        [ -x "$python" ] && [ -f "$entry" ]
-}
+# user-shared.sh goes here.
 
-read_pointer "${0%/*}/.product" &&
-    reply=$("$python" -I -S -X utf8 "$entry" "$folders" "$1") &&
-    case $reply in
-        '') exit 0 ;;
-        '{'*) printf '%s\n' "$reply" && exit 0 ;;
-    esac
+payload=
+level=$1
+if [ -f "${0%/*}/.team-${1#user-}" ]; then
+    level=user-team-${1#user-}
+    payload=$(cat)
+    may_meet_pits || exit 0
+fi
+read_pointer "${0%/*}/.product" && judge "$level"
 [ -t 0 ] || cat >/dev/null 2>&1 # the client may still be writing its payload
 exit 1
