@@ -87,9 +87,7 @@ def _run_for_user(args: argparse.Namespace) -> int:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
         return 0
     if args.check:
-        return _check(
-            StaleFiles(outdated=[], broken=user_level.stale_files(changes)), changes, args
-        )
+        return _check(user_level.stale_files(changes), changes, args)
     user_level.remember(agents)
     user_level.apply(changes)
     for path in paths:
@@ -123,8 +121,12 @@ def _check(stale: StaleFiles, changes: plan.Plan, args: argparse.Namespace) -> i
     if args.team:
         command += ' --team'
     command += ''.join(f' --agent {name}' for name in args.agent or ())
-    for warning in stale.warnings():
-        advice.show(f'warning: {warning.path}: {warning.message}')
+    if args.user:
+        for path in stale.outdated:
+            advice.show(f'warning: {path}: an earlier release wrote this file. Run `{command}`.')
+    else:
+        for warning in stale.warnings():
+            advice.show(f'warning: {warning.path}: {warning.message}')
     for path in stale.broken:
         print(f'{path} is missing or stale')
     if stale.broken:

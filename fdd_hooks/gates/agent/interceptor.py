@@ -161,12 +161,31 @@ def _decide(hooks: list[HookContext]) -> None:
         first.decision.share_verdict(last.decision)
         _run_step(hook, _after_judging, CALL_SECONDS, 'the script hooks did not end')
     first.decision.share_verdict(last.decision)
+    if first.decision.verdict == 'ask':
+        _turn_to_person(hooks)
     for hook in hooks:
         hook.room = first.room
         try:
             _conclude(hook)
         except Exception as error:
             _report_late_fault(hook, error)
+
+
+def _turn_to_person(hooks: list[HookContext]) -> None:
+    """The call goes ahead if the person has answered all that either level asks."""
+    _run_late(hooks, 'find_answers')
+    if any(hook.decision.questions for hook in hooks):
+        _run_late(hooks, 'put_questions')
+        hooks[0].decision.share_verdict(hooks[-1].decision)
+        return
+    for hook in hooks:
+        hook.decision.verdict = 'allow'
+
+
+def _run_late(hooks: list[HookContext], handler: str) -> None:
+    for hook in hooks:
+        for error in hook.run(handler):
+            _report_fault(hook, error)
 
 
 def _judge(hook: HookContext) -> None:

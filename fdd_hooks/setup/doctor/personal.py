@@ -40,7 +40,7 @@ def examine(here: Checkout) -> Iterator[Diagnosis]:
 
 
 def _examine_client(here: Checkout, name: str) -> Diagnosis:
-    if stale := user_level.stale_files(user_level.changes([name])):
+    if stale := user_level.stale_files(user_level.changes([name])).broken:
         return Diagnosis('FAIL', _SUBJECT, f'missing or stale: {", ".join(stale)}', _REGENERATE)
     for switch in switches.find(name, here.root, is_user_level=True):
         finding = f'`{switch.setting}` in {switch.path} switches the user-level hooks off'

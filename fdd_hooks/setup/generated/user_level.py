@@ -13,6 +13,7 @@ from fdd_hooks.pits import layout, personal
 from fdd_hooks.repo.checkout import PlainFolder
 from fdd_hooks.setup import plan, pointer
 from fdd_hooks.setup.generated import user_scripts
+from fdd_hooks.setup.generated.generator import StaleFiles
 from fdd_hooks.support import files, text
 
 NOT_SET_UP = (
@@ -20,6 +21,7 @@ NOT_SET_UP = (
     'For all others, run `fdd generate --user`.'
 )
 _POINTER = '.product'
+_MARKS_OF_FORMAT_1 = ('user-level launcher, format 1.', 'IFS=; cd; ')  # the launcher's, a command's
 _TEAM_MARK = b"With this file, that client's user-level hook enforces repositories' pits too.\n"
 
 
@@ -87,11 +89,23 @@ def forget(agents: Sequence[str]) -> None:
         os.rmdir(layout.personal_folder())
 
 
-def stale_files(changed: plan.Plan) -> list[str]:
+def stale_files(changed: plan.Plan) -> StaleFiles:
     """A pointer to another copy is not stale while that copy is there."""
     entry = os.fsdecode(files.read(_own(_POINTER)) or b'').splitlines()[:2]
     works = bool(entry) and all(map(os.path.exists, entry))
-    return [personal.shown(path) for path in changed if not (works and path == _own(_POINTER))]
+    stale = StaleFiles(outdated=[], broken=[])
+    for path in changed:
+        if _is_of_earlier_format(path):
+            stale.outdated.append(personal.shown(path))
+        elif not (works and path == _own(_POINTER)):
+            stale.broken.append(personal.shown(path))
+    return stale
+
+
+def _is_of_earlier_format(path: str) -> bool:
+    """Such a file still enforces the personal pits."""
+    source = text.decode(files.read(path) or b'')
+    return any(mark in source for mark in _MARKS_OF_FORMAT_1)
 
 
 def team_removal(agents: Sequence[str]) -> plan.Plan:
