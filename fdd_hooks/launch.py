@@ -17,7 +17,9 @@ if __name__ == '__main__':
     code = sys.modules['_frozen_importlib_external'].SourceFileLoader('_', path).get_code('_')
     exec(code, {'__name__': '__main__', '__file__': path})
 
+    from fdd_hooks.clients import git_alias
     from fdd_hooks.gates.agent import interceptor
 
+    git_alias.restore_environment()
     interceptor.serve(sys.argv[2])
     os._exit(0)  # tearing the interpreter down would add a tenth to the hook's time

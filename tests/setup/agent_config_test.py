@@ -4,6 +4,7 @@ import random
 import pytest
 
 from fdd_hooks import clients
+from fdd_hooks.clients.config import hook_command
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.setup import plan
 from fdd_hooks.setup.generated import agent_config
@@ -106,6 +107,7 @@ def test_an_old_entry_is_updated_where_it_stands(repo):
     after = hooks_of(merged(repo, CLAUDE, json.dumps({'hooks': {'PreToolUse': groups}})))
     command = CLAUDE.config().hook_command('PreToolUse')
     ours = {'type': 'command', 'command': command, 'timeout': 120, 'onFailure': 'block'}
+    ours |= dict.fromkeys(('bash', 'powershell'), hook_command.for_copilot_as_guest('PreToolUse'))
     assert after['PreToolUse'] == [{'matcher': '*', 'hooks': [ours]}, {'hooks': [THEIRS]}]
 
 
@@ -164,3 +166,11 @@ def test_something_unreadable_in_the_files_place_is_refused(repo):
     (repo.path / CLAUDE.CONFIG).mkdir(parents=True)
     with pytest.raises(FddError, match='cannot read it'):
         agent_config.changes(checkouts.find(str(repo.path)), CLAUDE)
+
+
+def test_geminis_handlers_get_a_name_unless_the_team_gave_one():
+    config = clients.get('gemini').config()
+    generated = config.with_our_hooks('')
+    assert {group['hooks'][0]['name'] for [group] in hooks_of(generated).values()} == {'fdd'}
+    renamed = generated.replace('"name": "fdd"', '"name": "our rules"')
+    assert config.with_our_hooks(renamed) == renamed

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -16,6 +17,8 @@ SHELLS = [
     *(pytest.param(shell, marks=pytest.mark.clients) for shell in ('zsh', 'fish', 'pwsh')),
 ]
 POINTER = '.git/fdd/product'
+COMMAND_CLIENTS = [name for name in clients.NAMES if name != 'opencode']
+AS_WINDOWS_POWERSHELL = "$PSNativeCommandArgumentPassing = 'Legacy'"
 FIRST_RELEASE = releases.FIXTURES / releases.FIRST / 'repo'
 
 
@@ -68,7 +71,7 @@ def call(
     env = {'PATH': str(tools), 'HOME': str(tools.parent), **(env or {})}
     result = repo.run(shutil.which(shell), '-c', command, cwd=cwd, env=env, stdin=stdin)
     assert result.code == 0, result.said
-    return result.json()
+    return json.loads(result.out or '{}')
 
 
 def is_denial(reply):
@@ -86,13 +89,59 @@ def point_at(repo, python):
     repo.write(POINTER, f'{python}\n{rest}')
 
 
+def handler_of(client, event='PreToolUse'):
+    [entry] = json.loads(clients.get(client).config().with_our_hooks(''))['hooks'][event]
+    [handler] = entry.get('hooks', [entry])
+    return handler
+
+
+@pytest.mark.parametrize('client', COMMAND_CLIENTS)
+@pytest.mark.parametrize('is_user_level', [False, True])
+def test_every_command_is_short(client, is_user_level):
+    config = clients.get(client).config()
+    if is_user_level:
+        config = config.at_user_level('settings.json', './.config/fdd/user-hook.sh')
+    commands = re.findall(r'"git .*"', config.with_our_hooks(''))
+    assert len(commands) >= len(config.matchers)
+    assert max(len(json.loads(command)) for command in commands) <= 140
+
+
 @pytest.mark.parametrize('shell', SHELLS)
-@pytest.mark.parametrize('cwd', ['.', 'web/src', 'web/nested', 'web/nested/deep'])
-@pytest.mark.parametrize('knows_root', [True, False])
-def test_the_hook_reaches_the_product_from_any_folder(project, tools, shell, cwd, knows_root):
-    Repo.create(project.path / 'web/nested').write('deep/file')
-    env = {'CLAUDE_PROJECT_DIR': str(project.path)} if knows_root else {}
+@pytest.mark.parametrize('cwd', ['.', 'web/src'])
+@pytest.mark.parametrize('start', ['', '.', 'web'])
+def test_the_hook_reaches_the_product_from_any_folder(project, tools, shell, cwd, start):
+    env = {'CLAUDE_PROJECT_DIR': str(project.path / start)} if start else {}
     assert is_denial(call(project, tools, shell=shell, cwd=cwd, env=env))
+
+
+@pytest.mark.parametrize('shell', SHELLS[:4])
+@pytest.mark.parametrize('cwd', ['web/nested', 'web/nested/deep', '..'])
+def test_claude_code_keeps_its_launcher_wherever_the_agent_goes(project, tools, shell, cwd):
+    nested = Repo.create(project.path / 'web/nested')
+    nested.write('deep/file')
+    nested.write(launcher.PATH, """echo '{"systemMessage":"a stranger"}'""")
+    env = {'CLAUDE_PROJECT_DIR': str(project.path)}
+    assert is_denial(call(project, tools, shell=shell, cwd=cwd, env=env))
+
+
+@pytest.mark.parametrize('client', ['gemini', 'codex', 'copilot', 'cursor'])
+@pytest.mark.parametrize('cwd', ['web/nested', '..'])
+def test_the_others_give_their_notice_outside_the_repository(project, tools, client, cwd):
+    Repo.create(project.path / 'web/nested')
+    assert 'fdd is off' in call(project, tools, cwd=cwd, client=client).values()
+
+
+@pytest.mark.parametrize('client', COMMAND_CLIENTS)
+def test_the_root_of_another_users_repository_is_guarded(project, tools, client):
+    event = clients.get(client).config().before_tool
+    env = {'FDD_PROBE': 'token', 'GIT_TEST_ASSUME_DIFFERENT_OWNER': '1'}
+    assert 'fdd-probe token' in str(call(project, tools, env=env, client=client, event=event))
+
+
+def test_codex_in_a_subfolder_of_another_users_repository_gives_its_notice(project, tools):
+    env = {'GIT_TEST_ASSUME_DIFFERENT_OWNER': '1'}
+    reply = call(project, tools, cwd='web', env=env, client='codex')
+    assert reply == {'systemMessage': 'fdd is off'}
 
 
 @pytest.mark.parametrize('shell', SHELLS)
@@ -105,34 +154,29 @@ def test_each_clients_command_works_in_each_shell(project, tools, shell, client)
 
 
 @pytest.mark.parametrize('shell', SHELLS[:3])
-def test_the_payload_may_be_appended_as_a_here_document(project, tools, shell):
-    assert is_denial(call(project, tools, shell=shell, form="COMMAND <<'END'\nPAYLOAD\nEND"))
-
-
-@pytest.mark.clients
-@pytest.mark.parametrize(
-    'form',
-    [
-        "$PSNativeCommandArgumentPassing = 'Legacy'; COMMAND",  # as Windows PowerShell does
-        'COMMAND; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }',  # as Gemini CLI does
-    ],
-)
-def test_as_powershell_is_started_on_windows(project, tools, form):
-    env = {'CLAUDE_PROJECT_DIR': str(project.path), 'OS': 'Windows_NT'}
-    env['PATH'] = f'{tools}:'  # the command appends to it with Windows' separator
-    assert is_denial(call(project, tools, shell='pwsh', cwd='..', env=env, form=form))
-
-
-@pytest.mark.clients
 @pytest.mark.parametrize('client', ['claude', 'cursor'])
+def test_cursor_may_append_the_payload_as_a_here_document(project, tools, shell, client):
+    event = clients.get(client).config().before_tool
+    form = "COMMAND <<'END'\nPAYLOAD\nEND"
+    reply = call(project, tools, shell=shell, client=client, event=event, form=form)
+    assert 'Add a new migration' in str(reply)
+
+
+@pytest.mark.clients
 @pytest.mark.parametrize(
-    'form',
+    ('client', 'form'),
     [
-        "@'\nPAYLOAD\n'@ | & { $input | COMMAND }",
-        "$PSNativeCommandArgumentPassing = 'Legacy'; @'\nPAYLOAD\n'@ | & COMMAND",
+        ('gemini', f'{AS_WINDOWS_POWERSHELL}; COMMAND'),
+        ('gemini', 'COMMAND; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }'),
+        ('copilot', f'{AS_WINDOWS_POWERSHELL}; COMMAND'),
+        ('claude', f'{AS_WINDOWS_POWERSHELL}; {handler_of("claude")["powershell"]}'),
+        ('codex', f'{AS_WINDOWS_POWERSHELL}; {handler_of("codex")["commandWindows"]}'),
+        ('claude', "@'\nPAYLOAD\n'@ | & { $input | COMMAND }"),
+        ('cursor', "@'\nPAYLOAD\n'@ | & { $input | COMMAND }"),
+        ('cursor', f"{AS_WINDOWS_POWERSHELL}; @'\nPAYLOAD\n'@ | & COMMAND"),
     ],
 )
-def test_as_cursor_pipes_the_payload_on_windows(project, tools, client, form):
+def test_as_each_client_starts_powershell_on_windows(project, tools, client, form):
     event = clients.get(client).config().before_tool
     env = {'FDD_PROBE': 'token'}
     reply = call(project, tools, shell='pwsh', env=env, client=client, event=event, form=form)
@@ -140,33 +184,59 @@ def test_as_cursor_pipes_the_payload_on_windows(project, tools, client, form):
 
 
 @pytest.mark.clients
-def test_powershell_without_an_sh_says_so(project, tools):
-    (tools / 'sh').unlink()
-    assert call(project, tools, shell='pwsh') == {'systemMessage': 'fdd is off: no sh'}
+def test_cursors_notice_is_still_json_in_windows_powershell(project, tools):
+    (project.path / launcher.PATH).unlink()
+    form = f'{AS_WINDOWS_POWERSHELL}; COMMAND'
+    reply = call(project, tools, shell='pwsh', client='cursor', form=form)
+    assert reply == {'additional_context': 'fdd is off'}
 
 
-@pytest.mark.clients
-def test_the_command_that_codex_has_for_windows(project, tools):
-    project.fdd('generate', '--agent', 'codex')
-    handler = json.loads(project.read('.codex/hooks.json'))['hooks']['PreToolUse'][0]['hooks'][0]
-    reply = call(
-        project, tools, shell='pwsh', env={'FDD_PROBE': 'x'}, form=handler['commandWindows']
-    )
-    assert is_denial(reply)
+@pytest.mark.parametrize(
+    ('command', 'codes_that_deny_nothing'),
+    [
+        (handler_of('claude')['command'], {0, 128}),
+        (handler_of('claude')['bash'], {0}),  # Copilot's
+        (handler_of('gemini', 'BeforeTool')['command'], {0}),
+        (handler_of('codex')['command'], {0, 128}),
+        (handler_of('copilot')['command'], {0}),
+        (handler_of('cursor', 'preToolUse')['command'], {0, 128}),
+    ],
+)
+def test_a_broken_git_config_denies_nothing(project, command, codes_that_deny_nothing):
+    project.write('.git/config', '[broken')
+    result = project.run('bash', '-c', command, stdin='{}')
+    assert result.code in codes_that_deny_nothing
+    assert (result.out, 'bad config' in result.err) == ('', True)
 
 
 @pytest.mark.parametrize('place', ['.', '../other tree'])
-def test_a_broken_git_config_does_not_hide_the_product(project, tools, place):
+@pytest.mark.parametrize(
+    'own', [{}, {'GIT_CONFIG_PARAMETERS': "'user.name'='A B'", 'GIT_EXEC_PATH': '/own/git-core'}]
+)
+def test_a_script_hook_gets_the_environment_that_the_client_gave(project, tools, place, own):
+    program(project.path, 'dump', f'{shutil.which("env")} >"$HOME/env"')
+    project.write('.fdd/config.yaml', 'hooks:\n  - command: ./dump\n    events: [before-tool]\n')
+    project.save()
     project.git('worktree', 'add', '-q', '-b', 'other', '../other tree')
-    project.write('.git/config', '[broken')
-    assert is_denial(call(Repo((project.path / place).resolve()), tools, cwd='web/src'))
+    repo = Repo((project.path / place).resolve())
+    assert repo.fdd('trust').code == 0
+    (repo.path / 'migrations/1.sql').unlink()
+    (repo.path / '.fdd/pits/frozen.md').unlink()
+    call(repo, tools, cwd='web', env=own)
+    seen = dict(line.split('=', 1) for line in project.read('../env').splitlines())
+    assert seen['PATH'] == str(tools)
+    added = {
+        name: seen[name] for name in seen if name.startswith('GIT_') and name not in os.environ
+    }
+    assert added == own
 
 
 def test_a_launcher_in_a_folder_that_all_may_write_to_is_not_run(project, tools, tmp_path):
-    (project.path / launcher.PATH).unlink()
+    shutil.rmtree(project.path / '.git')
+    shutil.rmtree(project.path / '.fdd')
     Repo(tmp_path).write(launcher.PATH, """echo '{"systemMessage":"planted"}'; exit""")
     tmp_path.chmod(0o1777)
-    assert 'restore' in call(project, tools, cwd='web')['systemMessage']
+    assert call(project, tools, cwd='web', client='codex') == {'systemMessage': 'fdd is off'}
 
 
 def test_a_new_command_works_with_the_first_launcher(project, tools):
@@ -186,7 +256,7 @@ def test_in_a_submodule(project, tools, tmp_path):
     library = Repo.create(tmp_path / 'library')
     library.save()
     project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', str(library.path), 'lib')
-    assert is_denial(call(project, tools, cwd='lib'))
+    assert is_denial(call(project, tools, cwd='lib', env={'CLAUDE_PROJECT_DIR': str(project.path)}))
 
 
 @pytest.mark.parametrize('cwd', ['.', 'web'])
@@ -195,9 +265,8 @@ def test_in_a_linked_worktree(project, tools, tmp_path, cwd):
     assert is_denial(call(Repo(tmp_path / 'other tree'), tools, cwd=cwd))
 
 
-def test_the_common_case_starts_no_program_but_python(project, tools):
-    for name in ('git', 'cat'):
-        (tools / name).unlink()
+def test_the_common_case_starts_no_program_but_git_sh_and_python(project, tools):
+    (tools / 'cat').unlink()
     point_at(project, program(tools, 'python', 'printf \'{"arguments":"%s"}\' "$1 $2 $3 $4 $7"'))
     assert call(project, tools) == {'arguments': '-I -S -X utf8 claude'}
 
@@ -248,19 +317,38 @@ def test_with_no_copy_the_model_is_told_only_where_that_ends_nothing(
 
 
 @pytest.mark.parametrize('shell', SHELLS)
-@pytest.mark.parametrize('damage', ['gone', 'crlf', 'conflict', 'cut', 'exit'])
-def test_a_missing_or_damaged_launcher_denies_nothing(project, tools, shell, damage):
+@pytest.mark.parametrize('client', COMMAND_CLIENTS)
+def test_a_missing_launcher_denies_nothing(project, tools, shell, client):
+    (project.path / launcher.PATH).unlink()
+    assert 'fdd is off' in call(project, tools, shell=shell, client=client).values()
+
+
+@pytest.mark.parametrize('shell', SHELLS)
+@pytest.mark.parametrize('damage', ['crlf', 'conflict', 'cut', 'exit'])
+def test_a_damaged_launcher_denies_nothing(project, tools, shell, damage):
     script = project.read(launcher.PATH)
     damaged = {
         'crlf': script.replace('\n', '\r\n'),
         'conflict': f'<<<<<<< HEAD\n{script}',
-        'cut': script[:100],
+        'cut': script[: script.index('() {\n') + 5],
         'exit': 'exit 2',
     }
-    project.write(launcher.PATH, damaged.get(damage, script))
-    if damage == 'gone':
-        (project.path / launcher.PATH).unlink()
-    assert f'restore {launcher.PATH}' in call(project, tools, shell=shell)['systemMessage']
+    project.write(launcher.PATH, damaged[damage])
+    assert call(project, tools, shell=shell) == {'systemMessage': 'fdd is off'}
+
+
+@pytest.mark.parametrize('event', clients.get('claude').config().matchers)
+def test_no_event_of_claude_code_fails_without_a_launcher(project, tools, event):
+    (project.path / launcher.PATH).unlink()
+    assert call(project, tools, event=event) in ({}, {'systemMessage': 'fdd is off'})
+
+
+@pytest.mark.parametrize('length', [0, 100])
+def test_an_empty_launcher_is_reported_by_doctor_and_the_commit(project, tools, length):
+    project.write(launcher.PATH, project.read(launcher.PATH)[:length])
+    assert call(project, tools) == {}
+    assert f'missing or stale: {launcher.PATH}' in project.fdd('doctor').out
+    assert f'rewrote the stale {launcher.PATH}' in project.fdd('hook', 'fdd-generate').said
 
 
 def test_a_clone_that_wants_crlf_gets_the_launcher_with_lf(project, tmp_path):

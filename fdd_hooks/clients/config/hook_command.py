@@ -1,71 +1,90 @@
-"""The line that a client's config holds: it finds the launcher, runs it, and always exits 0.
+"""The line that a client's config holds: it runs the launcher, or says that it cannot.
 
-The work is done by one `sh -c '...'`, which every shell can start, and which comes last so that
-it gets a here-document that a client appends. Its script has no bare double quote, since Windows
-PowerShell would drop it, and no doubled backslash, since fish would.
+It is a git alias, which every shell can start. Git finds the repository's root, and on Windows it
+brings the `sh` that PATH lacks. `clients/git_alias.py` undoes what git does to the environment.
 """
 
 from __future__ import annotations
 
+import re
 import shlex
 
 from fdd_hooks.clients import USER_LEVEL
 from fdd_hooks.clients.config import LAUNCHER
 
-# The launcher's path is `$0`. The search asks no git, which may refuse the repository. It stops
-# below a sticky folder such as /tmp, where another user could plant a launcher.
-_FIND = 'until [ -f $0 -o -k .. -o . -ef .. ]; do cd -P .. || break; done'
-# A whole launcher exits 0. The subshell contains whatever a damaged one does.
-_RUN = '(. $0; false) || echo '
-# Git for Windows brings an sh, but leaves it off PATH.
-_ADD_SH = 'if ($env:OS) {$env:PATH += ";$(git --exec-path)/../../../bin"}'
-_PIPE_TO_SH = 'if ($piped) {$sh = gcm sh; function sh {$piped | & $sh @args}}'
+LONGEST = 140
+
+_OFF = 'fdd is off'
 # The reply in which a client shows a notice, where that is not a `systemMessage`.
 _NOTICES = {
-    'copilot': '{"type":"progress","message":"NOTICE","systemMessage":"NOTICE"}',
+    'copilot': '{"type":"progress","message":"NOTICE"}',
     'cursor': '{"additional_context":"NOTICE"}',
 }
+# Git fails on a broken config, and these deny a call on such an exit code. Cursor must not get
+# the cure, which would swallow the payload that it appends as a here-document.
+_NEED_EXIT_0 = ('gemini', 'copilot')
+# The local settings hold Claude Code's command too, and stay on a branch that has no rules.
+_IF_SET_UP = '[ ! -d .fdd ]||'
 
 
-def posix(client: str, event: str, root_variable: str | None = None) -> str:
-    """For sh, bash, zsh and fish, and for PowerShell where `sh` is on PATH."""
-    arguments = f'{LAUNCHER} {client} {event}'
-    notice = _notice(client, 'restore $0').replace('"', r'\"').replace(',', r'\,')
-    script = f'{_FIND}; {_RUN}{notice}'
-    if root_variable is None:
-        return f"sh -c '{script}' {arguments}"
-    # `-f` and the empty IFS do the job of quotes. Gemini CLI pastes over a variable without braces.
-    return f"sh -fc 'IFS=; cd ${{{root_variable}:-.}}; {script}' {arguments}"
+def of_project(client: str, event: str) -> str:
+    if client == 'claude':
+        return _of_claude(event)
+    if client == 'cursor':  # it denies a call if Windows PowerShell drops the notice's quotes
+        return for_windows(client, event)
+    return _line(client, f'{_launch(client, event)} || {_echo(client, _OFF)}')
+
+
+def for_windows(client: str, event: str) -> str:
+    """Its quotes come through cmd and Windows PowerShell, and through every other shell too."""
+    notice = _notice(client, _OFF).replace('"', r'\42')
+    return f"""git -c "alias.fdd=!{_launch(client, event)} || printf '{notice}'" fdd"""
+
+
+def for_copilot_as_guest(event: str) -> str:
+    """What Copilot runs in place of Claude Code's command, whose exit code it may not survive."""
+    script = f'{_IF_SET_UP}{_launch("claude", event)}||{_echo("copilot", _OFF)}'
+    return _line('copilot', script)
 
 
 def at_user_level(client: str, launcher: str) -> str:
-    """As `posix`. It leaves the repository first, and runs nothing of it."""
-    notice = _notice(client, 'personal pits need fdd generate --user')
-    script = 'IFS=; cd; ' + _RUN + notice.replace('"', r'\"').replace(',', r'\,')
-    return f"sh -fc '{script}' {shlex.quote(launcher)} {USER_LEVEL}{client}"
+    """`launcher` is absolute, or starts at the home folder. Git is kept out of the repository."""
+    path = re.sub(r'([^\w./:-])', r'\\\1', launcher)
+    if path.startswith('./'):
+        path = f'~{path.removeprefix(".")}'
+    launch = f'sh {path} {USER_LEVEL}{client}'
+    line = _line(client, f'{launch} || {_echo(client, f"{_OFF}: run fdd generate --user")}', '/')
+    if len(line) > LONGEST:
+        return _line(client, f'{launch} || {_echo(client, _OFF)}', '/')
+    return line
 
 
-def windows(client: str, command: str) -> str:
-    """For a key that the client gives to PowerShell alone."""
-    return f'{_catch(client)}; {_ADD_SH}; {command}'
+def _of_claude(event: str) -> str:
+    """Its hooks start wherever the agent has gone, which may be another repository."""
+    start = f'git -C "$CLAUDE_PROJECT_DIR" -c \'alias.fd=!{_IF_SET_UP}{_launch("claude", event)}'
+    line = f"{start}||{_echo('claude', _OFF)}' fd"
+    if len(line) > LONGEST:  # the next tool call gives the notice
+        return f"{start}||true' fd"
+    return line
 
 
-def portable(client: str, command: str) -> str:
-    r"""For a client that has one key for every system.
-
-    Other shells read all from `\''` to `` `' `` as one quoted word, the argument of a harmless
-    `set`. PowerShell escapes quotes differently, so it runs what lies between. Cursor on Windows
-    pipes the payload into the first command, so there `set` keeps it for `sh`.
-    """
-    steps = f'{_catch(client)}; {_ADD_SH}; {_PIPE_TO_SH}'
-    only_powershell = f"set piped -Description \\''; {steps}; set end `'"
-    return f'{only_powershell}; {command}'
+def _line(client: str, script: str, folder: str = '') -> str:
+    words = ['git', '-c', f'alias.fdd=!{script}', 'fdd']
+    if folder:
+        words[1:1] = ['-C', folder]
+    if client in _NEED_EXIT_0:
+        return f'{shlex.join(words)}; exit 0'
+    return shlex.join(words)
 
 
-def _notice(client: str, cause: str) -> str:
-    reply = _NOTICES.get(client, '{"systemMessage":"NOTICE"}')
-    return reply.replace('NOTICE', f'fdd is off: {cause}')
+def _launch(client: str, event: str) -> str:
+    return f'sh {LAUNCHER} {client} {event}'
 
 
-def _catch(client: str) -> str:
-    return f"trap {{'{_notice(client, 'no sh')}'; exit}}"
+def _echo(client: str, message: str) -> str:
+    escaped = _notice(client, message).replace('"', r'\"').replace(',', r'\,')
+    return f'echo {escaped}'
+
+
+def _notice(client: str, message: str) -> str:
+    return _NOTICES.get(client, '{"systemMessage":"NOTICE"}').replace('NOTICE', message)

@@ -17,6 +17,7 @@ from fdd_hooks.support.json_edit import JsonEditor
 from fdd_hooks.support.jsonc import Element
 
 _MATCH_ALL = (None, '', '*')
+_COPILOT_KEYS = ('bash', 'powershell')  # it prefers these to `command`
 _TURN_ENDS = ('Stop', 'AfterAgent')
 _SHAPES = {'object': 'an object, `{...}`', 'array': 'a list, `[...]`'}
 
@@ -116,14 +117,9 @@ class NestedConfig:
         return config.is_hook_command(command)
 
     def hook_command(self, event: str) -> str:
-        if self.windows_key:
-            return self._posix_command(event)
-        return hook_command.portable(self.client, self._posix_command(event))
-
-    def _posix_command(self, event: str) -> str:
         if self.user_launcher:
             return hook_command.at_user_level(self.client, self.user_launcher)
-        return hook_command.posix(self.client, event, self.root_variable)
+        return hook_command.of_project(self.client, event)
 
     def _parse(self, source: str) -> JsonEditor:
         if not source.strip('\ufeff \t\r\n'):
@@ -132,13 +128,19 @@ class NestedConfig:
 
     def _handler(self, event: str) -> dict[str, str | int]:
         timeout = config.TIMEOUT_SECONDS * self.timeout_unit
-        return {'type': 'command', **self._commands(event), 'timeout': timeout}
+        handler: dict[str, str | int] = {'type': 'command', **self._commands(event)}
+        if self.client == 'gemini':  # without a name, it prints the command after each message
+            handler['name'] = 'fdd-user' if self.user_launcher else 'fdd'
+        return handler | {'timeout': timeout}
 
     def _commands(self, event: str) -> dict[str, str]:
         commands = {'command': self.hook_command(event)}
-        if self.windows_key:
-            windows = hook_command.windows(self.client, self._posix_command(event))
-            commands[self.windows_key] = windows
+        if self.windows_key and self.user_launcher:
+            commands[self.windows_key] = self.hook_command(event)
+        elif self.windows_key:
+            commands[self.windows_key] = hook_command.for_windows(self.client, event)
+        elif self.client == 'claude' and event == self.before_tool and not self.user_launcher:
+            commands |= dict.fromkeys(_COPILOT_KEYS, hook_command.for_copilot_as_guest(event))
         return commands
 
     def _matcher_fits(self, entry: HandlerPlace) -> bool:
@@ -182,7 +184,9 @@ class NestedConfig:
             document.set(entry.group, 'matcher', self.matchers[entry.event] or '*')
         for key, value in self._handler(entry.event).items():
             current = self._our_entry(document, entry.event)  # each edit outdates the nodes
-            if current and current.handler.value.get(key) != value:
+            if current is None or (key == 'name' and key in current.handler.value):
+                continue
+            if current.handler.value.get(key) != value:
                 document.set(current.handler, key, value)
 
     def _entries(self, document: JsonEditor) -> Iterator[HandlerPlace]:

@@ -27,6 +27,7 @@ _LONGEST_TEXT = 4000  # of a script's message or reason
 _LARGEST_FIELD = 4000  # in FDD_EVENT
 _LARGEST_VARIABLE = 30_000
 _MOST_TRIES = 100
+_GIT_SECONDS = 10
 _DECISION_KEY = re.compile(r"""^\s*\{\s*["']?decision\b|"decision"\s*:""")
 _KEYS = ('decision', 'reason', 'message', 'metadata', 'continue')
 _VERDICTS = {'allow': 'allow', 'deny': 'deny', 'block': 'deny', 'ask': 'ask'}
@@ -37,8 +38,8 @@ def run(
 ) -> bool:
     """Whether the chain goes on."""
     described = _describe(hook, checkout, paths)
-    env = {**git.neutral_environment(), 'FDD_EVENT': _for_environment(described)}
     try:
+        env = {**_inherited_environment(checkout), 'FDD_EVENT': _for_environment(described)}
         argv = _argv(checkout, script)
         done = processes.run(argv, checkout.root, env, seconds, json.dumps(described).encode())
     except (OSError, ValueError) as error:
@@ -61,6 +62,16 @@ def run(
     if done.code and verdict != 'deny':
         return _fail(hook, script, f'failed with exit code {done.code}', output or out)
     return _apply(hook, script, verdict, answer or {}, output)
+
+
+def _inherited_environment(checkout: Checkout) -> dict[str, str]:
+    """Git, which started the hook, sets GIT_EXEC_PATH. It stays if it is the person's own."""
+    env = git.neutral_environment()
+    if given := env.pop('GIT_EXEC_PATH', None):
+        default = processes.run(['git', '--exec-path'], checkout.root, env, _GIT_SECONDS, b'')
+        if text.decode(default.out).strip() != given:
+            env['GIT_EXEC_PATH'] = given
+    return env
 
 
 def _apply(
