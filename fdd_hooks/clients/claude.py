@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks import clients
 from fdd_hooks.clients import common
 from fdd_hooks.clients.common import required_text
-from fdd_hooks.clients.event import AFTER_TOOL, BEFORE_TOOL, Edit, Event
+from fdd_hooks.clients.event import AFTER_TOOL, BEFORE_TOOL, SUB_AGENT_START, Edit, Event
 from fdd_hooks.support.fast_json import list_at, object_at, text_at
 
 TYPE_CHECKING = False
@@ -21,12 +21,17 @@ FDD_CLI_HOOKS: str | None = '.claude/hooks/fdd-'
 TELLTALES: tuple[str, ...] = ('CLAUDE.md', 'CLAUDE.local.md', '.claude', '.claudeignore')
 SKILLS = '.claude/skills'
 ROOT_VARIABLE: str | None = 'CLAUDE_PROJECT_DIR'
-TRUST = "Start it in the repository's root, and trust the folder when it asks."
+TRUST = 'Trust the folder when it asks.'
 PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_500
 
 _SKILL_EVENT = 'PreSkillShellCommand'
-_EVENTS = {**common.EVENTS, 'PostToolUseFailure': AFTER_TOOL, _SKILL_EVENT: BEFORE_TOOL}
+_EVENTS = {
+    **common.EVENTS,
+    'PostToolUseFailure': AFTER_TOOL,
+    'SubagentStart': SUB_AGENT_START,
+    _SKILL_EVENT: BEFORE_TOOL,
+}
 _TOOL_EVENTS = ('PreToolUse', 'PostToolUse', 'PostToolUseFailure')
 _RESOURCE_TOOLS = {
     'ReadMcpResourceTool': 'read_mcp_resource',
@@ -42,7 +47,14 @@ reply_too_large = common.reply_too_large
 def config() -> ClientConfig:
     from fdd_hooks.clients.config.nested import NestedConfig
 
-    events = ('SessionStart', 'UserPromptSubmit', *_TOOL_EVENTS, 'Stop', 'SessionEnd')
+    events = (
+        'SessionStart',
+        'UserPromptSubmit',
+        *_TOOL_EVENTS,
+        'SubagentStart',
+        'Stop',
+        'SessionEnd',
+    )
     matchers: dict[str, str | None] = dict.fromkeys(events)
     matchers |= dict.fromkeys(_TOOL_EVENTS, '*')
     return NestedConfig(NAME, CONFIG, matchers, ROOT_VARIABLE, optional_events=(_SKILL_EVENT,))

@@ -7,7 +7,7 @@ import os
 from fdd_hooks import clients
 from fdd_hooks.clients import common
 from fdd_hooks.clients.common import required_text
-from fdd_hooks.clients.event import AFTER_TOOL, Event
+from fdd_hooks.clients.event import AFTER_TOOL, SUB_AGENT_START, Event
 from fdd_hooks.support.fast_json import text_at
 
 TYPE_CHECKING = False
@@ -30,6 +30,7 @@ TRUST = (
 PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_000
 
+_EVENTS = {**common.EVENTS, 'SubagentStart': SUB_AGENT_START}
 _RESOURCE_TOOLS = ('read_mcp_resource', 'list_mcp_resources', 'list_mcp_resource_templates')
 
 reply = common.reply
@@ -40,7 +41,7 @@ reply_too_large = common.reply_too_large
 def config() -> ClientConfig:
     from fdd_hooks.clients.config.nested import NestedConfig
 
-    matchers: dict[str, str | None] = dict.fromkeys(common.EVENTS)
+    matchers: dict[str, str | None] = dict.fromkeys(_EVENTS)
     matchers |= {'PreToolUse': '*', 'PostToolUse': '*'}
     return NestedConfig(
         NAME,
@@ -58,7 +59,7 @@ def recognises(payload: JsonObject) -> bool:
 
 
 def translate(payload: JsonObject) -> Event | None:
-    event = common.read_event(payload, common.EVENTS)
+    event = common.read_event(payload, _EVENTS)
     if event is None:
         return None
     if not event.is_about_tool:

@@ -83,7 +83,9 @@ def translate(payload: JsonObject) -> Event | None:
         return None
     event.is_notice = event.prompt.lstrip().startswith('<system_notification')
     if parent := text_at(payload, 'parent_agent_id'):
-        if not event.is_about_tool:  # a sub-agent's prompt and stop lie inside its parent's turn
+        if event.name == events.TURN_START:  # these are the words of its parent
+            event.name, event.prompt = events.SUB_AGENT_START, ''
+        elif not event.is_about_tool:  # a sub-agent's stop lies inside its parent's turn
             return None
         event.session = parent
     event.lost_context |= event.name == events.COMPACTION

@@ -68,10 +68,10 @@ def test_ci_only_warns_and_the_agents_are_still_guarded(old):
 @each_release
 @pytest.mark.parametrize('verb', ['generate', 'init'])
 @pytest.mark.slow
-def test_generate_rewrites_all_and_names_an_approval_that_is_due(old, commit, verb):
+def test_generate_rewrites_all_and_names_an_approval_that_is_due(old, verb):
     said = old.fdd(verb).out
     assert f'wrote {launcher.PATH}' in said and f'wrote {SKILL}' in said
-    assert (f'wrote {CLAUDE}' in said) == (commit == releases.FIRST)
+    assert f'wrote {CLAUDE}' in said
     assert (clients.get('codex').TRUST in said) == (f'wrote {CODEX}' in said)
     assert f'format {launcher.current_format()}.' in old.read(launcher.PATH)
     assert old.fdd('generate').out.startswith('Up to date')
@@ -158,7 +158,7 @@ def test_a_new_format_is_one_line_of_the_launcher(repo):
     repo.write(
         launcher.PATH, repo.read(launcher.PATH).replace(f'format {now}', f'format {now - 1}')
     )
-    repo.write(CLAUDE, repo.read(CLAUDE).replace('sh -fc', 'sh -c'))
+    repo.write(CLAUDE, repo.read(CLAUDE).replace('fdd is off', 'fdd is gone'))
     assert_green(repo, warns=True)
     assert f'rewrote the stale {launcher.PATH}, {CLAUDE}' in repo.at_commit().out
     assert_green(repo, warns=False)

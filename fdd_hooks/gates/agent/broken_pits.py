@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fdd_hooks.pits.rulebook import Rulebook
 
 _REPORTED = Marks('broken')
-_UNHEARD = (events.SESSION_END, events.COMPACTION)
+_UNHEARD = (events.SESSION_END, events.COMPACTION, events.SUB_AGENT_START)
 
 
 def watches(book: Rulebook) -> Iterator[Watch]:

@@ -33,6 +33,7 @@ NAMES = (
 HANDLERS = (
     'before_call',
     'after_call',
+    'sub_agent_starts',
     'between_calls',  # at every other event: a session's start or end, a prompt, a turn's end
     'after_judging',  # at any event, with the verdict of both the team's and the personal pits
     'find_answers',  # only if that is `ask`: take out the questions that the person has answered

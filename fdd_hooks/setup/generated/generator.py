@@ -150,7 +150,7 @@ def _outdated(checkout: Checkout) -> list[str]:
     """The files whose differences come from an earlier format."""
     paths = _outdated_of_agents(checkout)
     if launcher.is_outdated(checkout):
-        paths += [launcher.PATH, launcher.ATTRIBUTES]
+        paths += [launcher.PATH, launcher.ATTRIBUTES, '.fdd/installer']
     elif not launcher.is_altered(checkout):
         paths.append(launcher.PATH)  # only its list of the others can differ
     return paths

@@ -263,7 +263,7 @@ def test_a_missing_product_or_launcher_is_reported(project, guest):
         )
     (project.path / '.fdd/launch.sh').unlink()
     key = 'additional_context' if guest == 'cursor' else 'message'
-    assert 'restore .fdd/launch.sh' in json.loads(through(project, own, data, guest))[key]
+    assert 'fdd is off' in json.loads(through(project, own, data, guest))[key]
 
 
 def test_claude_code_started_by_a_guest_is_still_claude_code(monkeypatch):
