@@ -44,7 +44,7 @@ ANYTHING = ('\n',)  # the literal that every field holds, unless it is empty
 ALWAYS = ('always', ANYTHING)
 EVERY_EVENT = (
     *(events.SESSION_START, events.TURN_START, events.BEFORE_TOOL, events.AFTER_TOOL),
-    *(events.TURN_END, events.COMPACTION, events.SESSION_END),
+    *(events.TURN_END, events.COMPACTION, events.SESSION_END, events.SUB_AGENT_START),
 )
 NEEDED_AFTER = 'needed after'  # in the place of an event: the watches that keep a call's last hook
 
