@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from fdd_hooks import fields
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import ANYTHING
 from fdd_hooks.kinds.shared import order, scanning
-from fdd_hooks.model import Finding, action_field
+from fdd_hooks.model import Finding, Loss, action_field
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -33,6 +34,12 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
     example_form = 'a command'
 
     action = action_field(also=('allow',))
+    only_if = fields.Choice(
+        'only if it would lose work that git cannot give back',
+        ('loses-work',),
+        stricter=fields.when_absent,
+        agents_only=True,
+    )
 
     def describe(self) -> str:
         words = f'{shared.verb(self)} {_named(self)}'
@@ -42,6 +49,8 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
             words += ' inside the repository'
         if self.without:
             words += f', except with {shared.one_of(_quoted(self.without))}'
+        if self.only_if:
+            words += ', if it would lose work'
         if order.is_ordered(self.trigger):
             words += order.describe(self)
         elif self.scope:
@@ -59,6 +68,11 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
 
     def validate(self) -> Iterator[tuple[str, str]]:
         yield from order.errors(self)
+        if self.only_if and self.trigger.is_allowance():
+            yield (
+                'only_if',
+                '`only_if` does not go with `allow`. Put it on the trigger that objects.',
+            )
         if not self.runs:
             for field in (Command.without, Command.operands):
                 if self.trigger.has(field):
@@ -125,6 +139,9 @@ def _judge_line(
     ]
     if call.line is not None and _is_raw_hit(rule, allowances, call.command_texts, line, call):
         steps = [(line, None)]
+    losses: dict[str, Loss] = {}
+    if rule.only_if and steps:
+        steps, losses = _losing(steps, call)
     next_steps: dict[str, str] = {}
     for command, step in steps:
         if (
@@ -134,10 +151,35 @@ def _judge_line(
             next_steps[command] = next_step
     for command, next_step in next_steps.items():
         detail = text.shorten(command.replace('\0', '...'), 200)
+        if loss := losses.get(command):
+            detail += f': {loss.words}'
         finding = Finding(rule.trigger, None, detail, next_step=next_step or _next_step(rule))
+        finding.is_uncertain = bool(loss and loss.is_uncertain)
         finding.command = command
         finding.words = _words_of(rule, command, command_texts)
         yield finding
+
+
+def _losing(
+    steps: list[tuple[str, Step]], call: Call
+) -> tuple[list[tuple[str, Step]], dict[str, Loss]]:
+    """The steps that lose work, and the loss by their text. A raw match is the whole line's."""
+    whole_line = [command_text.command for command_text in call.command_texts]
+    commands = {
+        (typed, step): whole_line if step is None or isinstance(step, str) else [step]
+        for typed, step in steps
+    }
+    if call.losses is None or not all(commands.values()):
+        unknown = Loss('may lose work: what it runs is not known', is_uncertain=True)
+        return steps, {typed: unknown for typed, _ in steps}
+    found = call.losses([command for each in commands.values() for command in each])
+    losing = []
+    losses: dict[str, Loss] = {}
+    for (typed, step), each in commands.items():
+        if lost := [found[command] for command in each if command in found]:
+            losing.append((typed, step))
+            losses.setdefault(typed, lost[0])
+    return losing, losses
 
 
 def _words_of(rule: Command, typed: str, command_texts: Sequence[CommandText]) -> list[str]:

@@ -55,6 +55,7 @@ class Command:
         self.deleted: list[str] | None = None  # what `find -delete` finds, in place of operands
         self.is_captured = False  # its output goes to `$(...)`, /dev/null or a PowerShell redirect
         self.fallback_for: list[Command | None] = []  # the last one before each `||` it follows
+        self.branches: list[object] = []  # of `if`, `case` and `||`; the same for all in one
         self.end = 0  # how many of the line's commands have started by the time that it ends
 
 
@@ -232,6 +233,7 @@ class Reading:
         self.commands: list[Command] = []
         self.command_texts: list[CommandText] = []
         self.writes: list[Write] = []
+        self.blind_writes: set[int] = set()  # the positions of writes to a path that is unknown
         self.reads: list[str] = []  # absolute paths of files whose content is read
         self.searches: list[RecursiveSearch] = []
         self.proven: list[Command] = []  # these succeeded if the whole line did

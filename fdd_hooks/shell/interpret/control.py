@@ -35,8 +35,10 @@ class _Branches:
         scope = self.scope
         cwd, requires, options, mark = scope.cwd, scope.requires, scope.options, scope.mark()
         scope.rely_on(given)
+        first = len(self.walker.reading.commands)
         with self.walker.certainty.under(outcome):
             result = self.walker.walk(node, scope, self.stdin)
+        self.walker.note_branch(first)
         changes = scope.undo(mark)
         self.outputs.append(result.output)
         if not result.exits:

@@ -199,6 +199,7 @@ class Files:
     def _target(self, path: str, follow: bool) -> str | None:
         """Where a write lands. `logs/$(date).txt` has no known name, but surely lies in `logs`."""
         if path.startswith(UNKNOWN):
+            self._reading.blind_writes.add(self._position)
             return None
         return self.resolve(path.replace(UNKNOWN, '?'), follow)
 

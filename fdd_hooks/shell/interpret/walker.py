@@ -115,6 +115,13 @@ class Walker:
         tried = commands[middle - 1] if middle > first else None
         for command in commands[middle:]:
             command.fallback_for.append(tried)
+        self.note_branch(middle)
+
+    def note_branch(self, first: int) -> None:
+        """The commands from this one on run together or not at all, whatever they require."""
+        branch = object()
+        for command in self.reading.commands[first:]:
+            command.branches.append(branch)
 
     def walk_subshell(self, node: ShellNode, scope: Scope, stdin: Stream) -> RunResult:
         """Walk in a subshell, whose variables and folder end with it."""
@@ -175,20 +182,24 @@ class Walker:
         proven, call = first.proven, first.call
         outputs = [first.output]
         mark = scope.mark()
-        ends_on_failure = False
+        ends_on_failure = is_open = False
+        result = first
         for operator, following in zip(node.operators, node.nodes[1:], strict=True):
+            middle = len(self.reading.commands)
             outcome = self.outcome
             if operator == '&&':
                 scope.requires = combined(requires, proven)
+                is_open = is_open or not (proven and result.proven)  # as after `[[ … ]]` or `!`
                 with self.certainty.under(outcome):
                     result = self.walk_condition(following, scope, stdin)
+                if is_open:
+                    self.note_branch(middle)
                 self._chain_outcomes(outcome, operator)
                 proven = combined(proven, result.proven)
                 outputs.append(result.output)
                 call, ends_on_failure = result.call, False
                 continue
             scope.requires = requires
-            middle = len(self.reading.commands)
             with self.certainty.under(opposite(outcome)):
                 result = self._fallback(following, scope, stdin, start)
             self.note_fallback(first_new, middle)

@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 
 
 class PredictedEffects:
-    def __init__(self, book: Rulebook, branch: str | None, line: str | None) -> None:
+    def __init__(self, book: Rulebook, branch: str | None, prediction: Prediction) -> None:
         self.book = book
         self.branch = branch
-        self.line = line
+        self.prediction = prediction  # of the whole call
+        self.line = prediction.line
         self.commands: list[Command] = []
         self.command_texts: list[CommandText] = []
         self.command_texts_elsewhere: list[CommandText] = []  # in a repository with no pits
@@ -149,7 +150,7 @@ class Prediction:
         branch = self.branches[checkout.root] if on_its_branch else None
         key = (checkout.root, branch)
         if key not in self._effects:
-            self._effects[key] = PredictedEffects(self.resolver.book(checkout), branch, self.line)
+            self._effects[key] = PredictedEffects(self.resolver.book(checkout), branch, self)
         return self._effects[key]
 
     def all_effects(self) -> list[PredictedEffects]:

@@ -9,14 +9,18 @@ from fdd_hooks.facts import NOT_GATHERED, Call, Facts, ToolUse, files_of, gather
 from fdd_hooks.gates.agent.predict.history import PredictedHistory
 from fdd_hooks.pits import layout
 from fdd_hooks.repo.history import WithoutGit
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from fdd_hooks.facts import Earlier
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
-    from fdd_hooks.model import Finding, Trigger
+    from fdd_hooks.model import Finding, Loss, Trigger
     from fdd_hooks.pits.acks import Ack
     from fdd_hooks.repo.history import History
+    from fdd_hooks.shell.model import Command
 
 
 def judge_call(
@@ -56,12 +60,12 @@ def of_call(
         commits=effects.commits,
         messages=[],  # judged by the commit-msg hook, and at the end of the turn
         requests=requests,
-        call=_call(effects, earlier),
+        call=_call(effects, earlier, asks_git=asks_git),
         tree=book.checkout.root,
     )
 
 
-def _call(effects: PredictedEffects, earlier: Earlier | None) -> Call:
+def _call(effects: PredictedEffects, earlier: Earlier | None, *, asks_git: bool) -> Call:
     tool = None
     if event := effects.event:
         tool = ToolUse(event.tool_names(), event.arguments, event.urls)
@@ -74,8 +78,23 @@ def _call(effects: PredictedEffects, earlier: Earlier | None) -> Call:
         tool=tool,
         earlier=earlier,
         root=effects.book.checkout.root,
-        home=os.environ.get('HOME'),
+        home=paths.shell_home(),
+        losses=lambda commands: _losses(effects, commands, asks_git=asks_git),
     )
+
+
+def _losses(
+    effects: PredictedEffects, commands: Sequence[Command], *, asks_git: bool
+) -> dict[Command, Loss]:
+    """A replay gives a history of its own, and today's repository is not the one that it met."""
+    from fdd_hooks.losses import line
+    from fdd_hooks.losses.state import World
+
+    reading = effects.prediction.reading
+    assert reading
+    sees_repository = asks_git and effects.history is None
+    find = line.on_disk() if sees_repository else line.unseen
+    return line.losses(reading, World(find), commands)
 
 
 def acks_on_disk(facts: Facts) -> list[Ack]:

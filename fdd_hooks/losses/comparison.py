@@ -1,0 +1,185 @@
+"""What the model held before a command, and lacks after it."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from fdd_hooks.losses import rebuildable
+from fdd_hooks.losses.stash_verbs import Stash
+from fdd_hooks.losses.state import Commit, Worktree, World, ancestry, differing
+from fdd_hooks.losses.stored import GITS_OWN
+from fdd_hooks.support import text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+
+    from fdd_hooks.losses.git_command import Attempt
+    from fdd_hooks.losses.state import Repository
+    from fdd_hooks.losses.stored import Stored, Tree
+
+    Version = tuple[str, str]  # a path, and what it holds
+
+_MOST_NAMED = 5
+# Looking for another copy stops here. What lies beyond counts as lost.
+_MOST_PATHS = 500
+_MOST_TIPS = 50
+_MOST_ANCESTORS = 20
+_MOST_READ = 50
+
+
+def lost(before: World, attempt: Attempt, here: Worktree | None) -> Iterator[str]:
+    """Each loss in words. `here` is where a git command ran."""
+    after = attempt.world
+    yield from after.lost[len(before.lost) :]
+    for root, worktree in after.worktrees.items():
+        if root in before.worktrees or root == worktree.stored.root:
+            old = before.open(root, worktree.stored)
+            if old.changed_files is not worktree.changed_files:
+                yield from _lost_files(old, worktree, attempt.moved)
+    for key, repository in after.repositories.items():
+        worktree = next(each for each in after.worktrees.values() if each.repository is repository)
+        if here and here.repository is repository:
+            worktree = here
+        earlier = before.repositories.get(key) or type(repository)(repository.stored)
+        if not attempt.keeps_commits:
+            yield from _lost_commits(earlier, repository)
+        if earlier.changed_stashes is not repository.changed_stashes:
+            yield from _lost_stashes(earlier, worktree)
+
+
+def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:
+    if (before.changed_refs, before.changed_heads) == (after.changed_refs, after.changed_heads):
+        return
+    holders = after.tips()
+    refs = after.refs()
+    left = [commit for name, commit in before.refs().items() if refs.get(name) != commit]
+    if subjects := after.orphans({*before.tips(), *left}.difference(holders), holders):
+        quoted = [f'"{text.shorten(subject, 50)}"' for subject in subjects]
+        yield f'{text.counted(len(subjects), "commit")} that no other ref holds ({_listed(quoted)})'
+
+
+def _lost_files(before: Worktree, after: Worktree, moved: set[str]) -> Iterator[str]:
+    old, new = before.files(), after.files()
+    committed = before.committed()
+    overwritten = old.work.items() - new.work.items() - committed.items()
+    unstaged = old.index.items() - new.index.items() - committed.items()
+    at_stake = {(path, version) for path, version in overwritten | unstaged if path not in moved}
+    gone = _without_copy(after, at_stake)
+    only_staged = gone - overwritten
+    gone -= _carried_by(after, only_staged, committed, new.work)
+    paths = {path for path, _ in gone}
+    ignored = {path for path in paths & old.ignored if not rebuildable.is_rebuildable(path)}
+    edited = paths.intersection(old.index)
+    untracked = paths - edited - old.ignored
+    if edited:
+        yield f'the uncommitted edits to {_listed(sorted(edited))}'
+    if untracked:
+        yield f'the untracked {_listed(sorted(untracked))}'
+    if ignored:
+        yield f'the ignored {_listed(sorted(ignored))}'
+
+
+def _lost_stashes(before: Repository, after: Worktree) -> Iterator[str]:
+    kept = after.repository.stashes()
+    named: list[str] = []
+    for number, commit in enumerate(before.stashes()):
+        if len(named) == _MOST_NAMED:
+            named.append('maybe more')
+            break
+        if commit not in kept and (paths := _only_in_stash(after, commit)):
+            named.append(
+                f'stash@{{{number}}}, with changes to {_listed(paths)} that the tree lacks'
+            )
+    yield from named
+
+
+def _only_in_stash(worktree: Worktree, commit: Commit) -> list[str]:
+    repository = worktree.repository
+    if commit in repository.tips():
+        return []
+    stash, files = Stash(repository, commit), worktree.files()
+    versions = (stash.work.items() | stash.index.items()) - stash.base.items()
+    gone = _without_copy(worktree, versions | stash.untracked.items(), trusts_merge=False)
+    settled = {path: each for path, each in files.work.items() if path not in files.conflicted}
+    gone -= _carried_by(worktree, gone, stash.base, settled)
+    deleted = differing(stash.base, stash.work).difference(stash.work, stash.untracked)
+    return sorted({path for path, _ in gone} | deleted.intersection(files.work))
+
+
+def _without_copy(
+    worktree: Worktree, versions: set[Version], *, trusts_merge: bool = True
+) -> set[Version]:
+    """Those that are not in the files, a stash, or a recent commit of any ref."""
+    files, stored = worktree.files(), worktree.stored
+    versions = {(path, version) for path, version in versions if version != GITS_OWN}
+    versions = versions - files.work.items() - files.index.items()
+    if not versions:
+        return versions
+    new_commits, revisions = _places_to_look(worktree)
+    for tree in new_commits:
+        versions = versions - tree.items()
+    paths = sorted({path for path, _ in versions})[:_MOST_PATHS]
+    copies = stored.versions_in(revisions, paths)
+    if trusts_merge:
+        copies |= stored.left_by_git(paths)
+    for tree in (files.work, files.index, *new_commits):
+        copies.update((path, tree[path]) for path in paths if path in tree)
+    copied = {path for path, _ in copies}
+    blobs = stored.blobs(version for path, version in versions | copies if path in copied)
+    copies = {(path, blobs.get(version, version)) for path, version in copies}
+    return {each for each in versions if not _is_copied(each, blobs, copies, stored)}
+
+
+def _is_copied(
+    version: Version, blobs: dict[str, str], copies: set[Version], stored: Stored
+) -> bool:
+    path, name = version
+    return (path, blobs.get(name, name)) in copies or stored.is_untouched_conflict(path, name)
+
+
+def _places_to_look(worktree: Worktree) -> tuple[list[Tree], list[str]]:
+    """The trees of new commits, and revisions for git."""
+    repository = worktree.repository
+    stashes, tips = repository.stashes(), repository.tips()
+    new, old = ancestry([*stashes, *tips])
+    stashed = [stash for stash in stashes[:_MOST_TIPS] if isinstance(stash, str)]
+    revisions = [f'{stash}{part}' for stash in stashed for part in ('', '^2', '^3')]
+    revisions += [commit for commit in old if commit not in stashes][:_MOST_TIPS]
+    if worktree.root in repository.heads() and (head := worktree.commit()):
+        for commit in ancestry([head])[1]:
+            revisions += [f'{commit}~{count}' for count in range(_MOST_ANCESTORS)]
+    return [commit.tree for commit in new if not commit.is_rough], revisions
+
+
+def _carried_by(
+    worktree: Worktree, versions: Collection[Version], base: Tree, holder: Tree
+) -> set[Version]:
+    """Those whose changes to the base are in the holder's file, among others."""
+    content = worktree.stored.content
+    carried = set()
+    for path, version in sorted(versions)[:_MOST_READ]:
+        if path not in holder:
+            continue
+        old = content(base[path]) if path in base else b''
+        new, held = content(version), content(holder[path])
+        if old is not None and new is not None and held is not None and _has_edit(old, new, held):
+            carried.add((path, version))
+    return carried
+
+
+def _has_edit(old: bytes, new: bytes, held: bytes) -> bool:
+    """By the count of each line. Blank lines and brackets come and go with other edits too."""
+    before, after, now = (Counter(data.splitlines()) for data in (old, new, held))
+    added = [line for line in after - before if line.strip(b' \t{}()[];,')]
+    removed = [line for line in before - after if line.strip(b' \t{}()[];,')]
+    has_added = all(now[line] >= after[line] for line in added)
+    has_removed = all(now[line] <= after[line] for line in removed)
+    return bool(added or removed) and has_added and has_removed
+
+
+def _listed(items: list[str]) -> str:
+    shown = ', '.join(items[:_MOST_NAMED])
+    if len(items) > _MOST_NAMED:
+        return f'{shown} and {len(items) - _MOST_NAMED} more'
+    return shown

@@ -1,0 +1,232 @@
+"""The git verbs that change the index or the working tree, and no ref."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+
+from fdd_hooks.losses.git_command import GitCommand, Refused
+from fdd_hooks.losses.state import Worktree, differing, folders_of, is_within
+from fdd_hooks.losses.stored import GITS_OWN, CannotTell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.losses.stored import Tree
+
+_CHOICES = 'what it does depends on the answers to its questions'
+
+
+def add(git: GitCommand) -> None:
+    if git.has('patch', 'interactive', 'edit'):
+        raise CannotTell(_CHOICES)
+    if not git.operands and not git.has('all', 'update', 'pathspec-from-file'):
+        return
+    files = git.worktree.files()
+    paths = git.select(git.operands, {*files.index, *files.work})
+    if git.has('update'):
+        paths.intersection_update(files.index)
+    left_out = set() if git.has('force') else paths & files.ignored
+    paths = {path for path in paths - left_out if not path.endswith('/')}
+    if git.has('intent-to-add'):
+        git.worktree.stage(paths.difference(files.index), dict.fromkeys(paths, GITS_OWN))
+    else:
+        git.worktree.stage(paths, files.work)
+    if left_out and git.operands not in ([], ['.']):  # git objects to an ignored file by name
+        git.attempt.may_fail()
+
+
+def restore(git: GitCommand) -> None:
+    source = git.value('source') or ('HEAD' if git.has('staged') else None)
+    tree = git.repository.tree(git.commit(source)) if source else None
+    if not git.operands and not git.has('patch', 'pathspec-from-file'):
+        raise Refused
+    put_back(
+        git,
+        git.operands,
+        tree,
+        in_index=git.has('staged'),
+        in_work=git.has('worktree'),
+        deletes=not git.has('overlay'),
+    )
+
+
+def put_back(
+    git: GitCommand,
+    words: list[str],
+    source: Tree | None,
+    *,
+    in_index: bool = False,
+    in_work: bool = True,
+    deletes: bool = False,
+) -> None:
+    """Make paths as they are in a tree, or else in the index."""
+    worktree, files = git.worktree, git.worktree.files()
+    if source is None:
+        source = files.index | dict.fromkeys(files.conflicted, GITS_OWN)
+    paths = git.select(words, {*source, *files.index} if deletes else source)
+    if in_work:
+        worktree.write(paths, source)
+        reset_submodules(git, words)
+    if in_index:
+        worktree.stage(paths, source)
+    if git.has('patch'):
+        git.attempt.guess = _CHOICES
+
+
+def reset_hard(worktree: Worktree, tree: Tree) -> None:
+    worktree.check_out({*worktree.files().index, *tree}, tree)
+
+
+def reset_submodules(git: GitCommand, words: list[str]) -> None:
+    if not git.worktree.files().submodules or git.is_negated('recurse-submodules'):
+        return
+    if git.has('recurse-submodules') or git.is_set('submodule.recurse', True):
+        _put_submodules_back(git, words)
+
+
+def _put_submodules_back(git: GitCommand, words: list[str]) -> None:
+    """Each goes to a commit that the model lacks, so a detached one may leave commits behind."""
+    for inner in git.submodules(words):
+        if inner.files().submodules:
+            raise CannotTell('it reaches into nested submodules')
+        reset_hard(inner, inner.committed())
+        path = inner.root.removeprefix(f'{git.worktree.root}/')
+        for _, recorded in git.worktree.stored.versions_in(['HEAD'], [path]):
+            inner.repository.set_head(inner.root, recorded)
+
+
+def submodule_update(git: GitCommand) -> None:
+    if not git.has('force'):
+        git.attempt.is_safe = True
+        return
+    _put_submodules_back(git, git.operands)
+
+
+def submodule_deinit(git: GitCommand) -> None:
+    if git.has('force'):
+        _empty_submodules(git, git.operands)
+
+
+def _empty_submodules(git: GitCommand, words: list[str]) -> None:
+    for inner in git.submodules(words):
+        empty(inner)
+
+
+def empty(worktree: Worktree) -> None:
+    if worktree.files().submodules:
+        raise CannotTell('it removes submodules too')
+    worktree.check_out({*worktree.files().index, *worktree.files().work}, {})
+
+
+def checkout_index(git: GitCommand) -> None:
+    if git.value('prefix') or git.has('temp'):
+        raise CannotTell('it writes copies of the files')
+    if git.has('force') and (git.operands or git.has('all', 'stdin')):
+        index = git.worktree.files().index
+        git.worktree.write(git.select(git.operands or ['.'], index, must_match=False), index)
+
+
+def read_tree(git: GitCommand) -> None:
+    if len(git.operands) != 1 or not git.has('reset') or not git.has('u'):
+        raise CannotTell('only its form with `--reset -u` is understood')
+    reset_hard(git.worktree, git.repository.tree(git.commit(*git.operands)))
+    reset_submodules(git, [])
+
+
+def rm(git: GitCommand) -> None:
+    worktree, files = git.worktree, git.worktree.files()
+    if not git.operands and not git.has('pathspec-from-file'):
+        raise Refused
+    paths = git.select(git.operands, files.index, must_match=not git.has('ignore-unmatch'))
+    staged = differing(worktree.committed(), files.index)
+    unstaged = differing(files.index, files.work)
+    at_stake = staged & unstaged if git.has('cached') else staged | unstaged
+    if not git.has('force') and (paths & at_stake & files.work.keys()) - files.conflicted:
+        raise Refused
+    if not git.has('r') and len(paths) > len(git.operands):  # it may have named a folder
+        git.attempt.may_fail()
+    worktree.stage(paths, {})
+    if not git.has('cached'):
+        worktree.write(paths, {})
+        if git.has('force'):
+            _empty_submodules(git, git.operands)
+
+
+def mv(git: GitCommand) -> None:
+    git.attempt.is_safe = not git.has('force')
+    git.attempt.may_fail()
+    worktree = git.worktree
+    *sources, target = (git.place(word) for word in git.names() or git.refuse())
+    tracked = (f'{worktree.root}/{path}' for path in worktree.files().work)
+    is_folder = os.path.isdir(target) or any(path.startswith(f'{target}/') for path in tracked)
+    for source in sources:
+        destination = f'{target}/{posixpath.basename(source)}' if is_folder else target
+        old, new = (place.removeprefix(f'{worktree.root}/') for place in (source, destination))
+        _move(git, old, new)
+
+
+def _move(git: GitCommand, old: str, new: str) -> None:
+    worktree, files = git.worktree, git.worktree.files()
+    if any(is_within(path, old) for path in files.submodules):
+        raise CannotTell('it moves a submodule')
+    names = {path: new + path.removeprefix(old) for path in files.work if is_within(path, old)}
+    if names.keys().isdisjoint(files.index) or (new in files.work and not git.has('force')):
+        git.refuse()
+    git.attempt.moved.update(names)
+    paths = [*names, *names.values()]
+    worktree.write(paths, {names[path]: files.work[path] for path in names})
+    worktree.stage(paths, {names[path]: files.index[path] for path in names.keys() & files.index})
+
+
+def clean(git: GitCommand) -> None:
+    if not git.has('force', 'interactive') and not git.is_set('clean.requireForce', False):
+        raise Refused
+    worktree, files = git.worktree, git.worktree.files()
+    paths = git.select(git.operands or ['.'], worktree.untracked(), must_match=False)
+    if git.operands and any('*' in word for word in git.operands):  # it may fit inside a folder
+        paths.update(path for path in files.ignored if path.endswith('/'))
+    ignored = _surely_ignored(worktree)
+    if git.has('X'):
+        paths = {path for path in paths if path in files.ignored or _may_be_ignored(git, path)}
+    elif not git.has('x'):
+        paths -= ignored
+    if not git.has('X'):
+        paths = {path for path in paths if not _is_excluded(git, path)}
+    if len(git.given.values('force')) < 2:  # another repository needs `-ff`
+        paths = {path for path in paths if not path.endswith('/') or path in files.ignored}
+    if not git.has('d', 'X') and not git.operands:
+        here = git.cwd.removeprefix(worktree.root).lstrip('/')
+        entered = {here, *(folder for path in files.index for folder in folders_of(path))}
+        paths = {path for path in paths if posixpath.dirname(path) in entered}
+    worktree.write(paths, {})
+    if git.has('interactive'):
+        git.attempt.guess = _CHOICES
+
+
+def _surely_ignored(worktree: Worktree) -> frozenset[str]:
+    return frozenset() if _has_other_ignore_rules(worktree) else worktree.files().ignored
+
+
+def _may_be_ignored(git: GitCommand, path: str) -> bool:
+    return git.has('exclude') or _has_other_ignore_rules(git.worktree)
+
+
+def _has_other_ignore_rules(worktree: Worktree) -> bool:
+    changed = differing(worktree.stored.files().work, worktree.files().work)
+    return any(posixpath.basename(path) == '.gitignore' for path in changed)
+
+
+def _is_excluded(git: GitCommand, path: str) -> bool:
+    """By a plain name or glob, or by a path from the root."""
+    patterns = git.given.values('exclude')
+    if not patterns or any(pattern.startswith('!') for pattern in patterns):
+        return False
+    from fnmatch import fnmatchcase
+
+    for pattern in patterns:
+        names = path.split('/')[:-1] if pattern.endswith('/') else path.split('/')
+        if any(fnmatchcase(name, pattern.rstrip('/')) for name in names):
+            return True
+        if '/' in pattern.rstrip('/') and is_within(path, pattern.lstrip('/')):
+            return True
+    return False

@@ -1,0 +1,196 @@
+"""Act a line out on the model, in each way that it may go."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks.losses import comparison, programs, verbs
+from fdd_hooks.losses.git_command import Attempt, Refused, real_path
+from fdd_hooks.losses.state import Worktree, World
+from fdd_hooks.losses.stored import CannotTell, OnDisk, Stored
+from fdd_hooks.model import Loss
+from fdd_hooks.repo import checkout
+from fdd_hooks.repo.git import GitError
+from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.programs import name_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+
+    from fdd_hooks.shell.model import Command, Reading
+
+_MOST_WORLDS = 64
+_MOST_STEPS = 400  # commands that are acted out, counted in each world
+
+
+def on_disk() -> Callable[[str], Stored | None]:
+    """Finds the real checkouts, and reads each only once."""
+    known: dict[str, Stored] = {}
+
+    def find(path: str) -> Stored | None:
+        found = checkout.find(os.path.normpath(path))
+        return known.setdefault(found.root, OnDisk(found)) if found else None
+
+    return find
+
+
+def unseen(_path: str) -> Stored:
+    """For a gate that cannot show the repository's state."""
+    return Stored('/')
+
+
+def losses(reading: Reading, start: World, judged: Sequence[Command]) -> dict[Command, Loss]:
+    """Of the judged commands, those that lose work in any way that the line may go."""
+    found: dict[Command, Loss] = {}
+    _act_out(reading, start, judged, found)
+    return found
+
+
+def after_success(reading: Reading, start: World) -> World:
+    """The world in which every command of the line that can succeed has done so."""
+    return _act_out(reading, start, (), {})[-1]
+
+
+def _act_out(
+    reading: Reading, start: World, judged: Sequence[Command], found: dict[Command, Loss]
+) -> list[World]:
+    """Up to the last judged command, or to the end if there is none."""
+    worlds = [start.fork()]
+    waiting = set(judged)
+    steps = 0
+    for position, command in enumerate(reading.commands):
+        step = _Step(reading, position, is_judged=command in waiting)
+        waiting.discard(command)
+        step.is_last = bool(judged) and not waiting
+        if step.matters():
+            steps += len(worlds)
+        if len(worlds) > _MOST_WORLDS or steps > _MOST_STEPS:
+            unjudged = waiting | {command} if step.is_judged else waiting
+            found.update(dict.fromkeys(unjudged, _unknown('the line is too long to follow')))
+            break
+        worlds = [after for world in worlds for after in step.run(world)]
+        if step.loss:
+            found[command] = step.loss
+        if step.is_last:
+            break
+    return worlds
+
+
+class _Step:
+    """One command of the line."""
+
+    def __init__(self, reading: Reading, position: int, *, is_judged: bool) -> None:
+        self.reading = reading
+        self.position = position
+        self.command = command = reading.commands[position]
+        self.is_judged = is_judged
+        self.is_last = False
+        self.loss: Loss | None = None
+        self.name = name_of(command.words[0]).lower()
+        self.writes = [write for write in reading.writes if write.position == position]
+        starts_others = command.end > position + 1
+        self.git = verbs.GitLine(reading, command) if self.name == 'git' else None
+        if self.git:
+            self.reads_only = self.git.reads_only(starts_others)
+        else:
+            self.reads_only = programs.reads_only(self.name, command, starts_others)
+
+    def matters(self) -> bool:
+        has_writes = self.writes or self.position in self.reading.blind_writes
+        return bool(has_writes) or not self.reads_only
+
+    def run(self, world: World) -> Iterator[World]:
+        """The worlds that it may leave. A condition is settled only once it matters."""
+        command = self.command
+        world.makes_folders |= self.name in ('mkdir', 'mktemp')
+        conditions = [*command.requires, *command.branches]
+        if command in self.reading.background:
+            conditions.append(object())  # it may not have run yet
+        if any(world.outcomes.get(each) is False for each in conditions):
+            world.outcomes[command] = False
+        elif self.matters():
+            for condition in [each for each in conditions if each not in world.outcomes]:
+                if not self.is_last:
+                    skipped = world.fork()
+                    skipped.outcomes |= {condition: False, command: False}
+                    yield skipped
+                world.outcomes[condition] = True
+            yield from self._attempt(world)
+        elif (outcome := self._outcome(world)) is not None:
+            world.outcomes[command] = outcome
+        yield world
+
+    def _outcome(self, world: World) -> bool | None:
+        """Of a command that changes nothing. None if it may go either way."""
+        words, cwd = self.command.words, self.command.cwd
+        target = ''.join(words[1:])
+        if self.name == 'cd' and cwd and not target.startswith('-') and UNKNOWN not in target:
+            folder = real_path(cwd, target)
+            return False if world.surely_lacks(folder) else os.path.isdir(folder) or None
+        if self.name in programs.NEVER_FAIL or words[:2] == ['git', 'status']:
+            return True
+        return False if self.name == 'false' else None
+
+    def _attempt(self, world: World) -> Iterator[World]:
+        """Changes the world, and yields the others in which the command failed."""
+        before = world.fork()
+        attempt = Attempt(world, is_last=self.is_last)
+        outcome, doubt = None, ''
+        try:
+            outcome = self._act(attempt)
+        except Refused:
+            outcome = False
+        except (CannotTell, GitError) as error:
+            doubt = str(error).splitlines()[0]
+        if (
+            self.is_judged
+            and not attempt.is_safe
+            and not (self.loss and not self.loss.is_uncertain)
+        ):
+            self.loss = (_unknown(doubt) if doubt else self._compare(before, attempt)) or self.loss
+        if why := doubt or attempt.guess or attempt.leaves_doubt:
+            self._spread_doubt(attempt, why)
+        elif outcome is not None:
+            world.outcomes[self.command] = outcome
+        for failure in attempt.failures:
+            failure.outcomes[self.command] = False
+            yield failure
+
+    def _act(self, attempt: Attempt) -> bool | None:
+        if self.reads_only:
+            attempt.is_safe = not self.writes
+        elif self.git:
+            return self.git.act(attempt)
+        elif self.name in programs.REMOVERS:
+            programs.remove(attempt, self.name, self.command)
+            return None
+        else:
+            programs.check_known(self.name, self.command)
+        if self.position in self.reading.blind_writes:
+            raise CannotTell('only running the line would show which file it writes')
+        for write in self.writes:
+            programs.write(attempt, write)
+        return self._outcome(attempt.world)
+
+    def _compare(self, before: World, attempt: Attempt) -> Loss | None:
+        here: Worktree | None = self.git.worktree if self.git else None
+        try:
+            parts = list(comparison.lost(before, attempt, here))
+        except (CannotTell, GitError) as error:
+            return _unknown(str(error).splitlines()[0])
+        if not parts:
+            return None
+        if attempt.guess:
+            return Loss(f'may lose {"; ".join(parts)}', is_uncertain=True)
+        return Loss(f'would lose {"; ".join(parts)}')
+
+    def _spread_doubt(self, attempt: Attempt, why: str) -> None:
+        if self.git and not self.reads_only:
+            self.git.spread_doubt(attempt.world, why)
+        else:
+            attempt.world.doubt_files(why)
+
+
+def _unknown(why: str) -> Loss:
+    return Loss(f'may lose work: {why}', is_uncertain=True)

@@ -1,0 +1,309 @@
+"""A checkout as it is before the line runs. This is the only file here that asks git."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from fdd_hooks.repo import git
+from fdd_hooks.support import files, spawning
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+    from typing import NoReturn
+
+    from fdd_hooks.repo.checkout import Checkout
+
+    # By path, a version: a blob's id, or a name for content that git has not stored. Never
+    # changed in place, so that copies of the model can share it.
+    Tree = dict[str, str]
+
+ON_DISK = 'disk:'  # and then the path
+GITS_OWN = 'merged'  # what git makes of commits, and can make again
+_OPERATIONS = ('MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply')
+_SUBMODULE = '160000'
+_MOST_BYTES = 5_000_000  # of a file that is compared
+
+
+class CannotTell(Exception):
+    """Its text says why."""
+
+
+class Files:
+    """The index and the working tree. Submodules are in neither."""
+
+    def __init__(self, index: Tree, work: Tree) -> None:
+        self.index = index
+        self.work = work  # an ignored folder, or another repository, is one path with a final slash
+        self.ignored: frozenset[str] = frozenset()
+        self.conflicted: frozenset[str] = frozenset()
+        self.submodules: frozenset[str] = frozenset()
+
+
+class Stored:
+    """A checkout that cannot be looked at. Subclasses can."""
+
+    is_on_disk = False
+
+    def __init__(self, root: str, why: str = "the repository's state is not known") -> None:
+        self.root = root
+        self.repository = root  # the same for all its worktrees
+        self.why = why
+
+    def _unknown(self) -> NoReturn:
+        raise CannotTell(self.why)
+
+    def heads(self) -> dict[str, str]:
+        """By the root of each worktree, its branch's full name, or its commit if it has none."""
+        self._unknown()
+
+    def refs(self) -> dict[str, str]:
+        """The commit of each ref but the stash, the newest first."""
+        self._unknown()
+
+    def stashes(self) -> list[str]:
+        self._unknown()
+
+    def files(self) -> Files:
+        self._unknown()
+
+    def tree(self, commit: str) -> Tree:
+        self._unknown()
+
+    def commit(self, revision: str) -> str | None:
+        self._unknown()
+
+    def upstream(self, branch: str) -> str | None:
+        self._unknown()
+
+    def previous_branch(self) -> str | None:
+        self._unknown()
+
+    def parents(self, commit: str) -> list[str]:
+        self._unknown()
+
+    def subjects(self, commits: Collection[str], holders: Collection[str]) -> list[str]:
+        """Of what these commits hold and the holders do not."""
+        self._unknown()
+
+    # An answer that is empty proves nothing, so these are safe without git.
+
+    def is_merging(self) -> bool:
+        return False
+
+    def is_set(self, setting: str, value: bool) -> bool:
+        return False
+
+    def is_ignored(self, path: str) -> bool:
+        return False
+
+    def blobs(self, versions: Iterable[str]) -> dict[str, str]:
+        """The id that git would give each version that is on disk."""
+        return {}
+
+    def versions_in(self, revisions: list[str], paths: list[str]) -> set[tuple[str, str]]:
+        """Each path with each blob that these revisions have there."""
+        return set()
+
+    def left_by_git(self, paths: list[str]) -> set[tuple[str, str]]:
+        """The same, for what an unfinished merge has put there, and for a conflict's sides."""
+        return set()
+
+    def is_untouched_conflict(self, path: str, version: str) -> bool:
+        return False
+
+    def content(self, version: str) -> bytes | None:
+        return None
+
+
+class OnDisk(Stored):
+    is_on_disk = True
+
+    def __init__(self, checkout: Checkout) -> None:
+        super().__init__(checkout.root.replace(os.sep, '/'))
+        self.repository = os.path.realpath(checkout.common_dir)
+        self._git_dir = checkout.git_dir
+        self._answers: dict[tuple[str, ...], str] = {}
+        self._trees: dict[str, Tree] = {}
+
+    def _run(self, *args: str, stdin: Iterable[str] = ()) -> str:
+        given = os.fsencode(''.join(f'{line}\n' for line in stdin))
+        return os.fsdecode(git.run(self.root, '-c', 'core.fsmonitor=false', *args, stdin=given))
+
+    def _split(self, end: str, *args: str) -> list[str]:
+        """Asks each question once."""
+        if args not in self._answers:
+            self._answers[args] = self._run(*args)
+        return self._answers[args].split(end)[:-1]
+
+    def heads(self) -> dict[str, str]:
+        heads, root = {}, ''
+        for line in self._split('\n', 'worktree', 'list', '--porcelain'):
+            key, _, value = line.partition(' ')
+            if key == 'worktree':
+                root = os.path.realpath(value)
+                if root == os.path.realpath(self._git_dir):  # as git names a submodule
+                    root = self.root
+            elif key in ('HEAD', 'branch'):
+                heads[root.replace(os.sep, '/')] = value
+        return heads
+
+    def refs(self) -> dict[str, str]:
+        columns = '--format=%(refname) %(objectname) %(*objectname) %(symref)'
+        refs = {}
+        for line in self._split('\n', 'for-each-ref', '--sort=-creatordate', columns):
+            name, target, peeled, points_to = line.split(' ')
+            if name != 'refs/stash' and not points_to:
+                refs[name] = peeled or target
+        return refs
+
+    def stashes(self) -> list[str]:
+        return self._split('\n', 'stash', 'list', '--format=%H')
+
+    def files(self) -> Files:
+        return self._files
+
+    @cached_property
+    def _files(self) -> Files:
+        found = self._indexed()
+        options = ('--untracked-files=all', '--ignored=matching', '--ignore-submodules=all')
+        ignored = set()
+        for entry in self._split('\0', 'status', '--porcelain', '-z', '--no-renames', *options):
+            in_work, path = entry[1], entry[3:]
+            if in_work == '!':
+                ignored.add(path)
+            if in_work == ' ' or path in found.submodules:
+                continue
+            if os.path.lexists(f'{self.root}/{path}') and not self._became_folder(path):
+                found.work[path] = ON_DISK + path
+            else:
+                found.work.pop(path, None)
+        found.ignored = frozenset(ignored)
+        return found
+
+    def _became_folder(self, path: str) -> bool:
+        place = f'{self.root}/{path}'
+        return not path.endswith('/') and os.path.isdir(place) and not os.path.islink(place)
+
+    def _indexed(self) -> Files:
+        index: Tree = {}
+        conflicted, submodules, unwatched = set(), set(), []
+        for entry in self._split('\0', 'ls-files', '-z', '-v', '--stage'):
+            about, _, path = entry.partition('\t')
+            tag, mode, blob, stage = about.split(' ')
+            if mode == _SUBMODULE:
+                submodules.add(path)
+            elif stage == '0':
+                index[path] = blob
+            else:
+                conflicted.add(path)
+                index.setdefault(path, GITS_OWN)
+                if stage == '2' and not self.is_merging():  # a stash may have met a staged edit
+                    index[path] = blob
+            if tag == 'h':  # --assume-unchanged hides an edit from `git status`
+                unwatched.append(path)
+        found = Files(index, dict(index))
+        for version, blob in self.blobs(ON_DISK + path for path in unwatched).items():
+            found.work[version.removeprefix(ON_DISK)] = blob
+        found.conflicted, found.submodules = frozenset(conflicted), frozenset(submodules)
+        return found
+
+    def tree(self, commit: str) -> Tree:
+        if commit not in self._trees:
+            tree = {}
+            for entry in self._run('ls-tree', '-r', '-z', commit).split('\0')[:-1]:
+                about, _, path = entry.partition('\t')
+                mode, _, blob = about.split(' ')
+                if mode != _SUBMODULE:
+                    tree[path] = blob
+            self._trees[commit] = tree
+        return self._trees[commit]
+
+    def commit(self, revision: str) -> str | None:
+        return git.commit_id(self.root, revision)
+
+    def upstream(self, branch: str) -> str | None:
+        return git.line(self.root, 'for-each-ref', '--format=%(upstream)', branch)
+
+    def previous_branch(self) -> str | None:
+        return git.full_ref_name(self.root, '@{-1}')
+
+    def parents(self, commit: str) -> list[str]:
+        return self._split('\n', 'rev-parse', f'{commit}^@')
+
+    def subjects(self, commits: Collection[str], holders: Collection[str]) -> list[str]:
+        wanted = [*commits, *(f'^{holder}' for holder in holders)]
+        listing = self._run('rev-list', '--pretty=oneline', '--stdin', stdin=wanted)
+        return [line.partition(' ')[2] for line in listing.split('\n')[:-1]]
+
+    def is_merging(self) -> bool:
+        return any(os.path.exists(f'{self._git_dir}/{mark}') for mark in _OPERATIONS)
+
+    def is_set(self, setting: str, value: bool) -> bool:
+        return git.line(self.root, 'config', '--type=bool', setting) == str(value).lower()
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(git.ignored(self.root, [path]))
+
+    def blobs(self, versions: Iterable[str]) -> dict[str, str]:
+        on_disk = [version for version in set(versions) if self._is_small_file(version)]
+        if not on_disk:
+            return {}
+        paths = (f'./{version.removeprefix(ON_DISK)}' for version in on_disk)
+        ids = self._run('hash-object', '--stdin-paths', stdin=paths).split()
+        return dict(zip(on_disk, ids, strict=True))
+
+    def _is_small_file(self, version: str) -> bool:
+        place = f'{self.root}/{version.removeprefix(ON_DISK)}'
+        if not version.startswith(ON_DISK) or not _fits_a_line(version) or os.path.islink(place):
+            return False
+        return os.path.isfile(place) and os.path.getsize(place) <= _MOST_BYTES
+
+    def versions_in(self, revisions: list[str], paths: list[str]) -> set[tuple[str, str]]:
+        asked = [(revision, path) for path in filter(_fits_a_line, paths) for revision in revisions]
+        names = (f'{revision}:{path}' for revision, path in asked)
+        answers = self._run('cat-file', '--batch-check=%(objectname)', stdin=names).split('\n')
+        pairs = zip(asked, answers, strict=False)
+        return {(path, answer) for (_, path), answer in pairs if ' ' not in answer}
+
+    def left_by_git(self, paths: list[str]) -> set[tuple[str, str]]:
+        """AUTO_MERGE outlasts a `stash pop`, and is then no proof that git has another copy."""
+        conflicted = [path for path in paths if path in self._files.conflicted]
+        merged = paths if self.is_merging() else conflicted
+        if not merged:
+            return set()
+        sides = [':2', ':3'] if self.is_merging() else [':3']
+        return self.versions_in(['AUTO_MERGE'], merged) | self.versions_in(sides, conflicted)
+
+    def is_untouched_conflict(self, path: str, version: str) -> bool:
+        """For a conflict that AUTO_MERGE lacks, as after `git am -3`: merge the sides again."""
+        if version != ON_DISK + path or path not in self._files.conflicted:
+            return False
+        import tempfile
+
+        with tempfile.TemporaryDirectory(prefix='fdd-') as folder:
+            for stage in '213':
+                blobs = [blob for _, blob in self.versions_in([f':{stage}'], [path])]
+                files.write(f'{folder}/{stage}', b''.join(self.content(b) or b'' for b in blobs))
+            sides = (f'{folder}/{stage}' for stage in '213')
+            _, merged, _ = spawning.run(
+                git.argv(self.root, ('merge-file', '-p', *sides)), os.environ
+            )
+        return bool(merged) and _unlabelled(merged) == _unlabelled(self.content(version) or b'')
+
+    def content(self, version: str) -> bytes | None:
+        if self._is_small_file(version):
+            return files.read(f'{self.root}/{version.removeprefix(ON_DISK)}')
+        if version.strip('0123456789abcdef'):
+            return None
+        return git.run(self.root, 'cat-file', 'blob', version)
+
+
+def _unlabelled(data: bytes) -> list[bytes]:
+    markers = (b'<<<<<<< ', b'||||||| ', b'>>>>>>> ')
+    return [line[:7] if line.startswith(markers) else line for line in data.splitlines()]
+
+
+def _fits_a_line(path: str) -> bool:
+    return '\n' not in path and not path.endswith('\r')

@@ -1,0 +1,157 @@
+"""Hand a git command to the function for its verb."""
+
+from __future__ import annotations
+
+import os
+
+from fdd_hooks.losses import file_verbs, head_verbs, ref_verbs, stash_verbs
+from fdd_hooks.losses.git_command import Attempt, GitCommand, Refused, real_path
+from fdd_hooks.losses.state import Worktree, World
+from fdd_hooks.losses.stored import CannotTell, Stored
+from fdd_hooks.shell.command_match import invocation, quirks
+from fdd_hooks.shell.model import UNKNOWN, Command, Reading
+from fdd_hooks.shell.programs import names
+from fdd_hooks.support import paths
+
+_VERBS = {
+    'add': file_verbs.add,
+    'restore': file_verbs.restore,
+    'rm': file_verbs.rm,
+    'mv': file_verbs.mv,
+    'clean': file_verbs.clean,
+    'checkout-index': file_verbs.checkout_index,
+    'read-tree': file_verbs.read_tree,
+    'submodule update': file_verbs.submodule_update,
+    'submodule deinit': file_verbs.submodule_deinit,
+    'commit': head_verbs.commit,
+    'reset': head_verbs.reset,
+    'checkout': head_verbs.checkout,
+    'switch': head_verbs.switch,
+    **dict.fromkeys(('merge', 'pull', 'rebase', 'cherry-pick', 'revert', 'am'), head_verbs.merge),
+    'branch': ref_verbs.branch,
+    'tag': ref_verbs.tag,
+    'update-ref': ref_verbs.update_ref,
+    'fetch': ref_verbs.fetch,
+    'push': ref_verbs.push,
+    'worktree add': ref_verbs.worktree_add,
+    'worktree remove': ref_verbs.worktree_remove,
+    'stash push': stash_verbs.push,
+    'stash apply': stash_verbs.apply,
+    'stash pop': stash_verbs.pop,
+    'stash drop': stash_verbs.drop,
+    'stash clear': stash_verbs.clear,
+}
+_READ_ONLY = {
+    *names(
+        'status diff log show blame grep shortlog describe config help version rev-parse rev-list '
+        'ls-files ls-tree ls-remote cat-file merge-base for-each-ref show-ref check-ignore '
+        'diff-tree diff-index diff-files name-rev cherry range-diff count-objects fsck remote '
+        'format-patch archive'
+    ),
+    *('stash list', 'stash show', 'stash create', 'reflog show', 'worktree list'),
+    *('remote show', 'remote add', 'remote get-url', 'remote set-url', 'submodule status'),
+    *('config get', 'config set', 'config list', 'worktree lock', 'worktree unlock'),
+}
+_NEVER_LOSE = {'add', 'commit', 'apply', 'stash push', 'stash apply', 'stash pop', 'init', 'clone'}
+# If what these do cannot be told, the refs are still known, or else the files are.
+_KEEP_REFS = names('add restore rm mv clean checkout-index read-tree apply')
+_KEEP_FILES = names('branch tag fetch push')
+_REDIRECTIONS = ('GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR')
+
+
+class GitLine:
+    def __init__(self, reading: Reading, command: Command) -> None:
+        self.reading = reading
+        self.command = command
+        self.given = invocation.read(command.words)
+        quirks.add_implied(self.given)
+        self.verb = ' '.join(self.given.path)
+        self.worktree: Worktree | None = None  # where it last acted
+
+    def reads_only(self, starts_others: bool) -> bool:
+        given = self.given
+        is_alias = starts_others and not given.table.after([], self.verb.partition(' ')[0])
+        is_idle = not self.verb or given.has('help') or given.has('dry-run')
+        is_listing = self.verb in ('branch', 'tag') and not given.operands
+        return is_alias or is_idle or is_listing or self.verb in _READ_ONLY
+
+    def act(self, attempt: Attempt) -> bool | None:
+        """True if it succeeds, and None if it may."""
+        attempt.is_safe = self.verb in _NEVER_LOSE
+        self.worktree = None
+        if self.verb in ('init', 'clone'):
+            self._make_repository(attempt.world)
+            return None
+        cwd = self._cwd()
+        if self._is_in_new_repository(attempt.world, cwd):
+            return None
+        if cwd and self.given.has('C') and attempt.world.surely_lacks(cwd):
+            raise Refused
+        self.worktree = self._worktree(attempt.world, cwd)
+        if self.verb not in _VERBS:
+            raise CannotTell(f'what `git {self.verb.replace(UNKNOWN, "...")}` does is not known')
+        if self.given.unknown:
+            attempt.may_fail()
+        git = GitCommand(attempt, self.command.words, self.given, self.worktree, cwd or '/')
+        _VERBS[self.verb](git)
+        return True
+
+    def spread_doubt(self, world: World, why: str) -> None:
+        worktree = self.worktree
+        if worktree is None or self._is_elsewhere():  # it may have been any repository
+            world.doubt_files(why)
+        if worktree and self.verb not in _KEEP_FILES:
+            worktree.doubt = worktree.doubt or why
+        if worktree and self.verb not in _KEEP_REFS:
+            worktree.repository.doubt = worktree.repository.doubt or why
+
+    def _cwd(self) -> str | None:
+        return real_path(self.command.cwd, '.') if self.command.cwd else None
+
+    def _is_elsewhere(self) -> bool:
+        is_redirected = any(name in self.command.env for name in _REDIRECTIONS)
+        has_option = self.given.has('git-dir') or self.given.has('work-tree')
+        return is_redirected or has_option or self.command.cwd is None
+
+    def _worktree(self, world: World, cwd: str | None) -> Worktree:
+        worktree = None
+        if cwd and not self._is_elsewhere():
+            worktree = world.worktree_at(cwd)
+        if cwd and worktree and (cwd == worktree.root or _is_folder(world, cwd, worktree)):
+            return worktree
+        unknown = Stored(UNKNOWN, 'the repository that it works on is not known')
+        return world.open(UNKNOWN, unknown)
+
+    def _make_repository(self, world: World) -> None:
+        operands = self.given.operands
+        if self.verb == 'clone' and len(operands) == 1:
+            folder = os.path.basename(operands[0].rstrip('/')).removesuffix('.git')
+        else:
+            folder = operands[-1] if operands else '.'
+        cwd = self._cwd()
+        if UNKNOWN in folder or (cwd is None and not paths.is_absolute(folder)):
+            if self._has_one_temp_folder():
+                world.new_repositories += (UNKNOWN,)
+            return
+        root = real_path(cwd or '', folder)
+        if not world.exists(root):
+            world.new_repositories += (root,)
+        elif not os.path.lexists(f'{root}/.git') or root in world.removed:
+            world.open(root, Stored(root, 'the line makes its repository among existing files'))
+
+    def _has_one_temp_folder(self) -> bool:
+        """As in `cd "$(mktemp -d)"`, where the line does not show the folder's name."""
+        lines = [command.words for command in self.reading.commands]
+        is_made = any(words[0] == 'mktemp' and '-d' in words for words in lines)
+        unknown = [words for words in lines if words[0] in ('cd', 'pushd') and UNKNOWN in words[-1]]
+        return is_made and len(unknown) <= 1
+
+    def _is_in_new_repository(self, world: World, cwd: str | None) -> bool:
+        if cwd is None:
+            return UNKNOWN in world.new_repositories
+        return world.is_new(cwd) and not self._is_elsewhere()
+
+
+def _is_folder(world: World, cwd: str, worktree: Worktree) -> bool:
+    """After a `cd` that fails, the command runs somewhere else."""
+    return os.path.isdir(cwd) or world.makes_folders or not worktree.stored.is_on_disk
