@@ -41,6 +41,7 @@ class Run:
     requests: list[str]
     mcp_calls: list[list[Any]]  # the tool and the arguments of each that reached the server
     web_calls: list[str]  # the paths that were fetched
+    after: str  # what that script printed
 
 
 def drive(
@@ -56,6 +57,8 @@ def drive(
     screen_until: str | None = None,
     person: Sequence[dict[str, str]] = (),
     as_user: Sequence[Sequence[str]] = (),
+    before: str = '',
+    after: str = '',
     on_path: tuple[str, ...] = (),
     keep_home: Path | None = None,
 ) -> Run:
@@ -68,7 +71,8 @@ def drive(
     `gpt-5.4` makes some clients edit by patch. With `screen_until`, the client's terminal UI runs
     until it has shown that word. `on_path` has further folders for the client's PATH. `as_user`
     has the arguments of `fdd` commands to run first, in the session's home folder. That folder,
-    with the client's transcript, is moved to `keep_home` afterwards.
+    with the client's transcript, is moved to `keep_home` afterwards. `before` and `after` are the
+    person's shell scripts, which run in the client's folder and environment.
     """
     node = shutil.which('node')
     assert node and 'FDD_TEST_BIN' in os.environ, 'run this test through testing/clients'
@@ -85,6 +89,8 @@ def drive(
         'screen_until': screen_until,
         'person': person,
         'as_user': as_user,
+        'before': before,
+        'after': after,
     }
     unshare = ['unshare', '--net', '--mount', *(['--map-root-user'] if os.geteuid() else [])]
     with tempfile.TemporaryDirectory(prefix='fdd-home-', ignore_cleanup_errors=True) as home:

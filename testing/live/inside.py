@@ -96,6 +96,9 @@ def main() -> None:
     for words in job['as_user']:
         fdd = [sys.executable, '-m', 'fdd_hooks', *words]
         subprocess.run(fdd, cwd=Path.home(), stdout=sys.stderr, check=True)
+    before = run(['sh', '-ec', job['before']], folder, env)
+    if before['code'] != 0:
+        sys.exit(before['out'] + before['err'])
     if job['screen_until']:
         argv = [job['program'], *dialect.in_terminal(first), *job['options']]
         outcome = terminal.run(argv, folder, env, job['screen_until'], job['person'])
@@ -107,6 +110,8 @@ def main() -> None:
             outcome['code'] = outcome['code'] or later['code']
             outcome['out'] += later['out']
             outcome['err'] += later['err']
+    after = run(['sh', '-c', job['after']], folder, env)
+    outcome['after'] = after['out'] + after['err']
     outcome['mcp_calls'] = [json.loads(line) for line in log.read_text().splitlines()]
     json.dump({**outcome, 'requests': model.requests, 'web_calls': model.web_calls}, sys.stdout)
 
