@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import shlex
 
 from fdd_hooks.model import Problem
@@ -17,6 +18,7 @@ from fdd_hooks.support.errors import FileError
 KEYS = (
     'version',
     'guard_self',
+    'required',
     'log',
     'bases',
     'wrappers',
@@ -26,6 +28,7 @@ KEYS = (
     'waiver',
     'overrides',
 )
+_LATER_KEYS = ('bases', 'log', 'overrides', 'required', 'wrappers')
 HOOK_KEYS = ('name', 'events', 'when', 'command', 'args', 'priority', 'timeout', 'on_error')
 WHEN_KEYS = ('command', 'tool', 'paths')
 EVENTS = {
@@ -36,6 +39,8 @@ EVENTS = {
     'tool.call.before': 'before-tool',
     'tool.call.after': 'after-tool',
 }
+# As `is_required` in launch.sh reads it.
+_REQUIRED_LINE = re.compile(r"""(?m)^["']?required["' \t]*:["' \t]*(?i:true|yes|on)\b""")
 MAX_TIMEOUT = 100  # seconds; the clients allow the whole hook 120
 
 
@@ -44,13 +49,14 @@ def parse(data: bytes, path: str) -> tuple[Settings, list[Problem]]:
     reader = NodeReader(path)
     settings: Settings = {}
     try:
-        settings = _read(reader, yamldoc.parse(reader.decode(data), path))
+        source = reader.decode(data)
+        settings = _read(reader, yamldoc.parse(source, path), source)
     except FileError as error:
         reader.fault(error.line, error.message)
     return settings, sorted(reader.problems, key=lambda problem: problem.line)
 
 
-def _read(reader: NodeReader, root: yamldoc.Node) -> Settings:
+def _read(reader: NodeReader, root: yamldoc.Node, source: str) -> Settings:
     top = reader.fields(root, 'the config')
     limits = reader.fields(top.get('limits'), '`limits`')
     limit = 'max_pitfalls_in_context'
@@ -67,6 +73,8 @@ def _read(reader: NodeReader, root: yamldoc.Node) -> Settings:
     if timeout := reader.number(limits.get('command_timeout'), 'command_timeout', 1, 86400):
         config['command_timeout'] = timeout
     config['log'] = _keeps_log(reader, top.get('log'))
+    if _is_required(reader, top, source):
+        config['required'] = True
     _check_bases(reader, top.get('bases'))
     if wrappers := _wrappers(reader, top.get('wrappers')):
         config['wrappers'] = wrappers
@@ -84,6 +92,18 @@ def _keeps_log(reader: NodeReader, node: yamldoc.Node | None) -> bool:
             node.line, '`log` is ignored, so the log is on. Write true or false.', 'warning'
         )
     return wanted is not False
+
+
+def _is_required(reader: NodeReader, top: KeyedNodes, source: str) -> bool:
+    """Only the launcher acts on it. Released configs could hold any `required`, so no error."""
+    node = top.get('required')
+    trial = NodeReader(reader.path)
+    wanted = trial.flag(node, 'required')
+    if node and (trial.problems or (wanted and not _REQUIRED_LINE.search(source))):
+        fix = 'Write `required: true` or `required: false` on one line, with no indent'
+        reader.fault(top.lines['required'], f'`required` is ignored. {fix}.', 'warning')
+        return False
+    return bool(wanted)
 
 
 def _wrappers(reader: NodeReader, node: yamldoc.Node | None) -> list[str]:
@@ -108,7 +128,7 @@ def _reject_near_misses(reader: NodeReader, fields: KeyedNodes, known: tuple[str
     for key in fields.keys() - set(known):
         if near := difflib.get_close_matches(key, known, n=1, cutoff=0.75):
             # Released configs could hold a key such as `base`, so that stays short of an error.
-            level = 'warning' if near[0] in ('bases', 'log', 'overrides', 'wrappers') else 'error'
+            level = 'warning' if near[0] in _LATER_KEYS else 'error'
             message = f'there is no key `{key}`; did you mean `{near[0]}`?'
             reader.fault(fields.lines[key], message, level)
         else:

@@ -28,6 +28,7 @@ class ScriptHook(TypedDict):
 
 class Settings(TypedDict, total=False):
     guard_self: bool
+    required: bool
     log: bool
     max_pitfalls_in_context: int
     command_timeout: float

@@ -156,6 +156,8 @@ def _effect(override: Override | None) -> dict[str, object]:
 def _of_config(book: Rulebook, before: Settings) -> Iterator[Weakening]:
     if before.get('guard_self', True) and not book.guard_self:
         yield Weakening(layout.CONFIG, 'switches the self-guard off')
+    if before.get('required') and not book.is_required:
+        yield Weakening(layout.CONFIG, 'switches `required` off')
     for name in before.get('wrappers', ()):
         if name not in book.wrappers:
             yield Weakening(layout.CONFIG, f'removes `{name}` from `wrappers`')

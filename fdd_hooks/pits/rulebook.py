@@ -49,6 +49,7 @@ class Rulebook:
         self._summary = summary
         config = summary['config']
         self.guard_self: bool = config.get('guard_self', True)
+        self.is_required: bool = config.get('required', False)
         self.keeps_log: bool = config.get('log', True)
         self.max_pits_in_context: int = config.get('max_pitfalls_in_context', 5)
         self.command_timeout: float = config.get('command_timeout', 300)

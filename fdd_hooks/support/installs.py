@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-# What pre-commit and prek leave in an environment that they have built.
-_RUNNER_MARKS = ('.install_state_v1', '.install_state_v2', '.prek-hook.json')
+# What pre-commit, prek and .fdd/installer leave in an environment that they have built.
+_MARKS = ('.install_state_v1', '.install_state_v2', '.prek-hook.json', '.fdd-pinned')
 
 
 def is_pinned(python: str) -> bool:
-    """Whether a runner installed this interpreter's copy, at the version that a config names."""
+    """Whether this interpreter's copy was installed at the version that a config names."""
     environment = os.path.dirname(os.path.dirname(python))
-    return any(os.path.exists(os.path.join(environment, mark)) for mark in _RUNNER_MARKS)
+    return any(os.path.exists(os.path.join(environment, mark)) for mark in _MARKS)
 
 
 def _on_path(name: str) -> str | None:

@@ -60,7 +60,8 @@ def test_the_commented_settings_are_real_ones(repo):
     switched_on = ''.join(
         line if line[2:3].isupper() else line.removeprefix('# ') for line in lines
     )
-    keys = ['version', 'guard_self', 'log', 'bases', 'wrappers', 'overrides', 'limits', 'hooks']
+    keys = ['version', 'guard_self', 'required', 'log', 'bases', 'wrappers', 'overrides']
+    keys += ['limits', 'hooks']
     assert list(yaml.safe_load(switched_on)) == keys
     assert repo.fdd('pack', 'add', 'git-safety').code == 0
     packs = repo.read('.fdd/config.yaml').partition('\npacks:')

@@ -1,15 +1,14 @@
-"""The copy that the config pins judges an agent's calls, whichever other copy runs."""
+"""The copy that was last pinned comes before any other, when the config's `rev` cannot be had."""
 
 import pytest
 
-from fdd_hooks import __version__
 from testing.agent import Agent
 from testing.repo import FROZEN
 
 CONFIG = '.pre-commit-config.yaml'
 POINTER = '.git/fdd/product'
 PYTHON = """#!/bin/sh
-case $* in *--version) echo fdd-hooks 9.9 ;; *) echo '{"systemMessage":"pinned"}' ;; esac
+echo '{"systemMessage":"pinned"}'
 """
 
 
@@ -27,7 +26,7 @@ def project(repo):
 
 
 def uses_the_pinned_copy(repo):
-    return Agent(repo, real=True).shell('ls').message == 'pinned'
+    return Agent(repo, real=True).shell('ls').message.endswith('pinned')
 
 
 def test_a_verb_of_another_copy_does_not_displace_it(project):
@@ -53,10 +52,3 @@ def test_another_copy_takes_over_once_it_is_cleaned_away(project):
     project.run('rm', '-r', '.git/env')
     project.fdd('list')
     assert Agent(project, real=True).shell('rm -r .fdd').verdict == 'ask'
-
-
-@pytest.mark.slow
-def test_doctor_shows_both(project):
-    [line] = [line for line in project.fdd('doctor').out.splitlines() if 'pinned fdd' in line]
-    assert line.startswith('warn')
-    assert 'fdd-hooks 9.9' in line and f'fdd-hooks {__version__}' in line

@@ -5,6 +5,7 @@ Its first line gives the format of all the generated files, less those that it l
 
 from __future__ import annotations
 
+import ast
 import re
 
 from fdd_hooks.clients import config
@@ -14,6 +15,7 @@ from fdd_hooks.setup.generated import meaning
 from fdd_hooks.support import text
 
 PATH = config.LAUNCHER
+INSTALLER = '.fdd/installer'
 _READ = 'cat $0 2>/dev/null || git show :$0'
 # These start it even where a sparse checkout has left it off the disk.
 START = f"""sh -c 'eval "$({_READ} || echo exit 1)"' {PATH}"""
@@ -49,6 +51,8 @@ def changes(checkout: Checkout, behind: list[str]) -> plan.Plan:
         first_line, *rest = _template().splitlines(keepends=True)
         notes = [f'{_LEFT_BEHIND}{path}\n' for path in behind]
         stale[PATH] = ''.join([first_line, *notes, *rest]).encode()
+    if not is_newer(checkout) and _is_installer_stale(checkout):
+        stale[INSTALLER] = _installer().encode()
     return stale
 
 
@@ -76,8 +80,9 @@ def current_format() -> int:
 
 def removal(checkout: Checkout) -> plan.Plan:
     gone: plan.Plan = {}
-    if plan.read(checkout, PATH) is not None:
-        gone[PATH] = None
+    for path in (PATH, INSTALLER):
+        if plan.read(checkout, path) is not None:
+            gone[path] = None
     lines = (plan.read_text(checkout, ATTRIBUTES) or '').splitlines(keepends=True)
     kept = [line for line in lines if not _keeps_lf(line)]
     if kept != lines:
@@ -95,6 +100,22 @@ def _read(checkout: Checkout) -> str:
 
 def _template() -> str:
     return plan.template('launch.sh')
+
+
+def _installer() -> str:
+    """It is written without its `.py`, so that a team's linters and pits leave it alone."""
+    return plan.template('installer.py')
+
+
+def _is_installer_stale(checkout: Checkout) -> bool:
+    """Comments and layout do not count."""
+    found = plan.read(checkout, INSTALLER) or b''
+    if found == _installer().encode():
+        return False
+    try:
+        return ast.dump(ast.parse(found)) != ast.dump(ast.parse(_installer()))
+    except (SyntaxError, ValueError):
+        return True
 
 
 def _format(script: str) -> int:

@@ -4,6 +4,9 @@ version: 1
 # Ask the person before an agent skips the git hooks or changes a pit or a hook config.
 # guard_self: true
 
+# Deny an agent's calls, rather than let them pass, until the pinned fdd-hooks is installed.
+# required: false
+
 # Log each finding in the git directory, for `fdd log` and `fdd stats`.
 # log: true
 

@@ -1,30 +1,31 @@
-# fdd-hooks launcher, format 4. `fdd generate` writes this file: commit it, and do not edit it.
-# shellcheck shell=sh disable=SC2016,SC2249,SC2250,SC2312,SC3013
+# fdd-hooks launcher, format 5. `fdd generate` writes this file: commit it, and do not edit it.
+# shellcheck shell=sh disable=SC1007,SC2016,SC2030,SC2031,SC2249,SC2250,SC2310,SC2312,SC3013
 #
-# It finds this machine's copy of fdd-hooks, which need not be on PATH: every run of the product
-# notes where it is in the git directory. The copy that the pre-commit config pins comes first.
+# It starts the copy of fdd-hooks that the pre-commit config pins, and has .fdd/installer install
+# that when the config changes. Failing that, it starts any other copy on this machine.
 #
 #   sh .fdd/launch.sh fdd ARGUMENT...              run the fdd command
+#   sh .fdd/launch.sh install                      install the pinned copy, or repair it
 #   sh .fdd/launch.sh CLIENT [EVENT]               judge an agent's payload
 #   sh .fdd/launch.sh pre-commit [COMMAND...]      as a git hook: run COMMAND, then pre-commit
 #   sh .fdd/launch.sh pre-merge-commit [COMMAND...]
 #   sh .fdd/launch.sh commit-msg FILE [COMMAND...] as a git hook: run COMMAND, then check FILE
 #
-# An agent's hook sources this file, with its path as $0.
+# It may be sourced, with its path as $0. It needs no program but git and Python.
 
-unset IFS
+unset IFS payload
 case $0 in
     */.fdd/launch.sh) root=${0%launch.sh}.. ;;
     *) root=. ;; # a sparse checkout may lack the folder
 esac
-no_copy='no copy of fdd-hooks was found on this machine'
-get_one='Run `pre-commit run` once in this repository, or install fdd-hooks and run `fdd init`.'
+repair='sh .fdd/launch.sh install'
+repair_anywhere='sh $(git rev-parse --show-cdup).fdd/launch.sh install'
+newline='
+'
+fault= # what is wrong, and how to fix it
+program= # a copy on PATH
 
-read_pointer() {
-    [ -r "$1" ] &&
-        { IFS= read -r python && IFS= read -r entry && IFS= read -r folders; } <"$1" &&
-        [ -x "$python" ] && [ -f "$entry" ]
-}
+# Finding a copy
 
 # Sets `folder` to the one that a worktree's `.git` or `commondir` file names.
 follow_link() {
@@ -34,89 +35,336 @@ follow_link() {
 }
 
 # Git is asked last: it costs a process, and it may refuse the repository.
-follow_pointer() {
+find_git_dirs() {
     folder=$root/.git
-    follow_link "$folder" && follow_link "$folder/commondir"
-    if [ ! -f "$folder/fdd/product" ]; then
-        folder=$(git -C "$root" rev-parse --git-common-dir 2>/dev/null) || return
-        case $folder in /* | ?:*) ;; *) folder=$root/$folder ;; esac
-    fi
-    read_pointer "$folder/fdd/pinned" || read_pointer "$folder/fdd/product"
+    follow_link "$folder"
+    [ -d "$folder" ] || folder=$(git -C "$root" rev-parse --absolute-git-dir 2>/dev/null)
+    git_dir=${folder:-/dev/null}
+    follow_link "$git_dir/commondir"
+    common_dir=${folder:-/dev/null}
 }
 
-search_path() {
+find_config() {
+    for config in .pre-commit-config.yaml .pre-commit-config.yml none; do
+        [ ! -f "$root/$config" ] || break
+    done
+    if [ -f "$root/prek.toml" ] && { [ "$config" = none ] || command -v prek >/dev/null; }; then
+        config=prek.toml
+    fi
+}
+
+# Fails if the config does not mention us.
+find_our_id() {
+    our_id=
+    [ -f "$root/$config" ] || return
+    while read -r line || [ -n "$line" ]; do
+        line=${line%%#*}
+        case $line in
+            *id*[!a-z/]fdd-*)
+                line=${line##*id*[!a-z/]fdd-}
+                our_id=fdd-${line%%[!a-z-]*}
+                return 0
+                ;;
+            *fdd*) our_id=fdd-all ;;
+        esac
+    done <"$root/$config"
+    [ -n "$our_id" ]
+}
+
+# The installer's stamp has a fourth line: the config that it read.
+read_pointer() {
+    python= entry= watched=
+    [ -r "$1" ] || return
+    { read -r python && read -r entry && read -r folders && read -r watched; } <"$1"
+    [ -x "$python" ] && [ -f "$entry" ]
+}
+
+# Every run of fdd-hooks leaves a pointer to itself, so it need not be on PATH.
+follow_pointer() {
+    read_pointer "$common_dir/fdd/pinned" || read_pointer "$common_dir/fdd/product" ||
+        read_pointer "${HOME-}/.config/fdd/.product"
+}
+
+find_any_copy() {
+    follow_pointer && return
     program=fdd-hooks
     command -v "$program" >/dev/null && return
     program=fdd # fdd-cli, from npm, has this name too
-    case $(fdd --version 2>/dev/null </dev/null) in 'fdd-hooks '*) ;; *) return 1 ;; esac
+    case $(fdd --version 2>/dev/null </dev/null) in 'fdd-hooks '*) return ;; esac
+    program=
+    return 1
 }
 
-# The hook before a call leaves a pass if the hook after it will have no work. Reads `payload`.
-# The stamp gets $1, the name of the event, which tells a failed call from one that ran.
-take_pass() {
-    for slot in 0 1 2 3 4 5 6 7; do
-        slot=$folder/fdd/idle/$slot
-        [ -s "$slot" ] || continue
-        read -r session call stamp 2>/dev/null <"$slot" || continue
-        payload=${payload-$(cat)}
-        [ "${#payload}" -lt 1000000 ] || return # a shell is slow to search more
-        has_member tool_use_id "$call" || continue
-        has_member session_id "$session" || continue
-        true 2>/dev/null >"$slot" || return
-        [ -z "$stamp" ] || echo "$1" 2>/dev/null >"$folder/fdd/$stamp"
-        return
+# Sets `copy` without the installer, if the config has the time that it had at the last look.
+recall_copy() {
+    stamp=$git_dir/fdd/pin/$config
+    copy=pinned
+    read_pointer "$stamp" || [ -z "$python" ] || return
+    if [ -n "$watched" ]; then
+        watched=$root/$watched
+        [ -f "$watched" ] && [ ! "$watched" -nt "$stamp" ] && [ ! "$watched" -ot "$stamp" ] || return
+        [ -z "$python" ] || return 0
+    elif [ "$config" != none ] || [ "${1-}" = SessionStart ]; then
+        return 1 # a config in another folder is looked for once a session
+    fi
+    copy=other
+    find_any_copy
+}
+
+find_python() {
+    # A copy on PATH has a Python, and leaves a pointer to it.
+    if find_any_copy && [ -n "$program" ]; then
+        "$program" intercept </dev/null >/dev/null 2>&1
+        follow_pointer
+    fi
+    for python in python3 python python3.14 python3.13 python3.12 python3.11 python3.10 py "$python"; do
+        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' </dev/null >/dev/null 2>&1 &&
+            return
     done
     return 1
 }
+
+# pre-commit and prek may have a Python that is not on PATH. A probe has them install, and judges nothing.
+probe_runner() {
+    [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] && find_our_id || return
+    (
+        unset SKIP PREK_SKIP
+        export FDD_PROBE=install
+        cd "$root" && start_runner "$our_id" --files "$config"
+    ) </dev/null >/dev/null 2>&1
+    find_python
+}
+
+run_installer() {
+    set -- "$1" "$root" "$git_dir" "$common_dir" "$config"
+    if [ -f "$root/.fdd/installer" ]; then
+        "$python" -I -X utf8 "$root/.fdd/installer" "$@" </dev/null
+    else
+        git -C "$root" show :.fdd/installer | "$python" -I -X utf8 - "$@"
+    fi
+}
+
+# Sets `copy` to pinned, other or none, and `fault`. $1 is the installer's mode.
+install_copy() {
+    if ! find_python && { [ "$1" = once ] || ! probe_runner; }; then
+        copy=none
+        fault='no copy of fdd-hooks was found, nor Python 3.10 or later. Put that Python on PATH, or run `pre-commit run` once'
+        return
+    fi
+    said=$(run_installer "$1" 2>/dev/null)
+    case $said in
+        '') fault='.fdd/installer is missing or damaged. Restore it with git' ;;
+        *"$newline"*) fault=${said#*"$newline"} ;;
+    esac
+    copy=pinned program=
+    case $said in /* | ?:*) read_pointer "${said%%"$newline"*}" && return ;; esac
+    copy=other
+    find_any_copy && return
+    copy=none
+    : "${fault:=no copy of fdd-hooks was found, and the pre-commit config names no URL to get one from. Put fdd-hooks on PATH}"
+}
+
+is_required() {
+    [ -r "$root/.fdd/config.yaml" ] || return
+    blank=$(printf ' \t\r\357\273\277"\047') # with a byte order mark and quotes
+    while IFS= read -r line || [ -n "$line" ]; do
+        case $line in ' '* | '#'*) continue ;; *required*) ;; *) continue ;; esac
+        # shellcheck disable=SC2086 # splitting drops the blanks
+        line=$(set -f && IFS=$blank && printf %s ${line%%#*})
+        case $line in
+            required:[Tt][Rr][Uu][Ee] | required:[Yy][Ee][Ss] | required:[Oo][Nn]) return 0 ;;
+        esac
+    done <"$root/.fdd/config.yaml"
+    return 1
+}
+
+# Under `required`, no other copy may stand in for the pinned one.
+is_refused() {
+    [ "$copy" = other ] && [ -n "$fault" ] && is_required
+}
+
+# An agent's hook
+
+read_payload() {
+    [ -z "${payload+read}" ] || return 0
+    payload=
+    [ -t 0 ] || payload=$(cat 2>/dev/null) ||
+        while IFS= read -r line || [ -n "$line" ]; do payload=$payload$line; done
+}
+
+# Prints each text that the payload has under the key $1, at any depth, on a line of its own.
+member() (
+    set -f
+    IFS='"'
+    last= before_last=
+    for word in $payload; do
+        case $before_last$last in "$1:" | "$1: ") printf '%s\n' "$word" ;; esac
+        before_last=$last last=$word
+    done
+)
 
 has_member() {
     case $payload in *"\"$1\":\"$2\""* | *"\"$1\": \"$2\""*) ;; *) return 1 ;; esac
 }
 
-run_hook() {
-    exec "$python" -I -S -X utf8 "$entry" "$folders" "$1"
+# The hook before a call leaves a pass if the hook after it will have no work.
+# The pass's file gets $1, the name of the event, which tells a failed call from one that ran.
+take_pass() {
+    for slot in 0 1 2 3 4 5 6 7; do
+        slot=$common_dir/fdd/idle/$slot
+        [ -s "$slot" ] || continue
+        read -r session call file 2>/dev/null <"$slot" || continue
+        read_payload
+        [ "${#payload}" -lt 1000000 ] || return # a shell is slow to search more
+        has_member tool_use_id "$call" || continue
+        has_member session_id "$session" || continue
+        true 2>/dev/null >"$slot" || return
+        [ -z "$file" ] || echo "$1" 2>/dev/null >"$common_dir/fdd/$file"
+        return
+    done
+    return 1
+}
+
+# Whether this session has not yet met $1. It leaves an empty file, which even a full disk takes.
+is_first() {
+    session=$(member session_id)
+    session=${session%%[!A-Za-z0-9._-]*}
+    [ -n "$session" ] && [ -z "${FDD_PROBE-}" ] || return 0
+    for place in "$git_dir/fdd/" "$git_dir/fdd-" "${TMPDIR:-/tmp}/fdd-"; do
+        mark=told-$session-$1
+        [ ! -e "$git_dir/fdd-$mark" ] && [ ! -e "$place$mark" ] || return
+        (set -C && : >"$place$mark") 2>/dev/null && return
+        [ ! -e "$place$mark" ] || return # a parallel hook was quicker
+    done
+    [ "$event" = SessionStart ]
+}
+
+start_copy() {
+    [ -z "$program" ] || exec "$program" intercept "$client"
+    exec "$python" -I -S -X utf8 "$entry" "$folders" "$client"
+}
+
+# Sets `reply`, unless the copy fails to run.
+ask_copy() {
+    if [ -n "${payload-}" ]; then
+        reply=$(printf '%s' "$payload" | start_copy)
+    else
+        reply=$(start_copy)
+    fi && case $reply in '' | '{'*) return ;; esac
+    reply=
+    return 1
+}
+
+add_member() {
+    case $reply in '{}') reply="{$1}" ;; *) reply="${reply%\}},$1}" ;; esac
+}
+
+# Puts $2 first in the reply's text under the key $1.
+add_text() {
+    key="\"$1\":\""
+    case $reply in
+        *"$key"*) reply="${reply%%"$key"*}$key$2\\n${reply#*"$key"}" ;;
+        *) add_member "$key$2\"" ;;
+    esac
+}
+
+tell() {
+    case $dialect:$reply in
+        cursor:*) add_text additional_context "Tell the user: $1" ;;
+        copilot:*)
+            add_text additionalContext "Tell the user: $1"
+            # VS Code would lose a reply that starts with this.
+            [ -z "${COPILOT_PROJECT_DIR-}" ] || printf '{"type":"progress","message":"%s"}\n' "$1"
+            ;;
+        *'"additionalContext"'*) add_text additionalContext "$1" ;;
+    esac
+    add_text systemMessage "$1"
+    case $reply in *'"hookSpecificOutput"'*) return ;; esac
+    # At other events, context would send the agent back or spoil the reply.
+    case $event in
+        SessionStart | UserPromptSubmit | PreToolUse | PostToolUse* | BeforeAgent | AfterTool)
+            add_member "\"hookSpecificOutput\":{\"hookEventName\":\"$event\",\"additionalContext\":\"$1\"}"
+            ;;
+    esac
+}
+
+deny() {
+    verdict="\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"$1\""
+    case $dialect in
+        gemini) add_member "\"decision\":\"deny\",\"reason\":\"$1\"" && return ;;
+        cursor) add_member "\"permission\":\"deny\",\"user_message\":\"$1\",\"agent_message\":\"$1\"" ;;
+        copilot) add_member "$verdict" ;;
+    esac
+    add_member "\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",$verdict}"
+}
+
+is_repair() {
+    case $(member tool_name) in [Bb]ash | [Ss]hell | PowerShell | run_shell_command) ;; *) return 1 ;; esac
+    case $(member command) in "$repair" | "$repair_anywhere") ;; *) return 1 ;; esac
+}
+
+report_fault() {
+    read_payload
+    : "${reply:="{}"}" "${event:=$(member hook_event_name)}"
+    # Cursor and Copilot run Claude Code's config too.
+    dialect=$client
+    case $client:${CURSOR_PROJECT_DIR:+cursor}${COPILOT_PROJECT_DIR:+copilot} in
+        claude:cursor) dialect=cursor ;;
+        claude:*copilot) dialect=copilot ;;
+    esac
+    cwd=$(member cwd)
+    command=$repair
+    [ ! -d "$cwd" ] || [ "$cwd" -ef "$root" ] || command=$repair_anywhere
+    notice="fdd: $fault, then run \`$command\`."
+    if [ "$copy" = other ]; then
+        notice="$notice Until then another copy judges, which may not know every pit."
+    elif [ "$copy" = none ] && is_required; then
+        notice="$notice Until then every other call is denied, since .fdd/config.yaml has \`required: true\`."
+        case $event in
+            [Pp]reToolUse | BeforeTool | beforeMCPExecution | '' | *"$newline"*) is_repair || deny "$notice" ;;
+        esac
+    elif [ "$copy" = none ]; then
+        notice="$notice Until then the rules in .fdd/pits are not enforced."
+    fi
+    # Another rev, or another cause, is news.
+    ! is_first "$(printf %s "$fault" | git hash-object --stdin 2>/dev/null)" || tell "$notice"
 }
 
 # Always exits 0: clients take some other codes for a denial, which would wedge the agent.
 intercept() {
-    fault='fdd-hooks failed to run'
-    if follow_pointer; then
-        unset payload
-        case ${2-} in PostToolUse*) take_pass "$2" && exit 0 ;; esac
-        if [ -n "${payload-}" ]; then
-            reply=$(printf '%s' "$payload" | run_hook "$1")
-        else
-            reply=$(run_hook "$1")
-        fi
-    elif search_path; then
-        reply=$("$program" intercept "$1")
+    client=$1 event=${2-} reply=
+    if recall_copy "$event"; then
+        case $event in PostToolUse*) take_pass "$event" && exit 0 ;; esac
+    elif [ "${event#?}" = essionEnd ]; then # no client waits long for this one
+        copy=other
+        find_any_copy || { echo '{}' && exit 0; }
     else
-        fault=$no_copy
-        false
-    fi && case $reply in
-        '') exit 0 ;;
-        '{'*) printf '%s\n' "$reply" && exit 0 ;;
-    esac
-    [ -t 0 ] || cat >/dev/null 2>&1 # the client may still be writing its payload
-    notice="fdd: $fault, so the rules in .fdd/pits are not enforced. $get_one"
-    # Cursor and Copilot show no systemMessage, and they run Claude Code's config too.
-    case $1:${CURSOR_PROJECT_DIR:+cursor}${COPILOT_PROJECT_DIR:+copilot} in
-        cursor:* | claude:cursor) printf '{"additional_context":"Tell the user: %s",' "$notice" ;;
-        copilot:*copilot | claude:*copilot)
-            printf '{"type":"progress","message":"%s"}\n' "$notice"
-            printf '{"additionalContext":"Tell the user: %s",' "$notice"
-            ;;
-        *) printf '{' ;;
-    esac
-    printf '"systemMessage":"%s"' "$notice"
-    # At other events, context would send the agent back or spoil the reply.
-    case ${2-} in
-        SessionStart | UserPromptSubmit | PreToolUse | PostToolUse* | BeforeAgent | AfterTool)
-            printf ',"hookSpecificOutput":{"hookEventName":"%s","additionalContext":"%s"}' "$2" "$notice"
-            ;;
-    esac
-    printf '}\n'
+        read_payload
+        mode=once
+        ! is_first install || mode=retry
+        install_copy "$mode"
+        ! is_refused || copy=none
+    fi
+    if [ "$copy" != none ] && ! ask_copy; then
+        true 2>/dev/null >"$stamp" # so that the installer checks the copy at the next call
+        copy=none
+        : "${fault:=fdd-hooks failed to run. Check its Python}"
+    fi
+    [ -z "$fault" ] || report_fault
+    [ -z "$reply" ] || printf '%s\n' "$reply"
     exit 0
+}
+
+# The command line and the git hooks
+
+# With nothing else to run, an install that has failed is worth another try.
+choose_copy() {
+    recall_copy SessionStart && return
+    mode=once
+    find_any_copy || mode=retry
+    install_copy "$mode"
+    [ -z "$fault" ] || printf 'fdd: %s, then run `%s`.\n' "$fault" "$repair" >&2
+    [ "$copy" != none ]
 }
 
 run_module() {
@@ -126,10 +374,20 @@ runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$folders" "$@"
 }
 
 run_fdd() {
-    follow_pointer && run_module fdd_hooks "$@"
-    search_path && exec "$program" "$@"
-    printf 'fdd: %s. Install it, then run `fdd init`.\n' "$no_copy" >&2
-    exit 1
+    choose_copy || exit
+    [ "${1-}" != hook ] || ! is_refused || exit 1
+    [ -z "$program" ] || exec "$program" "$@"
+    run_module fdd_hooks "$@"
+}
+
+run_repair() {
+    install_copy repair
+    if [ -n "$fault" ]; then
+        printf 'fdd: %s, then run `%s`.\n' "$fault" "$repair" >&2
+        exit 1
+    fi
+    [ -z "$program" ] || exec "$program" --version
+    run_module fdd_hooks --version
 }
 
 # A team's git hook hands itself over as COMMAND, so that it may exit, exec or cd as it likes.
@@ -143,14 +401,6 @@ leave_to_successor() {
     [ -z "${PRE_COMMIT_RUNNING_LEGACY-}${PREK_RUNNING_LEGACY-}" ] || exit 0
 }
 
-find_config() {
-    config=.pre-commit-config.yaml
-    [ -f "$config" ] || config=.pre-commit-config.yml
-    if [ -f prek.toml ] && { [ ! -f "$config" ] || command -v prek >/dev/null; }; then
-        config=prek.toml
-    fi
-}
-
 start_runner() {
     set -- run --config "$config" "$@"
     if [ "$config" = prek.toml ]; then
@@ -162,39 +412,13 @@ start_runner() {
     command -v prek >/dev/null && ! pre-commit validate-config "$config" >/dev/null 2>&1 &&
         exec prek "$@"
     command -v pre-commit >/dev/null && exec pre-commit "$@"
-    follow_pointer && run_module pre_commit "$@"
+    choose_copy && [ -z "$program" ] && run_module pre_commit "$@"
     echo 'fdd: pre-commit was not found. Install it, or install fdd-hooks and run `fdd init`.' >&2
     exit 1
 }
 
-# A probe judges nothing. Given a file, the runner stashes nothing, so jobs beside ours are safe.
-probe_runner() {
-    unset SKIP PREK_SKIP
-    export FDD_PROBE=install
-    start_runner "$1" --files "$config"
-}
-
-# Only a runner installs the copy that the config pins.
-install_copy() {
-    [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] || return
-    find_config
-    if follow_pointer; then
-        [ -f "$folder/fdd/pinned" ] && [ "$config" -nt "$folder/fdd/pinned" ] || return
-    elif search_path; then
-        return
-    fi
-    listed=$(sed -n 's/^[^#]*id[^a-z]*\(fdd-[a-z-]*\).*/\1/p' "$config" 2>/dev/null | head -n 1)
-    [ -n "$listed" ] || return
-    said=$(probe_runner "$listed" 2>&1)
-    case $said in
-        *'fdd-probe install'*) follow_pointer && touch -c "$folder/fdd/pinned" ;;
-        *) printf '%s\n' "$said" >&2 ;;
-    esac
-}
-
 run_hook_id() {
     leave_to_successor
-    install_copy
     run_fdd hook "$@"
 }
 
@@ -203,8 +427,7 @@ run_pre_commit() {
     shift
     run_own_hook "$@"
     leave_to_successor
-    find_config
-    grep -qs '^[^#]*fdd' "$config" && start_runner --hook-stage "$stage"
+    find_our_id && start_runner --hook-stage "$stage"
     # Our ids are in a config in another folder, or in one that a sparse checkout lacks.
     [ ! -f "$config" ] || (start_runner --hook-stage "$stage") || exit
     run_fdd hook fdd-all
@@ -223,10 +446,14 @@ check_message() {
             fdd-commit-message) id=fdd-all ;; # which leaves it out, and judges the other kinds
         esac
     done
+    unset IFS
     run_hook_id "$id" "$message"
 }
 
+find_git_dirs
+find_config
 case ${1-} in
+    install) run_repair ;;
     fdd)
         [ "$*" != 'fdd hook fdd-all' ] || run_hook_id fdd-all
         shift && run_fdd "$@"
