@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         '--repo',
         metavar='URL',
         help='where pre-commit gets fdd-hooks, or `local` (default: the git URL that this copy '
-        'came from, or else local)',
+        'or its clone came from, or else local)',
     )
     parser.add_argument('--rev', help="the tag or commit to pin (default: the repository's newest)")
     parser.add_argument(

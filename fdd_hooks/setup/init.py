@@ -54,6 +54,11 @@ def set_up(
     configs = precommit_edit.open_all(checkout)
     listed_source = next(filter(None, map(RunnerConfig.source, configs)), None)
     chosen = source.choose(checkout, repo, rev, listed_source)
+    if not listed_source and not repo and chosen != source.LOCAL:
+        report.choices.append(
+            f'Pinning {chosen.rev[:12]} of {chosen.repo}, which this copy came from. '
+            'Each clone installs that by itself.'
+        )
     needs_messages = 'messages' in kinds.needs(trigger for pit in pits for trigger in pit.triggers)
     agents = list(dict.fromkeys(named_agents or _agents_in_use(checkout, report)))
     agent_config.prepare(checkout, agents)
@@ -131,7 +136,7 @@ def _fdd_cli_leftovers(checkout: Checkout, client: clients.Client) -> list[str]:
 
 
 def ignored_files(checkout: Checkout, agents: Sequence[str]) -> list[str]:
-    shared = [launcher.PATH, precommit_config.name(checkout)]
+    shared = [launcher.PATH, launcher.INSTALLER, precommit_config.name(checkout)]
     shared += [clients.get(name).CONFIG for name in agents]
     ignored = git.ignored(checkout.root, shared)
     return [
@@ -206,8 +211,9 @@ def _list_ids(config: RunnerConfig, chosen: source.Source, split: bool, report: 
         )
     if before is None and chosen == source.LOCAL:
         report.notes.append(
-            'The hook is a local one, so teammates and CI must install fdd-hooks too. '
-            'With --repo URL, pre-commit would fetch it for them.'
+            'The hook is a local one, so teammates and CI must install fdd-hooks too. Until they '
+            'do, no pit stops an agent in a fresh clone or on a cloud machine. With '
+            '`fdd init --repo URL`, each clone installs it by itself.'
         )
     elif before != chosen and chosen.repo.startswith(('file:', '/', '.')):
         report.notes.append(

@@ -27,6 +27,8 @@ class _Format(Protocol):
 
     def extend(self, keys: Keys, key: str, items: list[Any]) -> None: ...
 
+    def remove(self, keys: Keys, key: str) -> None: ...
+
 
 class ConfigEditor:
     """A file's text, and beside it the value that the edited text must come to."""
@@ -64,6 +66,16 @@ class ConfigEditor:
             raise FddError(f'{self.path}: `{key}` must be a list; make it one')
         self._document.extend(keys, key, items)
         self._unshared(keys)[key] = present + copy.deepcopy(items)
+
+    def add_after(self, keys: Keys, earlier: str, key: str, value: str) -> None:
+        """As `put`. In YAML a new key would otherwise follow the last one's whole block."""
+        if isinstance(self._document, yaml_edit.YamlEditor):
+            self._document.add_after(keys, earlier, key, value)
+        self.put(keys, key, value)
+
+    def remove(self, keys: Keys, key: str) -> None:
+        self._document.remove(keys, key)
+        del self._unshared(keys)[key]
 
     def changes(self) -> plan.Plan:
         if self.source == self._before:
@@ -121,6 +133,9 @@ class _Json:
     def extend(self, keys: Keys, key: str, items: list[Any]) -> None:
         for item in items:
             self._text.append(self._at((*keys, key)), item)
+
+    def remove(self, keys: Keys, key: str) -> None:
+        self._text.remove(self._at(keys), self._at((*keys, key)))
 
     def _at(self, keys: Keys) -> jsonc.Element:
         element = self._text.root

@@ -40,6 +40,11 @@ class TomlEditor:
                 present.append(_inline(item))
         self._save(root)
 
+    def remove(self, keys: Sequence[str | int], key: str) -> None:
+        root = self._parse()
+        del _at(root, keys)[key]
+        self._save(root)
+
     def _parse(self) -> tomlkit.TOMLDocument:
         source = self.source.removeprefix('\ufeff')
         if self._is_crlf():

@@ -49,6 +49,13 @@ class YamlEditor:
         else:
             self._fill(mapping, present, value)
 
+    def add_after(self, keys: Sequence[str | int], earlier: str, key: str, value: str) -> None:
+        """Only to a block mapping that lacks the key."""
+        mapping = self._mapping_at(keys)
+        if not mapping.is_flow and key not in mapping.members and earlier in mapping.members:
+            lines = self._block({key: value}, _key_column(mapping))
+            self._add_lines(self._end_of_lines(mapping.members[earlier]), lines)
+
     def extend(self, keys: Sequence[str | int], key: str, items: list[Any]) -> None:
         mapping = self._mapping_at(keys)
         present = mapping.members.get(key)

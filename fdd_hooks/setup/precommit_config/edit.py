@@ -81,14 +81,19 @@ class RunnerConfig:
         index = self._our_index()
         assert index is not None
         entry = self._repos()[index]
-        if LOCAL in (source, self.source()):
+        is_local = self.source() == LOCAL
+        is_shared = len(entry['hooks']) > sum(hook.repo == index for hook in self._our_hooks())
+        if source == LOCAL or (is_local and is_shared):
             raise FddError(
                 f'{self.path} already lists our hook ids under '
                 f'`repo: {entry["repo"]}`. Delete them, then run this again.'
             )
-        for key, value in source._asdict().items():
-            if entry.get(key) != value:
-                self._editor.put(('repos', index), key, value)
+        if is_local:
+            self._drop_local_settings(index)
+        if entry.get('repo') != source.repo:
+            self._editor.put(('repos', index), 'repo', source.repo)
+        if entry.get('rev') != source.rev:
+            self._editor.add_after(('repos', index), 'repo', 'rev', source.rev)
 
     def add_dependency(self, requirement: str) -> None:
         """To each of our hooks, so that they share one environment. A team's own pin stays."""
@@ -145,6 +150,14 @@ class RunnerConfig:
 
     def _repos(self) -> list[dict[str, Any]]:
         return configs.mappings(self._editor.value, 'repos')
+
+    def _drop_local_settings(self, index: int) -> None:
+        """The source's manifest has them. What the team has changed or added stays."""
+        for hook in [each for each in self._our_hooks() if each.repo == index]:
+            written = LOCAL.hook(hook.settings['id'])
+            for key, value in list(hook.settings.items()):
+                if key in ('entry', 'language') or (key != 'id' and written.get(key) == value):
+                    self._editor.remove(hook.keys, key)
 
     def _keep_others_from_messages(self) -> None:
         """A hook with no `stages` runs at every stage. It keeps all the others."""

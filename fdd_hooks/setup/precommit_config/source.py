@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
 from importlib import metadata
 from typing import NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -56,14 +59,52 @@ def choose(checkout: Checkout, repo: str | None, rev: str | None, listed: Source
 
 
 def installed_from() -> Source:
+    """The repository that this copy came from, directly or through a clone."""
     try:
         origin = json.loads(metadata.distribution('fdd-hooks').read_text('direct_url.json') or '{}')
     except (metadata.PackageNotFoundError, ValueError):
         return LOCAL
     control = origin.get('vcs_info', {})
-    if control.get('vcs') != 'git' or origin.get('subdirectory'):
+    if origin.get('subdirectory'):
         return LOCAL
-    return Source(without_credentials(origin['url']), control['commit_id'])
+    if control.get('vcs') == 'git':
+        return Source(without_credentials(origin['url']), control['commit_id'])
+    # The hooks of an editable copy should run what is being edited.
+    if 'dir_info' in origin and not origin['dir_info'].get('editable'):
+        with contextlib.suppress(git.GitError):  # as for another user's clone
+            return _published_source(url2pathname(urlsplit(origin['url']).path))
+    return LOCAL
+
+
+def _published_source(clone: str) -> Source:
+    """The clone's remote, at the newest commit of HEAD that teammates can fetch from there."""
+    if not os.path.exists(os.path.join(clone, '.git')):
+        return LOCAL
+    remotes = _ask(clone, 'remote').split()
+    for remote in sorted(remotes, key=lambda name: name != 'origin'):
+        # As it is written: an `insteadOf` is this machine's own.
+        url = _ask(clone, 'config', f'remote.{remote}.url')
+        commit = _newest_published(clone, remote)
+        if url and commit:
+            if os.path.exists(os.path.join(clone, url)):
+                url = os.path.abspath(os.path.join(clone, url))
+            return Source(without_credentials(url), commit)
+    return LOCAL
+
+
+def _newest_published(clone: str, remote: str) -> str:
+    tips = _ask(clone, 'rev-parse', f'--remotes={remote}').split()
+    if tips:
+        return _ask(clone, 'merge-base', 'HEAD', *tips)
+    # `git clone --depth 1 --branch TAG` leaves only that tag.
+    fetched = _ask(clone, 'config', f'remote.{remote}.fetch').rpartition(':')[2]
+    if fetched.startswith('refs/tags/'):
+        return _ask(clone, 'merge-base', 'HEAD', fetched)
+    return ''
+
+
+def _ask(clone: str, *query: str) -> str:
+    return git.line(clone, *query) or ''
 
 
 def without_credentials(url: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from fdd_hooks import __version__
+from testing import pinned
 from testing.agent import Agent
 from testing.repo import FROZEN, PROJECT, Repo
 
@@ -20,14 +21,7 @@ README = (PROJECT / 'README.md').read_text()
 
 @pytest.fixture(scope='module')
 def upstream(tmp_path_factory):
-    """A git repository of the product as it is on disk."""
-    copy = Repo.create(tmp_path_factory.mktemp('upstream'))
-    for name in ('.pre-commit-hooks.yaml', 'LICENSE', 'README.md', 'pyproject.toml', 'setup.cfg'):
-        shutil.copy(PROJECT / name, copy.path)
-    leftovers = shutil.ignore_patterns('__pycache__')
-    shutil.copytree(PROJECT / 'fdd_hooks', copy.path / 'fdd_hooks', ignore=leftovers)
-    copy.save()
-    return copy
+    return pinned.publish(tmp_path_factory.mktemp('upstream'))
 
 
 @pytest.fixture
@@ -58,11 +52,13 @@ def stops_the_mistake(repo):
 
 
 @pytest.mark.usefixtures('_no_fdd_on_path')
-@pytest.mark.parametrize('form', ['wheel', 'git URL'])
+@pytest.mark.parametrize('form', ['wheel', 'clone', 'git URL'])
 def test_the_readme_s_steps_work_as_printed(repo, upstream, tmp_path, monkeypatch, form):
     programs = tmp_path / 'venv/bin'
     succeed(repo, sys.executable, '-m', 'venv', programs.parent)
     package = f'git+{upstream.path.as_uri()}'
+    if form == 'clone':
+        package = upstream.clone(tmp_path / 'tree').path
     if form == 'wheel':
         tree = upstream.clone(tmp_path / 'tree').path
         succeed(repo, programs / 'pip', 'wheel', '-q', '--no-deps', '-w', tmp_path, tree)
@@ -114,7 +110,10 @@ def test_a_teammate_who_has_only_the_runner(repo, upstream, tmp_path, monkeypatc
     mate.write('.git/bin/python', f'{own_python}exec "{sys.executable}" "$@"\n', executable=True)
     monkeypatch.setenv('PATH', str(mate.path / '.git/bin'), prepend=os.pathsep)
     agent = Agent(mate, real=True)
-    assert 'not enforced' in agent.edit('migrations/1.sql').message
+    mate.write(f'.git/bin/{runner}', f'#!/bin/sh\nexec "{TOOLS / runner}" "$@"\n', executable=True)
+    assert agent.edit('migrations/1.sql').verdict == 'deny'
+    installed = mate.read('.git/fdd/pinned').splitlines()[0]
+    assert runner in installed and '.git' not in installed
 
     succeed(mate, TOOLS / runner, 'install', '-t', 'pre-commit', '-t', 'commit-msg')
     stops_the_mistake(mate)
@@ -128,7 +127,7 @@ def test_a_teammate_who_has_only_the_runner(repo, upstream, tmp_path, monkeypatc
     succeed(mate, 'sh', '-c', re.search(r'exception: (.*)', said)[1].replace('...', 'Unused'))
 
     assert f'use the pinned fdd-hooks {__version__}; ' in mate.fdd('doctor').out
-    assert sys.executable not in mate.read('.git/fdd/product')
+    assert mate.read('.git/fdd/product').startswith(installed)  # the commits ran the same copy
 
 
 @pytest.mark.usefixtures('_no_fdd_on_path')
