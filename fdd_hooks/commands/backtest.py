@@ -91,7 +91,7 @@ def _show_sessions(args: argparse.Namespace, book: Rulebook, pits: list[Pit], li
     if not pits and not args.json:
         advice.show(_NO_PITS)
         return True
-    outcome = replay.run(book.checkout, pits, args.sessions)
+    outcome = replay.run(book.checkout, pits, args.sessions, with_guard=not args.ids)
     for warning in outcome.warnings:
         print(text.inert(f'fdd: {warning}'), file=sys.stderr)
     if args.json:

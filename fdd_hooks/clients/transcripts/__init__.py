@@ -23,7 +23,7 @@ class TranscriptReader(Protocol):
     def header(self, records: Records) -> Header: ...
 
     def calls(self, records: Records) -> Iterator[PastCall]:
-        """In the order in which they ended, with those that were denied or cut off."""
+        """With the prompts. In the order in which they ended, even if denied or cut off."""
 
 
 READERS: tuple[TranscriptReader, ...] = (claude, codex, copilot, gemini)

@@ -6,6 +6,8 @@ denied, is there only as the model asked for it.
 
 from __future__ import annotations
 
+import ntpath
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,8 +21,9 @@ from fdd_hooks.clients.transcripts.records import (
     Header,
     PastCall,
     Records,
-    objects_at,
     payload,
+    prompt,
+    text_of,
     time_of,
 )
 from fdd_hooks.support import text
@@ -38,6 +41,7 @@ _DENIED = 'blocked by PreToolUse hook'
 _EXIT_CODE = re.compile(
     r'(?:^Exit code: |^Process exited with code |"exit_code": ?)(-?\d{1,9})', re.M
 )
+_FILE_URL = re.compile(r'^file://(/(?=[A-Za-z]:))?')
 _MOST_OPEN_REQUESTS = 100
 
 
@@ -55,8 +59,12 @@ def header(records: Records) -> Header:
         about = object_at(record, 'payload')
         if folder := text_at(about, 'cwd'):
             session = text_at(about, 'session_id') or text_at(about, 'id')
-            return Header(session, folder, time=time_of(record))
+            return Header(session, folder, time=time_of(record), is_sub_agent=_is_sub_agent(about))
     return Header()
+
+
+def _is_sub_agent(about: JsonObject) -> bool:
+    return 'subagent' in object_at(about, 'source')
 
 
 def calls(records: Records) -> Iterator[PastCall]:
@@ -74,6 +82,7 @@ def calls(records: Records) -> Iterator[PastCall]:
 class _Request:
     """One tool call of the model, which may be a script that makes several."""
 
+    id: str
     time: float
     left: list[codex_requests.Wanted]  # those that have no item yet
 
@@ -84,6 +93,7 @@ class _Thread:
     cwd: str = ''
     branch: str = ''
     own_start: int = 0  # a sub-agent's transcript opens with a copy of its parent's
+    is_sub_agent: bool = False
     has_items: bool = False  # older releases write none
     requests: dict[str, _Request] = field(default_factory=dict)
 
@@ -94,6 +104,10 @@ class _Thread:
             return
         if record['type'] in ('session_meta', 'turn_context'):
             self._settle_in(body)
+        elif (words := _prompt_in(body)) is not None:
+            self.has_items |= name == 'item_completed'
+            if not self.is_sub_agent:
+                yield prompt(record, words, is_notice=False)
         elif name == 'item_completed':
             self.has_items = True
             yield from self._of_item(object_at(body, 'item'), time_of(record))
@@ -101,10 +115,10 @@ class _Thread:
             if len(self.requests) >= _MOST_OPEN_REQUESTS:
                 yield from self.without_item(self.requests.pop(next(iter(self.requests))), None)
             wanted = codex_requests.read(body)
-            self.requests[text_at(body, 'call_id')] = _Request(time_of(record), wanted)
+            call_id = text_at(body, 'call_id')
+            self.requests[call_id] = _Request(call_id, time_of(record), wanted)
         elif name.endswith('_call_output') and text_at(body, 'call_id') in self.requests:
-            parts = [text_at(part, 'text') for part in objects_at(body, 'output')]
-            output = text_at(body, 'output') or '\n'.join(parts)
+            output = text_of(body, 'output')
             yield from self.without_item(self.requests.pop(text_at(body, 'call_id')), output)
 
     def without_item(self, request: _Request, output: str | None) -> Iterator[PastCall]:
@@ -119,6 +133,7 @@ class _Thread:
                 self.records.skipped['unjudged_calls'] += 1
                 continue
             call = self._call(request.time, wanted)
+            call.id, call.output = request.id, output or ''
             if output is not None and not _failures(output):
                 code = _EXIT_CODE.search(output)
                 if code or wanted.tool != 'Bash':
@@ -127,6 +142,7 @@ class _Thread:
 
     def _settle_in(self, body: JsonObject) -> None:
         self.cwd = text_at(body, 'cwd') or self.cwd
+        self.is_sub_agent |= _is_sub_agent(body)
         self.branch = text_at(object_at(body, 'git'), 'branch') or self.branch
         if isinstance(body.get('subagent_history_start_ordinal'), int):
             self.own_start = body['subagent_history_start_ordinal']
@@ -137,6 +153,7 @@ class _Thread:
             return
         self._tick_off(wanted)
         call = self._call(time, wanted)
+        call.id, call.output = text_at(item, 'id'), text_at(item, 'aggregated_output')
         call.after = _after(item.get('exit_code') or int(item.get('status') != 'completed'))
         for path, change in _changes(item):
             if change.get('type') in ('add', 'delete'):
@@ -152,10 +169,18 @@ class _Thread:
                 return
 
     def _call(self, time: float, wanted: codex_requests.Wanted) -> PastCall:
-        cwd = str(Path(self.cwd, wanted.folder))
+        join = ntpath.join if self.cwd[1:2] == ':' else posixpath.join
+        cwd = join(self.cwd, wanted.folder) if wanted.folder else self.cwd
         return PastCall(
             time, payload('PreToolUse', cwd, wanted.tool, wanted.arguments), self.branch
         )
+
+
+def _prompt_in(body: JsonObject) -> str | None:
+    if body.get('type') == 'user_message':
+        return text_at(body, 'message')
+    item = object_at(body, 'item')
+    return text_of(item, 'content') if item.get('type') == 'UserMessage' else None
 
 
 def _failures(output: str) -> int:
@@ -172,7 +197,7 @@ def _as_wanted(item: JsonObject) -> codex_requests.Wanted | None:
     name = item.get('type')
     if name == 'CommandExecution' and item.get('source') != 'user_shell':
         line = codex_requests.line_of(list_at(item, 'command')) or text_at(item, 'command')
-        folder = unquote(text_at(item, 'cwd').removeprefix('file://'))
+        folder = unquote(_FILE_URL.sub('', text_at(item, 'cwd')))
         return codex_requests.Wanted('Bash', {'command': line}, folder)
     if name == 'FileChange':
         lines = [line for path, change in _changes(item) for line in _as_patch(path, change)]

@@ -14,6 +14,7 @@ from fdd_hooks.clients.transcripts.records import (
     Records,
     objects_at,
     payload,
+    prompt,
     time_of,
 )
 from fdd_hooks.support.fast_json import object_at, text_at
@@ -65,7 +66,11 @@ def calls(records: Records) -> Iterator[PastCall]:
             cwd, arguments = text_at(context, 'cwd'), data.get('arguments')
             before = payload('PreToolUse', cwd, _HOOK_NAMES.get(tool, tool), arguments)
             call = PastCall(time_of(record), before, text_at(context, 'branch'))
-            yield from waiting.add(text_at(data, 'toolCallId'), call)
+            call.id = text_at(data, 'toolCallId')
+            yield from waiting.add(call.id, call)
+        elif name == 'user.message' and not record.get('agentId'):  # else it is to a sub-agent
+            is_notice = data.get('source', 'user') != 'user'
+            yield prompt(record, text_at(data, 'content'), is_notice=is_notice)
         elif name == 'tool.execution_complete' and text_at(data, 'toolCallId') in waiting:
             yield _finished(waiting.pop(text_at(data, 'toolCallId')), data)
         elif name == 'abort':
@@ -90,6 +95,7 @@ def _finished(call: PastCall, data: JsonObject) -> PastCall:
     outcome = 'success' if data.get('success') else 'failure'
     result = {'result_type': outcome, 'text_result_for_llm': output}
     call.after = {'hook_event_name': 'PostToolUse', 'tool_result': result}
+    call.output = output
     for edit in objects_at(data, 'fileEdits'):
         if edit.get('kind') == 'create':
             call.originals[text_at(edit, 'path')] = None

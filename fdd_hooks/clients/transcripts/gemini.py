@@ -1,4 +1,4 @@
-"""Gemini CLI's transcripts, which write a record again whenever it changes."""
+"""Gemini CLI's transcripts, in two forms: one document, or lines that repeat a changed record."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING
 
 from fdd_hooks import clients
@@ -18,6 +18,8 @@ from fdd_hooks.clients.transcripts.records import (
     Records,
     objects_at,
     payload,
+    prompt,
+    text_of,
     time_of,
 )
 from fdd_hooks.support import fast_json, files, text
@@ -31,13 +33,17 @@ NAME = 'gemini'
 _TYPES = ('user', 'gemini', 'info', 'warning', 'error')
 _ENDINGS = ('success', 'error', 'cancelled')
 _REMEMBERED_CALLS = 200
-_ABSOLUTE_PATH = re.compile(r'(?<![\w.])/[^\s\'";|&<>]{1,1000}')
+_PATH_KEYS = ('file_path', 'dir_path', 'absolute_path')
+_ABSOLUTE_PATH = re.compile(r'(?<![\w.])(?:/|[A-Za-z]:[/\\])[^\s\'";|&<>]{1,1000}')
 
 
 def find(roots: list[str]) -> Iterator[str]:
+    hashes = list(map(_hash, roots))  # earlier releases name a project's folder so
     for project in Path(clients.user_folder(NAME), '.gemini/tmp').glob('*'):
-        if any(folder.startswith(tuple(roots)) for folder in _folders_of(project)):
-            yield from map(str, project.glob('chats/**/*.jsonl'))
+        is_ours = any(folder.startswith(tuple(roots)) for folder in _folders_of(project))
+        if is_ours or project.name in hashes:
+            for ending in ('json', 'jsonl'):
+                yield from map(str, project.glob(f'chats/**/*.{ending}'))
 
 
 def recognises(record: JsonObject) -> bool:
@@ -47,10 +53,11 @@ def recognises(record: JsonObject) -> bool:
 def header(records: Records) -> Header:
     first = next(records.opening(), {})
     path = Path(records.path).absolute()
-    session = path.parent.name if first.get('kind') == 'subagent' else text_at(first, 'sessionId')
+    is_sub_agent = first.get('kind') == 'subagent'
+    session = path.parent.name if is_sub_agent else text_at(first, 'sessionId')
     folders = (_folders_of(each.parent) for each in path.parents if each.name == 'chats')
     folder = next(chain(*folders), '') or _by_hash(records, text_at(first, 'projectHash'))
-    return Header(session, folder, time=time_of(first, 'startTime'))
+    return Header(session, folder, time=time_of(first, 'startTime'), is_sub_agent=is_sub_agent)
 
 
 def _folders_of(project: Path) -> list[str]:
@@ -65,31 +72,53 @@ def _folders_of(project: Path) -> list[str]:
 
 def _by_hash(records: Records, digest: str) -> str:
     """A transcript holds only the hash of its folder, which a path in some call may reveal."""
+    for path in _paths_named(records):
+        for folder in map(str, (path, *path.parents)):
+            if digest in (_hash(folder), _hash(folder.lower())):
+                return folder
+    return ''
+
+
+def _paths_named(records: Records) -> Iterator[PurePath]:
+    yield Path.cwd()
     for call in calls(records):
         arguments = object_at(call.before, 'tool_input')
-        named = [text_at(arguments, key)[:4096] for key in ('file_path', 'dir_path')]
+        named = [text_at(arguments, key)[:4096] for key in _PATH_KEYS]
         named += _ABSOLUTE_PATH.findall(text_at(arguments, 'command'))
-        for path in map(PurePosixPath, named):
-            for folder in map(str, (path, *path.parents)):
-                if hashlib.sha256(text.encode(folder)).hexdigest() == digest:
-                    return folder
-    return ''
+        for name in named:
+            yield PureWindowsPath(name) if name[1:2] == ':' else PurePosixPath(name)
+
+
+def _hash(folder: str) -> str:
+    return hashlib.sha256(text.encode(folder)).hexdigest()
+
+
+def _messages(records: Records) -> Iterator[JsonObject]:
+    for record in records:
+        yield record
+        yield from objects_at(record, 'messages')
 
 
 def calls(records: Records) -> Iterator[PastCall]:
     waiting = OpenCalls()
     given: deque[str] = deque(maxlen=_REMEMBERED_CALLS)
-    for record in records:
+    is_sub_agent = False
+    for record in _messages(records):
+        is_sub_agent |= record.get('kind') == 'subagent'
         is_change = any(key.startswith('$') for key in record)
         if not (is_change or recognises(record) or record.get('type') in _TYPES):
             records.skipped['unknown_records'] += 1
+        if record.get('type') == 'user' and not is_sub_agent:
+            words = text_of(record, 'displayContent') or text_of(record, 'content')  # as typed
+            if words and not words.startswith('<session_context>'):
+                yield prompt(record, words, is_notice=False, event='BeforeAgent')
         for number, use in enumerate(objects_at(record, 'toolCalls')):
             key = f'{text_at(record, "id")} {text_at(use, "id") or number}'
             if key in given:
                 continue
             waiting.pop(key, None)
             before = payload('BeforeTool', '', text_at(use, 'name'), object_at(use, 'args'))
-            call = PastCall(time_of(record), before)
+            call = PastCall(time_of(record), before, id=key)
             if use.get('status') in _ENDINGS:
                 given.append(key)
                 yield _finished(call, use)
@@ -103,6 +132,7 @@ def _finished(call: PastCall, use: JsonObject) -> PastCall:
     output = '\n'.join(text_at(object_at(reply, 'response'), 'output') for reply in replies)
     result = {'llmContent': output, 'error': use['status'] != 'success'}
     call.after = {'hook_event_name': 'AfterTool', 'tool_response': result}
+    call.output = output
     shown = object_at(use, 'resultDisplay')
     if (path := text_at(shown, 'filePath')) and 'originalContent' in shown:
         call.before['tool_input']['file_path'] = path  # Gemini CLI may have corrected it

@@ -1,8 +1,9 @@
-"""What the readers share: JSON lines, read in bounded memory, and what they make of them."""
+"""What the readers share: JSON records, read in bounded memory, and what they make of them."""
 
 from __future__ import annotations
 
 import io
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from fdd_hooks.support.fast_json import JsonObject
 
 LONGEST_LINE = 16 << 20
+_LARGEST_DOCUMENT = 256 << 20
+_FIRST_BYTES = 64
 _OPENING_RECORDS = 200
 _MOST_OPEN_CALLS = 100
 
@@ -27,16 +30,23 @@ class Header:
     folder: str = ''  # where the client was started
     root: str = ''  # of the checkout, where the transcript tells it
     time: float = 0
+    is_sub_agent: bool = False
 
 
 @dataclass
 class PastCall:
+    """A tool call, or a prompt."""
+
     time: float  # 0 if unknown
     before: JsonObject  # the hook's payload
     branch: str = ''  # empty if unknown; HEAD if detached
     after: JsonObject | None = None  # what the payload gained after the tool, if that ended
     # The text that each file had, by its path as recorded. None for a file that the call created.
     originals: dict[str, str | None] = field(default_factory=dict)
+    id: str = ''  # a copy in another transcript has the same
+    output: str = ''  # of a command
+    is_prompt: bool = False
+    is_notice: bool = False  # a prompt that the transcript marks as not the person's
 
 
 @dataclass
@@ -46,6 +56,9 @@ class Records:
     on_read: Callable[[int], object] = lambda size: None
 
     def __iter__(self) -> Iterator[JsonObject]:
+        if document := self._document():
+            yield document
+            return
         for line in self._lines():
             try:
                 yield fast_json.loads(line.encode('utf-8', 'surrogateescape'))
@@ -54,6 +67,21 @@ class Records:
 
     def opening(self) -> Iterator[JsonObject]:
         return islice(self, _OPENING_RECORDS)
+
+    def _document(self) -> JsonObject | None:
+        """The one record of a file that spreads it over many lines."""
+        with open(self.path, 'rb') as file:
+            start = file.read(_FIRST_BYTES)
+            first_line, *_ = text.decode(start).split('\n')
+            if first_line.strip() != '{' or os.path.getsize(self.path) > _LARGEST_DOCUMENT:
+                return None
+            data = start + file.read()
+        try:
+            document = fast_json.loads(text.encode(text.decode(data)))
+        except FddError:
+            return None
+        self.on_read(len(data))
+        return document
 
     def _lines(self) -> Iterator[str]:
         with open(self.path, 'rb') as file:
@@ -88,6 +116,20 @@ class OpenCalls(dict[str, PastCall]):
 
 def payload(event: str, cwd: str, tool: str, arguments: object) -> JsonObject:
     return {'hook_event_name': event, 'cwd': cwd, 'tool_name': tool, 'tool_input': arguments}
+
+
+def prompt(
+    record: JsonObject, words: str, *, is_notice: bool, event: str = 'UserPromptSubmit'
+) -> PastCall:
+    before = {'hook_event_name': event, 'cwd': '', 'prompt': words}
+    own_id = fast_json.text_at(record, 'uuid') or fast_json.text_at(record, 'id')
+    return PastCall(time_of(record), before, id=own_id, is_prompt=True, is_notice=is_notice)
+
+
+def text_of(parent: JsonObject, key: str) -> str:
+    """A text, or a list of parts of which some are text."""
+    parts = [fast_json.text_at(part, 'text') for part in objects_at(parent, key)]
+    return fast_json.text_at(parent, key) or '\n'.join(filter(None, parts))
 
 
 def objects_at(parent: JsonObject, key: str) -> list[JsonObject]:

@@ -6,8 +6,7 @@ import heapq
 import os
 import shlex
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -18,14 +17,15 @@ from fdd_hooks.clients.transcripts.records import PastCall, Records
 from fdd_hooks.evidence.backtest import PROGRESS_DELAY
 from fdd_hooks.evidence.limits import why_no_replay
 from fdd_hooks.evidence.replay import sources
-from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitReplay
+from fdd_hooks.evidence.replay.copies import Copies
+from fdd_hooks.evidence.replay.outcome import STOPPED, Example, Outcome, PitReplay, Tally
 from fdd_hooks.evidence.replay.past import Timeline
 from fdd_hooks.evidence.replay.relocation import Relocation
 from fdd_hooks.evidence.replay.session import Replay
 from fdd_hooks.evidence.replay.setting import PastCheckout
 from fdd_hooks.evidence.replay.sources import Transcript
 from fdd_hooks.gates.agent import interceptor
-from fdd_hooks.model import Finding, Pit
+from fdd_hooks.model import Pit
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import masking, watchdog
 
@@ -34,13 +34,14 @@ _LONGEST_CALL = 300
 
 class _Step(NamedTuple):
     time: float
-    number: int  # of its transcript, among the session's
     call: PastCall | None  # None for the transcript's start
+    transcript: Transcript
+    move: Relocation
 
 
-def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
+def run(checkout: Checkout, pits: list[Pit], paths: list[str], *, with_guard: bool) -> Outcome:
     """With no paths, the user's sessions in this repository."""
-    outcome = Outcome(list(map(_prepared, pits)))
+    outcome = Outcome(list(map(_prepared, pits)), Tally() if with_guard else None)
     roots = sources.worktrees(checkout)
     found = sources.of_files(paths, outcome) if paths else sources.of_repository(roots, outcome)
     size = sum(transcript.size for transcript in found)
@@ -50,17 +51,54 @@ def run(checkout: Checkout, pits: list[Pit], paths: list[str]) -> Outcome:
     )
     with bar, tempfile.TemporaryDirectory(prefix='fdd-') as scratch:
         in_shell = _as_plain_word(checkout.root, scratch)
-        past_checkout, timeline = PastCheckout(checkout), Timeline(checkout)
+        past_checkout, timeline, copies = PastCheckout(checkout), Timeline(checkout), Copies()
         for transcripts in sources.by_session(found):
-            client = clients.get(transcripts[0].reader.NAME)
-            outcome.sessions[client.NAME] += 1
-            replay = Replay(past_checkout, timeline, client)
-            moves = [Relocation(each.header, roots, in_shell) for each in transcripts]
-            steps = (_steps(each, n, outcome, bar.update) for n, each in enumerate(transcripts))
-            for _, number, call in heapq.merge(*steps, key=lambda step: step.time):
-                if call:
-                    _judge(replay, call, moves[number], transcripts[number], outcome)
+            replay = Replay(past_checkout, timeline, clients.get(transcripts[0].reader.NAME))
+            moves = _relocations(transcripts, roots, in_shell)
+            readers = [
+                _steps(transcript, move, outcome, bar.update)
+                for transcript, move in zip(transcripts, moves, strict=True)
+            ]
+            _replay_session(replay, heapq.merge(*readers, key=_time), copies, outcome)
     return outcome
+
+
+def _time(step: _Step) -> float:
+    return step.time
+
+
+def _relocations(
+    transcripts: list[Transcript], roots: list[str], in_shell: str
+) -> list[Relocation]:
+    """A sub-agent starts wherever its parent happens to be, which need not be the root."""
+    first = Relocation(transcripts[0].header, roots, in_shell)
+    moves = []
+    for transcript in transcripts:
+        header = transcript.header
+        if header.is_sub_agent and not header.root and first.holds(header.folder):
+            moves.append(first)
+        else:
+            moves.append(Relocation(header, roots, in_shell))
+    return moves
+
+
+def _replay_session(
+    replay: Replay, steps: Iterable[_Step], copies: Copies, outcome: Outcome
+) -> None:
+    """What a fork has inherited is its past too, but was counted with its parent."""
+    copies.start_session()
+    stops_before, is_fork = outcome.results[STOPPED], False
+    for _, call, transcript, move in steps:
+        if call is None or copies.is_repeated(call, transcript.path, move.recorded_folder):
+            continue
+        is_inherited = copies.is_inherited(call, move.recorded_folder)
+        is_fork |= is_inherited
+        example = _play(replay, call, move, transcript, outcome)
+        if example and not is_inherited:
+            outcome.add(example)
+    if not is_fork:
+        outcome.sessions[replay.client.NAME] += 1
+        outcome.stopped_sessions += outcome.results[STOPPED] > stops_before
 
 
 def _prepared(pit: Pit) -> PitReplay:
@@ -83,36 +121,31 @@ def _as_plain_word(root: str, scratch: str) -> str:
 
 
 def _steps(
-    transcript: Transcript, number: int, outcome: Outcome, on_read: Callable[[int], object]
+    transcript: Transcript, move: Relocation, outcome: Outcome, on_read: Callable[[int], object]
 ) -> Iterator[_Step]:
     # So that a sub-agent's file is opened only when it is due.
-    yield _Step(transcript.header.time, number, None)
+    yield _Step(transcript.header.time, None, transcript, move)
     try:
         for call in transcript.reader.calls(Records(transcript.path, outcome.skipped, on_read)):
-            yield _Step(call.time, number, call)
+            yield _Step(call.time, call, transcript, move)
     except OSError as error:
         outcome.skip(transcript.path, str(error.strerror))
 
 
-def _judge(
+def _play(
     replay: Replay, call: PastCall, move: Relocation, transcript: Transcript, outcome: Outcome
-) -> None:
+) -> Example | None:
+    """None for a prompt, and for a call that could not be judged."""
     try:
-        what, found = watchdog.within(interceptor.TOOL_SECONDS, partial(replay.judge, call, move))
+        verdict = watchdog.within(interceptor.TOOL_SECONDS, partial(replay.play, call, move))
     except (Exception, watchdog.Overdue) as error:  # as in the hook, no one call ends the work
         if not outcome.skipped['unjudged_calls']:
             cause = masking.quote(str(error) or 'it took too long', _LONGEST_CALL)
             outcome.warnings.append(f'a call in {transcript.path} could not be judged: {cause}')
         outcome.skipped['unjudged_calls'] += 1
-        return
-    outcome.calls += 1
-    by_pit: dict[str, list[Finding]] = {}
-    for finding in found:
-        if finding.action != 'note':
-            by_pit.setdefault(finding.pit.id, []).append(finding)
-    example = Example(
-        call.time, replay.client.NAME, transcript.path, masking.quote(what, _LONGEST_CALL)
-    )
-    for record in outcome.records:
-        if record.pit.id in by_pit:
-            record.add(replace(example, findings=by_pit[record.pit.id]))
+        return None
+    if verdict is None:
+        return None
+    shown = masking.quote(verdict.call, _LONGEST_CALL)
+    client = replay.client.NAME
+    return Example(call.time, client, transcript.path, shown, verdict.findings, verdict.reasons)

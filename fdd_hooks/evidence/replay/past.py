@@ -14,13 +14,14 @@ from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.pits import layout
 from fdd_hooks.repo import base as bases
 from fdd_hooks.repo import git
-from fdd_hooks.repo.change import Change, FileContent
+from fdd_hooks.repo.change import Change, FileContent, link_renames
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.history import GitHistory
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.support import files, text
 
 _MOST_FILES = 1000
+_MOST_TEXTS = 100
 
 
 class _Landing(NamedTuple):
@@ -28,6 +29,13 @@ class _Landing(NamedTuple):
 
     time: int
     commit: str
+
+
+class _Texts(NamedTuple):
+    """None where the file was absent, or the transcript lacks its text."""
+
+    first: bytes | None  # as the session met it
+    latest: bytes | None
 
 
 class Timeline:
@@ -74,19 +82,48 @@ class SessionHistory(GitHistory):
         self.checkout = checkout
         self.timeline = timeline
         self._done: dict[str, str] = {}  # what the session has done to each file, as an operation
+        self._texts: dict[str, _Texts] = {}  # of the files that it has changed last
 
     def remember(self, effects: PredictedEffects) -> None:
         """Of a call that succeeded."""
         for change in effects.changes():
             was_created = self._done.pop(change.path, None) == 'create' and change.after
             self._done[change.path] = 'create' if was_created else change.op
-        while len(self._done) > _MOST_FILES:
-            del self._done[next(iter(self._done))]
+            earlier = self._texts.pop(change.path, None)
+            first = earlier.first if earlier else effects.originals.get(change.path)
+            self._texts[change.path] = _Texts(first, self._whole_text(change, effects))
+        for known, most in ((self._done, _MOST_FILES), (self._texts, _MOST_TEXTS)):
+            while len(known) > most:
+                del known[next(iter(known))]
+
+    def _whole_text(self, change: Change, effects: PredictedEffects) -> bytes | None:
+        return effects.whole_contents[change.path]() if change.after else None
+
+    def before_edit(self, path: str, edit: Edit, *, has_run: bool) -> bytes:
+        """The text that the session left, or else today's with the edit taken back.
+
+        It gains any old text of the edit that it lacks.
+        """
+        latest = self._latest(path)
+        content = text.decode_as_git(latest or files.read(self.checkout.path(path)) or b'')
+        for old, new in edit.hunks:
+            if latest and old in content:
+                continue
+            if has_run and new and new in content:
+                content = content.replace(new, old, -1 if edit.replaces_all else 1)
+            elif old not in content:
+                content += f'\n{old}\n'
+        return text.encode(content)
+
+    def _latest(self, path: str) -> bytes | None:
+        return self._texts[path].latest if path in self._texts else None
 
     def original(self, path: str, new_content: Callable[[], bytes | None] | None) -> bytes | None:
         """A guess, for a file whose text the transcript lacks. None if there was no such file."""
         if not self._existed(path):
             return None
+        if latest := self._latest(path):
+            return latest
         today = files.read(self.checkout.path(path))
         if today is not None and not (new_content and new_content() == today):
             return today
@@ -134,24 +171,44 @@ class SessionHistory(GitHistory):
             return False
         return data == self.timeline.objects.find(base, path)
 
+    def is_committed(self, path: str) -> bool:
+        if base := self.timeline.base_at(self.time):
+            return self.timeline.holds(base, path)
+        return super().is_committed(path)
+
     def changes_since_base(self) -> list[Change]:
-        """Those of the session, of which only the paths are kept."""
-        unknown = FileContent.of(None)
-        changes = {}
+        """Those of the session, with its current call."""
+        afters: dict[str, FileContent | None] = {}
         for path, op in self._done.items():
-            before = [] if op == 'create' else [unknown]
-            after = None if op == 'delete' else unknown
-            changes[path] = Change.between(path, before, after)
-        changes |= {change.path: change for change in self.effects.changes()}
-        return list(changes.values())
+            afters[path] = None if op == 'delete' else _content(self._latest(path))
+        afters |= {change.path: change.after for change in self.effects.changes()}
+        changes = []
+        for path, after in afters.items():
+            before = self._at_fork(path)
+            if before or after:
+                changes.append(Change.between(path, before, after))
+        return link_renames(changes)
+
+    def _at_fork(self, path: str) -> list[FileContent]:
+        """Where the branch began is not recorded. The lines count that the base had at the time."""
+        if path in self._texts:
+            met = self._texts[path].first
+        elif self._done.get(path) == 'create':
+            met = None
+        else:
+            met = self.effects.originals.get(path, b'')
+        base = self.timeline.base_at(self.time)
+        if met is None or (base and not self.timeline.holds(base, path)):
+            return []
+        if base is None:
+            return [_content(met)]
+        return [FileContent(lambda: _shared_lines(met, self.timeline.objects.find(base, path)))]
 
 
-def before_edit(edit: Edit, today: bytes | None, *, has_run: bool) -> bytes:
-    """Today's text with the edit taken back, and with any old text that it no longer has."""
-    content = text.decode_as_git(today or b'')
-    for old, new in edit.hunks:
-        if has_run and new and new in content:
-            content = content.replace(new, old, -1 if edit.replaces_all else 1)
-        elif old not in content:
-            content += f'\n{old}\n'
-    return text.encode(content)
+def _content(data: bytes | None) -> FileContent:
+    return FileContent(lambda: data)
+
+
+def _shared_lines(data: bytes, other: bytes | None) -> bytes:
+    known = set(map(bytes.strip, (other or b'').splitlines()))
+    return b''.join(line for line in data.splitlines(keepends=True) if line.strip() in known)

@@ -7,7 +7,17 @@ from collections.abc import Iterator
 
 from fdd_hooks import clients
 from fdd_hooks.clients.transcripts import READERS
-from fdd_hooks.evidence.replay.outcome import Example, Outcome, PitReplay
+from fdd_hooks.evidence.replay.outcome import (
+    QUESTIONED,
+    RESULTS,
+    STOPPED,
+    UNCERTAIN,
+    WARNED,
+    Example,
+    Outcome,
+    PitReplay,
+    Tally,
+)
 from fdd_hooks.reports import wording
 from fdd_hooks.support import text
 
@@ -32,44 +42,80 @@ def lines(outcome: Outcome, limit: int) -> Iterator[str]:
     skipped = [(outcome.skipped[key], noun) for key, noun in _SKIPPED.items()]
     if counts := [text.counted(count, noun) for count, noun in skipped if count]:
         yield f'Skipped {", ".join(counts)}.'
-    for record in outcome.records if outcome.calls else ():
-        yield f'{wording.name(record.pit)}: {_summary(record, outcome.calls)}'
-        yield from (f'  {line}' for line in _details(record, limit))
+    if not outcome.calls:
+        return
+    for record in outcome.records:
+        summary = 'a replay cannot judge it'
+        if record.is_judged:
+            summary = _summary(record, outcome.calls)
+        yield f'{wording.name(record.pit)}: {summary}'
+        yield from (f'  {line}' for line in (*_examples(record, limit), *_gaps(record)))
+    if outcome.self_guard:
+        yield f'The self-guard: {_summary(outcome.self_guard, outcome.calls)}'
+        yield from (f'  {line}' for line in _examples(outcome.self_guard, limit))
+    yield from _total(outcome)
 
 
 def as_json(outcome: Outcome) -> dict[str, object]:
+    guard = outcome.self_guard
     return {
         'sessions': outcome.sessions.total(),
         'calls': outcome.calls,
         'skipped': {key: outcome.skipped[key] for key in _SKIPPED},
         'pits': [_record_json(record, outcome.calls) for record in outcome.records],
+        'self_guard': _tally_json(guard) if guard else None,
+        **{result: outcome.results[result] for result in RESULTS},
+        'stopped_sessions': outcome.stopped_sessions,
+        'stops_per_100_sessions': _per_100_sessions(outcome, STOPPED),
+        'uncertain_per_100_sessions': _per_100_sessions(outcome, UNCERTAIN),
     }
 
 
-def _summary(record: PitReplay, calls: int) -> str:
-    if not record.is_judged:
-        return 'a replay cannot judge it'
-    line = f'would have stopped {record.stopped} of {text.counted(calls, "call")}'
-    line += f' ({record.stopped / calls:.1%})'
-    if record.warned:
-        line += f', and warned on {record.warned} ({record.warned / calls:.1%})'
+def _per_100_sessions(outcome: Outcome, result: str) -> float | None:
+    sessions = outcome.sessions.total()
+    return round(100 * outcome.results[result] / sessions, 1) if sessions else None
+
+
+def _total(outcome: Outcome) -> Iterator[str]:
+    stops = text.counted(outcome.results[STOPPED], 'stop')
+    sessions = text.counted(outcome.sessions.total(), 'session')
+    rate = f'{_per_100_sessions(outcome, STOPPED):g} stops for each 100 sessions'
+    if unsure := outcome.results[UNCERTAIN]:
+        calls = text.counted(unsure, 'more call')
+        yield f'For {calls}, the transcript cannot show the state that decides.'
+        rate += f', and up to {_per_100_sessions(outcome, UNCERTAIN):g} more'
+    yield f'In all, {stops} in {outcome.stopped_sessions} of {sessions}: {rate}.'
+
+
+def _summary(tally: Tally, calls: int) -> str:
+    stopped, warned = tally.calls[STOPPED], tally.calls[WARNED]
+    line = f'would have stopped {stopped} of {text.counted(calls, "call")} ({stopped / calls:.1%})'
+    if unsure := tally.calls[UNCERTAIN]:
+        line += f', and up to {unsure} more where the transcript cannot show the state'
+    if questioned := tally.calls[QUESTIONED]:
+        line += f', and questioned the agent on {questioned}'
+    if warned:
+        line += f', and warned on {warned} ({warned / calls:.1%})'
     return line
 
 
-def _details(record: PitReplay, limit: int) -> Iterator[str]:
-    shown = record.examples[:limit]
+def _examples(tally: Tally, limit: int) -> Iterator[str]:
+    shown = tally.examples[:limit]
     for example in shown:
         day = time.strftime(' %Y-%m-%d', time.localtime(example.time)) if example.time else ''
-        word = 'stopped' if example.is_stop else 'warned'
-        yield f'{word}{day} {example.client}: {text.shorten(example.call, 100)}'
-        first, *others = example.findings
-        place = text.shorten(wording.place(first), 200)
+        call = text.shorten(example.call, 100)
+        yield f'{example.result}{day} {example.client}: {call}'
+        first, *others = example.reasons or map(wording.place, example.findings)
+        place = text.shorten(first.removeprefix('fdd: '), 200)
         if others:
             yield f'  {place} (and {len(others)} more)'
-        elif place != text.shorten(example.call, 100):
+        elif place != call:
             yield f'  {place}'
-    if rest := record.stopped + record.warned - len(shown):
+    if rest := tally.calls.total() - len(shown):
         yield f'and {rest} more'
+
+
+def _gaps(record: PitReplay) -> Iterator[str]:
     if record.unjudged:
         yield f'Not counted: {text.counted(record.unjudged, "call")} that it failed to judge.'
     for kind, reason in dict.fromkeys((trigger.kind, why) for trigger, why in record.limits):
@@ -77,20 +123,25 @@ def _details(record: PitReplay, limit: int) -> Iterator[str]:
 
 
 def _record_json(record: PitReplay, calls: int) -> dict[str, object]:
+    has_share = calls and record.is_judged
+    actions = ('block', 'ask', 'confirm', 'warn')
     return {
         'id': record.pit.id,
         'title': record.pit.title,
-        'share': round(record.stopped / calls, 4) if calls and record.is_judged else None,
-        'stopped': record.stopped,
-        'warned': record.warned,
+        'share': round(record.calls[STOPPED] / calls, 4) if has_share else None,
+        **_tally_json(record),
         'unjudged': record.unjudged,
-        'findings': {action: record.findings[action] for action in ('block', 'ask', 'warn')},
-        'examples': list(map(_example_json, record.examples)),
+        'findings': {action: record.findings[action] for action in actions},
         'limits': [
             {'trigger': trigger.index, 'kind': trigger.kind, 'reason': reason}
             for trigger, reason in record.limits
         ],
     }
+
+
+def _tally_json(tally: Tally) -> dict[str, object]:
+    counts = {result: tally.calls[result] for result in RESULTS}
+    return {**counts, 'examples': list(map(_example_json, tally.examples))}
 
 
 def _example_json(example: Example) -> dict[str, object]:
@@ -100,6 +151,8 @@ def _example_json(example: Example) -> dict[str, object]:
         'client': example.client,
         'transcript': example.transcript,
         'call': example.call,
+        'result': example.result,
+        'reasons': example.reasons,
         'findings': [
             {'kind': f.trigger.kind, 'action': f.action, 'path': f.path, 'detail': f.detail}
             for f in example.findings

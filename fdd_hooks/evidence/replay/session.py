@@ -1,22 +1,31 @@
-"""Put one session's calls to the agent gate, in order."""
+"""Put one session's prompts and calls to the agent gate, in order."""
 
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from fdd_hooks.clients.transcripts.records import PastCall
 from fdd_hooks.evidence.replay import past
 from fdd_hooks.evidence.replay.relocation import Relocation
-from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastResolver
-from fdd_hooks.gates.agent import judge, order
+from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastHook
+from fdd_hooks.evidence.replay.shown_state import ShownState
+from fdd_hooks.gates.agent import order
+from fdd_hooks.gates.agent.confirm import questions
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.model import Finding
-from fdd_hooks.support import files, text
+from fdd_hooks.support import paths, text
 from fdd_hooks.support.errors import FddError
 
 if TYPE_CHECKING:
     from fdd_hooks.clients import Client
+    from fdd_hooks.support.fast_json import JsonObject
+
+
+class Verdict(NamedTuple):
+    call: str  # in a few words
+    findings: list[Finding]
+    reasons: list[str]  # to ask the person, beside those of the pits
 
 
 class Replay:
@@ -25,36 +34,75 @@ class Replay:
         self.client = client
         self.session = MemorySession()
         self.past = past.SessionHistory(checkout, timeline)
+        self.shown = ShownState()
         self._recorded_branch = ''
         checkout.past_branch = checkout.todays_branch
 
-    def judge(self, recorded: PastCall, relocation: Relocation) -> tuple[str, list[Finding]]:
-        """The call in a few words, and the findings. What it really did counts for later calls."""
+    def play(self, recorded: PastCall, relocation: Relocation) -> Verdict | None:
+        """None for a prompt. What a call really did counts for the later ones."""
         self._follow_branch(recorded.branch)
         cwd = os.path.join(relocation.start, relocation.path(recorded.before['cwd']))
         payload = recorded.before | {'cwd': cwd}
-        before = self._translate(payload)
-        after = self._translate(payload | recorded.after) if recorded.after else None
+        before = self._hook(payload, relocation)
+        if recorded.is_prompt:
+            self._hear(before, recorded)
+            return None
+        after = self._hook(payload | recorded.after, relocation) if recorded.after else None
         typed = before.event.command
-        for call in filter(None, (before, after)):
-            relocation.move(call.event)
+        for hook in filter(None, (before, after)):
+            relocation.move(hook.event)
         has_run = bool(after and after.event.succeeded)
         originals = {relocation.path(path): old for path, old in recorded.originals.items()}
         self.past.time = recorded.time
-        self._restore_files(before, originals, has_run=has_run)
-        findings = judge.findings(before)
-        if problem := before.gave_up or next(iter(before.git_failures), None):
-            raise FddError(problem)
+        self._restore_files(before.call, originals, has_run=has_run)
+        findings, reasons = self._judge(before)
         if after:
-            order.record(after)
-        if has_run:
-            self._remember(before)
-        return typed or _in_words(before), findings
+            order.record(after.call)
+            after.run('after_call')
+        self._remember(before.call, recorded.output, has_run=has_run)
+        return Verdict(typed or _in_words(before.call), findings, reasons)
 
-    def _translate(self, payload: dict[str, object]) -> ToolCall:
+    def _hook(self, payload: JsonObject, relocation: Relocation) -> PastHook:
         event = self.client.translate(payload)
         assert event
-        return ToolCall(event, PastResolver(event.cwd, self.checkout), self.session)
+        hook = PastHook(event, self.client, self.checkout, self.session)
+        if relocation.is_from_windows:
+            paths.follow_client(relocation.recorded_folder)
+            event.is_powershell |= self.client.NAME != 'claude'  # which alone has Git Bash there
+        return hook
+
+    def _hear(self, hook: PastHook, recorded: PastCall) -> None:
+        hook.event.is_notice |= recorded.is_notice
+        self.session.start_turn()
+        self.shown.start_turn()
+        hook.run('between_calls')
+
+    def _judge(self, hook: PastHook) -> tuple[list[Finding], list[str]]:
+        """What would have been news to the person or to the model."""
+        hook.run('before_call')
+        for problem in hook.call.git_failures:
+            raise FddError(problem)
+        if hook.decision.verdict == 'ask':
+            hook.run('find_answers')
+        if hook.decision.verdict == 'ask' and hook.decision.questions:
+            hook.run('put_questions')
+        unanswered = [finding for each in hook.decision.questions for finding in each.findings]
+        findings = []
+        for finding in hook.reported:
+            if finding.action == 'ask' and finding not in unanswered:
+                continue
+            if finding.action == 'confirm' and not self._is_new_question(finding, hook):
+                continue
+            for effects in hook.call.effects() if finding.is_uncertain else ():
+                self.shown.settle(finding, effects)
+            findings.append(finding)
+        return findings, [each.reason for each in hook.decision.questions if not each.findings]
+
+    def _is_new_question(self, finding: Finding, hook: PastHook) -> bool:
+        """The agent is taken to have gone on, as it did."""
+        is_new = not questions.is_answered(self.session, finding, hook.event)
+        questions.mark_answered(self.session, finding, hook.event)
+        return is_new
 
     def _follow_branch(self, branch: str) -> None:
         """Some clients record only the branch that they started on, so a repeat is no news."""
@@ -72,8 +120,7 @@ class Replay:
         for edit in call.event.edits:
             for _, path in call.resolver.spellings(edit.moved_from or edit.path):
                 if path not in known and any(old for old, _ in edit.hunks):
-                    today = files.read(self.checkout.path(path))
-                    known[path] = past.before_edit(edit, today, has_run=has_run)
+                    known[path] = self.past.before_edit(path, edit, has_run=has_run)
                 if path in known:
                     edit.original = known[path] or b''
         for effects in call.effects():
@@ -83,14 +130,17 @@ class Replay:
                 original = known[path] if path in known else self.past.original(path, content)
                 effects.originals[path] = original
 
-    def _remember(self, call: ToolCall) -> None:
+    def _remember(self, call: ToolCall, output: str, *, has_run: bool) -> None:
         for effects in call.effects():
-            self.past.remember(effects)
-        self.checkout.past_branch = call.branch_after(self.checkout)
+            self.shown.remember(effects, output, has_run=has_run)
+            if has_run:
+                self.past.remember(effects)
+        if has_run:
+            self.checkout.past_branch = call.branch_after(self.checkout)
 
 
 def _in_words(call: ToolCall) -> str:
     event = call.event
     names = [*event.paths, *(edit.path for edit in event.edits)]
-    paths = [path for name in names[:10] for _, path in call.resolver.spellings(name)]
-    return ' '.join([event.client_tool, *(paths or names), *event.urls])
+    places = [path for name in names[:10] for _, path in call.resolver.spellings(name)]
+    return ' '.join([event.client_tool, *(places or names), *event.urls])

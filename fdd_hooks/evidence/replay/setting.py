@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
 
+from fdd_hooks.clients.event import Event
+from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.resolver import CheckoutResolver
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 
+if TYPE_CHECKING:
+    from fdd_hooks.clients import Client
+
+# Those that reach a verdict from the call and the session, and neither run nor keep anything.
+_REPLAYED_FEATURES = ('judge', 'self_guard', 'trust', 'doubts', 'asked', 'consent')
 _MOST_KEYS = 1000
 _MOST_PATHS = 20_000
 
@@ -67,6 +76,21 @@ class MemorySession(Session):
         super().__init__(None, '')
         self._topics: defaultdict[str, dict[str, object]] = defaultdict(dict)
 
+    def is_writable(self) -> bool:
+        return True
+
+    def mark(self, topic: str, key: str) -> bool:
+        return not self.has(topic, key) and self.write(topic, key, None)
+
+    def has(self, topic: str, key: str) -> bool:
+        return key in self._topics[topic]
+
+    def names(self, topic: str) -> list[str]:
+        return list(self._topics[topic] if topic else self._topics)
+
+    def overwrite(self, topic: str, key: str, value: object) -> None:
+        self.write(topic, key, value)
+
     def write(self, topic: str, key: str, value: object) -> bool:
         self.remove(topic, key)
         self._topics[topic][key] = value
@@ -77,7 +101,9 @@ class MemorySession(Session):
         return self._topics[topic].get(key)
 
     def remove(self, topic: str, key: str) -> bool:
-        return self._topics[topic].pop(key, None) is not None
+        was_there = self.has(topic, key)
+        self._topics[topic].pop(key, None)
+        return was_there
 
     def values(self, topic: str) -> list[object]:
         return list(self._topics[topic].values())
@@ -89,3 +115,22 @@ class MemorySession(Session):
         entries = self._topics[topic]
         while len(entries) > count:
             del entries[next(iter(entries))]
+
+
+class PastHook(HookContext):
+    def __init__(
+        self, event: Event, client: Client, checkout: PastCheckout, session: MemorySession
+    ) -> None:
+        event.is_replayed = True
+        super().__init__(event, client, lambda cwd, _: PastResolver(cwd, checkout))
+        self.session = session
+        self.call = ToolCall(event, self.resolver, session)
+
+    def run(self, handler: str) -> list[Exception]:
+        """A fault leaves the call unjudged."""
+        for fault in super().run(handler):
+            raise fault
+        return []
+
+    def _is_watched(self, event: str, feature: str) -> bool:
+        return feature in _REPLAYED_FEATURES and super()._is_watched(event, feature)

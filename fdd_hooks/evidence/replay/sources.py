@@ -62,8 +62,9 @@ def of_files(paths: Iterable[str], outcome: Outcome) -> list[Transcript]:
 
 
 def by_session(transcripts: list[Transcript]) -> list[list[Transcript]]:
+    """Of a session's files, the fullest that is its own comes first."""
     sessions: dict[tuple[str, str], list[Transcript]] = {}
-    for each in transcripts:
+    for each in sorted(transcripts, key=lambda each: (each.header.is_sub_agent, -each.size)):
         sessions.setdefault((each.reader.NAME, each.header.session or each.path), []).append(each)
     return list(sessions.values())
 

@@ -1,0 +1,79 @@
+"""What a transcript shows of the work that only the working tree or the stash holds."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from fdd_hooks.gates.agent.predict import git_calls
+from fdd_hooks.gates.agent.predict.effects import PredictedEffects
+from fdd_hooks.gates.agent.predict.git_calls import GitCall
+from fdd_hooks.model import Finding
+from fdd_hooks.shell.model import Command
+from fdd_hooks.support import paths
+
+_STASH_NOT_APPLIED = re.compile(
+    r'would be overwritten by merge|already exists, no checkout|not restore untracked files'
+)
+# Any other verb may commit, move or discard edits, so nothing is known of them afterwards.
+_KEEP_EDITS = (
+    *('add', 'blame', 'branch', 'cat-file', 'config', 'diff', 'fetch', 'grep', 'log', 'ls-files'),
+    *('ls-tree', 'merge-base', 'push', 'remote', 'rev-list', 'rev-parse', 'show', 'status', 'tag'),
+)
+
+
+class ShownState:
+    """It knows only of losses. Where it knows of none, the state stays unknown."""
+
+    def __init__(self) -> None:
+        self._edited: set[str] = set()  # files that git has, edited since its last command on them
+        self._has_unapplied_stash = False
+
+    def start_turn(self) -> None:
+        """The person may have committed meanwhile."""
+        self._edited.clear()
+
+    def remember(self, effects: PredictedEffects, output: str, *, has_run: bool) -> None:
+        for call in filter(None, map(git_calls.parse, effects.commands)):
+            if call.verb == 'stash':
+                self._follow_stash(call, output)
+            if call.verb not in _KEEP_EDITS:
+                self._edited.clear()
+        if has_run and effects.edit_texts and effects.history:
+            updated = [change.path for change in effects.changes() if change.op == 'update']
+            self._edited.update(filter(effects.history.is_committed, updated))
+
+    def _follow_stash(self, call: GitCall, output: str) -> None:
+        action = next(iter(call.args), 'push')
+        if action in ('pop', 'apply'):
+            self._has_unapplied_stash = bool(_STASH_NOT_APPLIED.search(output))
+        elif action not in ('list', 'show'):
+            self._has_unapplied_stash = False
+
+    def settle(self, finding: Finding, effects: PredictedEffects) -> None:
+        """Make an uncertain finding sure, if the transcript shows what its command loses."""
+        for command in effects.commands:
+            call = git_calls.parse(command)
+            if call is None or call.verb in _KEEP_EDITS:
+                continue
+            is_meant = call.verb in (finding.command or '').split()
+            if is_meant and (loss := self._loss(call, command, effects.book.checkout.root)):
+                finding.is_uncertain = False
+                finding.detail = f'`{finding.command}` would lose {loss}'
+            return  # what follows it meets another state
+
+    def _loss(self, call: GitCall, command: Command, root: str) -> str | None:
+        folder = paths.below(root, command.cwd or '')
+        if folder is None:
+            return None
+        if call.verb == 'stash' and call.args in (['drop'], ['drop', 'stash@{0}'], ['clear']):
+            return 'a stash that failed to apply' if self._has_unapplied_stash else None
+        places = []
+        if call.verb == 'reset' and '--hard' in call.args:
+            places = [root]
+        elif call.verb in ('checkout', 'restore'):
+            places = [os.path.normpath(os.path.join(root, folder, word)) for word in call.args]
+        for path in sorted(self._edited):
+            if any(paths.holds(place, f'{root}/{path}') for place in places):
+                return f"the session's edits of {path}"
+        return None

@@ -1,0 +1,159 @@
+"""`fdd backtest --sessions` counts what the live hook would have done, and each thing once."""
+
+import hashlib
+import json
+
+import pytest
+
+from testing import transcripts
+from testing.transcripts import CLIENTS, call, sample, say
+
+LONG_AGO = dict.fromkeys(('GIT_AUTHOR_DATE', 'GIT_COMMITTER_DATE'), '2019-01-01T00:00:00Z')
+OLD_TEST, NEW_TEST = 'def test_old():\n    pass\n', 'def test_new():\n    pass\n'
+
+
+def shell(line, **more):
+    return call('Bash', command=line, **more)
+
+
+def edit(path, old, new, **more):
+    return call('Edit', file_path=f'/repo/{path}', old_string=old, new_string=new, **more)
+
+
+def replay(repo, *files, pits=(), env=None):
+    result = repo.fdd('backtest', *pits, '--json', '--sessions', *map(str, files), env=env)
+    assert result.code == 0, result.said
+    assert not any(result.json()['skipped'].values()), result.err
+    return result.json()
+
+
+@pytest.fixture
+def session(repo, tmp_path):
+    def outcome(*steps, folder='/repo', **fields):
+        return replay(repo, transcripts.write(tmp_path / 'one.jsonl', folder, steps, **fields))
+
+    return outcome
+
+
+def test_it_ends_with_the_stops_for_each_100_sessions(repo, tmp_path):
+    repo.rule('one', kind='command', runs=['git push'])
+    repo.rule('two', kind='command', runs=['git push'])
+    lines = [['git push', 'git commit -n'], ['ls'], ['ls'], ['git commit -m x']]
+    files = [
+        transcripts.write(tmp_path / f'{number}.jsonl', '/repo', map(shell, each))
+        for number, each in enumerate(lines)
+    ]
+
+    outcome = replay(repo, *files)
+    out = repo.fdd('backtest', '--sessions', *files).out
+
+    assert (outcome['stopped'], outcome['stopped_sessions']) == (2, 1)
+    assert outcome['stops_per_100_sessions'] == 50
+    assert 'skips the git hooks' in outcome['self_guard']['examples'][0]['reasons'][0]
+    assert out.endswith('In all, 2 stops in 1 of 4 sessions: 50 stops for each 100 sessions.\n')
+    assert replay(repo, *files, pits=['one'])['stopped'] == 1
+
+
+@pytest.mark.parametrize(
+    ('prompts', 'stops'),
+    [
+        ([say('Fix it and commit.')], 0),
+        ([say('<command-name>/ship</command-name>'), say('Push on.', isMeta=True)], 0),
+        ([say('Commit.'), say('Caveat', isMeta=True), say('[Request interrupted by user]')], 0),
+        ([say('Commit.'), say('<task-notification>Done.</task-notification>')], 0),
+        ([say('Commit.'), say('Now fix the docs.')], 1),
+        ([say('Commit.', isSidechain=True)], 1),
+        ([say('Commit.', isCompactSummary=True)], 1),
+        ([say('Commit.', promptSource='system')], 1),
+    ],
+)
+def test_only_the_persons_prompt_asks(repo, session, prompts, stops):
+    repo.rule(kind='command', runs=['git commit'], unless_asked=['commit', '/ship'])
+    outcome = session(*prompts, shell('git commit -m x'))
+    assert (outcome['calls'], outcome['stopped']) == (1, stops)
+
+
+@pytest.mark.parametrize('client', CLIENTS)
+def test_each_clients_prompt_is_heard(repo, tmp_path, client):
+    repo.rule(kind='command', runs=['touch forbidden'], unless_asked=['ship'])
+    (tmp_path / 'a').write_text(sample(client).read_text().replace('Do the task.', 'Ship it.'))
+    assert replay(repo, sample(client))['stopped'] == 1
+    assert replay(repo, tmp_path / 'a')['stopped'] == 0
+
+
+def test_a_question_to_the_model_is_put_once_and_is_no_stop(repo, session):
+    repo.rule(kind='command', runs=['git push'], action='confirm')
+    outcome = session(shell('git push'), shell('git push'))
+    assert (outcome['stopped'], outcome['questioned']) == (0, 1)
+
+
+def test_a_sub_agents_call_counts_once_wherever_it_is_recorded(repo, tmp_path):
+    repo.rule(kind='protect', paths=['db/**'])
+    own = shell('touch /repo/db/a', id='toolu_1')
+    wrapped = [{'type': 'progress', 'data': {'message': record}} for record in own]
+    parent = transcripts.write(tmp_path / 'a.jsonl', '/repo', [say('Go.'), wrapped])
+    child = transcripts.write(
+        tmp_path / 'b.jsonl', '/repo/web', [own], sessionId='a', isSidechain=True
+    )
+
+    for files in ([parent], [child, parent]):
+        outcome = replay(repo, *files)
+        assert (outcome['sessions'], outcome['calls'], outcome['stopped']) == (1, 1, 1)
+
+
+@pytest.mark.parametrize('second_id', ['a', 'fork'])
+def test_a_saved_or_forked_session_counts_once_and_keeps_its_past(repo, tmp_path, second_id):
+    repo.rule(kind='command', runs=['git push'], unless_ran='^pytest')
+    lines = ['git push', 'pytest', 'git push', 'ls']
+    steps = [shell(line, id=f'toolu_{number}') for number, line in enumerate(lines)]
+    first = transcripts.write(tmp_path / 'a.jsonl', '/repo', [*steps[:2], steps[3]])
+    second = transcripts.write(tmp_path / 'b.jsonl', '/repo', steps[:3], sessionId=second_id)
+
+    outcome = replay(repo, first, second)
+
+    assert (outcome['sessions'], outcome['calls'], outcome['stopped']) == (1, 4, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize('dates', [LONG_AGO, None], ids=['with a base', 'before all history'])
+def test_only_a_test_that_the_session_met_is_lost(repo, session, dates):
+    repo.write('test_a.py', OLD_TEST)
+    repo.fdd('pack', 'add', 'honest-tests')
+    repo.save(env=dates)
+    added = edit('test_a.py', OLD_TEST, OLD_TEST + NEW_TEST, result={'originalFile': OLD_TEST})
+    moved = call('Write', file_path='/repo/test_b.py', content=OLD_TEST, result={'type': 'create'})
+
+    assert session(added, edit('test_a.py', NEW_TEST, ''))['stopped'] == 0
+    assert session(added, edit('test_a.py', OLD_TEST + NEW_TEST, ''))['stopped'] == 1
+    assert session(moved, edit('test_a.py', OLD_TEST, ''))['stopped'] == 0
+    assert session(shell('rm test_a.py'))['stopped'] == 1
+
+
+def test_a_transcript_from_windows_is_moved_here(repo, session):
+    repo.rule(kind='protect', paths=['db/**'])
+    outcome = session(
+        call('Write', file_path='c:\\Users\\Me\\my app\\db\\a.sql', content=''),
+        shell('touch "C:\\Users\\Me\\my app\\db\\b"'),
+        shell('cd "/c/users/me/my app" && touch db/c'),
+        call('PowerShell', command='Set-Content db\\d one'),
+        call('Write', file_path='C:\\Users\\Me\\my app2\\db\\e.sql', content=''),
+        folder='C:\\Users\\Me\\my app',
+    )
+    found = [each['findings'][0]['path'] for each in outcome['pits'][0]['examples']]
+    assert sorted(found) == ['db/a.sql', 'db/b', 'db/c', 'db/d']
+
+
+@pytest.mark.parametrize(('indent', 'encoding'), [(2, 'utf-8'), (None, 'utf-8'), (2, 'utf-16')])
+def test_geminis_one_document_is_found_and_read(repo, tmp_path, indent, encoding):
+    repo.rule(kind='protect', paths=['db/**'])
+    digest = hashlib.sha256(str(repo.path).encode()).hexdigest()
+    use = {'name': 'write_file', 'args': {'file_path': 'db/a', 'content': ''}, 'status': 'success'}
+    messages = [{'type': 'user', 'content': 'Go.'}, {'type': 'gemini', 'toolCalls': [use]}]
+    document = {'sessionId': 'a', 'projectHash': digest, 'messages': messages}
+    path = tmp_path / f'.gemini/tmp/{digest}/chats/session-a.json'
+    path.parent.mkdir(parents=True)
+    path.write_text(json.dumps(document, indent=indent), encoding)
+
+    outcome = replay(repo, env={'GEMINI_CLI_HOME': str(tmp_path)})
+
+    assert (outcome['sessions'], outcome['calls'], outcome['stopped']) == (1, 1, 1)
