@@ -33,7 +33,10 @@ class Source(NamedTuple):
         if self != LOCAL:
             return {'id': hook_id}
         # Through the launcher, which needs no `fdd` on PATH.
-        settings = hook_ids.settings(hook_id, f'{launcher.START} fdd', 'system')
+        start = launcher.START
+        if os.name == 'nt':  # Git for Windows puts git on PATH, and not its sh
+            start = f'git -c alias.sh=!sh {start}'
+        settings = hook_ids.settings(hook_id, f'{start} fdd', 'system')
         del settings['minimum_pre_commit_version']  # prek warns of it at every commit
         return settings
 

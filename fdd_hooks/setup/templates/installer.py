@@ -335,7 +335,7 @@ class Job:
         return pointer_in(self.run(*runner, 'run', *flags, cwd=self.source))
 
     def fetch(self, pin: Pin) -> None:
-        shutil.rmtree(self.source, ignore_errors=True)
+        remove(self.source)
         self.run('git', 'init', '--quiet', self.source)
         git = ('git', '-C', str(self.source), '-c', f'core.hooksPath={os.devnull}')
         rev = 'FETCH_HEAD'
@@ -464,7 +464,7 @@ class Store:
                 note.write_text(str(failure), 'utf-8')
             raise failure from None
         note.unlink(missing_ok=True)
-        shutil.rmtree(job.source, ignore_errors=True)
+        remove(job.source)
         for other in self.folder.glob('?' * len(pointer.name)):
             if other.stat().st_mtime < self.started - KEPT_SECONDS:
                 other.unlink()
@@ -474,7 +474,7 @@ class Store:
         for folder in self.folder.glob('*-*'):
             owner, _, _ = folder.name.partition('-')
             if not (self.folder / owner).exists():
-                shutil.rmtree(folder, ignore_errors=True)
+                remove(folder)
 
 
 @contextlib.contextmanager
@@ -532,9 +532,20 @@ def write(path: Path, lines: list[str], mtime: int | None = None) -> None:
         draft.write_bytes(os.fsencode(''.join(f'{line}\n' for line in lines)))
         if mtime is not None:
             os.utime(draft, ns=(mtime, mtime))
+        for _ in range(20):  # Windows refuses while another session reads it
+            with contextlib.suppress(PermissionError):
+                return os.replace(draft, path)
+            time.sleep(0.05)
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove(folder: Path) -> None:
+    if sys.platform == 'win32':  # which keeps git's read-only files
+        for file in folder.glob('**/objects/*/*'):
+            file.chmod(0o600)
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def is_writable(folder: Path) -> bool:
