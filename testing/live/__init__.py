@@ -61,6 +61,7 @@ def drive(
     after: str = '',
     on_path: tuple[str, ...] = (),
     keep_home: Path | None = None,
+    variables: dict[str, str] | None = None,
 ) -> Run:
     """With `approve`, the client needs no permission for a tool, so only a hook can stop one.
 
@@ -73,6 +74,8 @@ def drive(
     has the arguments of `fdd` commands to run first, in the session's home folder. That folder,
     with the client's transcript, is moved to `keep_home` afterwards. `before` and `after` are the
     person's shell scripts, which run in the client's folder and environment.
+
+    `variables` are added to the client's environment, and may replace its PATH.
     """
     node = shutil.which('node')
     assert node and 'FDD_TEST_BIN' in os.environ, 'run this test through testing/clients'
@@ -89,6 +92,7 @@ def drive(
         'screen_until': screen_until,
         'person': person,
         'as_user': as_user,
+        'variables': variables or {},
         'before': before,
         'after': after,
     }

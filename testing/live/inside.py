@@ -92,7 +92,7 @@ def main() -> None:
     model = ScriptedModel(dialect, job['steps'])
     first, *replies = job['prompts']
     arguments, variables = dialect.prepare(model.url, first)
-    env = {**os.environ, **variables}
+    env = {**os.environ, **variables, **job['variables']}
     for words in job['as_user']:
         fdd = [sys.executable, '-m', 'fdd_hooks', *words]
         subprocess.run(fdd, cwd=Path.home(), stdout=sys.stderr, check=True)
