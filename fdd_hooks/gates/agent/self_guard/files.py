@@ -26,8 +26,8 @@ _OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.fdd/installe
 # These lead to the copy that the launcher starts.
 _POINTERS = ('.git/fdd/product', '.git/fdd/pinned', '.git/fdd/pin/', '.git/fdd/copies/')
 _WORKTREES_POINTER = re.compile(r'\.git/worktrees/[^/]+/fdd/pin/')
-_SESSIONS = '.git/fdd/sessions/'  # which hold what the person has allowed
-_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', _SESSIONS, *_POINTERS)
+_STATE = ('.git/fdd/sessions/', '.git/fdd/linter-edits')  # which lets calls through
+_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', *_STATE, *_POINTERS)
 
 
 def objections(effects: PredictedEffects) -> Iterator[str]:
