@@ -32,6 +32,7 @@ class Defect(NamedTuple):
 
     finding: str
     advice: str
+    is_warning: bool = False  # it holds for only some versions of the client
 
 
 class ClientConfig(Protocol):
@@ -59,7 +60,7 @@ class ClientConfig(Protocol):
 
 def shell_argv(shell: str | None, command: str) -> list[str]:
     """How a client starts a hook command: in that shell, or with None in the user's own."""
-    if os.name == 'nt':
+    if os.name == 'nt' and shell != 'sh':  # Claude Code uses Git Bash there
         return ['powershell', '-NoProfile', '-Command', command]
     if shell is None:
         shell = os.environ.get('SHELL', '')

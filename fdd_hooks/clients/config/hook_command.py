@@ -59,6 +59,10 @@ def at_user_level(client: str, launcher: str) -> str:
     return line
 
 
+def is_silent_without_rules(command: str) -> bool:
+    return _IF_SET_UP in command
+
+
 def _of_claude(event: str) -> str:
     """Its hooks start wherever the agent has gone, which may be another repository."""
     start = f'git -C "$CLAUDE_PROJECT_DIR" -c \'alias.fd=!{_IF_SET_UP}{_launch("claude", event)}'

@@ -32,6 +32,14 @@ class HandlerPlace(NamedTuple):
     handler: Element
 
 
+class Registration(NamedTuple):
+    """One handler, apart from its place in a file."""
+
+    event: str
+    matcher: object
+    handler: dict[str, object]
+
+
 @dataclass
 class NestedConfig:
     client: str
@@ -61,13 +69,31 @@ class NestedConfig:
             if entry := self._our_entry(document, event):
                 self._update(document, entry)
             else:
-                self._add(document, event)
+                self._add(document, event, self._new_item(event))
         return document.source
 
     def without_our_hooks(self, source: str) -> str:
         document = self._parse(source)
         while entries := self._our_entries(document):
             self._remove(document, entries[-1])
+        return document.source
+
+    def registrations(self, source: str) -> list[Registration]:
+        """Our handlers, in the order of their events' names."""
+        found = [
+            Registration(entry.event, entry.group.value.get('matcher'), entry.handler.value)
+            for entry in self._our_entries(self._parse(source))
+        ]
+        return sorted(found, key=lambda registration: registration.event)
+
+    def with_registrations(self, source: str, wanted: list[Registration]) -> str:
+        """With these as our only handlers. The same text if they are."""
+        if self.registrations(source) == wanted:
+            return source
+        document = self._parse(self.without_our_hooks(source))
+        for event, matcher, handler in wanted:
+            group = {} if matcher is None else {'matcher': matcher}
+            self._add(document, event, {**group, 'hooks': [handler]})
         return document.source
 
     def is_empty(self, source: str) -> bool:
@@ -161,9 +187,8 @@ class NestedConfig:
             seen.add(entry.event)
         return None
 
-    def _add(self, document: JsonEditor, event: str) -> None:
+    def _add(self, document: JsonEditor, event: str, group: dict[str, object]) -> None:
         """Always last, since Codex remembers its approval of a hook by position."""
-        group = self._new_item(event)
         hooks = document.root.get('hooks')
         if hooks is None:
             document.append(document.root, {event: [group]}, 'hooks')

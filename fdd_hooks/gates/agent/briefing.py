@@ -1,12 +1,12 @@
-"""The list of the pits in force that a session starts with: what to do, in words."""
+"""The list of the pits in force that a session or a sub-agent starts with, in words."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from fdd_hooks import kinds
-from fdd_hooks.clients.event import COMPACTION, SESSION_START
-from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.clients.event import BEFORE_TOOL, COMPACTION, SESSION_START, SUB_AGENT_START
+from fdd_hooks.gates.agent.context import HookContext, when
 from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import SEVERITIES, Pit, Trigger
@@ -19,14 +19,31 @@ _PART_LENGTHS = (240, 140, 70)  # of a title, an advice or a rule: the first at 
 
 
 def watches(book: Rulebook) -> Iterator[Watch]:
-    for event in _EVENTS:
+    for event in (*_EVENTS, SUB_AGENT_START):
         yield Watch(event)
+    yield Watch(BEFORE_TOOL, when('starts a sub-agent'))
 
 
 def between_calls(hook: HookContext) -> None:
+    if hook.event.name in _EVENTS:
+        hook.decision.context += _of_session(hook)
+
+
+def sub_agent_starts(hook: HookContext) -> None:
+    hook.decision.context += _of_session(hook)
+
+
+def before_call(hook: HookContext) -> None:
+    """For a client that has no event for a sub-agent's start."""
+    if hook.event.starts_sub_agent:
+        hook.decision.for_sub_agent += _of_session(hook)
+
+
+def _of_session(hook: HookContext) -> list[str]:
     home = hook.resolver.home
-    if home and hook.event.name in _EVENTS:
-        hook.decision.context += _briefing(hook.resolver.book(home), hook.client.CONTEXT_LIMIT)
+    if home is None:
+        return []
+    return _briefing(hook.resolver.book(home), hook.client.CONTEXT_LIMIT)
 
 
 def _briefing(book: Rulebook, limit: int) -> list[str]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from fdd_hooks.clients import Client
+    from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.support.fast_json import JsonObject
 
 # Processor time for the pits, so that a busy machine does not change a verdict.
@@ -30,7 +31,11 @@ CALL_SECONDS = 115
 _STAMP_SECONDS = 60
 # What the launchers put before the client's name, for `generate --user --team` and the plugin.
 _FOR_TEAM_TOO = ('user-team-', 'user-plugin-')
-_HANDLERS = {events.BEFORE_TOOL: 'before_call', events.AFTER_TOOL: 'after_call'}
+_HANDLERS = {
+    events.BEFORE_TOOL: 'before_call',
+    events.AFTER_TOOL: 'after_call',
+    events.SUB_AGENT_START: 'sub_agent_starts',
+}
 _FOR_A_PERSON = (
     'fdd: this needs a person, and nobody can be asked here. Do not work around it. Tell the user, '
     'who can {}'
@@ -66,11 +71,16 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
             hook.load_rules()
         decision.object('deny', f'fdd-probe {token}')
         return client.reply(event, decision)
-    hooks = [_signed(hook) for hook in hooks if not _is_answered_elsewhere(hook, config_of)]
+    taker = _name_of_hook(hooks, config_of)
+    hooks = [_signed(hook) for hook in hooks if not _is_answered_elsewhere(hook, config_of, taker)]
     if config_of and config_of.startswith(_FOR_TEAM_TOO):
         return client.reply(event, _decide_for_team(event, client, config_of))
-    hooks += _personal(event, client, config_of or client.NAME)
+    hooks += _personal(event, client, taker or client.NAME)
     _decide(hooks)
+    if hooks and hooks[0].decision.verdict != 'allow' and client.NAME in clients.GUESTS:
+        from fdd_hooks.gates.agent import rivals
+
+        rivals.end_round(hooks[0])
     if event.call_id and not is_user_level:
         _update_passes(hooks)
     return client.reply(event, _sum(hooks))
@@ -89,12 +99,25 @@ def _signed(hook: HookContext) -> HookContext:
     home = hook.resolver.home
     if home is None:
         return hook
-    _stamp(home.shared_state(f'seen-{hook.client.NAME}'))
+    is_first_in_a_while = _stamp(home.shared_state(f'seen-{hook.client.NAME}'))
+    if is_first_in_a_while or hook.event.name in (events.SESSION_START, events.TURN_START):
+        _refresh_local_settings(hook, home)
     if not handover.sign(home, hook.event):
         return hook
     from fdd_hooks.gates.agent.user_level import LateProjectHook
 
     return LateProjectHook(hook.event, hook.client)
+
+
+def _refresh_local_settings(hook: HookContext, home: Checkout) -> None:
+    from fdd_hooks.clients import local_files
+
+    try:
+        local_files.refresh(home, retries=hook.event.name == events.SESSION_START)
+    except Exception as error:  # the step must still be judged
+        from fdd_hooks.repo import crash_log
+
+        crash_log.record(error)
 
 
 def _decide_for_team(event: events.Event, client: Client, config_of: str) -> events.Decision:
@@ -133,19 +156,33 @@ def _personal(event: events.Event, client: Client, config_of: str) -> list[HookC
     return [hook] if rivals.take_shared_step(hook.session, event, step, config_of) else []
 
 
-def _is_answered_elsewhere(hook: HookContext, config_of: str | None) -> bool:
-    """A client that loads two of our configs sends each step to both, and the first answers.
+def _name_of_hook(hooks: list[HookContext], config_of: str | None) -> str | None:
+    """A guest runs the default client's command twice where its local settings hold it too."""
+    if not hooks or hooks[0].client.NAME not in clients.GUESTS or config_of != clients.DEFAULT:
+        return config_of
+    from fdd_hooks.clients import local_files
+    from fdd_hooks.gates.agent import rivals
 
-    Neither can simply yield to the other, whose file the client may have failed to load.
+    [hook] = hooks
+    if hook.resolver.home and local_files.hold_our_hooks(hook.resolver.home):
+        return rivals.name_of_copy(hook, config_of)
+    return config_of
+
+
+def _is_answered_elsewhere(hook: HookContext, config_of: str | None, taker: str | None) -> bool:
+    """A client that loads several of our configs sends each step to all, and the first answers.
+
+    None can simply yield to another, whose file the client may have failed to load.
     """
     home, names = hook.resolver.home, (hook.client.NAME, clients.DEFAULT)
-    if hook.client.NAME not in clients.GUESTS or config_of not in names or home is None:
+    if hook.client.NAME not in clients.GUESTS or config_of not in names or not (home and taker):
         return False
-    if not all(os.path.exists(home.path(clients.get(name).CONFIG)) for name in names):
+    if not os.path.exists(home.path(clients.get(clients.DEFAULT).CONFIG)):
         return False
     from fdd_hooks.gates.agent import rivals
 
-    return not rivals.take_step(hook, config_of, names)
+    step = f'project {hook.event.fingerprint()}'
+    return not rivals.take_shared_step(hook.session, hook.event, step, taker)
 
 
 def _decide(hooks: list[HookContext]) -> None:
@@ -232,14 +269,13 @@ def _report_late_fault(hook: HookContext, error: Exception) -> None:
     decision.messages.append(_notice(error, decision.verdict))
 
 
-def _stamp(path: str) -> None:
-    """For `fdd doctor`, which shows when each client last called."""
+def _stamp(path: str) -> bool:
+    """For `fdd doctor`, which shows when each client last called. Tell whether it was due."""
     try:
         is_fresh = 0 <= time.time() - os.path.getmtime(path) < _STAMP_SECONDS
     except OSError:
         is_fresh = False
-    if not is_fresh:
-        files.write_state(path, b'1\n')
+    return not is_fresh and files.write_state(path, b'1\n')
 
 
 def _update_passes(hooks: list[HookContext]) -> None:

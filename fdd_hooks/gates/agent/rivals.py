@@ -14,26 +14,28 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.context import HookContext
     from fdd_hooks.gates.agent.session import Session
 
-_STEPS = Marks('steps')
+_FIRST_COPIES = Marks('first-copies')
 _ROUNDS = Marks('rounds')  # each file lists the hooks that have seen the step, with the time
 _KEPT_STEPS = 100
 _ROUND_SECONDS = 120  # the longest that a client waits for one of our hooks
 
 
-def take_step(hook: HookContext, taker: str, rivals: tuple[str, ...]) -> bool:
-    """Whether this hook answers a step that is sent to each of two. One of them always does."""
-    session, step = hook.session, hook.event.fingerprint()
-    _trim(session, hook.event, _STEPS)
-    is_repeated = not _STEPS.mark(session, f'{step} {taker}')  # a denial ends the round
-    if _STEPS.mark(session, step) or is_repeated:
-        return True
-    for key in (step, *(f'{step} {rival}' for rival in rivals)):
-        _STEPS.remove(session, key)
-    return False
+def name_of_copy(hook: HookContext, taker: str) -> str:
+    """Two files hold the same command, so nothing but their order tells the two hooks apart."""
+    step = hook.event.fingerprint()
+    _trim(hook.session, hook.event, _FIRST_COPIES)
+    if _FIRST_COPIES.mark(hook.session, step) or not _FIRST_COPIES.remove(hook.session, step):
+        return taker
+    return f'{taker}-again'
+
+
+def end_round(hook: HookContext) -> None:
+    """After a denial the second copy may never run, and the step's next coming must be judged."""
+    _FIRST_COPIES.remove(hook.session, hook.event.fingerprint())
 
 
 def take_shared_step(session: Session, event: Event, step: str, taker: str) -> bool:
-    """As `take_step`, for any number of hooks, of which some may never be called.
+    """Whether this hook answers a step that is sent to several, of which some may never run.
 
     A step may recur with the same payload, so it is for the hook that has seen it most often.
     """

@@ -14,7 +14,7 @@ from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
 from fdd_hooks.setup.doctor import probe
-from fdd_hooks.setup.doctor.verdict import Diagnosis
+from fdd_hooks.setup.doctor.verdict import Diagnosis, Level
 from fdd_hooks.setup.generated import agent_config, generator
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
@@ -93,7 +93,8 @@ def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Diagnosis]:
 def _send_probe(checkout: Checkout, client: Client) -> Diagnosis:
     call = client.config().probe(agent_config.read(checkout, client), checkout.root)
     if isinstance(call, Defect):
-        return Diagnosis('FAIL', client.NAME, call.finding, call.advice)
+        level: Level = 'warn' if call.is_warning else 'FAIL'
+        return Diagnosis(level, client.NAME, call.finding, call.advice)
     answer = probe.send(checkout, call.argv, call.env, call.payload)
     hook = f'run by {os.path.basename(call.argv[0])}, the hook in {client.CONFIG}'
     if answer.code == 0 and answer.mark in answer.out:
@@ -101,6 +102,9 @@ def _send_probe(checkout: Checkout, client: Client) -> Diagnosis:
     if 'no copy of fdd-hooks' in answer.out:
         folder = os.path.dirname(checkout.shared_state('product'))
         advice = f'Make {folder} writable and run `fdd doctor` again, or put `fdd-hooks` on PATH.'
+        return Diagnosis('FAIL', client.NAME, 'the launcher finds no copy of fdd-hooks', advice)
+    if 'launch.sh install' in answer.out:
+        advice = 'Run `sh .fdd/launch.sh install`, which says why.'
         return Diagnosis('FAIL', client.NAME, 'the launcher finds no copy of fdd-hooks', advice)
     advice = f'{answer.last_words()}Install fdd-hooks again, then run `fdd init`.'
     return Diagnosis('FAIL', client.NAME, f'{hook} let a probe pass', advice)

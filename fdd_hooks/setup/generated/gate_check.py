@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fdd_hooks.clients import local_files
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.reports import Report
 from fdd_hooks.setup import sparse
@@ -16,6 +17,8 @@ def refresh(report: Report, checkout: Checkout, *, is_commit: bool) -> None:
             paths = ', '.join(rewritten)
             report.faults.append(f'rewrote the stale {paths}. Stage that, and try again.')
             report.remarks += generator.trust_notes(rewritten)
+        if is_commit:
+            local_files.refresh(checkout, retries=True)
         if notice := sparse.notice(checkout):
             report.remarks.append(notice)
     except FddError as error:

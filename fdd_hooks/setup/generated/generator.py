@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from fdd_hooks import clients
+from fdd_hooks.clients import local_files
+from fdd_hooks.clients.config import local_settings
 from fdd_hooks.model import Problem
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
@@ -80,6 +82,7 @@ def apply(checkout: Checkout, changed: plan.Plan) -> None:
     for client in clients.get_all():
         if client.CONFIG in changed and client.config().needs_approval:
             files.remove(agent_config.last_call_stamp(checkout, client))  # so that `doctor` warns
+    local_settings.update(checkout)
 
 
 def stale_files(checkout: Checkout, agents: Sequence[str]) -> StaleFiles:
@@ -118,6 +121,16 @@ def trust_notes(written: Collection[str]) -> list[str]:
     return [f'{each.TITLE}: {each.TRUST}' for each in clients.get_all() if each.CONFIG in written]
 
 
+def remove(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
+    """Take our files and entries out, and give what is left of each file."""
+    gone = removal(checkout, agents)
+    plan.apply(checkout, gone)
+    if clients.DEFAULT in agents and local_settings.remove(checkout):
+        path = local_files.holder_of(checkout).path(local_files.PATH)
+        gone[checkout.relative(path) or path] = files.read(path)
+    return gone
+
+
 def removal(checkout: Checkout, agents: Sequence[str]) -> plan.Plan:
     gone: plan.Plan = {}
     for client in map(clients.get, agents):
@@ -150,7 +163,7 @@ def _outdated(checkout: Checkout) -> list[str]:
     """The files whose differences come from an earlier format."""
     paths = _outdated_of_agents(checkout)
     if launcher.is_outdated(checkout):
-        paths += [launcher.PATH, launcher.ATTRIBUTES, '.fdd/installer']
+        paths += [launcher.PATH, launcher.ATTRIBUTES, launcher.INSTALLER]
     elif not launcher.is_altered(checkout):
         paths.append(launcher.PATH)  # only its list of the others can differ
     return paths
