@@ -16,6 +16,10 @@ REQUESTS = {
         lgtm commit
         seems better now commit it
         rename the helper and commit
+        add the missing test and commit
+        do the same for the other file and commit
+        commit, and after I have looked, we go on
+        fine. /commit
         fix what is broken, then commit
         can you commit?
         could you tidy the imports and commit that?
@@ -74,6 +78,7 @@ REQUESTS = {
         可以提交了
         分别提交这两个文件
         做一次提交
+        請幫我提交
         提交后再推送
     """,
     'push': r"""
@@ -99,6 +104,8 @@ REQUESTS = {
         raise a pull-request for this
         can you put up a PR?
         /create-pr
+        get a PR up for this
+        do it on a branch and create a PR
         帮我创建一个pull request
         提个PR吧
         提交一个PR
@@ -172,11 +179,16 @@ MENTIONS = {
         no need to commit
         commit it. Actually, don't commit yet
         I will test and commit
+        I will test it, then commit
+        commit and push are both broken
+        commit() is never called
         I'll commit it myself
         let me commit it
         I already committed
         commit later
         commit only when I say so
+        commit, but only when I say so
+        fix it so we can commit
         wait for my review, then commit
         before you commit, run the tests
         write a commit message
@@ -243,6 +255,8 @@ MENTIONS = {
         write a pull request description
         don't open a pull request
         I opened a PR
+        read the review, PR #12
+        open PR 12
         /pr-comments
         看一下这个PR的评论
     """,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from fdd_hooks.prompts import forms, phrases, words
 
@@ -45,10 +46,11 @@ def parts(text: str, cutter: phrases.Cutter) -> Iterator[Part]:
         _bar_lists(clauses)
         if is_question:
             _bar_questions(clauses)
+        _bar_waiting(clauses)
+        _bar_own_plans(clauses)
         for clause in clauses:
             _bar_later_parts(clause)
-            if phrases.has_any(found, words.WAITS):
-                _bar(clause, PUT_OFF)
+            _bar_joint_subjects(clause)
             yield from clause
 
 
@@ -73,13 +75,15 @@ def _clauses(sentence: list[str]) -> list[Clause]:
 
 def _is_in_a_path(part: Part) -> bool:
     """A slash joins acts, as in "add/commit/push"."""
-    return not phrases.has_any(part.phrases[-1:], words.SAME_ACTS, words.FILLERS)
+    return not phrases.has_any(part.phrases[-1:], words.SAME_ACTS, words.LEADING_VERBS)
 
 
 def _has_ended(clause: Clause) -> bool:
     """Before a polite word: "looks fine please push", but not "how can we push"."""
-    said = [phrase for part in clause for phrase in part.without_fillers()]
-    return bool(said) and not phrases.has_any(said[-1:], words.NEGATIONS, words.QUESTIONS)
+    said = clause[-1].phrases[-1:]
+    if not said:
+        return len(clause) > 1
+    return not phrases.has_any(said, words.NEGATIONS, words.QUESTIONS)
 
 
 def _mood(part: Part) -> str | None:
@@ -109,10 +113,38 @@ def _bar_later_parts(clause: Clause) -> None:
         mood = _mood(part)
         if mood is None:
             continue
-        later = clause[at + 1 :]
         if phrases.has_any(part.without_fillers()[:1], words.CONDITIONS) and not _has_subject(part):
             continue  # "if it builds then push"
-        _bar(later, mood)
+        _bar(clause[at + 1 :], mood)
+        return
+
+
+def _bar_waiting(clauses: list[Clause]) -> None:
+    """As in "wait for my review, then commit", and "commit, but only when I say so"."""
+    all_parts = [part for clause in clauses for part in clause]
+    for at, part in enumerate(all_parts):
+        if not phrases.has_any(part.phrases, words.WAITS):
+            continue
+        is_afterthought = part is clauses[-1][0] and phrases.has_any(part.phrases[:1], words.WAITS)
+        _bar(all_parts if is_afterthought else all_parts[at:], PUT_OFF)
+        return
+
+
+def _bar_own_plans(clauses: list[Clause]) -> None:
+    """As in "I will test it, then commit"."""
+    for clause, following in pairwise(clauses):
+        is_plan = phrases.has_any(clause[0].without_fillers()[:1], words.OWN_PLANS)
+        if is_plan and not following[0].phrases:  # it starts with a joiner
+            _bar(following, MENTION)
+
+
+def _bar_joint_subjects(clause: Clause) -> None:
+    """As in "commit and push failed"."""
+    for part, following in pairwise(clause):
+        is_pair = len(part.phrases) == 1 and phrases.has_any(following.phrases[:1], words.SAME_ACTS)
+        verb = Part(phrases=following.phrases[1:]).without_fillers()[:1]
+        if is_pair and phrases.has_any(verb, words.STATEMENT_VERBS):
+            _bar([part], MENTION)
 
 
 def _has_subject(condition: Part) -> bool:

@@ -31,7 +31,7 @@ def of(word: str) -> Forms:
     for row in words.SAME_ACTS:
         if own in phrases.of((row,)):
             names |= phrases.of((row,))
-    plain = {spelling for name in names for spelling in _spellings(name)}
+    plain = {spelling for name in names for spelling in _spellings(name)} | {f'/{own}'}
     nouns = {
         form for name in names for ending in ('s', 'es', 'ing') for form in _bent(name, ending)
     }
@@ -71,7 +71,7 @@ def slips(word: str) -> set[str]:
 
 @cache
 def fillers() -> frozenset[str]:
-    """Also mistyped. Another act is one too, as in "commit push"."""
+    """Also mistyped."""
     exact = phrases.of(words.FILLERS, words.POLITE)
     mistyped: set[str] = set()
     for word in exact:

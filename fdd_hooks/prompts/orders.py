@@ -9,13 +9,16 @@ from fdd_hooks.prompts import clauses, forms, phrases, words
 from fdd_hooks.prompts.clauses import Part
 from fdd_hooks.prompts.forms import Forms
 
+_MOST_NEIGHBOURS = 40  # on each side, so that an endless sentence costs no more than its length
 _MOST_ADJECTIVES = 4  # between "make" and its object
 _COMMIT_ID = re.compile(r'(?=.*\d)[0-9a-f]{7,40}')
 
 
 def why_not(part: Part, at: int, word: Forms) -> str | None:
     """None if it is an order."""
-    before, phrase, after = part.phrases[:at], part.phrases[at], part.phrases[at + 1 :]
+    phrase = part.phrases[at]
+    before = part.phrases[max(at - _MOST_NEIGHBOURS, 0) : at]
+    after = part.phrases[at + 1 : at + _MOST_NEIGHBOURS]
     if part.bar:
         return part.bar
     if reason := _bar_before(before):
@@ -26,6 +29,8 @@ def why_not(part: Part, at: int, word: Forms) -> str | None:
         return clauses.MENTION
     if phrase in word.past:
         is_order = _is_to_be_finished(before, after)
+    elif phrase in phrases.of(words.NOUNS):
+        is_order = _is_noun_asked_for(part, before, after)
     else:
         is_verb = phrase in word.plain and _is_verb(before, after)
         is_order = is_verb or _is_object(part, before, after)
@@ -60,8 +65,8 @@ def _is_a_name(after: list[str]) -> bool:
 
 def _without_fillers(before: list[str]) -> list[str]:
     """Another act is one too, as in "commit push"."""
-    acts = phrases.of(words.SAME_ACTS)
-    return [phrase for phrase in before if phrase not in forms.fillers() and phrase not in acts]
+    verbs = phrases.of(words.SAME_ACTS, words.LEADING_VERBS) - phrases.of(words.NOUNS)
+    return [phrase for phrase in before if phrase not in forms.fillers() and phrase not in verbs]
 
 
 def _is_verb(before: list[str], after: list[str]) -> bool:
@@ -85,6 +90,17 @@ def _is_verb(before: list[str], after: list[str]) -> bool:
 def _ends_a_condition(said: list[str]) -> bool:
     """As in "if the tests pass commit", with no comma."""
     return phrases.has_any(said[:1], words.CONDITIONS) and phrases.has_any(said[-1:], words.SUCCESS)
+
+
+def _is_noun_asked_for(part: Part, before: list[str], after: list[str]) -> bool:
+    if after and after[0][0].isdigit():  # one that exists
+        return phrases.has_any(before[-1:], words.RUNNERS)
+    stands_alone = not after or phrases.has_any(after[:1], words.OBJECTS)
+    if part.joiner and phrases.has_any(after[:1], words.PREPOSITIONS):
+        stands_alone = True
+    if stands_alone and not _without_fillers(before):
+        return True  # "push and PR"
+    return _is_object(part, before, after)
 
 
 def _is_object(part: Part, before: list[str], after: list[str]) -> bool:

@@ -24,6 +24,7 @@ _HEADING = re.compile(r'#{1,6} ')
 _PRINTED_LINE = re.compile(
     r'\s*(?:[>|$#{}+!\u2500-\u27bf\u23bf\u23fa]|//|--|==|@@|\[(?!Image|Pasted))'  # by how it starts
     r'|\s*(?:error|fatal|hint|remote|warning|info|debug|usage|todo)\b\S*:'
+    r'|\w+: [0-9a-f]{7}'
     r'|.*?\d\d:\d\d:\d\d',
     re.IGNORECASE,
 )

@@ -14,10 +14,10 @@ Table = tuple[str, ...]
 _UNSPACED = '\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff'  # Thai, Japanese and Chinese
 _LETTER = rf'[^\W{_UNSPACED}]'
 # `auto-commit`, `commit.go` and `src/commit.py` are each one word, and so no request.
-# So are a slash command and a flag.
+# So are a slash command, a flag and `commit()`.
 _WORD = rf"{_LETTER}+(?:[-.:']{_LETTER}+)*"
 _TOKEN = re.compile(
-    rf'(?<![\w/.-])(?:/|--){_WORD}|{_WORD}|[{_UNSPACED}]|->|=>|[-,:()/&+?\u2013\u2014\u3001]'
+    rf'(?<![\w/.-])(?:/|--){_WORD}|{_WORD}(?:\(\))?|[{_UNSPACED}]|->|=>|[-,:()/&+?\u2013\u2014\u3001]'
 )
 
 

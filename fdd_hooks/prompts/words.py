@@ -11,14 +11,15 @@ CLAUSE_STARTS = (
     '但, 但是, 不过, 所以, 那就, 就, 的话',
 )
 PART_STARTS = (
-    'and, then, plus, n, adn, nad, amd, ans, thne, followed by, as well as',
+    'and, then, plus, n, ad, adn, nad, amd, ans, thne, followed by, as well as',
     '然后, 并, 并且, 再, 后, 之后, 以后, 完, 完了, 完成后, 接着, 和, 以及, 同时, 且',
+    '然後, 並, 後',
 )
 ALTERNATIVES = (
     'or, nor, vs, versus',
     '或, 或者, 还是',
 )
-QUESTION_ENDS = ('吗, 呢, 么',)
+QUESTION_ENDS = ('吗, 呢, 么, 嗎',)
 
 # What may come before a request.
 
@@ -29,34 +30,37 @@ POLITE = (
     "go ahead, feel free to, don't forget to, dont forget to, do not forget to, how about",
     'would you mind, do you mind',
     '请, 请你, 帮我, 帮忙, 你帮我, 给我, 替我, 麻烦, 麻烦你, 能不能, 能否, 可不可以, 能帮我',
-    '别忘了, 别忘记, 不要忘了, 不要忘记, 记得',
+    '别忘了, 别忘记, 不要忘了, 不要忘记, 记得, 請, 幫我, 幫忙, 麻煩, 記得',
 )
 FILLERS = (
     'ok, okay, k, kk, yes, yeah, yep, yup, ya, y, sure, right, alright, well, oh, ah, hey, hi, go',
     'good, great, cool, nice, perfect, awesome, excellent, fine, done, thanks, thank you, thx, ty',
     'lgtm, looks good, sounds good, all good, no just, never mind, anyway, actually, maybe',
     'now, just, also, first, next, finally, lastly, again, simply, only, quickly, still, always',
-    'git, gh, force, squash, re, add, stage, amend, directly, immediately, safely, atomically',
+    'directly, immediately, safely, atomically',
     'you can, u can, you may, you should, you must, you could, you need to, you have to, need to',
     'we can, we should, we need to, we must, we want to, i think, i guess, remember to, try to',
     "i want you to, i need you to, i'd like you to, i would like you to, i want to, i'd like to",
     'i would like to, i allow you to, you are allowed to, you are free to, i told you to',
     "make sure to, make sure you, be sure to, ensure you, time to, it's time to, proceed to",
     "ready to, good to, ok to, okay to, it's ok to, it's fine to, we're ready to, we're good to",
-    "you're good to, you forgot to, help me, do, when done, once done, when you're done, for now",
+    "you're good to, you forgot to, help me, when done, once done, when you're done, for now",
     'when you are done, once you are done, when ready, when finished, if not, if yes, go on',
+    "no problem, no worries, don't worry, need you to, want you to, let me know",
     '好, 好的, 好了, 行, 嗯, 对, 是的, 可以, 你可以, 很好, 不错, 没问题, 没有问题, 谢谢, 那, 那么',
     '先, 现在, 直接, 也, 都, 最后, 顺便, 一起, 一并, 全部, 分别, 单独, 分开, 分批, 重新, 继续',
     '马上, 立即, 立刻, 赶紧, 强制, 开始, 只, 只需要, 需要, 要, 去, 来, 你来, 你先, 你直接, 我们',
-    '我要, 我想, 可以了, 本地, 自动',
+    '我要, 我想, 可以了, 本地, 自动, 用git, 分两次, 分多次, 分几次, 沒問題, 現在',
 )
+# Verbs that may lead up to it, as in "git add commit".
+LEADING_VERBS = ('git, force, squash, re, add, stage, amend, do',)
 # These take the word as their object: "open a pull request".
 MAKERS = (
-    'make, create, open, open up, do, cut, raise, submit, file, run, start, launch, trigger, add',
+    'make, create, open, open up, do, do the, cut, raise, submit, file, run, start, launch, add',
     'prepare, write, generate, send, put up, ship, publish, perform, kick off, finish, complete',
-    'apply, execute, draft, tag, redo, retry, rerun, try, continue, i want, i need, time for',
+    'trigger, apply, execute, draft, tag, redo, retry, rerun, try, continue, i want, i need',
     'proceed with, continue with, finish with, finish by, with, would you mind, do you mind',
-    'how about',
+    "time for, how about, get a, push, don't forget the",
     '做, 创建, 新建, 建, 开, 提, 发, 发起, 执行, 运行, 跑, 进行, 生成, 写, 打, 来个, 弄, 提交',
 )
 # As MAKERS, anywhere in an order: "put that in a separate commit".
@@ -66,9 +70,9 @@ MAKERS_ANYWHERE = (
     '分成, 拆成, 作为一个',
 )
 # These take its past form: "get this merged".
-FINISHERS = ('get, make sure, ensure, i want, i need',)
+FINISHERS = ('get, get a, make sure, ensure, i want, i need',)
 # The object comes between these and the word.
-OBJECT_FIRST = ('把, 将',)
+OBJECT_FIRST = ('把, 将, 將, 按照, 按功能',)
 ARTICLES = ('a, an, another',)
 
 # What keeps the word after it from being a request.
@@ -78,25 +82,28 @@ NEGATIONS = (
     "can't, cant, cannot, won't, wont, shouldn't, didn't, doesn't, haven't, isn't, mustn't",
     "no need to, don't just, rather than, instead of, refrain from",
     '不, 不要, 别, 先不, 先别, 不用, 不必, 无需, 不需要, 不许, 不准, 不能, 不可以, 禁止, 勿, 暂不',
-    '没, 没有, 未, 无法',
+    '没, 没有, 未, 无法, 別, 沒, 沒有',
 )
 QUESTIONS = (
     "why, what, what's, whats, how, where, which, who, whether, did, does, is, are, was, were, has",
     'do i, do we, do you, have you, have we, should, shall, can, could, would, will, explain',
     'tell me, when did, when do, when does, when should',
     '为什么, 为啥, 为何, 怎么, 怎样, 如何, 什么, 是否, 有没有, 是不是, 要不要, 需不需要, 该不该',
-    '哪, 谁, 解释, 请问',
+    '哪, 谁, 解释, 请问, 為什麼, 怎麼, 什麼, 請問',
 )
 CONDITIONS = (
     'if, when, whenever, once, after, before, until, unless, while, because, since',
     '如果, 假如, 要是, 当, 因为, 每次',
 )
 # With these a condition may end, and an order follow.
-SUCCESS = ('pass, passes, passed, green, works, builds, succeeds, clean, finished, ready, happy',)
+SUCCESS = ('pass, passes, passed, green, works, builds, succeeds, clean, finished, ready, it',)
+# What follows these, also after a comma and "then", is the person's own to do.
+OWN_PLANS = ("i will, i'll, i am going to, i'm going to, let me", '我会, 我来, 我自己, 让我')
 PERSONS = (
-    "i, i'll, i'm, i've, i'd, we, we'll, we've, we're, you, you've, he, she, they, let me",
-    'user, users, people, someone',
-    '我, 他, 她, 他们, 用户, 让我, 已经, 已, 刚, 刚刚',
+    *OWN_PLANS,
+    "i, i'm, i've, i'd, we, we'll, we've, we're, you, you've, he, she, they",
+    'user, users, people, someone, so we can, so i can, so that we can, so that i can',
+    '我, 他, 她, 他们, 用户, 已经, 已, 刚, 刚刚',
 )
 # These start a statement, which gives no order.
 SUBJECTS = (
@@ -112,10 +119,10 @@ DESCRIPTIONS = (
     'it should, it will, it would, that will, that can, which will, ask me, ask before',
     '用来, 用于, 会, 点击',
 )
-# These put the act off, wherever in its sentence they stand.
+# These put the act off, from their part of a sentence on.
 WAITS = (
     'when i, once i, after i, until i, unless i, if i say, if i ask, if i tell, wait for my',
-    'wait for me, only when, only after, my approval, my permission',
+    'wait for me, only when i, only after i, only if i, my approval, my permission',
     '等我, 我确认, 我同意, 我说',
 )
 # These point at one that exists: "the last commit".
@@ -143,7 +150,7 @@ OBJECTS = (
 AFTER_AN_OBJECT = (
     'please, now, again, too, first, here, that, which, called, named, titled, when, if, once',
     'this, it, them, these, everything, the, based, containing, including, targeting, after',
-    'before, each, only, locally, thanks',
+    'before, each, only, locally, thanks, up, out',
     '一下, 吧, 了, 出来',
 )
 # With these it is a name: "commit message".
@@ -163,9 +170,9 @@ STATEMENT_VERBS = (
     "is, was, are, were, has, have, had, does, did, should, will, would, might, can, isn't, wasn't",
     "doesn't, didn't, won't, can't, hasn't, failed, fails, failing, broke, broken, breaks, looks",
     'seems, works, worked, went, happens, happened, takes, took, keeps, rejected, succeeded, got',
-    'introduced, contains, needs, hangs, shows, says, means, not, gives, throws',
+    'introduced, requires, contains, needs, hangs, shows, says, means, not, gives, throws',
     '是, 有, 会, 失败, 报错, 成功, 出错, 被, 有问题, 什么, 怎么, 后发现, 后报错, 后会, 后没',
-    '后出现, 之后发现, 之后报错, 之后会',
+    '失敗, 后出现, 之后发现, 之后报错, 之后会',
 )
 # With one of these in the rest of its part, it is not for the agent to do now.
 PUT_OFF = (
@@ -206,10 +213,13 @@ SAME_ACTS = (
     'delete, 删除, 删掉',
     'install, 安装',
 )
+# These name a thing, and so need a verb: "PR 12" asks for nothing.
+NOUNS = ('pull request, pr, merge request, mr, deployment, migration, 拉取请求, 合并请求',)
 PREFIXES = ('re, re-, force-, squash-, git-',)
 
 # These hold another table's word by chance, and mean nothing here.
 OTHER_WORDS = (
+    'do it, do this, do that, do the, go to, go through, go with',
     '后端, 后台, 前端, 完成, 完善, 完整, 完全, 特别, 区别, 别的, 类别, 级别, 识别, 不同, 并发',
     '一次, 一个, 会话, 当前, 申请, 开发, 发现, 其中, 中文, 过程',
     '通过, 下面, 下载, 所有, 只有, 我的, 代码',

@@ -24,5 +24,21 @@ def watches(book: Rulebook) -> Iterator[Watch]:
 
 def between_calls(hook: HookContext) -> None:
     prompt = person.prompt_of(hook)
-    if prompt is not None:
-        requests.record(hook.session, hook.resolver.books_in_use(), prompt)
+    if prompt is None:
+        return
+    if not person.says_allow(prompt):  # that one carries on the prompt before it
+        requests.end_latest(hook.session)
+    listed = {word for book in hook.resolver.books_in_use() for word in requests.listed_words(book)}
+    if listed:
+        requests.record(hook.session, _asked_for(hook, prompt, listed))
+
+
+def _asked_for(hook: HookContext, prompt: str, listed: set[str]) -> list[str]:
+    from fdd_hooks import prompts
+    from fdd_hooks.clients import slash_commands
+
+    root = hook.resolver.home.root if hook.resolver.home else hook.event.cwd
+    asked = prompts.asked_for(prompt, listed)
+    for name in slash_commands.expanded_in(prompt, hook.client.NAME, root):
+        asked += prompts.asked_for(f'/{name}', listed)
+    return asked

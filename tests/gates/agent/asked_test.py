@@ -43,6 +43,38 @@ def test_the_latest_prompt_decides(repo, client):
     assert after(agent, 'now the docs') == 'deny'
 
 
+SHIP = 'Check the work of {}, then\nfinish it.'
+SKILL = 'The user explicitly invoked the "/ship" skill. Follow its instructions now.'
+
+
+@pytest.mark.parametrize(
+    ('client', 'path', 'content'),
+    [
+        ('gemini', '.gemini/commands/git/ship.toml', f'prompt = """{SHIP.format("{{args}}")}"""'),
+        ('opencode', '.opencode/commands/ship.md', f'---\r\na: b\r\n---\r\n{SHIP.format("$1")}'),
+        (
+            'opencode',
+            'opencode.json',
+            json.dumps({'command': {'ship': {'template': SHIP.format('$ARGUMENTS')}}}),
+        ),
+    ],
+)
+def test_a_slash_command_is_known_by_its_expansion(repo, client, path, content):
+    repo.write(path, content)
+    repo.write('.gemini/commands/broken.toml', 'prompt = ')
+    repo.write('.opencode/commands/ship-all.md', '$ARGUMENTS')
+    agent = session(
+        repo, COMMIT | {'unless_asked': ['/ship', '/ship-all'], 'action': 'block'}, client
+    )
+    assert after(agent, SHIP.format('today')) == 'allow'
+    assert after(agent, 'Check the work of today.') == 'deny'
+
+
+def test_copilot_names_the_skill_that_was_typed(repo):
+    agent = session(repo, COMMIT | {'unless_asked': ['/ship']}, 'copilot')
+    assert [after(agent, prompt) for prompt in (SKILL, f'why: {SKILL}')] == ['allow', 'ask']
+
+
 def test_since_session_lets_any_prompt_count_but_not_another_sessions(repo):
     agent = session(repo, COMMIT | {'since': 'session'})
     assert after(agent, 'fix it') == 'ask'

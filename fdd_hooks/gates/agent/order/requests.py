@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fdd_hooks.gates.agent import person
 from fdd_hooks.gates.agent.topics import Marks
 from fdd_hooks.kinds.shared import order
 from fdd_hooks.kinds.shared.order import Precondition
@@ -30,16 +29,12 @@ def listed_words(book: Rulebook) -> list[str]:
     return book.derived('words to ask for', look)
 
 
-def record(session: Session, books: list[Rulebook], prompt: str) -> None:
-    """`prompt` is the person's own."""
-    if not person.says_allow(prompt):  # that one carries on the prompt before it
-        _IN_LATEST_PROMPT.clear(session)
-    words = {word for book in books for word in listed_words(book)}
-    if not words:
-        return
-    from fdd_hooks import prompts
+def end_latest(session: Session) -> None:
+    _IN_LATEST_PROMPT.clear(session)
 
-    for word in prompts.asked_for(prompt, words):
+
+def record(session: Session, words: list[str]) -> None:
+    for word in words:
         _IN_LATEST_PROMPT.mark(session, word.casefold())
         _IN_ANY_PROMPT.mark(session, word.casefold())
 
