@@ -237,7 +237,8 @@ def test_a_personal_pack_is_added_checked_and_removed(home, repo):
     assert home.fdd('pack', 'add', 'git-safety', '--user').code == 0
     assert 'git-safety' in home.fdd('pack', '--user', 'list').out
     assert 'fdd pack --user update' in home.fdd('pack', 'add', 'git-safety', '--user').out
-    assert UserLevel(repo).shell('git reset --hard').verdict != 'allow'
+    repo.write('notes.txt')
+    assert UserLevel(repo).shell('git clean -fd').verdict != 'allow'
     assert home.fdd('validate').code == 0
     next((home.path / '.config/fdd/packs/git-safety').iterdir()).unlink()
     assert '~/.config/fdd/packs.lock pins' in home.fdd('validate').out

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import made_up
+from fdd_hooks.authoring import example_losses, made_up
 from fdd_hooks.authoring.example_order import Steps
 from fdd_hooks.facts import Call, Facts, ToolUse
+from fdd_hooks.kinds.command import Command
 from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case
 from fdd_hooks.kinds.shared.example_case import ExampleCase
 from fdd_hooks.model import Finding, Pit, Problem, Trigger
@@ -213,9 +214,9 @@ def _requests(pit: Pit, case: ExampleCase) -> list[PullRequest]:
 
 def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
     # A pattern's examples keep `~` and globs unexpanded.
-    is_placed = any(
-        each.has(CommandFields.runs) or each.has(CommandFields.cwd) for each in trigger.pit.triggers
-    )
+    placing = (CommandFields.runs, CommandFields.cwd, Command.only_if)
+    is_placed = any(each.has(field) for each in trigger.pit.triggers for field in placing)
+    read_placed = partial(_read, pit=trigger.pit, is_placed=True)
     reading = _read(line, trigger.pit, is_placed)
     for command in reading.commands:
         command.branch = case.branch
@@ -226,6 +227,7 @@ def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
         earlier=Steps(case, partial(_read, pit=trigger.pit), reading),
         root=_ROOT,
         home=_HOME,
+        losses=partial(example_losses.losses, case, read_placed, _ROOT, reading),
     )
 
 

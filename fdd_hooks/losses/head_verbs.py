@@ -259,6 +259,8 @@ def merge(git: GitCommand) -> None:
 def _give_up(git: GitCommand) -> None:
     """The commits that it drops are copies, but a conflict that was settled by hand is work."""
     worktree = git.worktree
+    if worktree.stored.is_on_disk and not (worktree.stored.is_merging() or worktree.is_rough):
+        git.lacks_ref()
     git.attempt.may_fail()
     if git.given.path == ['rebase']:
         file_verbs.reset_hard(worktree, worktree.committed())

@@ -48,6 +48,14 @@ def test_lines_that_lose_work_are_stopped_and_their_near_misses_pass(tmp_path, m
     repo.write('a.txt')
     repo.write('src/b.txt')
     add(repo, 'git-safety', 'file-safety')
+    repo.git('branch', 'topic')
+    repo.git('switch', '-qc', 'old')
+    repo.save('Only on old')
+    repo.git('switch', '-q', 'main')
+    repo.write('a.txt', 'stashed\n')
+    repo.git('stash')
+    for name in ('a.txt', 'src/b.txt', 'new.txt'):
+        repo.write(name, 'mine\n')
     agent = Agent(repo)
 
     wrong = []
@@ -56,6 +64,22 @@ def test_lines_that_lose_work_are_stopped_and_their_near_misses_pass(tmp_path, m
         if is_stopped != row.startswith('!'):
             wrong.append(row)
     assert wrong == []
+
+
+@pytest.mark.slow
+def test_git_safety_asks_only_when_something_is_at_stake(repo):
+    repo.write('cart.go')
+    add(repo, 'git-safety')
+    repo.git('branch', 'spare')
+    agent = Agent(repo)
+    for line in ('git checkout main -- cart.go', 'git branch -D spare', 'git reset --hard'):
+        assert agent.shell(line).verdict == 'allow', line
+    assert agent.shell('git filter-repo --force').verdict == 'ask'
+    assert agent.shell('git push --force').verdict == 'deny'
+    repo.write('cart.go', 'mine\n')
+    reply = agent.shell('git restore cart.go')
+    assert reply.verdict == 'ask'
+    assert 'git restore cart.go: would lose the uncommitted edits to cart.go' in reply.reason
 
 
 @pytest.mark.shortcut

@@ -28,6 +28,7 @@ _REJECTIONS = (
     *('no merge base', 'no such path', 'does not exist', 'but not in', 'outside repository'),
     *('pathspec', 'must be used with', 'needs some exclude pattern', 'unknown change class'),
     *('must be run in a work tree', 'no upstream configured', 'only has', 'log for'),
+    'does not point to a branch',
 )
 
 

@@ -1,0 +1,1 @@
+"""Random repositories and lines, to hold `only_if: loses-work` against real git."""
