@@ -53,6 +53,9 @@ class Protect(refinements.LineKind, order.Precondition):
     unless_replaced = fields.Flag(
         'let a `removed` line be reworded or moved', stricter=fields.neither_way
     )
+    unless_obsolete = fields.Flag(
+        'let a `removed` test go with the code that it uses', stricter=fields.neither_way
+    )
     unless_recoverable = fields.Flag(
         'object only when an agent would lose text of a file that git does not have',
         stricter=fields.neither_way,
@@ -94,6 +97,8 @@ class Protect(refinements.LineKind, order.Precondition):
         yield from refinements.unbound_names(self, Protect.unless_changed)
         if self.unless_replaced and (self.added or not self.removed):
             yield 'unless_replaced', '`unless_replaced` needs `removed`, and no `added` beside it.'
+        if self.unless_obsolete and not self.unless_replaced:
+            yield 'unless_obsolete', '`unless_obsolete` needs `unless_replaced`.'
         yield from refinements.unbound_names(self, Protect.unless_read)
         yield from order.errors(self, has_captures=True)
 
@@ -151,7 +156,7 @@ def _evidence(rule: Protect, facts: Facts, change: Change) -> tuple[int | None, 
         return refinements.evidence(rule, change)
     from fdd_hooks.kinds.shared import replacements
 
-    lost = replacements.evidence(rule, facts, change)
+    lost = replacements.evidence(rule, facts, change, unless_obsolete=rule.unless_obsolete)
     return lost if lost and refinements.evidence(rule, change) else None
 
 

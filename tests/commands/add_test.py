@@ -149,8 +149,9 @@ FLAGS = [
         {'kind': 'protect', 'paths': ['a'], 'unless_recoverable': True},
     ),
     (
-        '--protect a --removed d --unless-replaced',
-        {'kind': 'protect', 'paths': ['a'], 'removed': 'd', 'unless_replaced': True},
+        '--protect a --removed d --unless-replaced --unless-obsolete',
+        {'kind': 'protect', 'paths': ['a'], 'removed': 'd'}
+        | {'unless_replaced': True, 'unless_obsolete': True},
     ),
     (
         '--protect a b --deny update,read --unless-changed c --removed d --exclude e --action ask',

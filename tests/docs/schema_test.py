@@ -90,7 +90,7 @@ def test_agrees_with_the_loader_on_each_field(name):
     cases = [case for case in cases if case.keys().isdisjoint(('runs', 'without', 'operands'))]
     # And that these need another field.
     cases = [case for case in cases if case.keys().isdisjoint(('since', 'must_add'))]
-    cases = [case for case in cases if 'unless_replaced' not in case]
+    cases = [case for case in cases if not {'unless_replaced', 'unless_obsolete'} & set(case)]
     examples = {'fires': samples.of(name).fires}
     pits = ({'trigger': [case], 'examples': examples} for case in cases)
     assert [pit for pit in pits if fits(PIT, pit) != loads(pit)] == []

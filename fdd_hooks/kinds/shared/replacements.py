@@ -15,19 +15,30 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import Change, FileContent
 
 
-def evidence(rule: LineKind, facts: Facts, change: Change) -> tuple[None, str] | None:
+def evidence(
+    rule: LineKind, facts: Facts, change: Change, *, unless_obsolete: bool
+) -> tuple[None, str] | None:
     """A matching line that the file had at the base, and for which nothing makes up."""
     is_unknown = change.after is not None and change.after.data is None
     if is_unknown or _difference(rule, change).total() >= 0:
         return None
     lost = facts.derived(_lost_by_file, rule).get(change.path)
+    if lost and unless_obsolete:
+        lost = _still_needed(rule, facts, change.path, lost)
     if not lost:
         return None
     more = f' and {len(lost) - 1} more' if len(lost) > 1 else ''
     return None, f'removes `{masking.quote(lost[0], 100)}`{more}'
 
 
-def _since_base(rule: LineKind, facts: Facts) -> list[Change]:
+def _still_needed(rule: LineKind, facts: Facts, path: str, lost: list[str]) -> list[str]:
+    from fdd_hooks.kinds.shared import obsolete
+
+    change = next(each for each in facts.derived(_since_base, rule) if each.path == path)
+    return list((Counter(lost) - Counter(obsolete.lines(rule, facts, change))).elements())
+
+
+def _since_base(facts: Facts, rule: LineKind) -> list[Change]:
     """The covered files. An example has no history, so its own changes are all there are."""
     changes = facts.history.changes_since_base() or facts.changes
     covered = [change for change in changes if rule.covers(change.path)]
@@ -35,7 +46,7 @@ def _since_base(rule: LineKind, facts: Facts) -> list[Change]:
 
 
 def _lost_by_file(facts: Facts, rule: LineKind) -> dict[str, list[str]]:
-    changes = _since_base(rule, facts)
+    changes = facts.derived(_since_base, rule)
     differences = {change.path: _difference(rule, change) for change in changes}
     removed: Counter[str] = Counter()
     added: Counter[str] = Counter()

@@ -1,0 +1,34 @@
+"""A test may go with the code that it tests."""
+
+import pytest
+
+from testing.agent import Agent
+
+TOTAL, REBATE = 'def total():\n    pass\n', 'def rebate():\n    pass\n'
+OF_TOTAL, OF_REBATE = 'def test_a():\n    assert total()\n', 'def test_b():\n    assert rebate()\n'
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ('edits', 'removed', 'is_lost'),
+    [
+        ({'cart.py': TOTAL}, OF_REBATE, False),
+        ({'cart.py': TOTAL}, OF_TOTAL + OF_REBATE, True),
+        ({'cart.py': TOTAL + REBATE.replace('rebate', 'refund')}, OF_REBATE, True),
+        ({'cart.py': TOTAL, 'offers.py': REBATE}, OF_REBATE, True),
+        ({'conftest.py': ''}, OF_REBATE, True),
+    ],
+    ids=['removed', 'beside another test', 'renamed', 'moved', 'only a fixture'],
+)
+def test_the_agent_gate_and_the_commit_agree(repo, edits, removed, is_lost):
+    repo.write('cart.py', TOTAL + REBATE)
+    repo.write('conftest.py', REBATE)
+    repo.write('test_cart.py', OF_TOTAL + OF_REBATE)
+    assert repo.fdd('pack', 'add', 'honest-tests').code == 0
+    repo.save()
+    for path, content in edits.items():
+        repo.write(path, content)
+
+    assert (Agent(repo).edit('test_cart.py', removed, '').verdict == 'ask') == is_lost
+    repo.write('test_cart.py', (OF_TOTAL + OF_REBATE).replace(removed, ''))
+    assert ('no-deleted-tests' in repo.at_commit().said) == is_lost
