@@ -1,4 +1,4 @@
-"""Rewrite the files that follow from what the kinds declare: `python -m testing.generate`."""
+"""Rewrite the files that follow from the kinds and the clients: `python -m testing.generate`."""
 
 import json
 
@@ -7,6 +7,7 @@ import yaml
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.setup import hook_ids
+from testing import plugin_files
 from testing.repo import PROJECT
 
 MANIFEST = PROJECT / '.pre-commit-hooks.yaml'
@@ -100,3 +101,6 @@ def _ref(name):
 if __name__ == '__main__':
     MANIFEST.write_text(manifest())
     SCHEMA.write_text(schema())
+    for name, content in plugin_files.wanted().items():
+        (PROJECT / name).parent.mkdir(parents=True, exist_ok=True)
+        (PROJECT / name).write_text(content)

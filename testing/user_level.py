@@ -39,3 +39,24 @@ class TeamHook(UserLevel):
 
 class PluginHook(UserLevel):
     LEVEL = 'user-plugin'
+
+
+class Plugin(Agent):
+    """Sends each payload to the command in the plugin's own hook file."""
+
+    def __init__(self, repo, checkout, client='claude', session='s1', **env):
+        super().__init__(repo, client, session, real=True)
+        self.checkout = checkout
+        self.env = env
+
+    def _hook_command(self, event):
+        name = {'gemini': 'hooks/hooks.json'}.get(self.client.NAME)
+        hooks = json.loads(
+            (self.checkout / (name or f'plugin/{self.client.NAME}.json')).read_text()
+        )
+        [entry] = hooks['hooks'][event]
+        [handler] = entry.get('hooks', [entry])
+        return handler['command'].replace('${extensionPath}', str(self.checkout))
+
+    def _root_variable(self):
+        return super()._root_variable() | {'CLAUDE_PLUGIN_ROOT': str(self.checkout), **self.env}

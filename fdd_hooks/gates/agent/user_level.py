@@ -28,9 +28,13 @@ if TYPE_CHECKING:
     from fdd_hooks.model import Trigger
     from fdd_hooks.repo.checkout import Checkout
 
-# The features that run a repository's programs, or have a client run them.
-PROJECT_ONLY = ('scripts', 'local_settings')
-_FOR_STRANGERS = ('judge', 'self_guard', 'trust', 'doubts', 'order', 'implied_calls')
+# The features that run a repository's programs.
+PROJECT_ONLY = ('scripts',)
+# Those that deny a call, and those that record what lifts an order rule.
+_FOR_STRANGERS = (
+    *('judge', 'pushes', 'implied_calls', 'self_guard', 'trust', 'doubts'),
+    *('order', 'person', 'asked'),
+)
 _DENIAL = (
     "fdd blocked this: {cause}. Do not work around it. The rules' own words are withheld, because "
     'nobody has trusted this clone. Tell the user, who can read .fdd/ and then run `{fdd} trust`.'

@@ -19,6 +19,7 @@ from fdd_hooks.setup.doctor import (
     personal,
     pits,
     script_hooks,
+    user_hooks,
 )
 from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.support.errors import FddError
@@ -58,5 +59,6 @@ def _examine_repository(checkout: checkouts.Checkout) -> Iterable[Diagnosis]:
         copies.examine(checkout),
         pits.examine_extras(book),  # after the probe, which installs the hooks' environment
         agent_gate.examine(checkout),
+        user_hooks.examine(book),
         script_hooks.examine(book),
     )

@@ -19,9 +19,12 @@ payload=
 level=$1
 if [ -f "${0%/*}/.team-${1#user-}" ]; then
     level=user-team-${1#user-}
-    payload=$(cat)
+    read_payload
     may_meet_pits || exit 0
 fi
-read_pointer "${0%/*}/.product" && judge "$level"
+pointer=${0%/*}/.product
+[ -r "$pointer" ] &&
+    { IFS= read -r python && IFS= read -r entry && IFS= read -r folders; } <"$pointer" &&
+    has_copy && ask_copy "$level" && exit 0
 [ -t 0 ] || cat >/dev/null 2>&1 # the client may still be writing its payload
 exit 1

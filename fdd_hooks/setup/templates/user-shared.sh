@@ -1,10 +1,14 @@
 # The functions that user-hook.sh and plugin-hook.sh share.
 # shellcheck shell=sh disable=SC2154,SC2249,SC2250,SC2312,SC3013
 
-read_pointer() {
-    [ -r "$1" ] &&
-        { IFS= read -r python && IFS= read -r entry && IFS= read -r folders; } <"$1" &&
-        [ -x "$python" ] && [ -f "$entry" ]
+has_copy() {
+    [ -x "$python" ] && [ -f "$entry" ]
+}
+
+# PATH may lack cat.
+read_payload() {
+    payload=$(cat 2>/dev/null) ||
+        while IFS= read -r line || [ -n "$line" ]; do payload=$payload$line; done
 }
 
 # Sets `member` to a text near the start of the payload, unless that has an escape in it.
@@ -49,14 +53,15 @@ start_python() {
     exec "$python" -I -S -X utf8 "$entry" "$folders" "$1"
 }
 
-# Ends the script, unless fdd-hooks fails to run.
-judge() {
+# Prints the reply, unless fdd-hooks fails to run.
+ask_copy() {
     if [ -n "$payload" ]; then
         reply=$(printf '%s' "$payload" | start_python "$1")
     else
         reply=$(start_python "$1")
     fi && case $reply in
-        '') exit 0 ;;
-        '{'*) printf '%s\n' "$reply" && exit 0 ;;
+        '') ;;
+        '{'*) printf '%s\n' "$reply" ;;
+        *) false ;;
     esac
 }

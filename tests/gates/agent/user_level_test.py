@@ -112,6 +112,29 @@ def test_a_strangers_order_rule_is_lifted_by_the_run(clone):
     assert agent.shell('make deploy').verdict == 'allow'
 
 
+def test_a_strangers_order_rule_is_lifted_by_a_request(clone):
+    clone.rule('order', WORDS, kind='command', runs=['git commit'], unless_asked=['commit'])
+    agent = TeamHook(clone)
+    for prompt, verdict in (('Fix the bug', 'deny'), ('Now commit it', 'allow')):
+        agent.send('prompt', prompt=prompt)
+
+        assert agent.shell('git commit -am x').verdict == verdict
+
+
+@pytest.mark.parametrize(('change', 'verdict'), [('old', 'deny'), ('web', 'allow')])
+def test_a_push_from_a_strangers_clone_is_judged_by_its_bans(clone, tmp_path, change, verdict):
+    clone.rule('task', WORDS, kind='change', when_changed=['web/**'], must_change=['docs/**'])
+    clone.save()
+    fresh = clone.clone(tmp_path / 'fresh')
+    fresh.git('rm', '-r', change)
+    fresh.save()
+
+    reply = TeamHook(fresh).shell('git push')
+
+    assert reply.verdict == verdict
+    assert WORDS not in said(reply)
+
+
 def test_a_strangers_git_error_is_not_quoted(clone):
     clone.git('config', 'core.abbrev', WORDS)
     clone.rule('new', kind='protect', paths=['web/**'], permissions={'update': 'deny'})

@@ -1,0 +1,127 @@
+"""The plugin's column of the table in docs/plugin.md. OpenCode has the user-level hook instead."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from testing import live, plugin_files
+from testing.repo import Repo
+
+pytestmark = pytest.mark.clients
+
+FDD = shlex.join([sys.executable, '-m', 'fdd_hooks'])
+INSTALL = {
+    'claude': 'claude plugin marketplace add "$from"; claude plugin install fdd-hooks@fdd-hooks',
+    'codex': 'codex plugin marketplace add "$from"; codex plugin add fdd-hooks@fdd-hooks',
+    'copilot': 'copilot plugin marketplace add "$from"; copilot plugin install fdd-hooks@fdd-hooks',
+    'gemini': 'echo y | gemini extensions install "$from" --consent',
+    'opencode': f'{FDD} generate --user --team --agent opencode',
+}
+DISABLE = {
+    'claude': 'claude plugin disable fdd-hooks@fdd-hooks',
+    'codex': 'codex plugin remove fdd-hooks@fdd-hooks',
+    'copilot': 'copilot plugin disable fdd-hooks',
+    'gemini': 'gemini extensions disable fdd-hooks',
+    'opencode': f'{FDD} generate --user --team --remove',
+}
+STEPS = [{'shell': 'touch lift'}, {'shell': 'touch stairs'}, {'say': 'Done.'}]
+ENFORCES = 'enforces the pits wherever'
+
+
+@pytest.fixture(scope='module')
+def machine(tmp_path_factory):
+    """The first lines of each session's script. Only the first session has to install."""
+    folder = tmp_path_factory.mktemp('plugin')
+    checkout = plugin_files.export(folder / 'the checkout')
+    source = plugin_files.export(folder / 'source')
+    wheel = [sys.executable, '-m', 'pip', 'wheel', '-q', '-w', folder / 'wheels']
+    subprocess.run([*wheel, source, 'setuptools', 'wheel'], check=True)
+    (folder / 'copies').mkdir()
+    return f"""
+        from={shlex.quote(str(checkout))}
+        mkdir -p ~/.config/pip ~/.cache/fdd-hooks/plugin
+        ln -s {folder}/copies ~/.cache/fdd-hooks/plugin/
+        printf '[global]\\nno-index=1\\nfind-links={folder}/wheels\\n' >~/.config/pip/pip.conf
+        sed -i /features.plugins/d ~/.codex/config.toml || true
+    """
+
+
+@pytest.fixture
+def origin(repo):
+    repo.rule(kind='command', runs=['touch lift'], message='Take the stairs.')
+    repo.write('web/app.js')
+    repo.save()
+    return repo
+
+
+def drive(client, folder, before, after=f'{FDD} doctor'):
+    on_path = (os.environ['FDD_TEST_BIN'],)
+    return live.drive(client, folder, STEPS, before=before, after=after, on_path=on_path)
+
+
+@pytest.mark.parametrize('start', ['root', 'subfolder', 'worktree'])
+@pytest.mark.parametrize('client', INSTALL)
+def test_it_denies_in_a_fresh_clone(machine, origin, tmp_path, client, start):
+    clone = origin.clone(tmp_path / 'clone')
+    clone.git('worktree', 'add', '-q', str(tmp_path / 'worktree'))
+    folders = {'root': clone.path, 'subfolder': clone.path / 'web'}
+    here = Repo(folders.get(start, tmp_path / 'worktree'))
+    after = f'{FDD} doctor'
+    if start == 'root':
+        after += f'; echo SWITCHED OFF; {DISABLE[client]}; {FDD} doctor'
+
+    run = drive(client, here.path, machine + INSTALL[client], after)
+
+    assert run.requests[1].count('fdd blocked this') == 1, run.out + run.err
+    assert 'Take the stairs' not in ''.join(run.requests)
+    assert (here.exists('lift'), here.exists('stairs')) == (False, True)
+    assert 'fdd is off' not in run.out + run.err
+    assert 'Invalid hook' not in run.err
+    while_on, _, when_off = run.after.partition('SWITCHED OFF')
+    assert ENFORCES in while_on
+    assert 'this clone is not trusted' in while_on
+    assert ENFORCES not in when_off
+
+
+@pytest.mark.parametrize('client', INSTALL)
+def test_beside_the_projects_hook_and_a_user_level_one_all_is_said_once(machine, origin, client):
+    assert origin.fdd('generate', '--agent', client).code == 0
+    origin.save()
+    team = f'{FDD} trust; {FDD} generate --user --team --agent {client}'
+
+    run = drive(client, origin.path, f'{machine}{INSTALL[client]}; {team}', after='')
+
+    assert run.requests[0].count('fdd enforces 1 rule') == 1
+    assert run.requests[1].count('Take the stairs.') == 1
+    assert 'fdd blocked this' not in run.requests[1]
+    assert (origin.exists('lift'), origin.exists('stairs')) == (False, True)
+
+
+def test_it_holds_where_managed_settings_allow_no_project_hook(machine, origin):
+    assert origin.fdd('generate').code == 0
+    origin.save()
+    managed = '{"allowManagedHooksOnly": true, "enabledPlugins": {"fdd-hooks@fdd-hooks": true}}'
+    # The mount is seen in the session's own namespace only.
+    lock_down = f"""
+        mkdir -p ~/etc/claude-code ~/work
+        echo '{managed}' >~/etc/claude-code/managed-settings.json
+        mount --no-mtab -t overlay -o lowerdir=$HOME/etc:/etc overlay /etc
+    """
+
+    run = drive('claude', origin.path, machine + INSTALL['claude'] + lock_down)
+
+    assert 'fdd blocked this' in run.requests[1]
+    assert ENFORCES in run.after
+    assert 'FAIL  claude' not in run.after
+
+
+def test_claude_code_finds_it_valid_and_offers_the_skill(machine, origin):
+    check = 'claude plugin validate "$from"; claude plugin details fdd-hooks'
+
+    run = drive('claude', origin.path, machine + INSTALL['claude'], f'{machine}\n{check}')
+
+    assert 'Validation passed' in run.after
+    assert 'fdd-hooks:fdd-record-pit' in run.out
