@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from fdd_hooks.losses.git_command import Attempt
     from fdd_hooks.losses.state import Repository
-    from fdd_hooks.losses.stored import Stored, Tree
+    from fdd_hooks.losses.stored import Tree
 
     Version = tuple[str, str]  # a path, and what it holds
 
@@ -28,24 +28,23 @@ _MOST_ANCESTORS = 20
 _MOST_READ = 50
 
 
-def lost(before: World, attempt: Attempt, here: Worktree | None) -> Iterator[str]:
-    """Each loss in words. `here` is where a git command ran."""
+def lost(before: World, attempt: Attempt) -> Iterator[str]:
+    """Each loss in words."""
     after = attempt.world
     yield from after.lost[len(before.lost) :]
+    by_repository = {}
     for root, worktree in after.worktrees.items():
-        if root in before.worktrees or root == worktree.stored.root:
-            old = before.open(root, worktree.stored)
-            if old.changed_files is not worktree.changed_files:
-                yield from _lost_files(old, worktree, attempt.moved)
-    for key, repository in after.repositories.items():
-        worktree = next(each for each in after.worktrees.values() if each.repository is repository)
-        if here and here.repository is repository:
-            worktree = here
-        earlier = before.repositories.get(key) or type(repository)(repository.stored)
-        if not attempt.keeps_commits:
+        if root not in before.worktrees and root != worktree.stored.root:  # it has just been added
+            continue
+        old = before.open(root, worktree.stored)
+        by_repository[old.repository] = worktree.repository
+        if old.changed_files is not worktree.changed_files:
+            yield from _lost_files(old, worktree, attempt.moved)
+    if not attempt.keeps_commits:
+        for earlier, repository in by_repository.items():
             yield from _lost_commits(earlier, repository)
-        if earlier.changed_stashes is not repository.changed_stashes:
-            yield from _lost_stashes(earlier, worktree)
+    if here := attempt.worktree:
+        yield from _lost_stashes(before.open(here.root, here.stored).repository, here)
 
 
 def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:
@@ -81,6 +80,8 @@ def _lost_files(before: Worktree, after: Worktree, moved: set[str]) -> Iterator[
 
 
 def _lost_stashes(before: Repository, after: Worktree) -> Iterator[str]:
+    if before.changed_stashes is after.repository.changed_stashes:
+        return
     kept = after.repository.stashes()
     named: list[str] = []
     for number, commit in enumerate(before.stashes()):
@@ -116,26 +117,20 @@ def _without_copy(
     versions = versions - files.work.items() - files.index.items()
     if not versions:
         return versions
-    new_commits, revisions = _places_to_look(worktree)
-    for tree in new_commits:
+    new_trees, revisions = _places_to_look(worktree)
+    for tree in new_trees:
         versions = versions - tree.items()
     paths = sorted({path for path, _ in versions})[:_MOST_PATHS]
     copies = stored.versions_in(revisions, paths)
     if trusts_merge:
         copies |= stored.left_by_git(paths)
-    for tree in (files.work, files.index, *new_commits):
+    for tree in (files.work, files.index, *new_trees):
         copies.update((path, tree[path]) for path in paths if path in tree)
     copied = {path for path, _ in copies}
     blobs = stored.blobs(version for path, version in versions | copies if path in copied)
     copies = {(path, blobs.get(version, version)) for path, version in copies}
-    return {each for each in versions if not _is_copied(each, blobs, copies, stored)}
-
-
-def _is_copied(
-    version: Version, blobs: dict[str, str], copies: set[Version], stored: Stored
-) -> bool:
-    path, name = version
-    return (path, blobs.get(name, name)) in copies or stored.is_untouched_conflict(path, name)
+    gone = {(path, name) for path, name in versions if (path, blobs.get(name, name)) not in copies}
+    return {each for each in gone if not stored.is_untouched_conflict(*each)}
 
 
 def _places_to_look(worktree: Worktree) -> tuple[list[Tree], list[str]]:
@@ -147,7 +142,8 @@ def _places_to_look(worktree: Worktree) -> tuple[list[Tree], list[str]]:
     revisions = [f'{stash}{part}' for stash in stashed for part in ('', '^2', '^3')]
     revisions += [commit for commit in old if commit not in stashes][:_MOST_TIPS]
     if worktree.root in repository.heads() and (head := worktree.commit()):
-        for commit in ancestry([head])[1]:
+        _, stored_ancestors = ancestry([head])
+        for commit in stored_ancestors:
             revisions += [f'{commit}~{count}' for count in range(_MOST_ANCESTORS)]
     return [commit.tree for commit in new if not commit.is_rough], revisions
 

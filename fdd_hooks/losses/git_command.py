@@ -29,6 +29,7 @@ class Attempt:
     def __init__(self, world: World, *, is_last: bool) -> None:
         self.world = world
         self.is_last = is_last  # nothing after it is judged
+        self.worktree: Worktree | None = None  # where a git command runs, or `rm` takes `.git`
         self.is_safe = False  # it loses nothing, whatever the state
         self.keeps_commits = False  # the changes of the commits that it leaves stay in the files
         self.moved: set[str] = set()  # paths whose content lives on under another name

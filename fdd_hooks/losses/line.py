@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks.losses import comparison, programs, verbs
 from fdd_hooks.losses.git_command import Attempt, Refused, real_path
-from fdd_hooks.losses.state import Worktree, World
+from fdd_hooks.losses.state import World
 from fdd_hooks.losses.stored import CannotTell, OnDisk, Stored
 from fdd_hooks.model import Loss
 from fdd_hooks.repo import checkout
@@ -174,9 +174,8 @@ class _Step:
         return self._outcome(attempt.world)
 
     def _compare(self, before: World, attempt: Attempt) -> Loss | None:
-        here: Worktree | None = self.git.worktree if self.git else None
         try:
-            parts = list(comparison.lost(before, attempt, here))
+            parts = list(comparison.lost(before, attempt))
         except (CannotTell, GitError) as error:
             return _unknown(str(error).splitlines()[0])
         if not parts:
@@ -187,7 +186,7 @@ class _Step:
 
     def _spread_doubt(self, attempt: Attempt, why: str) -> None:
         if self.git and not self.reads_only:
-            self.git.spread_doubt(attempt.world, why)
+            self.git.spread_doubt(attempt, why)
         else:
             attempt.world.doubt_files(why)
 

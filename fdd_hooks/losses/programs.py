@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks.losses import file_verbs
 from fdd_hooks.losses.git_command import Attempt, real_path
-from fdd_hooks.losses.state import REMOTES, Worktree, World, folders_of, is_within
+from fdd_hooks.losses.state import REMOTES, Worktree, folders_of, is_within
 from fdd_hooks.losses.stored import CannotTell
 from fdd_hooks.shell.model import UNKNOWN, Command, Write
 from fdd_hooks.shell.options import Options
@@ -80,12 +80,13 @@ def remove(attempt: Attempt, name: str, command: Command) -> None:
         if UNKNOWN in word or (command.cwd is None and not paths.is_absolute(word)):
             raise CannotTell('only running the line would show what it removes')
         place = paths.real_link(word, command.cwd).replace(os.sep, '/')
-        _remove(attempt.world, place, is_recursive)
+        _remove(attempt, place, is_recursive)
     if options.has('i'):
         attempt.guess = 'what it does depends on the answers to its questions'
 
 
-def _remove(world: World, place: str, is_recursive: bool) -> None:
+def _remove(attempt: Attempt, place: str, is_recursive: bool) -> None:
+    world = attempt.world
     if world.is_new(place):
         return
     if os.path.isdir(place) and not os.path.islink(place) and not is_recursive:
@@ -96,6 +97,7 @@ def _remove(world: World, place: str, is_recursive: bool) -> None:
         if is_written or world.exists(place):
             world.lost += (f'{place}, which is in no repository',)
     elif place in (worktree.root, f'{worktree.root}/.git'):
+        attempt.worktree = worktree
         _remove_checkout(worktree, keeps_files=place != worktree.root)
     else:
         _remove_inside(worktree, place.removeprefix(f'{worktree.root}/'), is_recursive)

@@ -66,7 +66,6 @@ class GitLine:
         self.given = invocation.read(command.words)
         quirks.add_implied(self.given)
         self.verb = ' '.join(self.given.path)
-        self.worktree: Worktree | None = None  # where it last acted
 
     def reads_only(self, starts_others: bool) -> bool:
         given = self.given
@@ -78,7 +77,6 @@ class GitLine:
     def act(self, attempt: Attempt) -> bool | None:
         """True if it succeeds, and None if it may."""
         attempt.is_safe = self.verb in _NEVER_LOSE
-        self.worktree = None
         if self.verb in ('init', 'clone'):
             self._make_repository(attempt.world)
             return None
@@ -87,19 +85,19 @@ class GitLine:
             return None
         if cwd and self.given.has('C') and attempt.world.surely_lacks(cwd):
             raise Refused
-        self.worktree = self._worktree(attempt.world, cwd)
+        attempt.worktree = self._worktree(attempt.world, cwd)
         if self.verb not in _VERBS:
             raise CannotTell(f'what `git {self.verb.replace(UNKNOWN, "...")}` does is not known')
         if self.given.unknown:
             attempt.may_fail()
-        git = GitCommand(attempt, self.command.words, self.given, self.worktree, cwd or '/')
+        git = GitCommand(attempt, self.command.words, self.given, attempt.worktree, cwd or '/')
         _VERBS[self.verb](git)
         return True
 
-    def spread_doubt(self, world: World, why: str) -> None:
-        worktree = self.worktree
+    def spread_doubt(self, attempt: Attempt, why: str) -> None:
+        worktree = attempt.worktree
         if worktree is None or self._is_elsewhere():  # it may have been any repository
-            world.doubt_files(why)
+            attempt.world.doubt_files(why)
         if worktree and self.verb not in _KEEP_FILES:
             worktree.doubt = worktree.doubt or why
         if worktree and self.verb not in _KEEP_REFS:
