@@ -64,7 +64,7 @@ def _lost_files(before: Worktree, after: Worktree, moved: set[str]) -> Iterator[
     overwritten = old.work.items() - new.work.items() - committed.items()
     unstaged = old.index.items() - new.index.items() - committed.items()
     at_stake = {(path, version) for path, version in overwritten | unstaged if path not in moved}
-    gone = _without_copy(after, at_stake)
+    gone = _without_copy(after, at_stake - after.stored.left_by_linters())
     only_staged = gone - overwritten
     gone -= _carried_by(after, only_staged, committed, new.work)
     paths = {path for path, _ in gone}

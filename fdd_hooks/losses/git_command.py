@@ -104,8 +104,7 @@ class GitCommand:
             return set(among)
         specs = [Pathspec(word, self.worktree.root, self.cwd) for word in words]
         known = [*among, *self.worktree.files().submodules]
-        wanted = [spec for spec in specs if not spec.excludes]
-        if must_match and not all(any(map(spec.fits, known)) for spec in wanted):
+        if must_match and not pathspecs.all_match(specs, known):
             self.refuse()
         return pathspecs.select(specs, among)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.model import Command, Reading
 
 _MOST_WORLDS = 64
+_MOST_WRITES = 50  # of one command
 _MOST_STEPS = 400  # commands that are acted out, counted in each world
 
 
@@ -43,8 +44,15 @@ def unseen(_path: str) -> Stored:
 def losses(reading: Reading, start: World, judged: Sequence[Command]) -> dict[Command, Loss]:
     """Of the judged commands, those that lose work in any way that the line may go."""
     found: dict[Command, Loss] = {}
-    _act_out(reading, start, judged, found)
-    return found
+    positions = {command: position for position, command in enumerate(reading.commands)}
+    # An alias, or a program such as `xargs`, answers for the commands that it starts.
+    parts = {each: reading.commands[positions[each] : each.end] or [each] for each in judged}
+    _act_out(reading, start, [part for each in parts.values() for part in each], found)
+    answers = {}
+    for command, its_parts in parts.items():
+        if lost := [found[part] for part in its_parts if part in found]:
+            answers[command] = lost[0]
+    return answers
 
 
 def after_success(reading: Reading, start: World) -> World:
@@ -127,7 +135,9 @@ class _Step:
         target = ''.join(words[1:])
         if self.name == 'cd' and cwd and not target.startswith('-') and UNKNOWN not in target:
             folder = real_path(cwd, target)
-            return False if world.surely_lacks(folder) else os.path.isdir(folder) or None
+            if world.surely_lacks(folder):
+                return False
+            return True if os.path.isdir(folder) else None
         if self.name in programs.NEVER_FAIL or words[:2] == ['git', 'status']:
             return True
         return False if self.name == 'false' else None
@@ -143,12 +153,10 @@ class _Step:
             outcome = False
         except (CannotTell, GitError) as error:
             doubt = str(error).splitlines()[0]
-        if (
-            self.is_judged
-            and not attempt.is_safe
-            and not (self.loss and not self.loss.is_uncertain)
-        ):
-            self.loss = (_unknown(doubt) if doubt else self._compare(before, attempt)) or self.loss
+        is_settled = self.loss and not self.loss.is_uncertain
+        if self.is_judged and not attempt.is_safe and not is_settled:
+            loss = _unknown(doubt) if doubt else self._compare(before, attempt)
+            self.loss = loss or self.loss
         if why := doubt or attempt.guess or attempt.leaves_doubt:
             self._spread_doubt(attempt, why)
         elif outcome is not None:
@@ -169,6 +177,8 @@ class _Step:
             programs.check_known(self.name, self.command)
         if self.position in self.reading.blind_writes:
             raise CannotTell('only running the line would show which file it writes')
+        if len(self.writes) > _MOST_WRITES:
+            raise CannotTell(f'`{self.name}` changes many files')
         for write in self.writes:
             programs.write(attempt, write)
         return self._outcome(attempt.world)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import posixpath
+import sys
+from bisect import bisect_left
 
-from fdd_hooks.losses.state import is_within
+from fdd_hooks.losses.state import folders_of, is_within
 from fdd_hooks.losses.stored import CannotTell
 
 TYPE_CHECKING = False
@@ -28,16 +30,27 @@ class Pathspec:
             raise CannotTell(f'{word} is not a plain path in the repository')
         self.path = place.removeprefix(root).lstrip('/')
 
-    def fits(self, path: str) -> bool:
-        if not self.path or is_within(path, self.path):
-            return True
-        if path.endswith('/') and self.path.startswith(path):  # the model has only the folder
-            return True
-        if not self.is_glob:
-            return False
-        from fnmatch import fnmatchcase
+    def named(self, paths: list[str]) -> list[str]:
+        """Among sorted paths, since a line may name thousands of files in a large repository."""
+        if not self.path:
+            return paths
+        found = _starting(paths, f'{self.path}/')
+        folders = (f'{folder}/' for folder in folders_of(self.path))  # the model may have only one
+        for name in (self.path, *folders):
+            if _starting(paths, name, most=1) == [name]:
+                found.append(name)
+        if self.is_glob:
+            from fnmatch import fnmatchcase
 
-        return fnmatchcase(path.rstrip('/'), self.path.replace('[^', '[!'))
+            pattern = self.path.replace('[^', '[!')
+            found += [path for path in paths if fnmatchcase(path.rstrip('/'), pattern)]
+        return found
+
+
+def _starting(paths: list[str], start: str, most: int | None = None) -> list[str]:
+    first = bisect_left(paths, start)
+    end = first + most if most else bisect_left(paths, start + chr(sys.maxunicode))
+    return paths[first:end]
 
 
 def _split(word: str) -> tuple[set[str], str]:
@@ -51,8 +64,13 @@ def _split(word: str) -> tuple[set[str], str]:
     return {_SHORT_MAGIC[sign] for sign in signs}, pattern.removeprefix(':')
 
 
-def select(specs: list[Pathspec], paths: Iterable[str]) -> set[str]:
+def select(specs: list[Pathspec], among: Iterable[str]) -> set[str]:
+    paths = sorted(among)
     wanted = [spec for spec in specs if not spec.excludes]
-    unwanted = [spec for spec in specs if spec.excludes]
-    found = {path for path in paths if not wanted or any(spec.fits(path) for spec in wanted)}
-    return {path for path in found if not any(spec.fits(path) for spec in unwanted)}
+    found = {path for spec in wanted for path in spec.named(paths)} if wanted else set(paths)
+    return found.difference(*(spec.named(paths) for spec in specs if spec.excludes))
+
+
+def all_match(specs: list[Pathspec], among: Iterable[str]) -> bool:
+    paths = sorted(among)
+    return all(spec.excludes or spec.named(paths) for spec in specs)

@@ -112,7 +112,9 @@ def _remove_inside(worktree: Worktree, path: str, is_recursive: bool) -> None:
     files = worktree.files()
     if any(is_within(submodule, path) for submodule in files.submodules):
         raise CannotTell('it removes a submodule')
-    gone = {each for each in files.work if each == path or (is_recursive and is_within(each, path))}
+    gone = {path}
+    if is_recursive and path not in files.work:
+        gone.update(each for each in files.work if each.startswith(f'{path}/'))
     if os.path.lexists(f'{worktree.root}/{path}'):  # the model has only the folder around it
         gone.update(f'{folder}/' for folder in folders_of(path) if f'{folder}/' in files.work)
     worktree.write(gone, {})

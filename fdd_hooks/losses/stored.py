@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
+from fdd_hooks.losses import linter_edits
 from fdd_hooks.repo import git
 from fdd_hooks.support import files, spawning
 
@@ -110,6 +111,10 @@ class Stored:
         """The same, for what an unfinished merge has put there, and for a conflict's sides."""
         return set()
 
+    def left_by_linters(self) -> set[tuple[str, str]]:
+        """The same, for what a linter's run has put there."""
+        return set()
+
     def is_untouched_conflict(self, path: str, version: str) -> bool:
         return False
 
@@ -123,6 +128,7 @@ class OnDisk(Stored):
     def __init__(self, checkout: Checkout) -> None:
         super().__init__(checkout.root.replace(os.sep, '/'))
         self.repository = os.path.realpath(checkout.common_dir)
+        self._checkout = checkout
         self._git_dir = checkout.git_dir
         self._answers: dict[tuple[str, ...], str] = {}
         self._trees: dict[str, Tree] = {}
@@ -242,6 +248,9 @@ class OnDisk(Stored):
 
     def is_set(self, setting: str, value: bool) -> bool:
         return git.line(self.root, 'config', '--type=bool', setting) == str(value).lower()
+
+    def left_by_linters(self) -> set[tuple[str, str]]:
+        return {(path, ON_DISK + path) for path in linter_edits.standing(self._checkout)}
 
     def is_ignored(self, path: str) -> bool:
         return bool(git.ignored(self.root, [path]))

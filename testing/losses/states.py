@@ -27,6 +27,7 @@ def first_commits(folder: Path) -> Repo:
     for number, path in enumerate(TRACKED[:3]):
         repo.write(path, f'{repo.read(path)}work-old{number}\n')
         repo.save(f'Old {number}')
+    repo.git('repack', '-adq')  # so that a copy is quick
     repo.git('clone', '-q', '--bare', '.', '../remote.git')
     repo.git('remote', 'add', 'origin', (folder / 'remote.git').as_uri())
     repo.git('fetch', '-q')

@@ -34,11 +34,11 @@ def trials(template: Path, folder: Path, seed: int, count: int) -> Iterator[Tria
     state = folder.with_name('state')
     _restore(folder, state)
     work, commits = _work(repo), _commits(repo)
-    for _ in range(count):
-        line = lines.random_line(dice)
+    chosen = [lines.random_line(dice) for _ in range(count)]
+    verdicts = {line: _objections(repo, line) for line in chosen}
+    for line, objections in verdicts.items():
         _restore(state, folder)
         repo.run('git', 'update-index', '-q', '--refresh')
-        objections = _objections(repo, line)
         said = repo.run('bash', '-c', _LOG_WRITES + line, env={'GIT_EDITOR': 'true'}).err
         lost = work.union(re.findall(r'^work-\w+$', said, re.MULTILINE)) - _work(repo)
         if not _KEEPS_CHANGES.search(line + ' '):

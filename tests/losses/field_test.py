@@ -34,6 +34,14 @@ def test_it_narrows_each_way_to_name_a_command(edited, named):
 
 
 @pytest.mark.slow
+def test_an_alias_answers_for_what_it_starts(edited):
+    edited.git('config', 'alias.wipe', '!git reset --hard')
+    edited.rule(kind='command', runs=['git wipe'], only_if='loses-work')
+    assert 'edits to a.txt' in Agent(edited).shell('git wipe').reason
+    assert Agent(edited).shell('git stash && git wipe').verdict == 'allow'
+
+
+@pytest.mark.slow
 def test_it_binds_agents_only(edited):
     edited.rule(**RESET)
     assert edited.fdd('guard', 'git reset --hard').code == 1
