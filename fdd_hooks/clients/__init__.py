@@ -103,6 +103,7 @@ PROGRAMS = {
 SWITCH_FILES = (
     *('settings.json', 'settings.local.json', 'system-defaults.json', 'trustedFolders.json'),
     *('config.toml', 'requirements.toml', 'copilot/config.json', '.claude.json'),
+    *('opencode.json', 'opencode.jsonc'),
 )
 SWITCH_FOLDER = 'managed-settings.d'
 USER_LEVEL = 'user-'  # before the client's name, in the command of a user-level hook

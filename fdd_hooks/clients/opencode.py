@@ -24,11 +24,15 @@ FDD_CLI_HOOKS: str | None = None
 TELLTALES: tuple[str, ...] = ('opencode.json', 'opencode.jsonc', '.opencode')
 SKILLS = '.opencode/skills'
 ROOT_VARIABLE: str | None = None
-TRUST = 'Restart it, so that it loads the plugin. With --pure it loads none.'
+TRUST = 'Restart it, so that it loads the plugin. With --pure, version 1 loads none.'
 PROMPTS_AFTER_SEND_BACK = False
 CONTEXT_LIMIT = 9_500
 
-_EVENTS = {**common.EVENTS, 'PreCompact': events.COMPACTION}
+_EVENTS = {
+    **common.EVENTS,
+    'PreCompact': events.COMPACTION,
+    'SubagentStart': events.SUB_AGENT_START,
+}
 _PLAN_TOOLS = ('plan_enter', 'plan_exit')  # named as if they were an MCP server's
 _RESOURCE_TOOLS = ('read_mcp_resource', 'list_mcp_resources', 'list_mcp_resource_templates')
 _OWN_PREFIX = 'opencode_'  # of version 2's tools for sessions, worktrees and MCP resources

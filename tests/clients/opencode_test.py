@@ -15,6 +15,7 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != 'linux', reason='the clients run in a network namespace'),
 ]
 
+AGENT = ('--agent', 'opencode')
 SENT_BACK = 'before you finish'
 TASK = {'description': 'Look', 'prompt': 'Look around.'}
 # What each version calls its tools.
@@ -51,7 +52,7 @@ def project(repo):
     repo.rule('forbidden', 'Take the stairs.', kind='command', pattern='do forbidden')
     repo.rule('release', 'Check first.', kind='command', pattern='do rel', unless_ran='check')
     repo.rule('no-notes', 'Use the wiki.', kind='tool', tools='mcp:team-db/notes.add')
-    assert repo.fdd('generate', '--agent', 'opencode').code == 0
+    assert repo.fdd('generate', *AGENT).code == 0
     repo.save()
     return repo
 
@@ -141,6 +142,7 @@ def test_a_sub_agent_is_judged_and_a_compaction_brings_the_context_again(project
     assert SENT_BACK not in after.pop('compaction')  # version 2 quotes the latest messages there
     noted = [step for step in after if 'fdd note on' in after[step]]
     assert noted == ['note', 'its read', 'note again']
+    assert 'fdd enforces' in after['task']
     assert 'Take the stairs.' in after['its command']
     assert 'fdd enforces' in after['note again']
     assert [step for step in after if SENT_BACK in after[step]] == ['first stop']
@@ -172,6 +174,14 @@ def test_the_terminal_ui_sends_a_turn_back_and_shows_what_is_open(project, progr
     _, after = play(program, project.path, steps, screen_until='ended')
     assert SENT_BACK in after['first stop']
     assert 'second stop' not in after
+
+
+def test_the_users_own_plugin_holds_beside_the_projects(project, program):
+    as_user = [['add', 'Walk', '--user', '--runs', 'touch lift'], ['generate', '--user', *AGENT]]
+    steps = {'own': {'shell': 'touch lift'}, 'team': {'shell': './do forbidden'}}
+    _, after = play(program, project.path, steps, as_user=as_user)
+    assert after['own'].count('Walk') == after['team'].count('Take the stairs.') == 1
+    assert not project.exists('lift')
 
 
 def test_without_the_launcher_calls_run_and_the_person_is_told_once(project, program):

@@ -138,12 +138,21 @@ ROWS = (
     ),
     Row(
         'opencode',
+        files=(
+            SettingsFile('project', '.opencode/opencode.jsonc'),
+            SettingsFile('project', '.opencode/opencode.json'),
+            SettingsFile('project', 'opencode.jsonc'),
+            SettingsFile('project', 'opencode.json'),
+            SettingsFile('user', 'opencode/opencode.jsonc'),
+            SettingsFile('user', 'opencode/opencode.json', 'OPENCODE_CONFIG'),
+        ),
         variables={
             'OPENCODE_PURE': ('1', 'true'),
             'OPENCODE_DISABLE_PROJECT_CONFIG': ('1', 'true'),
+            'OPENCODE_CONFIG_PROJECT_DISABLE': ('1', 'true'),
         },
         options=('--pure',),
-        project_only=('OPENCODE_DISABLE_PROJECT_CONFIG',),
+        project_only=('OPENCODE_DISABLE_PROJECT_CONFIG', 'OPENCODE_CONFIG_PROJECT_DISABLE'),
     ),
 )
 

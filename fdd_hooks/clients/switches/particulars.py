@@ -104,6 +104,18 @@ def _of_copilot(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]
             yield Switch(COMMAND_LINE, key)
 
 
+def _of_opencode(row: Row, start: Start, layers: list[Layer]) -> Iterator[Switch]:
+    """In version 2, an entry with a minus disables the plugins that it names."""
+    ours = 'fdd-hooks-user' if start.is_user_level else 'fdd-hooks'
+    for layer in layers:
+        for key in ('plugins', 'plugin'):
+            listed = look_up(layer.content, key)
+            entries = listed if isinstance(listed, list) else []
+            about_us = [entry for entry in entries if entry in ('*', '-*', ours, f'-{ours}')]
+            if about_us and about_us[-1].startswith('-'):
+                yield Switch(layer.name, f'{key}: {about_us[-1]}')
+
+
 def _our_config(row: Row, start: Start, root: str) -> str:
     if start.is_user_level:
         return clients.user_config(row.client)
@@ -130,4 +142,5 @@ BY_CLIENT: dict[str, Callable[[Row, Start, list[Layer]], Iterator[Switch]]] = {
     'gemini': _of_gemini,
     'codex': _of_codex,
     'copilot': _of_copilot,
+    'opencode': _of_opencode,
 }

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from fdd_hooks import clients
 from fdd_hooks.clients import opencode
 from fdd_hooks.clients.event import Edit
 from fdd_hooks.gates.agent import interceptor
@@ -187,6 +188,18 @@ def test_a_plugin_of_the_users_own_is_neither_replaced_nor_removed(repo):
 def test_doctor_names_a_variable_that_turns_plugins_off(project):
     said = project.fdd('doctor', env={'OPENCODE_PURE': '1'}).out
     assert '`OPENCODE_PURE` in the environment switches our hooks off' in said
+
+
+@pytest.mark.parametrize(
+    ('plugins', 'is_off'),
+    [(['-fdd-hooks'], True), (['-*'], True), (['-*', 'fdd-hooks'], False), (['-other'], False)],
+)
+def test_doctor_and_the_self_guard_know_a_disabled_plugin(project, plugins, is_off):
+    settings = json.dumps({'plugins': plugins})
+    user_file = clients.user_files('opencode')[0]
+    assert Agent(project).write(user_file, settings).verdict == ('ask' if is_off else 'allow')
+    project.write('opencode.json', settings)
+    assert ('in opencode.json switches our hooks off' in project.fdd('doctor').out) == is_off
 
 
 @pytest.mark.clients
