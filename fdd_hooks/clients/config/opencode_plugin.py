@@ -51,6 +51,10 @@ class PluginConfig:
 
     def probe(self, source: str, root: str) -> Probe | Defect:
         """Starts the launcher as the plugin does, since only OpenCode is sure to run JavaScript."""
+        if 'export default' not in source:
+            finding = f'OpenCode 2 refuses {self.path}, so the pits hold only in version 1'
+            flag = ' --user' if self.user_command else ''
+            return Defect(finding, f'Run `fdd generate{flag}`.', is_warning=True)
         argv = ['sh', LAUNCHER, self.client, 'PreToolUse']
         if os.name == 'nt':
             argv = ['git', '-c', f'alias.fdd-hook=!{" ".join(argv)}', 'fdd-hook']

@@ -12,6 +12,7 @@ from fdd_hooks.gates.agent import interceptor
 from fdd_hooks.gates.agent.predict import edits
 from fdd_hooks.support.errors import FddError
 from testing.agent import Agent
+from testing.repo import PROJECT
 
 PLUGIN = opencode.CONFIG
 # Sends one command through the plugin, and prints the denial and the toasts.
@@ -183,6 +184,14 @@ def test_a_plugin_of_the_users_own_is_neither_replaced_nor_removed(repo):
     assert f'{PLUGIN}:1: ' in result.err and 'rename it' in result.err
     assert repo.fdd('generate', '--remove').code == 0
     assert repo.read(PLUGIN) == own
+
+
+def test_doctor_says_that_version_2_refuses_an_earlier_plugin(project):
+    released = PROJECT / 'tests/fixtures/69dbf79/repo'
+    project.write(PLUGIN, (released / 'dot-opencode/plugins/fdd-hooks.js').read_text())
+    project.write('.fdd/launch.sh', (released / 'dot-fdd/launch.sh').read_text())
+    said = project.fdd('doctor').out
+    assert f'OpenCode 2 refuses {PLUGIN}' in said and 'denied a probe' not in said
 
 
 def test_doctor_names_a_variable_that_turns_plugins_off(project):
