@@ -73,10 +73,10 @@ class GitCommand:
         """For the state of the files, which only an exact model can be sure of."""
         if self.worktree.is_rough:
             raise CannotTell('it depends on what a merge in the line brings')
-        self.lacks_ref()
+        self.refuse_for_refs()
 
-    def lacks_ref(self) -> NoReturn:
-        """A program that came before may have made it."""
+    def refuse_for_refs(self) -> NoReturn:
+        """For the state of the refs, which a program that came before may have changed."""
         if self.attempt.world.doubt:
             raise CannotTell(self.attempt.world.doubt)
         raise Refused
@@ -85,7 +85,7 @@ class GitCommand:
         commit = revisions.resolve(self.worktree, word)
         if commit is None and self.repository.has_fetched:
             return revisions.fetched(self.worktree)
-        return commit or self.lacks_ref()
+        return commit or self.refuse_for_refs()
 
     def names(self) -> list[str]:
         if any(UNKNOWN in word for word in self.operands) or self.has('stdin'):
@@ -105,6 +105,8 @@ class GitCommand:
         specs = [Pathspec(word, self.worktree.root, self.cwd) for word in words]
         known = [*among, *self.worktree.files().submodules]
         if must_match and not pathspecs.all_match(specs, known):
+            if not ''.join(words).isascii():  # a disk may spell an accent in another way
+                raise CannotTell('git may know its paths by another spelling')
             self.refuse()
         return pathspecs.select(specs, among)
 

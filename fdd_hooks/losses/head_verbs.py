@@ -230,7 +230,7 @@ def _destination(git: GitCommand) -> tuple[str | None, Commit | None]:
         return None, target
     if git.repository.has_fetched:
         return branch, _remote_branch(git, word) or revisions.fetched(worktree)
-    return branch, _remote_branch(git, word) or git.lacks_ref()
+    return branch, _remote_branch(git, word) or git.refuse_for_refs()
 
 
 def merge(git: GitCommand) -> None:
@@ -260,7 +260,7 @@ def _give_up(git: GitCommand) -> None:
     """The commits that it drops are copies, but a conflict that was settled by hand is work."""
     worktree = git.worktree
     if worktree.stored.is_on_disk and not (worktree.stored.is_merging() or worktree.is_rough):
-        git.lacks_ref()
+        git.refuse_for_refs()
     git.attempt.may_fail()
     if git.given.path == ['rebase']:
         file_verbs.reset_hard(worktree, worktree.committed())

@@ -74,15 +74,22 @@ def _act_out(
         if step.matters():
             steps += len(worlds)
         if len(worlds) > _MOST_WORLDS or steps > _MOST_STEPS:
-            unjudged = waiting | {command} if step.is_judged else waiting
-            found.update(dict.fromkeys(unjudged, _unknown('the line is too long to follow')))
-            break
+            worlds = [_unknown_world(worlds)]
         worlds = [after for world in worlds for after in step.run(world)]
         if step.loss:
             found[command] = step.loss
         if step.is_last:
             break
     return worlds
+
+
+def _unknown_world(worlds: list[World]) -> World:
+    """It stands for them all. Only what is safe in any state passes in it."""
+    stored = Stored('/', 'the line is too long to follow')
+    unknown = World(lambda _path: stored)
+    made_in_each = (set(world.new_repositories) for world in worlds)
+    unknown.new_repositories = tuple(set.intersection(*made_in_each))
+    return unknown
 
 
 class _Step:

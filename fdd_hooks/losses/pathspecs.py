@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import sys
 from bisect import bisect_left
 
 from fdd_hooks.losses.state import folders_of, is_within
 from fdd_hooks.losses.stored import CannotTell
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,34 +25,37 @@ class Pathspec:
             raise CannotTell(f'the pathspec {word} is not understood')
         self.excludes = 'exclude' in magic
         self.is_glob = 'literal' not in magic and any(char in pattern for char in '*?[')
-        if self.is_glob and ('\\' in pattern or '[:' in pattern):
+        pattern = paths.with_slashes(pattern)
+        if '\\' in pattern or '[:' in pattern:
             raise CannotTell(f'the pathspec {word} is not understood')
         place = posixpath.normpath(posixpath.join(root if 'top' in magic else cwd, pattern))
-        if not is_within(place, root) or '\\' in place:
+        if paths.is_absolute(pattern):
+            place = paths.real_link(pattern).replace(os.sep, '/')
+        if not is_within(place, root):
             raise CannotTell(f'{word} is not a plain path in the repository')
         self.path = place.removeprefix(root).lstrip('/')
 
-    def named(self, paths: list[str]) -> list[str]:
+    def named(self, names: list[str]) -> list[str]:
         """Among sorted paths, since a line may name thousands of files in a large repository."""
         if not self.path:
-            return paths
-        found = _starting(paths, f'{self.path}/')
+            return names
+        found = _starting(names, f'{self.path}/')
         folders = (f'{folder}/' for folder in folders_of(self.path))  # the model may have only one
         for name in (self.path, *folders):
-            if _starting(paths, name, most=1) == [name]:
+            if _starting(names, name, most=1) == [name]:
                 found.append(name)
         if self.is_glob:
             from fnmatch import fnmatchcase
 
             pattern = self.path.replace('[^', '[!')
-            found += [path for path in paths if fnmatchcase(path.rstrip('/'), pattern)]
+            found += [path for path in names if fnmatchcase(path.rstrip('/'), pattern)]
         return found
 
 
-def _starting(paths: list[str], start: str, most: int | None = None) -> list[str]:
-    first = bisect_left(paths, start)
-    end = first + most if most else bisect_left(paths, start + chr(sys.maxunicode))
-    return paths[first:end]
+def _starting(names: list[str], start: str, most: int | None = None) -> list[str]:
+    first = bisect_left(names, start)
+    end = first + most if most else bisect_left(names, start + chr(sys.maxunicode))
+    return names[first:end]
 
 
 def _split(word: str) -> tuple[set[str], str]:
@@ -65,12 +70,12 @@ def _split(word: str) -> tuple[set[str], str]:
 
 
 def select(specs: list[Pathspec], among: Iterable[str]) -> set[str]:
-    paths = sorted(among)
+    names = sorted(among)
     wanted = [spec for spec in specs if not spec.excludes]
-    found = {path for spec in wanted for path in spec.named(paths)} if wanted else set(paths)
-    return found.difference(*(spec.named(paths) for spec in specs if spec.excludes))
+    found = {path for spec in wanted for path in spec.named(names)} if wanted else set(names)
+    return found.difference(*(spec.named(names) for spec in specs if spec.excludes))
 
 
 def all_match(specs: list[Pathspec], among: Iterable[str]) -> bool:
-    paths = sorted(among)
-    return all(spec.excludes or spec.named(paths) for spec in specs)
+    names = sorted(among)
+    return all(spec.excludes or spec.named(names) for spec in specs)

@@ -6,7 +6,7 @@ import posixpath
 
 from fdd_hooks.losses import file_verbs, revisions
 from fdd_hooks.losses.git_command import GitCommand, Refused
-from fdd_hooks.losses.state import BRANCHES, REMOTES, TAGS, Commit, Worktree
+from fdd_hooks.losses.state import BRANCHES, REMOTES, TAGS, Commit, World
 from fdd_hooks.losses.stored import CannotTell, Files
 
 _LISTS = ('list', 'contains', 'no-contains', 'merged', 'no-merged', 'points-at')
@@ -24,7 +24,7 @@ def branch(git: GitCommand) -> None:
     else:
         name, *start = git.names()
         if BRANCHES + name in git.repository.heads().values():
-            raise Refused
+            git.refuse_for_refs()
         _create(git, BRANCHES + name, git.commit(start[0] if start else 'HEAD'))
 
 
@@ -54,7 +54,7 @@ def _delete_branches(git: GitCommand) -> None:
             git.attempt.may_fail()  # it is not merged
         repository.set_ref(ref, None)
     if not is_complete:
-        git.lacks_ref()
+        git.refuse_for_refs()
 
 
 def _rename_branch(git: GitCommand) -> None:
@@ -64,9 +64,9 @@ def _rename_branch(git: GitCommand) -> None:
     if old == new:
         return
     if old is None or old not in repository.refs():
-        git.lacks_ref()
+        git.refuse_for_refs()
     if new in repository.heads().values():
-        raise Refused
+        git.refuse_for_refs()
     _create(git, new, repository.refs()[old])
     if git.has('move'):
         repository.set_ref(old, None)
@@ -90,7 +90,7 @@ def tag(git: GitCommand) -> None:
 
 
 def update_ref(git: GitCommand) -> None:
-    name, *values = git.names() or git.lacks_ref()
+    name, *values = git.names() or git.refuse_for_refs()
     if name == 'refs/stash':
         git.repository.changed_stashes = []
         git.attempt.leaves_doubt = 'it replaces the stash first'
@@ -112,7 +112,7 @@ def fetch(git: GitCommand) -> None:
     git.attempt.is_safe = True
     git.attempt.may_fail()
     git.repository.has_fetched = True
-    if git.has('prune') or git.is_set('fetch.prune', True):
+    if git.has('prune') or 'prune' in git.given.path or git.is_set('fetch.prune', True):
         git.repository.may_be_pruned = True
 
 
@@ -143,7 +143,7 @@ def push(git: GitCommand) -> None:
 
 def worktree_add(git: GitCommand) -> None:
     git.attempt.is_safe = not git.has('B')
-    folder, *start = git.names() or git.lacks_ref()
+    folder, *start = git.names() or git.refuse_for_refs()
     root, refs = git.place(folder), git.repository.refs()
     created = git.value('b', 'B')
     name = BRANCHES + (created or (start[0] if start else posixpath.basename(root)))
@@ -162,23 +162,32 @@ def worktree_add(git: GitCommand) -> None:
 
 
 def worktree_remove(git: GitCommand) -> None:
+    world = git.attempt.world
     for word in git.names():
-        worktree = _worktree_named(git, word)
-        if not git.has('force'):
+        root = _worktree_named(git, word)
+        worktree = world.worktree_at(root)
+        if worktree and _is_there(world, root):
             unsaved = set(worktree.untracked()) - worktree.files().ignored
-            if unsaved or worktree.edited():
+            if (unsaved or worktree.edited()) and not git.has('force'):
                 raise Refused
-        file_verbs.empty(worktree)
-        git.repository.set_head(worktree.root, None)
-        git.attempt.world.removed += (worktree.root,)
+            file_verbs.empty(worktree)
+        git.repository.set_head(root, None)
+        world.removed += (root,)
 
 
-def _worktree_named(git: GitCommand, word: str) -> Worktree:
+def worktree_prune(git: GitCommand) -> None:
+    for root in git.repository.heads():
+        if not _is_there(git.attempt.world, root):
+            git.repository.set_head(root, None)
+
+
+def _is_there(world: World, root: str) -> bool:
+    return world.exists(root) or (root in world.worktrees and root not in world.removed)
+
+
+def _worktree_named(git: GitCommand, word: str) -> str:
     """By its path, or by the end of that."""
     roots = git.repository.heads()
     endings = [root for root in roots if root.endswith(f'/{word}')]
     root = endings[0] if len(endings) == 1 else git.place(word)
-    worktree = git.attempt.world.worktree_at(root)
-    if root not in roots or worktree is None or worktree.root != root:
-        git.lacks_ref()
-    return worktree
+    return root if root in roots else git.refuse_for_refs()

@@ -112,7 +112,7 @@ def clear(git: GitCommand) -> None:
 
 
 def _named(git: GitCommand) -> Commit:
-    return revisions.stash_named(git.worktree, _word(git)) or git.lacks_ref()
+    return revisions.stash_named(git.worktree, _word(git)) or git.refuse_for_refs()
 
 
 def _word(git: GitCommand) -> str:

@@ -42,6 +42,15 @@ def test_an_alias_answers_for_what_it_starts(edited):
 
 
 @pytest.mark.slow
+def test_the_generated_hook_judges_it_and_the_briefing_says_so(edited):
+    edited.rule(**RESET)
+    assert edited.fdd('generate', '--agent', 'claude').code == 0
+    agent = Agent(edited, real=True)
+    assert 'edits to a.txt' in agent.shell('git reset --hard').reason
+    assert 'if it would lose work' in agent.send('start', source='startup').context
+
+
+@pytest.mark.slow
 def test_it_binds_agents_only(edited):
     edited.rule(**RESET)
     assert edited.fdd('guard', 'git reset --hard').code == 1

@@ -88,6 +88,7 @@ def test_an_edit_as_the_line_leaves_it(shop):
         shop,
         ('git restore a.txt', EDITS),
         ('git wipe', EDITS),
+        (f'git restore "{shop.path}/a.txt"', EDITS),
         ('bash -c "git checkout ."', EDITS),
         ('cd src && git checkout .', None),
         ('cd src && git checkout :/', EDITS),
@@ -276,6 +277,14 @@ def test_other_worktrees(shop, tmp_path):
         ('git worktree add ../third && git -C ../third reset --hard HEAD~1', None),
         ('rm -rf ../other', EDITS),
     )
+    Repo(tmp_path / 'other').save('Elsewhere')
+    check(
+        shop,
+        ('git branch -D other', None),
+        ('git worktree remove ../other && git branch -D other', 'Elsewhere'),
+        ('rm -rf ../other && git worktree remove ../other && git branch -D other', 'Elsewhere'),
+        ('rm -rf ../other && git worktree prune && git branch -D other', 'Elsewhere'),
+    )
 
 
 def test_submodules(shop, tmp_path):
@@ -320,4 +329,6 @@ def test_judging_writes_nothing_to_the_repository(shop):
 
 def test_a_line_with_too_many_ways_to_go_counts_as_a_loss(shop):
     line = '; '.join(f'test -f {number} && git branch b{number}' for number in range(12))
-    check(shop, (f'{line}; git reset --hard', 'too long to follow'))
+    check(
+        shop, (f'{line}; git reset --hard', 'too long to follow'), (f'{line}; git switch b1', None)
+    )
