@@ -54,19 +54,18 @@ def run(args: argparse.Namespace) -> int:
         raise FddError('--team goes with --user. For this repository alone, leave both out.')
     checkout = checkouts.here()
     if args.remove:
-        gone = generator.removal(checkout, args.agent or clients.NAMES)
-        plan.apply(checkout, gone)
-        return _show_removed(gone)
+        return _show_removed(generator.remove(checkout, args.agent or clients.NAMES))
     agents = generator.choose_agents(checkout, args.agent)
     if not args.check:
         agent_config.prepare(checkout, agents)
     changes = generator.changes(checkout, agents)
+    if not args.check:
+        generator.apply(checkout, changes)  # with no changes too, for this clone's local settings
     if not changes:
         print(f'Up to date: {", ".join(clients.get(name).TITLE for name in agents)}.')
         return 0
     if args.check:
         return _check(generator.stale_files(checkout, agents), changes, args)
-    generator.apply(checkout, changes)
     pointer.refresh(checkout)
     for path in changes:
         print(f'wrote {path}')

@@ -182,7 +182,8 @@ def test_a_copilot_sub_agent_works_inside_its_parents_turn(project):
 
     send('UserPromptSubmit')
     project.write(SQL, 'rewritten\n')
-    assert send('UserPromptSubmit-subagent').raw == send('Stop-subagent').raw == {}
+    assert 'fdd enforces' in send('UserPromptSubmit-subagent').raw['additionalContext']
+    assert send('Stop-subagent').raw == {}
     release = payloads.load('copilot/PreToolUse-Bash', project.path)
     release['tool_input'] = {'command': 'release'}
     send('PostToolUse-Bash-failed')
@@ -258,9 +259,8 @@ def test_a_missing_product_or_launcher_is_reported(project, guest):
     own, data = clients.get(guest).CONFIG, npm_install(project, guest)
     (project.path / '.git/fdd/product').unlink()
     for config in (CLAUDE, own):
-        assert 'no copy of fdd-hooks' in tells_the_model(
-            guest, through(project, config, data, guest)
-        )
+        printed = through(project, config, data.replace('"s1"', f'"{len(config)}"'), guest)
+        assert 'no copy of fdd-hooks' in tells_the_model(guest, printed)
     (project.path / '.fdd/launch.sh').unlink()
     key = 'additional_context' if guest == 'cursor' else 'message'
     assert 'fdd is off' in json.loads(through(project, own, data, guest))[key]
