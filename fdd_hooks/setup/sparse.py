@@ -30,7 +30,7 @@ def notice(checkout: Checkout) -> str | None:
     absent = left_out(checkout, [launcher.PATH, *starters])
     affected = [path for path in starters if launcher.PATH in absent or path in absent]
     broken = [path for path in affected if _starts_us(checkout, path)]
-    if script in broken and script not in absent and launcher.START in hook.text:
+    if script in broken and script not in absent and launcher.READ in hook.text:
         broken.remove(script)  # our line reads the launcher from the index
     if not broken:
         return None

@@ -351,6 +351,14 @@ def test_an_empty_launcher_is_reported_by_doctor_and_the_commit(project, tools, 
     assert f'rewrote the stale {launcher.PATH}' in project.fdd('hook', 'fdd-generate').said
 
 
+@pytest.mark.parametrize('start', [launcher.START, launcher.START_UNQUOTED, launcher.START_IF_ANY])
+@pytest.mark.parametrize('length', [0, 100])
+def test_a_git_hook_that_goes_through_an_empty_launcher_fails(project, start, length):
+    project.write(launcher.PATH, project.read(launcher.PATH)[:length])
+    result = project.run('sh', '-c', f'{start} pre-commit')
+    assert (result.code, result.err) == (1, f'restore the missing or empty {launcher.PATH}\n')
+
+
 def test_a_clone_that_wants_crlf_gets_the_launcher_with_lf(project, tmp_path):
     clone = project.clone(tmp_path / 'windows', '-c', 'core.autocrlf=true')
     assert '\r' in clone.read('.claude/settings.json')

@@ -16,16 +16,20 @@ from fdd_hooks.support import text
 
 PATH = config.LAUNCHER
 INSTALLER = '.fdd/installer'
-_READ = 'cat $0 2>/dev/null || git show :$0'
+READ = 'cat $0 2>/dev/null || git show :$0'
+# A whole launcher never returns.
+_FAIL = 'echo restore the missing or empty $0 >&2; exit 1'
 # These start it even where a sparse checkout has left it off the disk.
-START = f"""sh -c 'eval "$({_READ} || echo exit 1)"' {PATH}"""
+START = f"""sh -c 'eval "$({READ})"; {_FAIL}' {PATH}"""
 # lefthook on Windows breaks a command at its double quotes.
-START_UNQUOTED = f"sh -fc 'IFS=; eval $({_READ} || echo exit 1)' {PATH}"
+START_UNQUOTED = f"sh -fc 'IFS=; eval $({READ}); {_FAIL}' {PATH}"
 # Passes on a branch that never had it.
 START_IF_ANY = (
-    f"sh -fc 'IFS=; eval $(exec 2>/dev/null; cat $0 || git show :$0 || git show @:$0)' {PATH}"
+    "sh -fc 'IFS=; code=$(exec 2>/dev/null; cat $0 || git show :$0 || git show @:$0) || exit 0; "
+    f"eval $code; {_FAIL}' {PATH}"
 )
-STARTS = (START, START_UNQUOTED, START_IF_ANY)
+_EARLIER_START = f"""sh -c 'eval "$({READ} || echo exit 1)"' {PATH}"""
+STARTS = (START, START_UNQUOTED, START_IF_ANY, _EARLIER_START)
 START_FROM_DISK = f'sh {PATH}'
 IS_ABSENT = f'{{ [ ! -f {PATH} ] && ! git cat-file -e :{PATH} 2>/dev/null; }}'
 # Unlike IS_ABSENT, this is false in the commit that deletes it.
