@@ -58,7 +58,7 @@ def written(repo):
 
 
 def changed(repo):
-    return repo.git('status', '--porcelain', '--untracked-files=all', '--ignored')
+    return repo.git('status', '--porcelain', '--untracked-files=all', '--ignored', ':!*.local.json')
 
 
 def test_json_in_the_form_of_fdd_cli(repo):

@@ -190,11 +190,11 @@ def test_a_file_that_is_not_ours_to_edit_stays_and_doctor_says_why(clone, prepar
     prepare(clone)
     before = (clone.path / LOCAL).read_bytes()
     assert 'fdd enforces' in start(clone).context
-    assert clone.at_commit().code == 0
     assert clone.fdd('generate').code == 0
     said = clone.fdd('doctor').out
     assert 'started in a subfolder, Claude Code runs no hook of ours' in said
     assert cause in said and 'fdd generate --user --team' in said
+    assert clone.at_commit().code == 0
     assert clone.fdd('generate', '--remove').code == 0
     assert (clone.path / LOCAL).read_bytes() == before
 
@@ -209,7 +209,7 @@ def test_a_guest_that_runs_both_files_is_answered_once(clone, has_own_config):
         argvs = [('sh', '.fdd/launch.sh', name) for name in names]
         return [clone.run(*argv, stdin=json.dumps(payload)).out for argv in argvs]
 
-    opening = payloads.load('copilot/SessionStart', clone.path)
+    opening = payloads.load('copilot/UserPromptSubmit-subagent', clone.path)
     assert ['fdd enforces' in reply for reply in replies(opening, configs)].count(True) == 1
     call = payloads.load('copilot/PreToolUse-Bash', clone.path)
     call['tool_input'] = {'command': 'npm install'}

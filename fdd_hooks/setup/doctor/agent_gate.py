@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fdd_hooks import clients
-from fdd_hooks.clients import switches
+from fdd_hooks.clients import start_folders, switches
 from fdd_hooks.clients.config import Defect
 from fdd_hooks.clients.switches.start import Start
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import init
-from fdd_hooks.setup.doctor import probe
+from fdd_hooks.setup.doctor import probe, start_folder, user_hooks
 from fdd_hooks.setup.doctor.verdict import Diagnosis, Level
 from fdd_hooks.setup.generated import agent_config, generator
 from fdd_hooks.support import text
@@ -40,7 +40,7 @@ def examine(checkout: Checkout) -> Iterator[Diagnosis]:
     for guest in clients.get_guests():
         if clients.DEFAULT in found and guest.NAME not in found:
             yield from _examine_guest(checkout, guest)
-    if not found:
+    if not found and not any(user_hooks.enforcer(checkout, name) for name in clients.NAMES):
         advice = f'Run `fdd generate --agent {"|".join(clients.NAMES)}`.'
         yield Diagnosis('warn', 'agents', 'none is set up', advice)
     for note in init.fdd_cli_leftovers(checkout) + init.ignored_files(checkout, found):
@@ -59,14 +59,30 @@ def _examine_client(checkout: Checkout, client: Client) -> Iterator[Diagnosis]:
         faults.append(Diagnosis('FAIL', client.NAME, finding, 'Run `fdd generate`.'))
     for switch in switches.find(client.NAME, checkout.root):
         finding = f'`{switch.setting}` in {switch.path} switches our hooks off'
-        faults.append(Diagnosis('FAIL', client.NAME, finding, switches.advice(switch)))
+        faults.append(_unless_enforced(checkout, client, finding, switches.advice(switch)))
+    holder = start_folders.config_holder(client.NAME, checkout)
+    if not agent_config.is_set_up(holder, client):
+        finding = f'{client.TITLE} loads only {holder.path(client.CONFIG)}, which lacks our hooks'
+        advice = (
+            'Put the main checkout on a branch that has them, or run '
+            f'`fdd generate --user --team --agent {client.NAME}`.'
+        )
+        faults.append(_unless_enforced(checkout, client, finding, advice))
     if faults:
         yield from faults
         return
     verdict = _send_probe(checkout, client)
     yield verdict
     if verdict.level == 'ok':
+        yield from start_folder.examine(checkout, client)
         yield _last_call(checkout, client)
+
+
+def _unless_enforced(checkout: Checkout, client: Client, finding: str, advice: str) -> Diagnosis:
+    """For a reason why the client does not run the project's hook."""
+    if enforcer := user_hooks.enforcer(checkout, client.NAME):
+        return Diagnosis('hint', client.NAME, f'{finding}; {enforcer} stands in')
+    return Diagnosis('FAIL', client.NAME, finding, advice)
 
 
 def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Diagnosis]:
@@ -91,7 +107,8 @@ def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Diagnosis]:
 
 
 def _send_probe(checkout: Checkout, client: Client) -> Diagnosis:
-    call = client.config().probe(agent_config.read(checkout, client), checkout.root)
+    holder = start_folders.config_holder(client.NAME, checkout)
+    call = client.config().probe(agent_config.read(holder, client), checkout.root)
     if isinstance(call, Defect):
         level: Level = 'warn' if call.is_warning else 'FAIL'
         return Diagnosis(level, client.NAME, call.finding, call.advice)
