@@ -6,19 +6,20 @@ import os
 import re
 
 from fdd_hooks.clients.event import BEFORE_TOOL, Event
+from fdd_hooks.support import paths
 
 _MENTION = re.compile(r'(?<!\S)@(?:"(?P<quoted>[^"\0]+)"|(?P<bare>(?:\\ |[^\s\0])+))')
 
 
 def files_in(source: str, cwd: str) -> list[str]:
-    paths = []
+    named = []
     for found in _MENTION.finditer(source):
         name = found['quoted'] or found['bare'].replace('\\ ', ' ').rstrip('.,;:!?)]}\'"`')
         without_lines, _, _ = name.partition('#')
-        path = os.path.join(cwd, os.path.expanduser(without_lines))
+        path = paths.absolute(without_lines, cwd)
         if os.path.isfile(path):
-            paths.append(path)
-    return list(dict.fromkeys(paths))
+            named.append(path)
+    return list(dict.fromkeys(named))
 
 
 def call_in_prompt(prompt: Event) -> Event | None:

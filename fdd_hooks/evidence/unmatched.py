@@ -16,7 +16,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
 from fdd_hooks.repo.objects import SUBMODULE
-from fdd_hooks.support import globs
+from fdd_hooks.support import folding, globs, text
 
 
 def own_pits(book: Rulebook) -> list[Pit]:
@@ -29,6 +29,13 @@ def idle_globs(root: str, pits: list[Pit]) -> list[Problem]:
     found = []
     for trigger in triggers_of(pits):
         for field, glob in _globs_of(trigger):
+            if twin := tree.only_in_other_letters(glob):
+                message = (
+                    f'`{glob}` matches {text.printable(twin)} only on a disk that ignores letter '
+                    'case and the form of accents, so not on Linux. Spell it as git does.'
+                )
+                found.append(warning_at(trigger, field, message))
+                continue
             if tree.has(glob):
                 continue
             anywhere = f'**/{globs.normalise(glob)}'
@@ -88,6 +95,16 @@ class _Tree:
         if glob not in self._answers:
             self._answers[glob] = _is_in(self.tracked, glob) or self._is_untracked(glob)
         return self._answers[glob]
+
+    def only_in_other_letters(self, glob: str) -> str | None:
+        """A tracked file that fits where names fold, if none fits elsewhere."""
+        if folding.without(lambda: _is_in(self.tracked, glob)):
+            return None
+        return folding.assuming(True, lambda: self._first_fitting(glob))
+
+    def _first_fitting(self, glob: str) -> str | None:
+        near = globs.Paths(self.tracked).near([glob])
+        return next((path for path in near if globs.match([glob], path)), None)
 
     def _is_untracked(self, glob: str) -> bool:
         if _is_in(self._others, glob):

@@ -5,6 +5,7 @@ Every part carries a checksum, so a damaged cache reads as no cache.
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 
@@ -27,25 +28,24 @@ def judges_all() -> bool:
 
 class Cache:
     def __init__(self, checkout: Checkout) -> None:
+        self._file: io.FileIO | io.BytesIO = io.BytesIO()
         # Release 0.2 takes a cache without this prefix for a sign of trust.
         self.path = checkout.state(f'cache/v2-{files.digest(_product())}')
         self.summary: Summary | None = None
-        self._file = -1
         if judges_all():
             return
         try:
-            # Held open, so that the entries match the summary even if another hook replaces it.
-            self._file = os.open(self.path, os.O_RDONLY | getattr(os, 'O_BINARY', 0))
+            self._file = _unchanging(self.path)
+            size = self._file.seek(0, os.SEEK_END)
         except OSError:
             return
         length = int.from_bytes(self._read(0, _LENGTH), 'big')
         self._entries_start = _LENGTH + length
-        if length <= os.fstat(self._file).st_size:
+        if length <= size:
             self.summary = files.unpack(self._read(_LENGTH, length))
 
     def __del__(self) -> None:
-        if self._file >= 0:
-            os.close(self._file)
+        self._file.close()
 
     def entry(self, number: int) -> ParsedFile | None:
         assert self.summary
@@ -68,10 +68,17 @@ class Cache:
 
     def _read(self, offset: int, size: int) -> bytes:
         try:
-            os.lseek(self._file, offset, os.SEEK_SET)
-            return os.read(self._file, size)
+            self._file.seek(offset)
+            return self._file.read(size)
         except OSError:
             return b''
+
+
+def _unchanging(path: str) -> io.FileIO | io.BytesIO:
+    """The entries must match the summary, even if another hook replaces the file."""
+    if os.name == 'nt':  # where nobody could replace a file that is held open
+        return io.BytesIO(files.read(path) or b'')
+    return io.FileIO(path)
 
 
 def _product() -> str:
@@ -80,4 +87,6 @@ def _product() -> str:
     programs = os.path.dirname(sys.executable)  # changes when an extra comes or goes
     kinds = f'{package}/kinds'
     parts = (__file__, package, f'{package}/pits', kinds, f'{kinds}/shared', programs)
-    return f'{__version__} {sys.version} {package} {[os.stat(p).st_ctime_ns for p in parts]}'
+    # Windows gives the time of creation as `ctime`.
+    times = [(info.st_ctime_ns, info.st_mtime_ns) for info in map(os.stat, parts)]
+    return f'{__version__} {sys.version} {package} {times}'

@@ -75,7 +75,8 @@ class Listing:
 
     def _add_folder(self, path: str, info: os.stat_result) -> bool:
         """False for a folder that cannot be listed, which the loader then reports."""
-        if (info.st_dev, info.st_ino) in self._seen_folders:  # links may form a loop
+        # Links may form a loop. Some drives of Windows give every folder the number 0.
+        if info.st_ino and (info.st_dev, info.st_ino) in self._seen_folders:
             return True
         self._seen_folders.add((info.st_dev, info.st_ino))
         try:

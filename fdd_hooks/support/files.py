@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import os
 import stat
+import time
 import zlib
 
 from fdd_hooks.support.errors import FddError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _DIGEST_LENGTH = 16
+_WAITS_FOR_READERS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 _LEAST_READ = 4096  # a file may hold more than its size says
 # Without O_NONBLOCK, opening a named pipe would wait for its other end.
 _FLAGS = getattr(os, 'O_NONBLOCK', 0) | getattr(os, 'O_BINARY', 0)
@@ -158,7 +160,18 @@ def _replace(
             os.chmod(draft, os.stat(path).st_mode)
         if executable:
             os.chmod(draft, os.stat(draft).st_mode | 0o111)
-        os.replace(draft, path)
+        _rename_over(draft, path)
     except BaseException:
         remove(draft)
         raise
+
+
+def _rename_over(draft: str, path: str) -> None:
+    """Windows refuses while a parallel hook or a virus scanner has the file open."""
+    for seconds in _WAITS_FOR_READERS if os.name == 'nt' else ():
+        try:
+            os.replace(draft, path)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    os.replace(draft, path)

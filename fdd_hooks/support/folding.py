@@ -22,8 +22,12 @@ def follow(disk_folds: bool) -> None:
 
 def without(work: Callable[[], T]) -> T:
     """For what must come out the same on every machine."""
+    return assuming(False, work)
+
+
+def assuming(disk_folds: bool, work: Callable[[], T]) -> T:
     earlier = is_on
-    follow(False)
+    follow(disk_folds)
     try:
         return work()
     finally:

@@ -12,6 +12,8 @@ import weakref
 from collections.abc import Mapping, Sequence
 from typing import IO, NamedTuple
 
+from fdd_hooks.support import git_bash
+
 MAX_OUTPUT = 1024 * 1024  # bytes of each stream: its start and its end
 _LINGER_SECONDS = 0.5  # for output from a child that the program left running
 
@@ -53,6 +55,8 @@ def run(
 
     A timeout ends its whole process group.
     """
+    if sys.platform == 'win32':
+        argv, env = git_bash.startable(argv, os.environ if env is None else env)
     process = subprocess.Popen(
         argv,
         bufsize=0,

@@ -14,6 +14,9 @@ _CHUNK = 65536
 _NOT_STARTED = (126, 127)  # the exit codes of a shell that cannot start a program
 _WALL_SECONDS_ON_WINDOWS = 10  # for each second of processor time, which it cannot limit
 
+if os.name == 'nt':  # or it would prefer a `git.exe` that somebody has committed
+    os.environ['NoDefaultCurrentDirectoryInExePath'] = '1'  # noqa: SIM112
+
 
 class TooSlow(Exception):
     """The program was ended at its limit of processor time."""

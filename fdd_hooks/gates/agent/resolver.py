@@ -10,8 +10,6 @@ from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import files, folding, paths
 
-native = paths.absolute
-
 
 class CheckoutResolver:
     is_personal = False

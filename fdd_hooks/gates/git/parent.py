@@ -17,7 +17,7 @@ def identity(pid: int | None = None) -> bytes:
 
     Empty where the system does not say.
     """
-    pid = pid or os.getppid()
+    pid = pid or _starter()
     _, fields = _status(pid)
     started = fields[_START_TIME] if fields else _ps('lstart', pid)
     if not started:
@@ -40,10 +40,20 @@ def git_arguments() -> list[str]:
     return arguments(pid) if pid else []
 
 
+def _starter() -> int:
+    """Past the git that a local hook may start us with, for the sake of its `sh`."""
+    pid = os.getppid()
+    if "'alias.sh'" in os.environ.get('GIT_CONFIG_PARAMETERS', ''):
+        name, above = _name_and_parent(pid)
+        if name == b'git' and above:
+            return above
+    return pid
+
+
 def _git_above() -> int | None:
     if not os.environ.get('GIT_INDEX_FILE'):
         return None
-    pid = os.getppid()
+    pid = _starter()
     for _ in range(_MOST_ANCESTORS):
         name, above = _name_and_parent(pid)
         if name == b'git':
@@ -68,7 +78,7 @@ def _status(pid: int) -> tuple[bytes, list[bytes]]:
 
 
 def arguments(pid: int | None = None) -> list[str]:
-    pid = pid or os.getppid()
+    pid = pid or _starter()
     listed = files.read(f'/proc/{pid}/cmdline')
     if listed:
         return os.fsdecode(listed).rstrip('\0').split('\0')
@@ -80,6 +90,8 @@ def arguments(pid: int | None = None) -> list[str]:
 
 
 def _ps(column: str, pid: int) -> bytes:
+    if os.name == 'nt':  # Git Bash's `ps` has no such columns
+        return b''
     command = ['ps', '-ww', '-o', f'{column}=', '-p', str(pid)]
     try:
         return processes.run(command).out.strip()

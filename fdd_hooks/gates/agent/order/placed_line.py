@@ -11,6 +11,7 @@ from fdd_hooks.kinds.shared.line_order import Line
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.shell.model import Command, Reading
 from fdd_hooks.shell.options import Options
+from fdd_hooks.support import paths
 
 
 class PlacedLine:
@@ -39,9 +40,9 @@ class PlacedLine:
             return self._checkout.root
         if other := self._other_git_dir(command):
             return other
-        folder = os.path.join(os.path.realpath(command.cwd), '')
+        folder = paths.real(command.cwd)
         for root in (*self._new_worktrees, self._checkout.root):
-            if folder.startswith(os.path.join(root, '')):
+            if paths.holds(root, folder):
                 return root
         return None
 
@@ -71,9 +72,9 @@ class PlacedLine:
         named = file_movers.git_dir(command)
         if not named or not command.cwd:
             return None
-        path = os.path.realpath(os.path.join(command.cwd, named))
+        path = paths.real(named, command.cwd)
         own = (self._checkout.git_dir, self._checkout.path('.git'))
-        return None if path in map(os.path.realpath, own) else path
+        return None if path in map(paths.real, own) else path
 
     @cached_property
     def _new_worktrees(self) -> list[str]:
@@ -82,5 +83,5 @@ class PlacedLine:
             if command.cwd and 'worktree' in command.words:
                 match Options(file_movers.git_words(command), 'b= B= reason=').operands:
                     case ['worktree', 'add', folder, *_]:
-                        folders.append(os.path.realpath(os.path.join(command.cwd, folder)))
+                        folders.append(paths.real(folder, command.cwd))
         return folders

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.repo import git
-from fdd_hooks.support import files, globs, text
+from fdd_hooks.support import files, globs, paths, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def shows(call: ToolCall, checkout: Checkout, path: str) -> bool:
 
 
 def _readers(reading: Reading, checkout: Checkout, path: str) -> list[Command]:
-    real = os.path.realpath(checkout.path(path))
+    real = paths.real(checkout.path(path))
     naming = [each for each in reading.commands if real in _named_files(each, checkout)]
     if naming:
         return naming
@@ -48,11 +48,11 @@ def _named_files(command: Command, checkout: Checkout) -> set[str]:
         if '\0' in word:
             continue
         folder = command.cwd or checkout.root
-        found.add(os.path.realpath(os.path.join(folder, word.replace('\\', '/'))))
+        found.add(paths.real(word.replace('\\', '/'), folder))
         _, colon, stored = word.rpartition(':')
         if colon:  # as in `HEAD:docs/guide.md`
             start = folder if stored.startswith('.') else checkout.root
-            found.add(os.path.realpath(os.path.join(start, stored)))
+            found.add(paths.real(stored, start))
     return found
 
 
@@ -66,7 +66,6 @@ def any_exists(checkout: Checkout, wanted: list[str], bound: dict[str, str]) -> 
     options = ['-z', '--cached', '--others', '--exclude-standard']
     if git.commit_id(checkout.root, 'HEAD'):
         options.append('--with-tree=HEAD')
-    paths = git.fields(git.run(checkout.root, 'ls-files', *options))
-    literals = [literal.lstrip('\n') for literal in globs.literals(wanted, bound)]
-    likely = (path for path in paths if any(literal in path for literal in literals))
+    listed = git.fields(git.run(checkout.root, 'ls-files', *options))
+    likely = globs.Paths(listed).near(wanted, bound)
     return any(globs.match(wanted, path, bound) for path in likely)

@@ -53,7 +53,7 @@ def _is_secret(path: str, *, is_in_home: bool) -> bool:
     """Elsewhere a name is too little: an agent's scratch files and the system's certificates."""
     if not set(_INSTALLED).isdisjoint(path.split(os.sep)):
         return False
-    if is_in_home and masking.is_secret_name(path):
+    if is_in_home and masking.is_secret_name(os.path.basename(path)):
         return True
     if not os.path.isfile(path) or os.path.getsize(path) > _LARGEST_KEY:
         return False
