@@ -54,6 +54,8 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
             return f'{shared.verb(self)} {change}, unless {" and ".join(conditions)}'
         if _reminder_action(self) == 'warn':
             return f'gives a reminder after {change}'
+        if _reminder_action(self) == 'confirm':
+            return f'{shared.verb(self)} {change}'
         return f'{shared.verb(self)} {change}, unless its reminder has an ack'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:

@@ -150,7 +150,7 @@ OBJECTS = (
 AFTER_AN_OBJECT = (
     'please, now, again, too, first, here, that, which, called, named, titled, when, if, once',
     'this, it, them, these, everything, the, based, containing, including, targeting, after',
-    'before, each, only, locally, thanks, up, out',
+    'before, each, only, locally, thanks, up, out, as well, also',
     '一下, 吧, 了, 出来',
 )
 # With these it is a name: "commit message".

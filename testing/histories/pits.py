@@ -67,6 +67,7 @@ _OWN = {
         'without': [{'without': ['--dry-run'], 'runs': ['npm install']}],
         'operands': [{'operands': name, 'runs': ['rm -r']} for name in ('outside', 'everything')],
         'cwd': [{'cwd': 'repo'}],
+        'only_if': [{'only_if': 'loses-work', 'runs': ['rm -r']}],
         'pattern': [{'pattern': '^npm install'}],
         'match': [{'match': 'raw', 'pattern': 'npm install'}],
         **_ORDER,
@@ -119,7 +120,7 @@ _OWN = {
     },
 }
 # With one of these a pit leaves some gates, where its other fields would then go untried.
-_NARROWING = {'gates', 'operands', 'cwd', *_ORDER}
+_NARROWING = {'gates', 'operands', 'cwd', 'only_if', 'unless_recoverable', *_ORDER}
 _EXAMPLES = {'syntax': {'fires': 'print(1)'}}
 _TRIES = 200
 

@@ -26,6 +26,7 @@ _TRIGGERS = {
     ],
     'command': [
         {'runs': ['npm install', 'rm -r', 'git push * main'], 'only_new': True},
+        {'runs': ['git reset --hard', 'rm'], 'only_if': 'loses-work', 'action': 'ask'},
         {'pattern': r'curl .*\| *(ba)?sh\b'},
         {'runs': ['git commit'], 'unless_ran': r'\btest\b'},
         {'runs': ['git push'], 'unless_asked': ['push', 'pull request'], 'since': 'session'},

@@ -8,6 +8,7 @@ from fdd_hooks import kinds
 from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import protect
 from fdd_hooks.kinds.change import Change
+from fdd_hooks.kinds.command import Command
 from fdd_hooks.kinds.shared import refinements
 from fdd_hooks.kinds.shared.order import Precondition
 from fdd_hooks.model import Pit, Trigger
@@ -30,6 +31,8 @@ def why_silent_on_call(trigger: Trigger, today: Span) -> str:
     """For a trigger that the call fits."""
     if reason := why_not_in_force(trigger.pit, today.branch()):
         return reason
+    if trigger.read(Command.only_if):
+        return 'as the repository is now, it loses no work'
     if trigger.read(Precondition.unless_ran):
         return 'what it asks for runs first'
     return 'an ack covers it'

@@ -58,7 +58,7 @@ class Precondition(Kind):
 
 def is_ordered(trigger: Trigger) -> bool:
     ways = (Precondition.unless_ran, Precondition.unless_read, Precondition.unless_asked)
-    return any(map(trigger.has, ways))
+    return any(field.name in trigger.fields for field in ways)
 
 
 def holds_for_session(trigger: Trigger) -> bool:

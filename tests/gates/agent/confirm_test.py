@@ -112,14 +112,15 @@ def test_a_sub_agent_is_asked_itself_but_an_answer_holds_for_all(repo):
     assert agent.shell('npm install a').raw == {}
 
 
-def test_the_question_waits_while_a_block_denies_the_call(repo):
+def test_a_try_that_a_block_denies_does_not_count(repo):
     agent = confirming(repo, NEW_PACKAGE)
     repo.rule('ban', kind='command', runs=['sudo'])
     for _ in range(2):
         reply = agent.shell('npm install a && sudo ls')
-        assert reply.verdict == 'deny' and QUESTION not in reply.reason
+        assert reply.verdict == 'deny' and QUESTION in reply.reason
+        assert 'repeat the same call' not in reply.reason
     assert outcomes(repo) == []
-    assert QUESTION in agent.shell('npm install a').reason
+    assert agent.shell('npm install a').verdict == 'deny'
 
 
 def test_the_model_is_asked_before_the_person(repo):

@@ -31,10 +31,10 @@ def watches(book: Rulebook) -> Iterator[Watch]:
 def before_call(hook: HookContext) -> None:
     found = [finding for finding in hook.reported if finding.action == 'confirm']
     hook.reported = [finding for finding in hook.reported if finding not in found]
-    if _is_denied_anyway(hook):  # a repeat would not go ahead, so the question can wait
-        return
     waiting = [each for each in found if not questions.is_answered(hook.session, each, hook.event)]
-    if news := [finding for finding in waiting if not questions.was_put(hook, finding)]:
+    if _is_denied_anyway(hook):  # a repeat would not go ahead, so this try does not count
+        _deny(hook, waiting, '')
+    elif news := [finding for finding in waiting if not questions.was_put(hook, finding)]:
         _ask(hook, news)
     else:
         questions.settle(hook, waiting)
@@ -55,8 +55,14 @@ def _ask(hook: HookContext, found: list[Finding]) -> None:
             finding.action = 'warn'
         hook.decision.warn(wording.paragraphs(found))
         return
+    _deny(hook, found, _BEFORE_A_CALL)
+
+
+def _deny(hook: HookContext, found: list[Finding], how_to_go_on: str) -> None:
+    from fdd_hooks.reports import wording
+
     for finding in found:
-        questions.word_next_step(finding, _BEFORE_A_CALL)
+        questions.word_next_step(finding, how_to_go_on)
     told = set(map(_gist, hook.already_told))
     if reason := wording.paragraphs(each for each in found if _gist(each) not in told):
         hook.decision.object('deny', reason)

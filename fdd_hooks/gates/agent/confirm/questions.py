@@ -118,7 +118,7 @@ def word_next_step(finding: Finding, how_to_go_on: str) -> None:
         step = finding.next_step
     if step and not step.endswith('.'):
         step += '.'
-    finding.next_step = f'{step} {how_to_go_on}'.lstrip()
+    finding.next_step = f'{step} {how_to_go_on}'.strip()
 
 
 def _file(finding: Finding) -> str:
