@@ -30,6 +30,7 @@ VERBS = (
     'backtest',
     'check',
     'guard',
+    'allow',
     'ack',
     'archive',
     'log',

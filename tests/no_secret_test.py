@@ -71,6 +71,7 @@ RUNS = {
     'init': [[]],
     'generate': [['--agent', 'claude'], ['--check']],
     'doctor': [[]],
+    'allow': [[]],
     'add': [['Old text', '--content', 'TODO|acme']],
     'suggest': [[]],
     'pack': [['add', 'honest-tests'], ['update'], ['add', f'http://me:{MARK}@127.0.0.1:1/a.git']],

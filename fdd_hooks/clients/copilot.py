@@ -97,6 +97,7 @@ def translate(payload: JsonObject) -> Event | None:
         if event.name == events.AFTER_TOOL:
             vscode.read_result(event)
         return event
+    event.may_be_unattended = True  # nothing tells `-p` or autopilot from a terminal
     _read_call(event, event.arguments)
     if event.name == events.AFTER_TOOL:
         _read_result(event, object_at(payload, 'tool_result'))

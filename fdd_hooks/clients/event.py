@@ -21,6 +21,11 @@ COMPACTION = 'compaction'  # ours alone: scripts do not see it
 SUB_AGENT_START = 'sub-agent.start'  # likewise
 
 _CARRY_CONTEXT = (SESSION_START, SUB_AGENT_START, TURN_START, BEFORE_TOOL, AFTER_TOOL)
+# A tool with one of these in its name may have its text come back as a prompt.
+_PROMPTING_TOOLS = (
+    *('cron', 'schedul', 'wakeup', 'automation', 'trigger'),
+    *('sendmessage', 'send_message', 'send_input', 'send_prompt', 'write_agent'),
+)
 _MOST_CUTS = 64
 _STRENGTH = {'allow': 0, 'ask': 1, 'deny': 2}
 
@@ -85,6 +90,7 @@ class Event:
         self.starts_sub_agent = False  # for a client that does not mark a sub-agent's calls
         self.repeats_call = False  # an earlier event had it too, so only a denial is news
         self.can_ask = False
+        self.may_be_unattended = False  # then the client denies what it would ask
         self.shows_messages = True  # else the model must pass them on to the person
         self.carries_context = name in _CARRY_CONTEXT
 
@@ -145,6 +151,16 @@ class Event:
         """The tools that we know write nothing, or say what they write."""
         return self.tool not in ('read', 'search', 'edit', 'write')
 
+    def may_send_prompt(self) -> bool:
+        name = self.client_tool.lower()
+        return any(word in name for word in _PROMPTING_TOOLS)
+
+    def says_allow(self) -> bool:
+        """Whoever wrote it."""
+        from fdd_hooks.clients import prompts
+
+        return prompts.says_allow(prompts.persons_part(self.prompt) or '')
+
     def may_find_files(self) -> bool:
         """Whether the call's result may fill `found`."""
         line = self.command or ''
@@ -190,7 +206,7 @@ class Question:
 class Decision:
     """The sum of what the pits and the scripts said. Deny beats ask beats allow."""
 
-    __slots__ = ('context', 'messages', 'questions', 'reasons', 'verdict')
+    __slots__ = ('context', 'for_sub_agent', 'messages', 'questions', 'reasons', 'verdict')
 
     def __init__(self) -> None:
         self.verdict = 'allow'
@@ -198,6 +214,7 @@ class Decision:
         self.questions: list[Question] = []  # that the person has not answered
         self.messages: list[str] = []  # for the person
         self.context: list[str] = []  # for the model
+        self.for_sub_agent: list[str] = []  # context for the sub-agent that this call starts
 
     def object(self, verdict: str, reason: str, findings: Sequence[Finding] = ()) -> None:
         self.verdict = max(self.verdict, verdict, key=_STRENGTH.__getitem__)
@@ -205,11 +222,20 @@ class Decision:
         if verdict == 'ask':
             self.questions.append(Question(reason, findings))
 
+    def withdraw(self, answered: list[Question]) -> None:
+        """The verdict stays, since the other level may still ask."""
+        reasons = [question.reason for question in answered]
+        self.questions = [each for each in self.questions if each not in answered]
+        self.reasons = [each for each in self.reasons if each not in reasons]
+
     def add(self, other: Decision) -> None:
         self.share_verdict(other)
-        self.reasons += [each for each in other.reasons if each not in self.reasons]
-        self.messages += [each for each in other.messages if each not in self.messages]
+        # What both say goes where the later has it, as a closing line must.
+        self.reasons = [each for each in self.reasons if each not in other.reasons] + other.reasons
+        self.messages = [each for each in self.messages if each not in other.messages]
+        self.messages += other.messages
         self.context += [each for each in other.context if each not in self.context]
+        self.for_sub_agent += other.for_sub_agent
 
     def share_verdict(self, other: Decision) -> None:
         self.verdict = other.verdict = max(self.verdict, other.verdict, key=_STRENGTH.__getitem__)

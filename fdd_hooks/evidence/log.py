@@ -27,7 +27,7 @@ class LoggedFinding:
     tool: str | None
     unjudged: bool  # the pit could not be judged
     count: int  # more than one where a run had too many findings to list
-    outcome: str | None = None  # of a `confirm`, once it is known
+    outcome: str | None = None  # of a `confirm` or an `ask`, once it is known
 
     @property
     def when(self) -> datetime:
@@ -98,7 +98,7 @@ class Log:
 def _is_outcome(record: object) -> bool:
     if not isinstance(record, dict) or not fast_json.text_at(record, 'key'):
         return False
-    return record.get('outcome') in (writer.WENT_ON, writer.CHANGED_COURSE)
+    return record.get('outcome') in writer.OUTCOMES
 
 
 def _entry(record: object) -> LoggedFinding:

@@ -10,16 +10,18 @@ from fdd_hooks.support import installs, text
 
 # Advice puts a command in backticks, or after a colon if it is to be copied whole.
 _STARTS = ('`fdd ', ': fdd ack ', ': fdd archive ', ': fdd trust')
+_REPLY = '`fdd allow`'  # typed in the chat, so it is the same everywhere
 
 
 def runnable(message: str, folder: str | None = None) -> str:
     """`folder` is where the reader will type it; by default, where the person started us."""
-    if not any(start in message for start in _STARTS):
+    parts = message.split(_REPLY)
+    if not any(start in part for part in parts for start in _STARTS):
         return message
     spelling = command(folder)
     for start in _STARTS:
-        message = message.replace(start, start.replace('fdd', spelling))
-    return message
+        parts = [part.replace(start, start.replace('fdd', spelling)) for part in parts]
+    return _REPLY.join(parts)
 
 
 def show(message: str) -> None:

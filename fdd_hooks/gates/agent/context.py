@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from fdd_hooks.clients import Client
+    from fdd_hooks.clients.event import Question
     from fdd_hooks.gates.agent.predict.effects import PredictedEffects
     from fdd_hooks.gates.agent.screen import Condition
     from fdd_hooks.model import Finding
@@ -57,6 +58,8 @@ class HookContext:
         self.notes: list[Finding] = []
         self.already_told: list[Finding] = []  # by the other level, in the same reply
         self.reported: list[Finding] = []  # what the reply tells of
+        self.allowed: list[Question] = []  # what the person's `fdd allow` lets through
+        self.is_sent_prompt: bool | None = None  # by an agent; `person/` can look only once
         self._screens: dict[Rulebook, Screen] = {}
 
     def load_rules(self) -> None:
@@ -140,7 +143,10 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
     'leaves home': lambda hook: hook.call.leaves_home(),
     'may go ahead': lambda hook: hook.decision.verdict != 'deny',
-    'has findings': lambda hook: hook.reported,
+    'may send a prompt': lambda hook: hook.event.may_send_prompt(),
+    'says allow': lambda hook: hook.event.says_allow(),
+    'asks': lambda hook: hook.decision.verdict == 'ask',
+    'has findings': lambda hook: hook.reported or hook.allowed,
     'warns or asks': lambda hook: any(each.action in ('warn', 'ask') for each in hook.reported),
     'has a question': lambda hook: any(each.action == 'confirm' for each in hook.reported),
     'has text for the model': lambda hook: hook.notes or hook.decision.context,

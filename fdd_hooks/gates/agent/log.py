@@ -23,7 +23,7 @@ def watches(book: Rulebook) -> Iterator[Watch]:
 
 
 def before_reply(hook: HookContext) -> None:
-    if not hook.reported:
+    if not hook.reported and not hook.allowed:
         return
     for book in hook.resolver.books.values():
         try:
@@ -36,8 +36,11 @@ def before_reply(hook: HookContext) -> None:
 
 def _write(hook: HookContext, book: Rulebook) -> None:
     found = [finding for finding in hook.reported if finding.root == book.checkout.root]
+    is_allowed = bool(hook.allowed) and hook.decision.verdict != 'deny'
+    lacks_pit = is_allowed and book is next(iter(hook.resolver.books.values()))
+    lacks_pit = lacks_pit and any(not question.findings for question in hook.allowed)
     if book.is_personal:
-        if not (found and book.keeps_log and book.checkout.has_git):
+        if not ((found or lacks_pit) and book.keeps_log and book.checkout.has_git):
             return
         book = rulebook.load(book.checkout)  # the log is the repository's, as is the say over it
         if os.path.exists(book.checkout.path(hook.client.CONFIG)):
@@ -46,3 +49,7 @@ def _write(hook: HookContext, book: Rulebook) -> None:
     if hook.event.name == TURN_END:  # a turn that is sent back ends again
         run = f'{hook.event.session} {hook.session.turn_id()}'
     writer.write(book, 'agent', found, client=hook.client.NAME, run=run)
+    if allowed := [finding for finding in found if is_allowed and finding.action == 'ask']:
+        writer.write_outcome(book, [finding.log_key for finding in allowed], writer.ALLOWED)
+    if lacks_pit:
+        writer.write_allowed_without_pit(book, hook.client.NAME)

@@ -35,6 +35,11 @@ def update(hooks: list[HookContext]) -> None:
         _withdraw(home, slot)
 
 
+def withdraw_all(hook: HookContext) -> None:
+    if hook.resolver.home and not hook.resolver.is_personal:
+        _withdraw(hook.resolver.home, _SLOTS)
+
+
 def _is_plain(name: str) -> bool:
     """Whether JSON and the shell both spell it as it is."""
     letters = name.replace('-', '').replace('_', '')

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from fdd_hooks.kinds.shared import CommandFields
@@ -19,6 +20,10 @@ _LONGEST_TEXT = 500
 # The outcomes of a `confirm` finding.
 WENT_ON = 'went on'
 CHANGED_COURSE = 'changed course'
+# That of an `ask` which the person's `fdd allow` let through.
+ALLOWED = 'allowed'
+OUTCOMES = (WENT_ON, CHANGED_COURSE, ALLOWED)
+SELF_GUARD = '(self-guard)'  # in the place of a pit
 
 
 def write(
@@ -56,6 +61,14 @@ def write_outcome(book: Rulebook, keys: list[str], outcome: str) -> None:
     if book.keeps_log:
         entries = [{'time': _now(), 'key': key, 'outcome': outcome} for key in keys]
         _append(book, list(map(fast_json.dumps, entries)))
+
+
+def write_allowed_without_pit(book: Rulebook, client: str) -> None:
+    if book.keeps_log:
+        key = os.urandom(8).hex()
+        entry = {'time': _now(), 'pit': SELF_GUARD, 'gate': 'agent', 'client': client}
+        _append(book, [fast_json.dumps({**entry, 'action': 'ask', 'key': key})])
+        write_outcome(book, [key], ALLOWED)
 
 
 def _now() -> str:

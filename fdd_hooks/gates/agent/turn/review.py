@@ -217,6 +217,8 @@ def _own_messages(since: Since, tip: str, commits: list[Commit]) -> list[tuple[s
 
 
 def _stands(call: ToolCall, since: Since, finding: Finding) -> bool:
+    if raised.was_allowed(call.session, finding):
+        return False
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
     if finding.action == 'confirm':
