@@ -77,7 +77,7 @@ def translate(payload: JsonObject) -> Event | None:
     event.recorded_end = lambda call_id: _recorded_end(payload, call_id)
     if event.name == BEFORE_TOOL:
         event.can_ask = payload.get('permission_mode', 'default') in _PROMPTING_MODES
-        event.may_be_unattended = os.environ.get('CLAUDE_CODE_ENTRYPOINT') == 'sdk-cli'  # `-p`
+        event.may_be_unattended = os.environ.get('CLAUDE_CODE_ENTRYPOINT', '').startswith('sdk')
     if event.prompt.startswith('/'):
         from fdd_hooks.clients import claude_skills
 

@@ -101,7 +101,7 @@ def test_a_payload_that_the_agent_makes_up(tmp_path, client):
     repo = project(tmp_path, client)
     name = client.removesuffix('2')
     event = {'gemini': 'BeforeAgent'}.get(client, 'UserPromptSubmit')
-    note_session = 'printf %s "$FDD_SESSION_ID" >../session; echo {}'
+    note_session = r"""sed 's/"session_id": *"/\n/' | sed -n '2s/".*//p' >../session; echo {}"""
     repo.write('note', f'#!/bin/sh\n{note_session}\n', executable=True)
     repo.write('.fdd/config.yaml', 'hooks: [{command: ./note, events: [session-start]}]\n')
     repo.fdd('trust')

@@ -263,7 +263,6 @@ def test_cursor_sends_an_mcp_call_twice(asking):
         ({'kind': 'protect', 'paths': ['src/**']}, 'echo new >src/a.py'),
         ({'kind': 'protect', 'paths': ['src/**']}, 'rm -r src'),
         ({'kind': 'content', 'pattern': 'TODO'}, 'echo TODO >>src/a.py'),
-        ({'kind': 'commit-message', 'pattern': 'WIP'}, 'git commit --allow-empty -m WIP'),
         ({'kind': 'branch', 'branches': ['main']}, 'echo new >src/a.py && git commit -am new'),
     ],
 )

@@ -28,7 +28,7 @@ def key(call: ToolCall) -> str:
 
 
 def question_keys(questions: list[Question]) -> set[str]:
-    keys = set()
+    keys: set[str] = set()
     for question in questions:
         keys.update(map(finding_key, question.findings))
         if not question.findings:

@@ -48,10 +48,11 @@ def note(hook: HookContext) -> bool:
 
 def offer(hook: HookContext) -> None:
     decision, event = hook.decision, hook.event
+    if event.can_ask and not event.may_be_unattended:
+        return
     description = acts.described(hook.call)
-    if not event.can_ask or event.may_be_unattended:
-        decision.messages += [question.reason for question in decision.questions]
-        decision.messages.append(_FOR_THE_PERSON.format(description))
+    decision.messages += [question.reason for question in decision.questions]
+    decision.messages.append(_FOR_THE_PERSON.format(description))
     if event.can_ask:
         decision.reasons.append(_IF_NOBODY_IS_ASKED)
         return
