@@ -27,6 +27,7 @@ DISABLE = {
     'gemini': 'gemini extensions disable fdd-hooks',
     'opencode': f'{FDD} generate --user --team --remove',
 }
+INSTALL['opencode2'], DISABLE['opencode2'] = INSTALL['opencode'], DISABLE['opencode']
 STEPS = [{'shell': 'touch lift'}, {'shell': 'touch stairs'}, {'say': 'Done.'}]
 ENFORCES = 'enforces the pits wherever'
 
@@ -88,9 +89,10 @@ def test_it_denies_in_a_fresh_clone(machine, origin, tmp_path, client, start):
 
 @pytest.mark.parametrize('client', INSTALL)
 def test_beside_the_projects_hook_and_a_user_level_one_all_is_said_once(machine, origin, client):
-    assert origin.fdd('generate', '--agent', client).code == 0
+    name = client.removesuffix('2')
+    assert origin.fdd('generate', '--agent', name).code == 0
     origin.save()
-    team = f'{FDD} trust; {FDD} generate --user --team --agent {client}'
+    team = f'{FDD} trust; {FDD} generate --user --team --agent {name}'
 
     run = drive(client, origin.path, f'{machine}{INSTALL[client]}; {team}', after='')
 

@@ -103,8 +103,9 @@ def test_an_update_is_installed_and_until_then_the_earlier_copy_judges(
     assert Plugin(clone, updated).shell(BAN).verdict == 'deny'
     earlier = (warm_cache / 'latest').read_text()
     (updated / 'fdd_hooks/link/new.py').touch()
-    (warm_cache / 'copies').unlink()
-    (warm_cache / 'copies').write_text('in the way')
+    lock = warm_cache / 'copies/lock'
+    lock.unlink()
+    lock.mkdir()  # so that no install can start
 
     agent = Plugin(clone, updated, session='s2')
     assert agent.shell(BAN).verdict == 'deny'
@@ -112,7 +113,7 @@ def test_an_update_is_installed_and_until_then_the_earlier_copy_judges(
     assert 'an earlier version of it judges' in notice
     assert agent.shell('ls').raw == {}
 
-    (warm_cache / 'copies').unlink()
+    lock.rmdir()
     _, repair, _ = notice.split('`')
     assert clone.run('sh', '-c', repair).code == 0
     assert (warm_cache / 'latest').read_text() != earlier
