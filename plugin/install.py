@@ -55,7 +55,9 @@ def obtain(cache: Path, mode: str) -> list[str]:
     files = sources()
     key = hashlib.sha256(repr(files).encode()).hexdigest()
     store = installer.Store(cache / 'copies')
-    stored = store.obtain(key, lambda job: build(job, files), mode, is_suspect=True)
+    stored = store.pointer(key)
+    if not installer.starts(stored):
+        store.obtain(key, lambda job: build(job, files), mode, is_suspect=True)
     with contextlib.suppress(OSError):
         os.utime(stored)  # a copy in use is not pruned
         installer.write(cache / 'latest', installer.read_pointer(stored))

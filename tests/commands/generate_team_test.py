@@ -88,13 +88,26 @@ def test_python_starts_only_near_pits(home, clone, tmp_path, client):
     plain = Repo.create(tmp_path / 'elsewhere' / 'plain')
     (plain.path / 'link').symlink_to(clone.path / 'web')
 
-    def starts_python(folder: Path) -> bool:
+    def starts_python(folder: Path, line='ls -l /usr/bin src/* ~/x ../plain') -> bool:
         started.unlink(missing_ok=True)
         agent = TeamHook(Repo(folder), client, real=True)
         agent.write('big.txt', 'x' * 100_000)
+        agent.shell(line)
         return started.exists()
 
     assert not starts_python(plain.path)
     assert starts_python(clone.path / 'web/src')
     assert starts_python(clone.path.parent)
     assert starts_python(plain.path / 'link')
+    assert starts_python(plain.path, f"cd '{clone.path}' && npm install")
+    assert starts_python(plain.path, 'rm -r link/src;ls')
+    assert starts_python(plain.path, f'touch "../../{clone.path.name}/new/file"')
+
+
+@pytest.mark.slow
+def test_a_call_from_elsewhere_is_judged_by_the_repository_that_it_reaches(home, clone, tmp_path):
+    home.fdd(*TEAM)
+    agent = TeamHook(Repo.create(tmp_path / 'elsewhere' / 'plain'), real=True)
+
+    assert agent.shell(f"cd '{clone.path}' && npm install").verdict == 'deny'
+    assert agent.shell('npm install').verdict == 'allow'

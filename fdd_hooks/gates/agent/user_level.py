@@ -163,7 +163,8 @@ def in_our_words(hook: StrangersHook, *, is_claimed: bool) -> Decision:
 def _cause(hook: HookContext) -> str:
     from fdd_hooks import kinds
 
-    titles = sorted({kinds.of(finding.trigger).title for finding in hook.reported})
+    judged = [finding for finding in hook.reported if not finding.error]
+    titles = sorted({kinds.of(finding.trigger).title for finding in judged})
     if not titles:
         return "it may weaken this repository's rules, or cannot be judged by them"
     return f"it breaks this repository's rules on {' and '.join(titles)}"

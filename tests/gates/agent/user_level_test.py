@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -168,6 +169,30 @@ def test_an_archive_cannot_bring_its_own_trust(trusted, tmp_path):
 
     assert reply.verdict == 'deny'
     assert WORDS not in said(reply)
+
+
+@pytest.mark.parametrize('way', ['gitdir', 'link', 'commondir'])
+def test_an_archive_cannot_borrow_a_neighbours_trust(trusted, tmp_path, way):
+    archive = trusted.copy(tmp_path / 'unpacked')
+    theirs = trusted.path / '.git'
+    if way == 'commondir':
+        archive.write('.git/commondir', f'{theirs}\n')
+        archive.write('.git/gitdir', f'{archive.path}/.git\n')
+    else:
+        shutil.rmtree(archive.path / '.git')
+    if way == 'gitdir':
+        archive.write('.git', f'gitdir: {theirs}\n')
+    if way == 'link':
+        (archive.path / '.git').symlink_to(theirs)
+
+    assert 'nobody has trusted' in TeamHook(archive).shell(BAN).reason
+
+
+def test_a_clone_with_its_git_directory_elsewhere_can_be_trusted(clone, tmp_path):
+    apart = clone.clone(tmp_path / 'apart', f'--separate-git-dir={tmp_path}/apart.git')
+    apart.fdd('trust')
+
+    assert WORDS in TeamHook(apart).shell(BAN).reason
 
 
 def test_a_stranger_beside_a_trusted_clone_keeps_quiet(trusted, tmp_path):
