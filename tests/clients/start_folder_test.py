@@ -102,6 +102,16 @@ def test_claude_code_in_a_subfolder_of_a_fresh_clone_is_guarded_after_one_sessio
     assert clone.git('status', '--porcelain') == ''
 
 
+def test_claude_code_finds_no_local_settings_for_a_bare_repositorys_worktree(tmp_path):
+    bare = project(tmp_path, 'claude').clone(tmp_path / 'bare.git', '--bare')
+    bare.git('worktree', 'add', '-q', '../side', 'main')
+    side = Repo(tmp_path / 'side')
+    side.fdd('generate')
+    drive('claude', side.path / 'web', [FORBIDDEN])
+    assert side.exists('web/forbidden')
+    assert doctor_finds_a_gap(side, 'claude', 'web')
+
+
 def test_codex_in_a_worktree_has_only_the_main_checkouts_hooks(tmp_path):
     repo = project(tmp_path, 'codex')
     repo.git('worktree', 'add', '-q', '-b', 'side', '../side')

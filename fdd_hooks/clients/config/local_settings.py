@@ -60,6 +60,8 @@ def defect(checkout: Checkout) -> Defect | None:
     holder = holder_of(checkout)
     if os.name == 'nt':
         return Defect(f'on Windows it looks for {PATH} only where it starts', '')
+    if holder.git_dir != holder.common_dir:
+        return Defect(f'this worktree has no main checkout, whose {PATH} it would load', '')
     owned = [holder.root, holder.path('.git'), os.path.dirname(holder.path(PATH))]
     if any(os.lstat(path).st_uid != os.geteuid() for path in filter(os.path.lexists, owned)):
         return Defect(f'it skips the {PATH} of a repository that another user owns', '')
