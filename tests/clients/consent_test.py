@@ -73,7 +73,7 @@ def test_stopped_then_allowed_then_stopped_again(tmp_path, client):
     assert 'needs approval' in stopped_again
     assert runs(repo) == 1
     if client in ('claude', 'gemini', 'opencode'):
-        assert 'fdd stopped this: ./deploy' in run.out + run.err
+        assert ' this: ./deploy' in run.out + run.err
 
 
 @pytest.mark.parametrize('client', ALL)
@@ -92,7 +92,7 @@ def test_in_the_terminal_the_person_sees_the_stop_and_types_the_reply(tmp_path, 
         person=person,
         options=options.get(client, []),
     )
-    assert 'fddstoppedthis:./deploy' in run.out.replace(' ', '')
+    assert 'this:./deploy' in run.out.replace(' ', '')
     assert runs(repo) == 1
 
 

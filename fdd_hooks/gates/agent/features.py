@@ -21,6 +21,7 @@ NAMES = (
     'instructions',
     'briefing',
     'order',
+    'linter_runs',
     'turn',
     'asked',  # after `turn`, which judges an interrupted turn by the prompt that started it
     'consent',

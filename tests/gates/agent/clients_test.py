@@ -134,15 +134,18 @@ def test_only_claude_code_in_a_mode_that_prompts_can_ask(project):
         permissionDecisionReason=said,
         additionalContext=said,
     )
+    line = 'env > ../shellenv.txt; echo hi'
+    shown = f'{said}\nfdd stopped this: {line}\nTo let it through once, reply `fdd allow`.'
     said += (
         '\n\nfdd: this needs a person, and nobody can be asked here. Do not work around it. '
-        'Tell the user, who can run it themselves: env > ../shellenv.txt; echo hi'
+        'End your turn, and ask the user to reply `fdd allow`; then repeat exactly this call. '
+        f'Or the user can run it themselves: {line}'
     )
     name = 'claude/PreToolUse-Bash'
+    denied = {**denial(name, said), 'systemMessage': shown}
     for mode in ('bypassPermissions', 'dontAsk', 'one from the future'):
-        assert answer(project, name, permission_mode=mode) == denial(name, said)
-    name = 'codex/PreToolUse-Bash'
-    assert answer(project, name) == denial(name, said)
+        assert answer(project, name, permission_mode=mode) == denied
+    assert answer(project, 'codex/PreToolUse-Bash') == denied
     reply = answer(project, 'gemini/BeforeTool-run_shell_command')
     assert (reply['decision'], reply['reason']) == ('deny', said)
 

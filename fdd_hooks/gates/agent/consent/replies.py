@@ -50,6 +50,7 @@ def _grant(hook: HookContext) -> None:
     if grants.give(hook.session, grant):
         hook.decision.warn(_ALLOWED.format(stop.description))
         hook.decision.context.append(_REPEAT)
-        passes.withdraw_all(hook)  # the end of a call that is running must be seen
+        if not hook.event.is_replayed:
+            passes.withdraw_all(hook)  # the end of a call that is running must be seen
     else:
         hook.decision.warn(_NOT_SAVED)

@@ -15,11 +15,12 @@ from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.support import files
 
 _FOR_THE_PERSON = 'fdd stopped this: {}\nTo let it through once, reply `fdd allow`.'
+_IF_NOT_PROMPTED = 'fdd asks about this: {}\nIf you get no prompt, reply `fdd allow`.'
 _FOR_THE_MODEL = (
     'fdd: this needs a person, and nobody can be asked here. Do not work around it. End your turn, '
     'and ask the user to reply `fdd allow`; then repeat exactly this call. Or the user can {}'
 )
-_IF_NOBODY_IS_ASKED = 'fdd: if no prompt appears, ask the user to reply `fdd allow`.'
+_IF_NOBODY_IS_ASKED = 'fdd: if this is denied without a prompt, ask the user to reply `fdd allow`.'
 
 
 class Stop(Record):
@@ -52,10 +53,11 @@ def offer(hook: HookContext) -> None:
         return
     description = acts.described(hook.call)
     decision.messages += [question.reason for question in decision.questions]
-    decision.messages.append(_FOR_THE_PERSON.format(description))
     if event.can_ask:
+        decision.messages.append(_IF_NOT_PROMPTED.format(description))
         decision.reasons.append(_IF_NOBODY_IS_ASKED)
         return
+    decision.messages.append(_FOR_THE_PERSON.format(description))
     step = 'run it themselves' if event.command else 'make the change'
     decision.object('deny', _FOR_THE_MODEL.format(f'{step}: {description}'))
 
@@ -99,6 +101,8 @@ def _tie_to_log(hook: HookContext, stopped: int) -> None:
 
 
 def _other_level(hook: HookContext) -> Session:
+    if hook.event.is_replayed:
+        return Session(None, '')
     if hook.resolver.is_personal:
         home = hook.resolver.home
         return Session(home and checkouts.find(home.root), hook.event.session)

@@ -28,6 +28,8 @@ _KEY = 'session'
 
 
 def has_started(hook: HookContext) -> bool:
+    if hook.event.is_replayed:
+        return False
     present = {name for name in prompts.SHELL_VARIABLES if os.environ.get(name)}
     excused = _EXCUSED.read(hook.session, _KEY)
     if excused is None:

@@ -35,7 +35,7 @@ def note_ours(hook: HookContext) -> None:
 
 
 def is_one(hook: HookContext) -> bool:
-    if not hook.client.PROMPTS_AFTER_SEND_BACK:
+    if not hook.client.PROMPTS_AFTER_SEND_BACK or hook.event.is_replayed:
         return False
     if _STATE.read(hook.session, _OURS) == prompts.fingerprint(hook.event.prompt):
         return True
