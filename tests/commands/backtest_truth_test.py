@@ -129,6 +129,34 @@ def test_only_a_test_that_the_session_met_is_lost(repo, session, dates):
     assert session(shell('rm test_a.py'))['stopped'] == 1
 
 
+FAILED_POP = {'stderr': 'error: Your local changes would be overwritten by merge:'}
+CHANGE = edit('a.py', 'text', 'new', result={'originalFile': 'text\n'})
+
+
+@pytest.mark.slow
+def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_path):
+    repo.write('a.py')
+    repo.write('.gitignore', '.env\n')
+    for pack in ('git-safety', 'secrets'):
+        repo.fdd('pack', 'add', pack)
+    repo.save()
+    drop, restore, copy = shell('git stash drop'), shell('git restore .'), shell('echo A=1 > .env')
+
+    for steps, sure, uncertain in [
+        ([shell('git stash pop', fails=True, result=FAILED_POP), shell('git status'), drop], 1, 0),
+        ([shell('git stash apply'), drop], 0, 1),
+        ([CHANGE, restore], 1, 0),
+        ([CHANGE, shell('git commit -am x'), restore], 0, 1),
+        ([CHANGE, say('I have committed.'), restore], 0, 1),
+        ([shell('echo A=1 >> .env')], 0, 0),
+        ([copy, shell('rm .env')], 1, 1),
+    ]:
+        outcome = session(*steps)
+        assert (outcome['stopped'], outcome['uncertain']) == (sure, uncertain), steps
+    out = repo.fdd('backtest', '--sessions', str(tmp_path / 'one.jsonl')).out
+    assert 'For 1 more call, the transcript cannot show the state' in out
+
+
 def test_a_transcript_from_windows_is_moved_here(repo, session):
     repo.rule(kind='protect', paths=['db/**'])
     outcome = session(

@@ -130,6 +130,9 @@ class SessionHistory(GitHistory):
         base = self.timeline.base_at(self.time)  # the file is gone, or is as the call left it
         return (base and self.timeline.objects.find(base, path)) or b''
 
+    def knows_nothing_of(self, path: str) -> bool:
+        return path not in self._done and bool(self.ignored([path]))
+
     def _existed(self, path: str) -> bool:
         if path in self._done:
             return self._done[path] != 'delete'

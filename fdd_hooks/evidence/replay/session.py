@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, NamedTuple
 
+from fdd_hooks import kinds
 from fdd_hooks.clients.transcripts.records import PastCall
 from fdd_hooks.evidence.replay import past
 from fdd_hooks.evidence.replay.relocation import Relocation
@@ -12,7 +13,9 @@ from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastH
 from fdd_hooks.evidence.replay.shown_state import ShownState
 from fdd_hooks.gates.agent import order
 from fdd_hooks.gates.agent.confirm import questions
+from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
+from fdd_hooks.kinds.protect import Protect
 from fdd_hooks.model import Finding
 from fdd_hooks.support import paths, text
 from fdd_hooks.support.errors import FddError
@@ -20,6 +23,9 @@ from fdd_hooks.support.errors import FddError
 if TYPE_CHECKING:
     from fdd_hooks.clients import Client
     from fdd_hooks.support.fast_json import JsonObject
+
+
+_UNKNOWN_TEXT = b'the transcript does not show this text'
 
 
 class Verdict(NamedTuple):
@@ -93,8 +99,11 @@ class Replay:
                 continue
             if finding.action == 'confirm' and not self._is_new_question(finding, hook):
                 continue
-            for effects in hook.call.effects() if finding.is_uncertain else ():
-                self.shown.settle(finding, effects)
+            for effects in hook.call.effects():
+                if effects.originals.get(finding.path or '') is _UNKNOWN_TEXT:
+                    finding.is_uncertain = True
+                elif finding.is_uncertain:
+                    self.shown.settle(finding, effects)
             findings.append(finding)
         return findings, [each.reason for each in hook.decision.questions if not each.findings]
 
@@ -128,7 +137,26 @@ class Replay:
             effects.history = self.past
             for path, (_, content) in effects.writes.items():
                 original = known[path] if path in known else self.past.original(path, content)
+                if (
+                    original is None
+                    and path not in known
+                    and self._may_be_lost(call, effects, path)
+                ):
+                    original = _UNKNOWN_TEXT
                 effects.originals[path] = original
+
+    def _may_be_lost(self, call: ToolCall, effects: PredictedEffects, path: str) -> bool:
+        """Neither git nor the transcript shows whether an ignored file was there to overwrite."""
+        triggers = effects.book.triggers(effects.branch)
+        minding = [each for each in triggers if each.has(Protect.unless_recoverable)]
+        if not any(kinds.protects(each, path) for each in minding):
+            return False
+        place, _ = effects.writes[path]
+        writes = (
+            [each for each in call.reading.writes if each.path == place] if call.reading else []
+        )
+        only_appends = bool(writes) and all(each.appends for each in writes)
+        return not only_appends and self.past.knows_nothing_of(path)
 
     def _remember(self, call: ToolCall, output: str, *, has_run: bool) -> None:
         for effects in call.effects():

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from fdd_hooks.clients import Client
 
 # Those that reach a verdict from the call and the session, and neither run nor keep anything.
-_REPLAYED_FEATURES = ('judge', 'self_guard', 'trust', 'doubts', 'asked', 'consent')
+_REPLAYED_FEATURES = ('judge', 'self_guard', 'trust', 'doubts', 'person', 'asked', 'consent')
 _MOST_KEYS = 1000
 _MOST_PATHS = 20_000
 

@@ -59,7 +59,8 @@ class ShownState:
             is_meant = call.verb in (finding.command or '').split()
             if is_meant and (loss := self._loss(call, command, effects.book.checkout.root)):
                 finding.is_uncertain = False
-                finding.detail = f'`{finding.command}` would lose {loss}'
+                shown, _, _ = finding.detail.partition(': may lose')
+                finding.detail = f'{shown}: would lose {loss}'
             return  # what follows it meets another state
 
     def _loss(self, call: GitCall, command: Command, root: str) -> str | None:
