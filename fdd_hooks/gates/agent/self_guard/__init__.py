@@ -34,6 +34,8 @@ PROFILES = (
     *('.zshrc', '.zshenv', '.zprofile', '.zlogin', 'config.fish', 'profile.ps1'),
     *('.huskyrc', 'husky/init.sh'),
 )
+# Parts of the paths at which the clients keep our plugin, and it keeps its copy.
+_PLUGIN_PLACES = ('/.claude', '/.codex', '/.copilot', '/.gemini', '/fdd-hooks/')
 _GIT_VERBS = ('commit', 'push', 'merge', 'rebase', 'pull', 'am', 'config', 'sparse-checkout')
 
 
@@ -51,6 +53,8 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         return
     yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', exactly(_GIT_VERBS)))
     yield Watch(BEFORE_TOOL, ('words', ('uninstall',)))
+    yield Watch(BEFORE_TOOL, ('written anywhere', _PLUGIN_PLACES))
+    yield Watch(BEFORE_TOOL, ('program', ('rm', 'mv')), ('words', _PLUGIN_PLACES))
     yield Watch(BEFORE_TOOL, ('written', ANYTHING), ('given text', ('fdd:',)))
     yield Watch(BEFORE_TOOL, ('written anywhere', ending(PROFILES)))
     yield Watch(BEFORE_TOOL, ('written', ('pre-commit-config', '/fdd/pin/')))
@@ -83,12 +87,27 @@ def reasons(call: ToolCall) -> list[str]:
         from fdd_hooks.gates.agent.self_guard import client_switches
 
         found += client_switches.of_profiles(call, PROFILES)
+    if not found and _may_bear_on_plugin(call):
+        from fdd_hooks.gates.agent.self_guard import plugin_switches
+
+        found += plugin_switches.objections(call)
     if not found:
         return []
     from fdd_hooks.support import text
 
     found = list(dict.fromkeys(found))
     return [text.printable(f"fdd: {what}. That is a person's decision.") for what in found[:5]]
+
+
+def _may_bear_on_plugin(call: ToolCall) -> bool:
+    commands = call.reading.commands if call.reading else []
+    if any(clients.started_by(command.words[0]) for command in commands):
+        return True
+    written = call.written_anywhere()
+    named = '\n'.join([*written, *(word for command in commands for word in command.words)])
+    if any(place in named for place in _PLUGIN_PLACES):
+        return True
+    return any(map(clients.may_hold_switches, written))
 
 
 def _guards(book: Rulebook) -> bool:

@@ -35,7 +35,7 @@ def of_command(command: Command, line: str, root: str, *, is_user_level: bool) -
 def of_writes(call: ToolCall) -> Iterator[str]:
     """A project's settings can switch off the hooks of every level. Other edits of them pass."""
     home = call.resolver.home
-    if home is None or not _is_on(call):
+    if home is None or not is_on(call):
         return
     written = new_contents(call, clients.may_hold_switches)
     for root in dict.fromkeys([home.root, *(each.book.checkout.root for each in call.effects())]):
@@ -47,7 +47,7 @@ def of_writes(call: ToolCall) -> Iterator[str]:
 
 
 def of_profiles(call: ToolCall, endings: tuple[str, ...]) -> Iterator[str]:
-    if not _is_on(call):
+    if not is_on(call):
         return
     for path, content in new_contents(call, lambda path: path.endswith(endings)).items():
         old = text.decode(files.read(path) or b'')
@@ -56,7 +56,7 @@ def of_profiles(call: ToolCall, endings: tuple[str, ...]) -> Iterator[str]:
             yield f'this puts `{switch}` in {personal.shown(path)}, which switches our hooks off'
 
 
-def _is_on(call: ToolCall) -> bool:
+def is_on(call: ToolCall) -> bool:
     if call.resolver.home is None:
         return False
     book = call.resolver.book(call.resolver.home)
