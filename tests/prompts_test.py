@@ -326,3 +326,9 @@ def test_only_the_ends_of_a_huge_prompt_are_read(piece):
     prompt = f'Push the branch.\n\n{pasted}\n\nThen deploy it.'
     assert len(own_text.of(prompt)) < 20_000
     assert prompts.asked_for(prompt, ['commit', 'push', 'deploy']) == ['push', 'deploy']
+
+
+@pytest.mark.parametrize('piece', ['the commit ', '的提交', 'make a commit and '])
+def test_a_huge_line_may_end_in_a_request(piece):
+    prompt = f'Why is {piece * 1_000_000}? Deploy it.'
+    assert prompts.asked_for(prompt, ['commit', 'deploy']) == ['deploy']

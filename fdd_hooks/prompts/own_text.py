@@ -10,7 +10,7 @@ QUOTATION = ' _quotation_ '  # stands where one was, so that its neighbours stay
 
 _READ_AT_EACH_END = 6000  # characters; nobody types more
 _LONGEST_TYPED = 2500  # of a longer text, only the first and the last paragraph are read
-_LONGEST_AFTERWORD = 300
+_LONGEST_AFTERWORD = 600
 
 _BLOCK_IN_TAGS = re.compile(r'<([a-z][\w-]{0,40})(?:\s[^<>]{0,300})?>.*?</\1>', re.DOTALL)
 _CODE = re.compile(r'`([^`\n]+)`')
@@ -29,6 +29,7 @@ _PRINTED_LINE = re.compile(
     re.IGNORECASE,
 )
 _SHELL_PROMPT = re.compile(r'\s*[$%\u276f\u279c] ')
+_SENTENCE_END = re.compile(r'\n|[.!?] |[\u3002\uff01\uff1f]')
 _COLON = re.compile(r':(?!\S)|\uff1a')
 
 
@@ -50,14 +51,11 @@ def _without_fences(text: str) -> str:
 
 
 def _ends(text: str) -> str:
-    """The middle of a huge prompt is pasted. No sentence is read in part."""
+    """The middle of a huge prompt is pasted."""
     if len(text) <= 2 * _READ_AT_EACH_END:
         return text
     start = text[:_READ_AT_EACH_END]
-    end = text[-_READ_AT_EACH_END:]
-    cuts = list(re.finditer(r'\n|[.!?] |\u3002', end))
-    if cuts:
-        end = end[cuts[0].end() :]
+    end = _last_sentences(text, _READ_AT_EACH_END)
     return f'{start}{QUOTATION}\n\n{QUOTATION}\n\n{end}'
 
 
@@ -81,13 +79,24 @@ def _typed_paragraphs(paragraphs: list[str]) -> list[str]:
     if _has_heading(paragraphs[start]):
         heading = next(at for at, line in enumerate(lines) if _HEADING.match(line))
         typed.append('\n'.join(lines[:heading]))
-    afterword = paragraphs[-1].rpartition('\n')[2]
-    follows_heading = _has_heading('\n'.join(paragraphs[-2:]).rstrip().split('\n')[-2:][0])
-    if len(afterword) <= _LONGEST_AFTERWORD and not (
-        _LIST_MARK.match(afterword) or follows_heading
-    ):
-        typed += [QUOTATION, afterword]
-    return typed
+    return [*typed, QUOTATION, _afterword(paragraphs)]
+
+
+def _afterword(paragraphs: list[str]) -> str:
+    """The end of the last line, unless that belongs to a list or a section."""
+    *earlier, line = '\n'.join(paragraphs[-2:]).split('\n')
+    if _LIST_MARK.match(line) or any(map(_HEADING.match, earlier[-1:])):
+        return ''
+    return _last_sentences(line, _LONGEST_AFTERWORD)
+
+
+def _last_sentences(text: str, most: int) -> str:
+    """No sentence is read in part, since it may have started with a negation."""
+    if len(text) <= most:
+        return text
+    end = text[-most:]
+    cut = _SENTENCE_END.search(end)
+    return end[cut.end() :] if cut else ''
 
 
 def _has_heading(paragraph: str) -> bool:

@@ -49,6 +49,7 @@ _OWN = {
         ],
         'unless_changed': [{'unless_changed': ['news/**']}],
         'unless_replaced': [{'unless_replaced': True, 'removed': CALL}],
+        'unless_obsolete': [{'unless_obsolete': True, 'unless_replaced': True, 'removed': CALL}],
         'unless_recoverable': [{'unless_recoverable': True, 'paths': ['secrets/**']}],
         **_LINES,
         **_ORDER,

@@ -153,7 +153,8 @@ def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[
     since = rule.since
     if since and not rule.unless_ran:
         if not rule.unless_asked:
-            yield 'since', '`since` goes with `unless_ran` or `unless_asked`. Add one of those.'
+            fix = 'it goes with `unless_ran` or `unless_asked`. Add one of those'
+            yield 'since', f'`since` says how long a run or a request counts, so {fix}.'
         elif not holds_for_session(rule.trigger):
             yield 'since', 'no edit voids a request. Write `since: session`, or remove `since`.'
     for word in rule.unless_asked:
