@@ -103,7 +103,7 @@ class Stats:
 
     def _add_findings(self) -> None:
         for entry in self.log.entries:
-            if not self._is_recent(entry.when):
+            if not self._is_recent(entry.when) or entry.pit == writer.SELF_GUARD:
                 continue
             if entry.unjudged:
                 self._tally(entry.pit).failures.append(entry)
