@@ -20,6 +20,7 @@ NAMES = (
     'confirm',
     'instructions',
     'briefing',
+    'sandbox',
     'order',
     'linter_runs',
     'turn',
