@@ -96,9 +96,11 @@ def _examine_guest(checkout: Checkout, guest: Guest) -> Iterator[Diagnosis]:
         defects = guest.defects_as_guest(agent_config.read(checkout, host))
     except FddError:
         return  # the default client's own verdict has the cause
-    for finding, advice in defects[:1]:
+    for defect in defects[:1]:
         own = f'Or, if anyone uses it here, run `fdd generate --agent {guest.NAME}`.'
-        yield Diagnosis('warn' if is_used else 'hint', guest.NAME, finding, f'{advice} {own}')
+        yield Diagnosis(
+            'warn' if is_used else 'hint', guest.NAME, defect.finding, f'{defect.advice} {own}'
+        )
     if not is_used:
         return
     for switch in switches.find(guest.NAME, checkout.root):
