@@ -44,7 +44,9 @@ def split_drive(path: str) -> tuple[str, str]:
 
 
 def _unmounted(path: str, cwd: str, temp: str) -> str:
-    """Git Bash, Cygwin and WSL show each drive as a folder."""
+    """Git Bash, Cygwin and WSL show each drive as a folder. A URL has `/c:/`."""
+    if path[2:4] in (':/', ':\\') and _is_letter(path[1]):
+        return path[1:]
     for mount in _DRIVE_MOUNTS:
         letter, _, rest = path.removeprefix(mount).partition('/')
         if path.startswith(mount) and _is_letter(letter):

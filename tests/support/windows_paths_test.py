@@ -16,6 +16,7 @@ def plain(path, cwd='D:/shop/web'):
         r'd:\shop/web\a.txt',
         'd:/shop/web/a.txt',
         '/d/shop/web/a.txt',
+        '/d:/shop/web/a.txt',
         '/D/shop/web/a.txt',
         '/cygdrive/d/shop/web/a.txt',
         '/proc/cygdrive/d/shop/web/a.txt',

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ def _is_path(word: str, cwd: str | None) -> bool:
         return False
     if '*' in word:
         return True
-    if not cwd or not os.path.lexists(os.path.join(cwd, word)):
+    if not cwd or not os.path.lexists(paths.real_link(word, cwd)):
         return False
     from fdd_hooks.repo import git
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from fdd_hooks.shell import interpret, programs
 from fdd_hooks.shell.interpret import command_texts
 from fdd_hooks.shell.interpret.scope import Scope
@@ -221,7 +219,7 @@ class ProgramCall:
             return False
         if self.walker.reading.writes:
             return True
-        path = os.path.join(self.cwd or UNKNOWN, program)
+        path = paths.slashed(program, self.cwd) or UNKNOWN
         return UNKNOWN not in path and self.walker.surroundings.is_scratch(path)
 
     def _output(self) -> Stream:

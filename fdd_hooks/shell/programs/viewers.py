@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.shell.model import UNKNOWN, Command, Reading
+from fdd_hooks.support import paths
 
 _VIEWERS = {
     *('cat', 'tac', 'nl', 'head', 'tail', 'less', 'more', 'bat', 'batcat', 'sed', 'awk'),
@@ -61,7 +62,7 @@ def _must_fail(command: Command) -> bool:
     if program != 'cat' or command.cwd is None:
         return program == 'false'
     names = [word for word in args if not word.startswith('-') and UNKNOWN not in word]
-    return any(not os.path.exists(os.path.join(command.cwd, name)) for name in names)
+    return any(not os.path.exists(paths.real(name, command.cwd)) for name in names)
 
 
 def _as_cmdlet(reading: Reading, command: Command) -> list[str]:

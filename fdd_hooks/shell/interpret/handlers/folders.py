@@ -66,4 +66,4 @@ def _go(call: ProgramCall, target: str) -> None:
 
 def _tidy(path: str) -> str:
     """Bash takes `..` off the path as spelled, before it follows any link."""
-    return os.path.normpath(path).replace(os.sep, '/')
+    return paths.with_slashes(paths.on_disk(os.path.normpath(path), {}))

@@ -21,6 +21,7 @@ from fdd_hooks.shell.interpret.inline.python_values import (
 )
 from fdd_hooks.shell.model import ASSUMED, UNKNOWN
 from fdd_hooks.shell.programs import names
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -210,7 +211,7 @@ def _with_suffix(path: str, use: _Use) -> PathText | None:
 def _absolute(call: ProgramCall, path: str) -> str:
     if call.cwd is None or UNKNOWN in path:
         return path
-    return posixpath.normpath(posixpath.join(call.cwd, path))
+    return posixpath.normpath(paths.slashed(path, call.cwd) or call.cwd)
 
 
 def _use_open_file(file: OpenFile, method: str, args: list[object]) -> FileText | None:
