@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,11 +20,11 @@ from fdd_hooks.repo.pull_requests import PullRequest, split_labels
 from fdd_hooks.shell.command_match import pull_requests
 from fdd_hooks.shell.model import Reading, Surroundings
 from fdd_hooks.shell.reader import read_line, read_script
-from fdd_hooks.support import folding, masking, text
+from fdd_hooks.support import folding, masking, paths, text
 from fdd_hooks.support.errors import FddError
 
 # Where an example's command is taken to run, so that it means the same on every machine.
-_HOME = '/example/home'
+_HOME = paths.with_slashes(os.path.abspath('/example/home'))  # with a drive, on Windows
 _ROOT = f'{_HOME}/projects/repository'
 _READ_AS_A_STEP = (
     'is a step that writes no text, and fires only if its own words are taken for text. '

@@ -135,6 +135,18 @@ def test_passes(shop, line):
     assert Agent(shop).shell(spelled(line, shop)).raw == {}
 
 
+def test_loss_of_work_is_told_from_none(repo):
+    repo.rule(kind='command', runs=['git restore'], only_if='loses-work')
+    repo.write('src/a.py')
+    repo.write('src/b.py')
+    repo.save()
+    repo.write('src/a.py', 'edited\n')
+    agent = Agent(repo)
+    assert agent.shell(spelled('cd "{bash}/SRC" && git restore a.py', repo)).verdict == 'deny'
+    assert agent.shell(spelled('cd "{bash}/SRC" && git restore b.py', repo)).raw == {}
+    assert agent.shell(r"git restore 'src\b.py'").raw == {}
+
+
 def test_a_read_in_git_bashs_spelling_meets_an_order_rule(shop):
     agent = Agent(shop, session='order')
     assert agent.write('api/a.py').verdict == 'deny'
