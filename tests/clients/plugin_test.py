@@ -24,7 +24,7 @@ DISABLE = {
     'claude': 'claude plugin disable fdd-hooks@fdd-hooks',
     'codex': 'codex plugin remove fdd-hooks@fdd-hooks',
     'copilot': 'copilot plugin disable fdd-hooks',
-    'gemini': 'gemini extensions disable fdd-hooks',
+    'gemini': 'gemini extensions disable fdd-hooks --scope workspace',
     'opencode': f'{FDD} generate --user --team --remove',
 }
 INSTALL['opencode2'], DISABLE['opencode2'] = INSTALL['opencode'], DISABLE['opencode']
