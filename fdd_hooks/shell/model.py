@@ -201,6 +201,7 @@ class Surroundings:
     """What the caller knows about the place where a line runs. These are the defaults."""
 
     is_zsh = False  # the user's shell is; an agent may run its lines in that or in another
+    is_past = False  # the line ran earlier, so a file that it names may have gone since
 
     def matters(self, folder: str) -> bool:
         """Whether anything at or below a folder is of interest. If not, it may be left out."""

@@ -56,9 +56,15 @@ class Files:
     def read(self, *paths: str) -> None:
         for path in paths:
             target = self.resolve(path)
-            if self.disk.kind(target) == FILE:
+            if self._is_file(target):
                 names = self.resolve(path, follow=False), target, self.disk.original(target)
                 self._reading.reads += filter(None, names)
+
+    def _is_file(self, target: str | None) -> bool:
+        kind = self.disk.kind(target)
+        if target and kind == ABSENT and self.disk.surroundings.is_past:
+            return target not in self.disk.entries
+        return kind == FILE
 
     def read_all(self, path: str, exclude: tuple[str, ...] = ()) -> None:
         """Read a file, or every file below a folder."""
@@ -101,7 +107,7 @@ class Files:
 
     def edit(self, path: str, follow: bool = True, replaces: list[str] | None = None) -> None:
         """Change a file only if it exists."""
-        if self.kind(path) == FILE and (write := self.write(path, follow=follow)):
+        if self._is_file(self.resolve(path)) and (write := self.write(path, follow=follow)):
             write.replaces = replaces
 
     def touch(self, path: str) -> None:
