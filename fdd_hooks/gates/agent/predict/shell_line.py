@@ -85,6 +85,7 @@ class _Predictor(Surroundings):
         self.resolver = prediction.resolver
         self.line = line
         self.is_zsh = os.environ.get('SHELL', '').endswith('zsh')
+        self.is_past = self.resolver.is_replay
         self.new_worktrees: tuple[str, ...] = ()
         self._heads: dict[str, Head] = {}
         self._folders: LineFolders | None = None
