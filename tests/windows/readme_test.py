@@ -1,6 +1,7 @@
 """The README's steps and the hooks, in real processes, with neither `sh` nor `bash` on PATH."""
 
 import json
+import os
 import shutil
 import sys
 import venv
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from testing.agent import Agent, Reply
-from testing.repo import PROJECT, Repo
+from testing.repo import FROZEN, PROJECT, Repo
 
 pytestmark = pytest.mark.shortcut  # a second run would take minutes under wine
 
@@ -33,7 +34,7 @@ def scripts(project, tmp_path_factory):
     folder = tmp_path_factory.mktemp('installed')
     venv.create(folder, system_site_packages=True)
     pip = (str(folder / 'Scripts/python.exe'), '-m', 'pip')
-    result = project.run(*pip, 'install', '--no-build-isolation', '.')
+    result = project.run(*pip, 'install', '--no-build-isolation', '--editable', '.')
     assert result.code == 0, result.said
     return folder / 'Scripts'
 
@@ -66,9 +67,9 @@ def git_bash():
     return str(Path(shutil.which('git')).parent.parent / 'bin/bash.exe')
 
 
-def through_hook(repo, line):
+def through_hook(repo, line, folder=None):
     """Claude Code runs its hook commands in Git Bash."""
-    settings = json.loads(repo.read('.claude/settings.json'))
+    settings = json.loads(((folder or repo.path) / '.claude/settings.json').read_bytes())
     command = settings['hooks']['PreToolUse'][0]['hooks'][0]['command']
     payload = Agent(repo).payload('before', tool_name='Bash', tool_input={'command': line})
     env = {'CLAUDE_PROJECT_DIR': str(repo.path)}
@@ -83,14 +84,28 @@ def test_agent_is_stopped(shop):
     assert through_hook(shop, 'rm -rf migrations').verdict == 'deny'
 
 
-def test_fresh_clone_installs_the_pinned_copy(shop, project, tmp_path):
-    entry = {'repo': project.path.as_uri(), 'rev': 'main', 'hooks': [{'id': 'fdd-all'}]}
-    shop.write('.pre-commit-config.yaml', json.dumps({'repos': [entry]}))
-    shop.save()
-    clone = shop.clone(tmp_path / 'clone')
+def test_fresh_clone_installs_the_pinned_copy(repo, project, tmp_path):
+    repo.write('CLAUDE.md')
+    repo.write('migrations/0001.sql')
+    repo.pit('frozen', FROZEN)
+    result = repo.fdd('init', '--repo', project.path.as_uri())
+    assert result.code == 0, result.said
+    repo.save()
+    clone = repo.clone(tmp_path / 'clone')
     result = clone.run(git_bash(), '.fdd/launch.sh', 'install')  # a hook's time is short for wine
     assert result.code == 0, result.said
     assert through_hook(clone, 'rm -rf migrations').verdict == 'deny'
+
+
+def test_user_level_hook_enforces_a_repositorys_pits(repo, monkeypatch):
+    home = Path(os.environ['HOME'])
+    monkeypatch.setenv('USERPROFILE', str(home))
+    repo.write('migrations/0001.sql')
+    repo.pit('frozen', FROZEN)
+    repo.save()
+    result = repo.fdd('generate', '--user', '--team', '--agent', 'claude')
+    assert result.code == 0, result.said
+    assert through_hook(repo, 'rm -rf migrations', home).verdict == 'deny'
 
 
 def test_commit_is_blocked(shop):
