@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.losses import comparison, programs, verbs
-from fdd_hooks.losses.git_command import Attempt, Refused, real_path
+from fdd_hooks.losses import comparison, folders, programs, verbs
+from fdd_hooks.losses.git_command import Attempt, Refused
 from fdd_hooks.losses.state import World
 from fdd_hooks.losses.stored import CannotTell, OnDisk, Stored
 from fdd_hooks.model import Loss
 from fdd_hooks.repo import checkout
 from fdd_hooks.repo.git import GitError
-from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.shell.programs import name_of
 
 TYPE_CHECKING = False
@@ -118,17 +117,17 @@ class _Step:
     def run(self, world: World) -> Iterator[World]:
         """The worlds that it may leave. A condition is settled only once it matters."""
         command = self.command
-        world.makes_folders |= self.name in ('mkdir', 'mktemp')
         conditions = [*command.requires, *command.branches]
         if command in self.reading.background:
             conditions.append(object())  # it may not have run yet
         if any(world.outcomes.get(each) is False for each in conditions):
-            world.outcomes[command] = False
-        elif self.matters():
+            self._skip(world)
+        elif self.matters() or self.name in folders.CHANGERS:
             for condition in [each for each in conditions if each not in world.outcomes]:
                 if not self.is_last:
                     skipped = world.fork()
-                    skipped.outcomes |= {condition: False, command: False}
+                    skipped.outcomes[condition] = False
+                    self._skip(skipped)
                     yield skipped
                 world.outcomes[condition] = True
             yield from self._attempt(world)
@@ -136,16 +135,18 @@ class _Step:
             world.outcomes[command] = outcome
         yield world
 
+    def _skip(self, world: World) -> None:
+        world.outcomes[self.command] = False
+        if self.name in folders.CHANGERS:
+            folders.follow(world, self.command, has_run=False)
+
     def _outcome(self, world: World) -> bool | None:
-        """Of a command that changes nothing. None if it may go either way."""
-        words, cwd = self.command.words, self.command.cwd
-        target = ''.join(words[1:])
-        if self.name == 'cd' and cwd and not target.startswith('-') and UNKNOWN not in target:
-            folder = real_path(cwd, target)
-            if world.surely_lacks(folder):
-                return False
-            return True if os.path.isdir(folder) else None
-        if self.name in programs.NEVER_FAIL or words[:2] == ['git', 'status']:
+        """Of a command that changes no file. None if it may go either way."""
+        if self.name in folders.CHANGERS:
+            return folders.follow(world, self.command, has_run=True)
+        if self.name == 'mkdir':
+            return folders.make(world, self.command)
+        if self.name in programs.NEVER_FAIL or self.command.words[:2] == ['git', 'status']:
             return True
         return False if self.name == 'false' else None
 
@@ -173,13 +174,15 @@ class _Step:
             yield failure
 
     def _act(self, attempt: Attempt) -> bool | None:
+        is_astray = self.command.cwd and not folders.cwd_of(attempt.world, self.command)
+        if is_astray and (self.writes or self.name in programs.REMOVERS) and not self.git:
+            raise CannotTell('a `cd` before it may not have worked')
         if self.reads_only:
             attempt.is_safe = not self.writes
         elif self.git:
             return self.git.act(attempt)
         elif self.name in programs.REMOVERS:
-            programs.remove(attempt, self.name, self.command)
-            return None
+            return programs.remove(attempt, self.name, self.command)
         else:
             programs.check_known(self.name, self.command)
         if self.position in self.reading.blind_writes:

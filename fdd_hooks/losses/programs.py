@@ -73,7 +73,8 @@ def _fill(worktree: Worktree, path: str, version: str) -> None:
         worktree.edit_files().ignored |= {path}
 
 
-def remove(attempt: Attempt, name: str, command: Command) -> None:
+def remove(attempt: Attempt, name: str, command: Command) -> bool | None:
+    """True if it succeeds, and None if it may."""
     options = Options(command.words[1:], 'r|R|recursive f|force i|I|interactive?', abbreviates=True)
     is_recursive = options.has('r') or name == 'rimraf'
     for word in filter(None, options.operands):
@@ -83,6 +84,7 @@ def remove(attempt: Attempt, name: str, command: Command) -> None:
         _remove(attempt, place, is_recursive)
     if options.has('i'):
         attempt.guess = 'what it does depends on the answers to its questions'
+    return True if is_recursive and options.has('f') else None
 
 
 def _remove(attempt: Attempt, place: str, is_recursive: bool) -> None:

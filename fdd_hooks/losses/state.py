@@ -239,7 +239,8 @@ class World:
         self.outcomes: dict[object, bool] = {}  # of commands and branches, where that is settled
         self.doubt = ''  # why the files of any worktree are no longer known
         self.new_repositories: tuple[str, ...] = ()  # in folders that did not exist
-        self.makes_folders = False
+        self.made_folders: tuple[str, ...] = ()
+        self.missed_folders: tuple[str, ...] = ()  # that a `cd` may not have reached
         self.removed: tuple[str, ...] = ()
         self.written_elsewhere: tuple[str, ...] = ()  # in no repository
         self.lost: tuple[str, ...] = ()  # what a command destroyed that the model does not hold
@@ -277,11 +278,6 @@ class World:
 
     def is_new(self, path: str) -> bool:
         return any(is_within(path, root) for root in self.new_repositories)
-
-    def surely_lacks(self, folder: str) -> bool:
-        """For a folder outside every worktree, which the line has not made in any known way."""
-        is_made = self.is_new(folder) or self.written_elsewhere or self.makes_folders or self.doubt
-        return not (is_made or os.path.exists(folder) or self.worktree_at(folder))
 
     def exists(self, path: str) -> bool:
         """Whether it was there before the line, and still is."""

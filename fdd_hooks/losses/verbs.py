@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.losses import file_verbs, head_verbs, ref_verbs, stash_verbs
+from fdd_hooks.losses import file_verbs, folders, head_verbs, ref_verbs, stash_verbs
 from fdd_hooks.losses.git_command import Attempt, GitCommand, Refused, real_path
 from fdd_hooks.losses.state import Worktree, World
 from fdd_hooks.losses.stored import CannotTell, Stored
@@ -80,11 +80,11 @@ class GitLine:
         attempt.is_safe = self.verb in _NEVER_LOSE
         if self.verb in ('init', 'clone'):
             self._make_repository(attempt.world)
-            return None
-        cwd = self._cwd()
+            return True
+        cwd = folders.cwd_of(attempt.world, self.command)
         if self._is_in_new_repository(attempt.world, cwd):
             return None
-        if cwd and self.given.has('C') and attempt.world.surely_lacks(cwd):
+        if cwd and self.given.has('C') and folders.surely_lacks(attempt.world, cwd):
             raise Refused
         attempt.worktree = self._worktree(attempt.world, cwd)
         if self.verb not in _VERBS:
@@ -97,15 +97,12 @@ class GitLine:
 
     def spread_doubt(self, attempt: Attempt, why: str) -> None:
         worktree = attempt.worktree
-        if worktree is None or self._is_elsewhere():  # it may have been any repository
+        if worktree is None or worktree.root == UNKNOWN:  # it may have been any repository
             attempt.world.doubt_files(why)
         if worktree and self.verb not in _KEEP_FILES:
             worktree.doubt = worktree.doubt or why
         if worktree and self.verb not in _KEEP_REFS:
             worktree.repository.doubt = worktree.repository.doubt or why
-
-    def _cwd(self) -> str | None:
-        return real_path(self.command.cwd, '.') if self.command.cwd else None
 
     def _is_elsewhere(self) -> bool:
         is_redirected = any(name in self.command.env for name in _REDIRECTIONS)
@@ -113,10 +110,7 @@ class GitLine:
         return is_redirected or has_option or self.command.cwd is None
 
     def _worktree(self, world: World, cwd: str | None) -> Worktree:
-        worktree = None
-        if cwd and not self._is_elsewhere():
-            worktree = world.worktree_at(cwd)
-        if cwd and worktree and (cwd == worktree.root or _is_folder(world, cwd, worktree)):
+        if cwd and not self._is_elsewhere() and (worktree := world.worktree_at(cwd)):
             return worktree
         unknown = Stored(UNKNOWN, 'the repository that it works on is not known')
         return world.open(UNKNOWN, unknown)
@@ -127,7 +121,7 @@ class GitLine:
             folder = os.path.basename(operands[0].rstrip('/')).removesuffix('.git')
         else:
             folder = operands[-1] if operands else '.'
-        cwd = self._cwd()
+        cwd = folders.cwd_of(world, self.command)
         if UNKNOWN in folder or (cwd is None and not paths.is_absolute(folder)):
             if self._has_one_temp_folder():
                 world.new_repositories += (UNKNOWN,)
@@ -147,10 +141,5 @@ class GitLine:
 
     def _is_in_new_repository(self, world: World, cwd: str | None) -> bool:
         if cwd is None:
-            return UNKNOWN in world.new_repositories
+            return self.command.cwd is None and UNKNOWN in world.new_repositories
         return world.is_new(cwd) and not self._is_elsewhere()
-
-
-def _is_folder(world: World, cwd: str, worktree: Worktree) -> bool:
-    """After a `cd` that fails, the command runs somewhere else."""
-    return os.path.isdir(cwd) or world.makes_folders or not worktree.stored.is_on_disk

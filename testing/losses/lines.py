@@ -59,6 +59,7 @@ git diff --quiet
 false
 [[ -f new.txt ]]
 cd src
+cd src
 cd ../other
 """
 _DESTROYING = """
