@@ -95,7 +95,8 @@ def translate(payload: JsonObject) -> Event | None:
 def reply(event: Event, decision: Decision) -> str:
     if decision.verdict == 'allow' and decision.for_sub_agent:  # no event tells of its start
         prompt = '\n\n'.join([text_at(event.arguments, 'prompt'), *decision.for_sub_agent])
-        return common.format_reply(event, decision, {}, {'tool_input': {'prompt': prompt}})
+        arguments = {**event.arguments, 'prompt': prompt}
+        return common.format_reply(event, decision, {}, {'tool_input': arguments})
     if decision.verdict == 'allow':
         return common.reply(event, decision)
     # The screen shows neither the call nor the reason.
