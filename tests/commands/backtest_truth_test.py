@@ -129,6 +129,30 @@ def test_only_a_test_that_the_session_met_is_lost(repo, session, dates):
     assert session(shell('rm test_a.py'))['stopped'] == 1
 
 
+def test_a_file_that_is_gone_today_was_there_to_remove(repo, session):
+    repo.rule(kind='protect', paths=['db/**'], permissions={'delete': 'deny'})
+    repo.write('db/old/a.sql')
+    repo.save(env=LONG_AGO)
+    repo.git('rm', '-r', 'db')
+    repo.save()
+
+    for line in ('rm db/old/a.sql', 'cd db && git rm -r old', 'rm -rf /repo/db'):
+        assert session(shell(line), shell(line))['stopped'] == 1, line
+    assert session(shell('rm -f db/absent.sql; git rm --cached -r db'))['stopped'] == 0
+
+
+def test_a_yes_counts_as_it_would_have(repo, session):
+    repo.rule(kind='protect', paths=['a.py'], action='ask')
+    write = call('Write', file_path='/repo/a.py', content='new')
+    bypass = say('Go.', permissionMode='bypassPermissions')
+    denied = call('Write', file_path='/repo/a.py', content='new', fails=True)
+
+    assert session(say('Go.'), write, write)['stopped'] == 1
+    assert session(say('Go.'), write, say('Again.'), write)['stopped'] == 2
+    assert session(bypass, write, write)['stopped'] == 2
+    assert session(bypass, denied, say('fdd allow'), write)['stopped'] == 1
+
+
 FAILED_POP = {'stderr': 'error: Your local changes would be overwritten by merge:'}
 CHANGE = edit('a.py', 'text', 'new', result={'originalFile': 'text\n'})
 
@@ -149,6 +173,9 @@ def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_pa
         ([CHANGE, shell('git commit -am x'), restore], 0, 1),
         ([CHANGE, say('I have committed.'), restore], 0, 1),
         ([shell('echo A=1 >> .env')], 0, 0),
+        ([shell('rm .env')], 0, 1),
+        ([shell('cat .env', result={'stdout': 'A=1'})], 1, 0),
+        ([shell('cat .env 2>/dev/null')], 0, 1),
         ([copy, shell('rm .env')], 1, 1),
     ]:
         outcome = session(*steps)

@@ -130,6 +130,15 @@ class SessionHistory(GitHistory):
         base = self.timeline.base_at(self.time)  # the file is gone, or is as the call left it
         return (base and self.timeline.objects.find(base, path)) or b''
 
+    def files_at(self, path: str) -> list[str]:
+        """Those that a path stood for. If none is known, it may have been an ignored file."""
+        known = list(self._done)
+        if base := self.timeline.base_at(self.time):
+            listing = ('ls-tree', '-r', '-z', '--name-only', base, '--', git.literal(path))
+            known += git.fields(git.run(self.root, *listing))
+        inside = [each for each in dict.fromkeys(known) if f'{each}/'.startswith(f'{path}/')]
+        return list(filter(self._existed, inside)) if inside else [path]
+
     def knows_nothing_of(self, path: str) -> bool:
         return path not in self._done and bool(self.ignored([path]))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fdd_hooks import kinds
 from fdd_hooks.clients.transcripts.records import PastCall
-from fdd_hooks.evidence.replay import past
+from fdd_hooks.evidence.replay import past, removals
 from fdd_hooks.evidence.replay.relocation import Relocation
 from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastHook
 from fdd_hooks.evidence.replay.shown_state import ShownState
@@ -62,6 +62,7 @@ class Replay:
         self.past.time = recorded.time
         self._restore_files(before.call, originals, has_run=has_run)
         findings, reasons = self._judge(before)
+        self._doubt_reads(before.call, findings, recorded.output)
         if after:
             order.record(after.call)
             after.run('after_call')
@@ -107,6 +108,16 @@ class Replay:
             findings.append(finding)
         return findings, [each.reason for each in hook.decision.questions if not each.findings]
 
+    def _doubt_reads(self, call: ToolCall, findings: list[Finding], output: str) -> None:
+        """A line reads only a file that is there. Of an ignored one, only its output tells."""
+        if call.event.command is None or (output.strip() and 'No such file' not in output):
+            return
+        reads = {path for effects in call.effects() for path in effects.reads}
+        for finding in findings:
+            path = finding.path
+            if path and path in reads and not os.path.lexists(self.checkout.path(path)):
+                finding.is_uncertain = self.past.knows_nothing_of(path)
+
     def _is_new_question(self, finding: Finding, hook: PastHook) -> bool:
         """The agent is taken to have gone on, as it did."""
         is_new = not questions.is_answered(self.session, finding, hook.event)
@@ -135,6 +146,7 @@ class Replay:
         for effects in call.effects():
             self.past.effects = effects
             effects.history = self.past
+            removals.add(effects, self.past)
             for path, (_, content) in effects.writes.items():
                 original = known[path] if path in known else self.past.original(path, content)
                 if (

@@ -21,6 +21,7 @@ _LINTERS = names(
 _RUNNERS = names('make just task mise npm pnpm yarn bun deno cargo go mix dotnet terraform')
 _LINT_TASKS = ('fmt', 'format', 'lint')
 _HARMLESS_TASKS = ('test', 'vet', 'typecheck')
+_LOOKING_VERBS = ('diff', 'log', 'show', 'status')
 _TASK = re.compile(r'[a-z]+(?=$|[:-])')  # as in `lint:fix`
 
 
@@ -88,9 +89,12 @@ def _lints(command: Command) -> bool:
 
 
 def _is_harmless(command: Command) -> bool:
+    from fdd_hooks.gates.agent.predict import git_calls
     from fdd_hooks.losses import programs
 
     name = name_of(command.words[0])
+    if call := git_calls.parse(command):
+        return call.verb in _LOOKING_VERBS
     return _task(command) in _HARMLESS_TASKS or programs.reads_only(name, command, False)
 
 
