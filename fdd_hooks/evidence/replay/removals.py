@@ -18,7 +18,7 @@ def add(effects: PredictedEffects, past: SessionHistory) -> None:
     checkout = effects.book.checkout
     for command in effects.commands:
         for operand in _operands(command):
-            named = checkout.relative(os.path.normpath(paths.absolute(operand, command.cwd)))
+            named = checkout.relative(paths.real_link(operand, command.cwd))
             for path in past.files_at(named) if named else ():
                 if path not in effects.writes and not os.path.lexists(checkout.path(path)):
                     effects.add_write(path, checkout.path(path), None)
