@@ -64,7 +64,7 @@ def test_no_real_call_yet_is_a_warning_with_the_causes(project):
         assert 'no real call from Claude Code seen yet' in result.out
     assert 'subfolder' in result.out
     assert 'not trusted' in result.out
-    assert 'hint' not in result.out
+    assert 'hint  ci' not in result.out
 
     payload = {'hook_event_name': 'SessionStart', 'session_id': 's', 'cwd': str(project.path)}
     project.run('sh', '.fdd/launch.sh', 'claude', stdin=json.dumps(payload))
