@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import Session
 
 _FIRST_COPIES = Marks('first-copies')
+_STOPPED = Marks('stopped-steps')
 _ROUNDS = Marks('rounds')  # each file lists the hooks that have seen the step, with the time
 _KEPT_STEPS = 100
 _ROUND_SECONDS = 120  # the longest that a client waits for one of our hooks
@@ -24,6 +25,9 @@ def name_of_copy(hook: HookContext, taker: str) -> str:
     """Two files hold the same command, so nothing but their order tells the two hooks apart."""
     step = hook.event.fingerprint()
     _trim(hook.session, hook.event, _FIRST_COPIES)
+    _trim(hook.session, hook.event, _STOPPED)
+    if _STOPPED.has(hook.session, step):
+        return taker
     if _FIRST_COPIES.mark(hook.session, step) or not _FIRST_COPIES.remove(hook.session, step):
         return taker
     return f'{taker}-again'
@@ -31,7 +35,7 @@ def name_of_copy(hook: HookContext, taker: str) -> str:
 
 def end_round(hook: HookContext) -> None:
     """After a denial the second copy may never run, and the step's next coming must be judged."""
-    _FIRST_COPIES.remove(hook.session, hook.event.fingerprint())
+    _STOPPED.mark(hook.session, hook.event.fingerprint())
 
 
 def take_shared_step(session: Session, event: Event, step: str, taker: str) -> bool:
