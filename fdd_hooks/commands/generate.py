@@ -12,7 +12,8 @@ import argparse
 from collections.abc import Sequence
 
 from fdd_hooks import clients
-from fdd_hooks.pits import personal
+from fdd_hooks.pits import layout, personal
+from fdd_hooks.pits.listing import Listing
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import plan, pointer
@@ -98,8 +99,7 @@ def _run_for_user(args: argparse.Namespace) -> int:
 
 
 def _remove_for_user(agents: Sequence[str], *, only_team: bool) -> int:
-    book = personal.load()
-    keeps_hooks = only_team and book is not None and bool(book.live_pits or book.errors)
+    keeps_hooks = only_team and any(map(layout.is_pit, Listing(personal.Folder()).paths))
     if only_team:
         agents = list(filter(user_level.serves_teams, agents))
     if keeps_hooks or not agents:

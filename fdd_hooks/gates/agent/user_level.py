@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 
 # The features that run a repository's programs.
 PROJECT_ONLY = ('scripts',)
-# Those that deny a call, and those that record what lifts an order rule.
+# Those that deny a call, and those that record what exempts one.
 _FOR_STRANGERS = (
     *('judge', 'pushes', 'implied_calls', 'self_guard', 'trust', 'doubts'),
-    *('order', 'person', 'asked'),
+    *('order', 'person', 'asked', 'linter_runs'),
 )
 _DENIAL = (
     "fdd blocked this: {cause}. Do not work around it. The rules' own words are withheld, because "

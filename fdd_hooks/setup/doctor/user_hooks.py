@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterator
 
@@ -86,9 +85,8 @@ def _faults_of_plugin(checkout: Checkout, client: str) -> Iterator[Diagnosis]:
     config = clients.get(client).config()
     call = config.probe(config.with_our_hooks(''), checkout.root)
     assert isinstance(call, configs.Probe)
-    event = json.loads(call.payload)['hook_event_name']
     launcher = os.path.join(folder, plugin.LAUNCHER)
-    argv = ['git', '-C', os.sep, '-c', 'alias.fdd=!sh', 'fdd', launcher, client, event]
+    argv = ['git', '-C', os.sep, '-c', 'alias.fdd=!sh', 'fdd', launcher, client]
     answer = probe.send(checkout, argv, call.env, call.payload)
     if answer.mark not in answer.out:
         advice = f'{answer.last_words()}Run `sh {personal.shown(launcher)} install`.'
