@@ -72,7 +72,8 @@ int open(const char *path, int flags, ...) {
 }
 
 int execve(const char *path, char *const arguments[], char *const env[]) {
-    path = ON_LINUX(path);
+    const char *colon = strchr(path, ':'); /* bash's `exec` puts its folder before a drive */
+    path = ON_LINUX(colon && colon > path ? colon - 1 : path);
     char *starter = NULL;
     if (is_script(path))
         starter = "/bin/bash";

@@ -74,7 +74,7 @@ def through_hook(repo, line, folder=None):
     payload = Agent(repo).payload('before', tool_name='Bash', tool_input={'command': line})
     env = {'CLAUDE_PROJECT_DIR': str(repo.path)}
     result = repo.run(git_bash(), '-c', command, stdin=json.dumps(payload), env=env)
-    assert result.code == 0, result.said
+    assert (result.code, result.err) == (0, ''), result.said
     return Reply.of(result.out)
 
 
@@ -105,7 +105,8 @@ def test_user_level_hook_enforces_a_repositorys_pits(repo, monkeypatch):
     repo.save()
     result = repo.fdd('generate', '--user', '--team', '--agent', 'claude')
     assert result.code == 0, result.said
-    assert through_hook(repo, 'rm -rf migrations', home).verdict == 'deny'
+    reply = through_hook(repo, 'rm -rf migrations', home)
+    assert reply.verdict == 'deny', reply
 
 
 def test_commit_is_blocked(shop):
