@@ -74,7 +74,8 @@ class _Call(socketserver.StreamRequestHandler):
         env = self.server.environment({name.upper(): value for name, _, value in variables if name})
         code = self._run(PureWindowsPath(program).stem.lower(), arguments, _on_linux(folder), env)
         self._send(b'x', bytes([code % 256]))
-        self.connection.shutdown(socket.SHUT_RDWR)
+        with contextlib.suppress(OSError):  # the stand-in may be gone already
+            self.connection.shutdown(socket.SHUT_RDWR)
 
     def _run(self, program: str, arguments: list[str], folder: str, env: dict[str, str]) -> int:
         if arguments == ['--exec-path']:

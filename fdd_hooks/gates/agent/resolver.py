@@ -31,8 +31,9 @@ class CheckoutResolver:
         for folder in (start, own, self.cwd):
             if folder and not self.home:
                 self.home = self.owner(paths.absolute(folder, own))
-        disk = self.nearest(self.cwd) or self.home
-        folding.follow(disk is not None and disk.ignores_case())
+        # A subclass may hide a checkout, yet all resolvers of a call must see one disk.
+        disk = CheckoutResolver.nearest(self, self.cwd) or self.home
+        folding.follow(disk.ignores_case() if disk else paths.IS_WINDOWS)
 
     def state_owner(self) -> Checkout | None:
         """Whose state folder holds the session."""
