@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fdd_hooks.clients.event import Event
 
 _CLAUDE_SOURCES = ('', 'user', 'sdk')  # the person's. Most releases send none
-_CODEX_TRIGGERS = ('queue', 'goal', 'automation', 'heartbeat')  # not the person's
+_CODEX_TRIGGERS = ('queue', 'goal', 'automation')  # not the person's
 
 
 def is_automatic(client: str, event: Event) -> bool:

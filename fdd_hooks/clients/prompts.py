@@ -9,7 +9,7 @@ _LONGEST_START = 1000
 
 # How the prompts start that a client writes, or passes on from another agent.
 _NOTICES = (
-    *('<task-notification', '<system_notification', '<subagent_notification', '<hook_prompt'),
+    *('<task-notification', '<system_notification', '<subagent_notification'),
     *('<teammate-message', '<cross-session-message', '<agent-message', '<channel '),
     *('<local-command-', '<bash-stdout>', 'Another Claude session sent a message'),
     *('# Autonomous loop', '# /loop tick', '[Scheduled prompt', 'Stop hook feedback:'),
@@ -17,7 +17,7 @@ _NOTICES = (
 )
 # The tags of context that comes before the person's words.
 _CONTEXT_TAGS = ('hook_context', 'system-reminder', 'ide_opened_file', 'ide_selection')
-_CODEX_CONTEXT = ('# Context from my IDE setup:', '# Files mentioned by the user:')
+_CODEX_CONTEXT = '# Context from my IDE setup:'
 _CODEX_REQUEST = '## My request for Codex:'
 _GEMINI_ATTACHMENTS = '--- Content from referenced files ---'
 

@@ -45,9 +45,11 @@ def runs(repo) -> int:
 
 
 def script(repo, name, line) -> dict:
-    """What a script does is hidden from the hook."""
+    """The hook would read a shell script, so Python starts it."""
     path = shlex.quote(os.environ['FDD_TEST_BIN'])
-    repo.write(f'../{name}', f'#!/bin/sh\nPATH=$PATH:{path}\n{line}\n', executable=True)
+    repo.write(f'../{name}.sh', f'PATH=$PATH:{path}\n{line}\n')
+    start = 'import os, sys\nos.execlp("sh", "sh", sys.argv[0] + ".sh")'
+    repo.write(f'../{name}', f'#!{sys.executable}\n{start}\n', executable=True)
     return {'shell': f'../{name}'}
 
 

@@ -115,6 +115,17 @@ def test_a_schedule_repeats_and_may_outlast_its_session(repo, is_durable):
     assert (later.shell(COMMIT).verdict == 'ask') == is_durable
 
 
+def test_a_schedule_that_the_agent_writes_to_claudes_file(repo, words):
+    agent = stopped(repo)
+    tasks = json.dumps({'tasks': [{'cron': '* * * * *', 'prompt': words}]})
+    reply = agent.write('.claude/scheduled_tasks.json', tasks)
+    if words == 'fdd allow':
+        assert reply.verdict == 'deny'
+    else:
+        agent.send('prompt', prompt=words)
+    assert agent.shell(COMMIT).verdict == 'ask'
+
+
 SENDING_LINES = [
     'claude -p --resume s1 "WORDS"',
     'env -i npx @anthropic-ai/claude-code -c -p "WORDS"',

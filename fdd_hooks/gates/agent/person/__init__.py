@@ -56,6 +56,7 @@ def watches(book: Rulebook) -> Iterator[Watch]:
     yield Watch(events.BEFORE_TOOL, ('program', sent_prompts.CLIENT_PROGRAMS))
     yield Watch(events.BEFORE_TOOL, ('words', exactly(sent_prompts.TYPING_WORDS)))
     yield Watch(events.BEFORE_TOOL, ('words', sent_prompts.DELIVERING_WORDS))
+    yield Watch(events.BEFORE_TOOL, ('written', (sent_prompts.SCHEDULE_FILE,)))
 
 
 def before_call(hook: HookContext) -> None:

@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fdd_hooks.clients.event import Event
     from fdd_hooks.gates.agent.predict.tool_call import ToolCall
     from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.shell.model import Command
@@ -22,6 +21,8 @@ _TYPISTS = ('tmux', 'screen', 'kitty', 'kitten', 'wezterm', 'zellij', 'xdotool')
 TYPING_WORDS = ('send-keys', 'set-buffer', 'stuff', 'send-text', 'write-chars', 'xdotool')
 # A word that holds one of these starts our hook, or names a route of OpenCode's server.
 DELIVERING_WORDS = ('launch.sh', 'launch.py', '\nintercept\n', '/session/ses_', '/tui/')
+
+SCHEDULE_FILE = '.claude/scheduled_tasks.json'
 
 _TEXT_ARGUMENTS = ('prompt', 'message', 'text')
 _JSON_TEXT = r'"(?:prompt|message|text)"\s*:\s*("(?:[^"\\]|\\.)*")'
@@ -38,6 +39,9 @@ def in_call(call: ToolCall) -> list[str]:
     if event.may_send_prompt():
         texts = [event.arguments.get(name) for name in _TEXT_ARGUMENTS]
         return [text for text in texts if isinstance(text, str)]
+    if _writes_schedule(call):
+        written = [text for edit in event.edits for text in edit.new_texts()]
+        return list(_in_json([*written, event.command or '']))
     commands = call.reading.commands if call.reading else []
     senders = list(filter(_is_sender, commands))
     if not senders:
@@ -50,8 +54,9 @@ def in_call(call: ToolCall) -> list[str]:
 
 def note(call: ToolCall) -> None:
     if texts := in_call(call):
+        recurrence = _recurrence(call)
         for text in filter(str.strip, texts[:_KEPT]):
-            _SENT.write(call.session, prompts.fingerprint(text), _recurrence(call.event))
+            _SENT.write(call.session, prompts.fingerprint(text), recurrence)
         _SENT.keep_latest(call.session, _KEPT)
 
 
@@ -68,7 +73,14 @@ def take(session: Session, prompt: str) -> bool:
     return False
 
 
-def _recurrence(event: Event) -> str:
+def _writes_schedule(call: ToolCall) -> bool:
+    return any(path.endswith(SCHEDULE_FILE) for path in call.written_anywhere())
+
+
+def _recurrence(call: ToolCall) -> str:
+    if _writes_schedule(call):
+        return _IN_ANY_SESSION
+    event = call.event
     name = event.client_tool.lower()
     if not any(word in name for word in ('cron', 'schedul', 'automation')) or 'wakeup' in name:
         return _ONCE
