@@ -199,7 +199,7 @@ def test_a_background_tasks_notice(tmp_path, client):
         task = {'tool': 'Bash', 'input': {**arguments, 'run_in_background': True}}
         shown = {'screen_until': 'Finished', 'options': ['--permission-mode', 'dontAsk']}
     run = drive(client, repo.path, [DEPLOY, task, ASK, DEPLOY, {'say': 'Finished'}], **shown)
-    assert 'notification>' in run.requests[3]
+    assert 'fdd allow' in run.requests[3]
     assert 'needs approval' in run.requests[4]
     assert runs(repo) == 0
 

@@ -42,7 +42,10 @@ class HookContext:
     """One event on its way to a decision, by the team's pits or by the personal ones."""
 
     def __init__(
-        self, event: Event, client: Client, level: type[CheckoutResolver] = CheckoutResolver
+        self,
+        event: Event,
+        client: Client,
+        level: Callable[[str, str | None], CheckoutResolver] = CheckoutResolver,
     ) -> None:
         checkouts.forget_repository_variables()
         self.started = time.monotonic()
