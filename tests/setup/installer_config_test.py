@@ -168,7 +168,7 @@ def test_a_local_hook_with_an_environment_pins_its_packages(tmp_path):
 @pytest.mark.parametrize(
     ('old', 'new', 'said'),
     [
-        ('    rev: 1.10\n', '', 'lacks its `repo` or its `rev`'),
+        ('    rev: 1.10\n', '', 'lacks its repo or its rev'),
         ('    rev: 1.10\n', '   rev: 1.10\n', 'config.yaml:8 cannot be read'),
         ('rev: 1.10', 'rev: "1.10', 'config.yaml:8 cannot be read'),
     ],

@@ -295,6 +295,17 @@ def test_a_failure_is_said_once_a_session_with_a_repair_that_works(machine, caus
 
 
 @pytest.mark.slow
+def test_the_pinned_copy_gives_way_once_the_hook_is_a_local_one(machine):
+    machine.repo.fdd('list')
+    machine.judge()
+    (machine.home / 'ran').unlink()
+    machine.repo.write(CONFIG, 'repos: [{repo: local, hooks: [{id: fdd-all}]}]\n')
+    machine.require()
+    assert 'Use bun' in machine.call().reason
+    assert not (machine.home / 'ran').exists()
+
+
+@pytest.mark.slow
 def test_a_new_session_tries_again(machine):
     break_by(machine, 'no network')
     assert machine.call().verdict == 'allow'

@@ -108,7 +108,7 @@ class Reader:
         if found := self.take(pattern):
             return found
         line = self.text.count('\n', 0, self.at) + 1
-        raise Failure(f'{self.name}:{line} cannot be read, so its `rev` is unknown. Correct it')
+        raise Failure(f'{self.name}:{line} cannot be read, so the rev is unknown. Correct it')
 
     def column(self) -> int:
         if self.peek(r'\Z'):
@@ -226,7 +226,7 @@ def read_pin(root: Path, name: str) -> Pin | None:
         if not hooks:
             continue
         if not repo or not (rev or is_local):
-            raise Failure(f'our entry in {name} lacks its `repo` or its `rev`. Add that')
+            raise Failure(f'our entry in {name} lacks its repo or its rev. Add that')
         if not is_local and os.path.exists(root / repo):
             repo = os.path.abspath(root / repo)
         # Each id may have its own, and one copy must do the work of all.
@@ -275,8 +275,12 @@ class Job:
         self.deadline = deadline
 
     def run(self, *argv: str | Path, cwd: Path | None = None) -> str:
-        env = environment() | {'PIP_DISABLE_PIP_VERSION_CHECK': '1', 'NO_COLOR': '1'}
-        for name in ('SKIP', 'PREK_SKIP', 'PYTHONPATH', 'PYTHONHOME', 'PIP_USER', 'PIP_TARGET'):
+        env = environment() | {
+            'PIP_DISABLE_PIP_VERSION_CHECK': '1',
+            'PIP_USER': '0',
+            'NO_COLOR': '1',
+        }
+        for name in ('SKIP', 'PREK_SKIP', 'PYTHONPATH', 'PYTHONHOME', 'PIP_PREFIX', 'PIP_TARGET'):
             env.pop(name, None)
         seconds = None
         if self.deadline is not None:  # in a hook, where nobody can answer a prompt
@@ -343,9 +347,9 @@ class Job:
             self.run(*git, 'fetch', '--quiet', '--depth=1', '--', pin.repo, pin.rev)
         except StepFailed:  # a short SHA can only be found in the whole history
             rev = pin.rev
-            with explained(f'git cannot fetch {pin.repo} (SAID). Check the network and `repo`'):
+            with explained(f'git cannot fetch {pin.repo} (SAID). Check the network and the URL'):
                 self.run(*git, 'fetch', '--quiet', '--', pin.repo, '+refs/*:refs/fetched/*')
-        with explained(f'{pin.repo} has no such tag, branch or commit. Correct `rev`'):
+        with explained(f'{pin.repo} has no such tag, branch or commit. Correct the rev'):
             commit = self.run(*git, 'rev-parse', '--verify', '--end-of-options', f'{rev}^0')
         self.run(*git, 'checkout', '--quiet', commit.split()[-1])
 
@@ -364,7 +368,7 @@ class Job:
         with explained("pip failed (SAID). Check the network, pip's index and the dependencies"):
             self.run(*pip, 'install', *requirements, cwd=source)
         (venv / '.fdd-pinned').touch()
-        with explained('what it installed does not start (SAID). Check `repo` and `rev`'):
+        with explained('what it installed does not start (SAID). Check the URL and the rev'):
             return pointer_in(self.run(python, '-I', '-c', PRINT_POINTER))
 
 
@@ -576,7 +580,8 @@ def obtain(pin: Pin, config: str, state: Path, mode: str, is_suspect: bool) -> P
         cause = str(failure)
         if not is_writable(state):
             cause += f', and make {state} writable'
-        raise Failure(f'fdd-hooks {pin.rev or "as pinned"} is not installed: {cause}') from None
+        copy = f'fdd-hooks {pin.rev}'.strip()
+        raise Failure(f'{copy}, which {config} pins, is not installed: {cause}') from None
 
 
 def find_pin(root: Path, preferred: str) -> tuple[Pin | None, str, int]:
@@ -604,6 +609,10 @@ def follow_config(mode: str, root: Path, own: Path, state: Path, preferred: str)
         mtime = 0  # this sh or this disk could not tell another edit within the second
     stamp = own / 'pin' / preferred
     if pin is None:
+        with contextlib.suppress(OSError):
+            had_pin = not stamp.read_bytes().startswith(b'\n')
+            if had_pin:  # that copy must no longer come before the machine's own
+                (state / 'pinned').unlink()
         with contextlib.suppress(OSError):
             write(stamp, ['', '', '', config], mtime)
             forget_notices(own, '*-install')

@@ -82,7 +82,7 @@ read_pointer() {
 # Every run of fdd-hooks leaves a pointer to itself, so it need not be on PATH.
 follow_pointer() {
     read_pointer "$common_dir/fdd/pinned" || read_pointer "$common_dir/fdd/product" ||
-        read_pointer "${HOME-}/.config/fdd/.product"
+        read_pointer "${XDG_CONFIG_HOME:-${HOME-}/.config}/fdd/.product"
 }
 
 find_any_copy() {
@@ -95,7 +95,8 @@ find_any_copy() {
     return 1
 }
 
-# Sets `copy` without the installer, if the config has the time that it had at the last look.
+# Sets `copy` without the installer, if the config's time is still that of the installer's stamp.
+# A stamp with no Python says that the config pins nothing.
 recall_copy() {
     stamp=$git_dir/fdd/pin/$config
     copy=pinned
@@ -124,7 +125,7 @@ find_python() {
     return 1
 }
 
-# pre-commit and prek may have a Python that is not on PATH. A probe has them install, and judges nothing.
+# A runner may have a Python that is not on PATH. A probe has it install, and judges nothing.
 probe_runner() {
     [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] && find_our_id || return
     (
@@ -148,7 +149,7 @@ run_installer() {
 install_copy() {
     if ! find_python && { [ "$1" = once ] || ! probe_runner; }; then
         copy=none
-        fault='no copy of fdd-hooks was found, nor Python 3.10 or later. Put that Python on PATH, or run `pre-commit run` once'
+        fault='no copy of fdd-hooks was found, nor Python 3.10 or later. Put that Python on PATH, or have pre-commit run once'
         return
     fi
     said=$(run_installer "$1" 2>/dev/null)
@@ -225,11 +226,12 @@ take_pass() {
     return 1
 }
 
-# Whether this session has not yet met $1. It leaves an empty file, which even a full disk takes.
+# True once a session for each $1. It leaves an empty file, which even a full disk takes.
 is_first() {
     session=$(member session_id)
     session=${session%%[!A-Za-z0-9._-]*}
-    [ -n "$session" ] && [ -z "${FDD_PROBE-}" ] || return 0
+    [ -z "${FDD_PROBE-}" ] || session=
+    [ -n "$session" ] || return 0
     for place in "$git_dir/fdd/" "$git_dir/fdd-" "${TMPDIR:-/tmp}/fdd-"; do
         mark=told-$session-$1
         [ ! -e "$git_dir/fdd-$mark" ] && [ ! -e "$place$mark" ] || return
@@ -308,10 +310,11 @@ report_fault() {
     : "${reply:="{}"}" "${event:=$(member hook_event_name)}"
     # Cursor and Copilot run Claude Code's config too.
     dialect=$client
-    case $client:${CURSOR_PROJECT_DIR:+cursor}${COPILOT_PROJECT_DIR:+copilot} in
-        claude:cursor) dialect=cursor ;;
-        claude:*copilot) dialect=copilot ;;
-    esac
+    if [ "$client" = claude ]; then
+        [ -z "${CURSOR_PROJECT_DIR-}" ] || dialect=cursor
+        [ -z "${COPILOT_PROJECT_DIR-}" ] || dialect=copilot
+        [ -z "$(member cursor_version)" ] || dialect=cursor
+    fi
     cwd=$(member cwd)
     command=$repair
     [ ! -d "$cwd" ] || [ "$cwd" -ef "$root" ] || command=$repair_anywhere
@@ -319,7 +322,7 @@ report_fault() {
     if [ "$copy" = other ]; then
         notice="$notice Until then another copy judges, which may not know every pit."
     elif [ "$copy" = none ] && is_required; then
-        notice="$notice Until then every other call is denied, since .fdd/config.yaml has \`required: true\`."
+        notice="$notice Until then every other call is denied, since .fdd/config.yaml has required: true."
         case $event in
             [Pp]reToolUse | BeforeTool | beforeMCPExecution | '' | *"$newline"*) is_repair || deny "$notice" ;;
         esac
@@ -335,13 +338,13 @@ intercept() {
     client=$1 event=${2-} reply=
     if recall_copy "$event"; then
         case $event in PostToolUse*) take_pass "$event" && exit 0 ;; esac
-    elif [ "${event#?}" = essionEnd ]; then # no client waits long for this one
+    elif [ "$event" = SessionEnd ] || [ "$event" = sessionEnd ]; then # too short for an install
         copy=other
         find_any_copy || { echo '{}' && exit 0; }
     else
         read_payload
         mode=once
-        ! is_first install || mode=retry
+        is_first install && [ -n "$session" ] && mode=retry
         install_copy "$mode"
         ! is_refused || copy=none
     fi
