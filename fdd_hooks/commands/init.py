@@ -13,6 +13,8 @@ from fdd_hooks.commands import generate
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import init
+from fdd_hooks.setup.doctor import start_folder
+from fdd_hooks.setup.generated import generator
 from fdd_hooks.support import text
 
 EXAMPLE = generate.EXAMPLE.replace('generate', 'init')
@@ -56,6 +58,7 @@ def run(args: argparse.Namespace) -> int:
         report.choices,
         done or [unchanged],
         report.notes,
+        start_folder.notes(checkout, generator.set_up_agents(checkout)),
         [f'Still to do: {each}' for each in report.left_to_do],
     )
     for lines in filter(None, sections):

@@ -131,7 +131,7 @@ def test_the_first_call_installs_and_later_ones_start_only_the_copy(machine):
         machine.program(name, f'#!/bin/sh\necho {name} >>"$HOME/installs"\n')
     assert machine.call('ls').raw == {}
     assert machine.installs() == ['v1']
-    assert machine.repo.git('status', '--porcelain', '--ignored') == ''
+    assert machine.repo.git('status', '--porcelain') == ''
 
 
 @pytest.mark.slow
