@@ -19,6 +19,8 @@ PINNED = 'pinned'  # the launcher reads this one first
 
 
 def refresh(checkout: checkouts.Checkout) -> None:
+    if sys.executable.startswith(checkout.shared_state('sandbox')):
+        return  # an agent's sandbox built this copy, so no hook outside it may run it
     pointer = this_copy()
     _write(checkout, NAME, pointer)
     if installs.is_pinned(sys.executable):
