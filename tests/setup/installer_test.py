@@ -306,6 +306,15 @@ def test_the_pinned_copy_gives_way_once_the_hook_is_a_local_one(machine):
 
 
 @pytest.mark.slow
+def test_a_runner_with_a_python_of_its_own_is_enough(machine):
+    (machine.tools / 'python3').unlink()
+    (machine.tools / 'pre-commit').rename(machine.home / 'runner')
+    probe = f'[ -z "$FDD_PROBE" ] || exec "{sys.executable}" -m fdd_hooks hook "$4"'
+    machine.program('pre-commit', f'#!/bin/sh\n{probe}\nexec "$HOME/runner" "$@"\n')
+    assert machine.judge() == 'v1'
+
+
+@pytest.mark.slow
 def test_a_new_session_tries_again(machine):
     break_by(machine, 'no network')
     assert machine.call().verdict == 'allow'

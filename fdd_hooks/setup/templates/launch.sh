@@ -1,5 +1,5 @@
 # fdd-hooks launcher, format 5. `fdd generate` writes this file: commit it, and do not edit it.
-# shellcheck shell=sh disable=SC1007,SC2016,SC2030,SC2031,SC2249,SC2250,SC2310,SC2312,SC3013
+# shellcheck shell=sh disable=SC1007,SC2016,SC2249,SC2250,SC2310,SC2312,SC3013
 #
 # It starts the copy of fdd-hooks that the pre-commit config pins, and has .fdd/installer install
 # that when the config changes. Failing that, it starts any other copy on this machine.
@@ -128,12 +128,9 @@ find_python() {
 # A runner may have a Python that is not on PATH. A probe has it install, and judges nothing.
 probe_runner() {
     [ -z "${PRE_COMMIT-}${FDD_PROBE-}" ] && find_our_id || return
-    (
-        unset SKIP PREK_SKIP
-        export FDD_PROBE=install
-        cd "$root" && start_runner "$our_id" --files "$config"
-    ) </dev/null >/dev/null 2>&1
-    find_python
+    unset SKIP PREK_SKIP
+    export FDD_PROBE=install
+    cd "$root" && start_runner "$our_id" --files "$config"
 }
 
 run_installer() {
@@ -147,7 +144,10 @@ run_installer() {
 
 # Sets `copy` to pinned, other or none, and `fault`. $1 is the installer's mode.
 install_copy() {
-    if ! find_python && { [ "$1" = once ] || ! probe_runner; }; then
+    if [ "$1" != once ] && ! find_python; then
+        (probe_runner) </dev/null >/dev/null 2>&1
+    fi
+    if ! find_python; then
         copy=none
         fault='no copy of fdd-hooks was found, nor Python 3.10 or later. Put that Python on PATH, or have pre-commit run once'
         return
@@ -194,7 +194,8 @@ read_payload() {
 }
 
 # Prints each text that the payload has under the key $1, at any depth, on a line of its own.
-member() (
+# It changes IFS, so call it within `$(...)`.
+member() {
     set -f
     IFS='"'
     last= before_last=
@@ -202,7 +203,7 @@ member() (
         case $before_last$last in "$1:" | "$1: ") printf '%s\n' "$word" ;; esac
         before_last=$last last=$word
     done
-)
+}
 
 has_member() {
     case $payload in *"\"$1\":\"$2\""* | *"\"$1\": \"$2\""*) ;; *) return 1 ;; esac
@@ -330,7 +331,8 @@ report_fault() {
         notice="$notice Until then the rules in .fdd/pits are not enforced."
     fi
     # Another rev, or another cause, is news.
-    ! is_first "$(printf %s "$fault" | git hash-object --stdin 2>/dev/null)" || tell "$notice"
+    digest=$(printf %s "$fault" | git hash-object --stdin 2>/dev/null)
+    ! is_first "$digest" || tell "$notice"
 }
 
 # Always exits 0: clients take some other codes for a denial, which would wedge the agent.
