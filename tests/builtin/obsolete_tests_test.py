@@ -32,3 +32,17 @@ def test_the_agent_gate_and_the_commit_agree(repo, edits, removed, is_lost):
     assert (Agent(repo).edit('test_cart.py', removed, '').verdict == 'ask') == is_lost
     repo.write('test_cart.py', (OF_TOTAL + OF_REBATE).replace(removed, ''))
     assert ('no-deleted-tests' in repo.at_commit().said) == is_lost
+
+
+@pytest.mark.slow
+def test_a_file_of_tests_may_go_with_the_file_that_it_is_named_after(repo):
+    for name in ('cart', 'offers'):
+        repo.write(f'{name}.py', REBATE if name == 'offers' else TOTAL)
+        repo.write(f'tests/test_{name}.py', 'def test_it(client):\n    assert client.get()\n')
+    assert repo.fdd('pack', 'add', 'honest-tests').code == 0
+    repo.save()
+    agent = Agent(repo)
+
+    assert agent.shell('rm cart.py tests/test_cart.py').verdict == 'allow'
+    assert agent.shell('rm cart.py tests/test_offers.py').verdict == 'ask'
+    assert agent.shell('mv cart.py basket.py && rm tests/test_cart.py').verdict == 'ask'

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds.shared import refinements
@@ -16,18 +17,22 @@ _DEFINITION = re.compile(
     r'|(?:export )?(?:const|var|type|interface|enum) +)(?P<name>\w{5,})',
     re.MULTILINE,
 )
+_TEST_MARK = re.compile(r'^test_|[._-](test|spec|cy)$|(Test|Spec)s?$')
 _WORD = re.compile(r'\w+')
 _NO_PRODUCT_CODE = re.compile(r'(?<![a-z])(conftest|test|spec\b|mock|fixture)|Test|\.(md|rst|txt)$')
 
 
 def lines(rule: LineKind, facts: Facts, change: Change) -> list[str]:
-    """The `removed` lines whose part of the file used a name that is gone from the code."""
-    gone = facts.derived(_names_gone, rule)
-    if not gone or not change.before:
+    """The `removed` lines whose part of the file tested a file or a name that is gone."""
+    if not change.before:
         return []
+    parts = list(_parts(rule, change.before[0]))
+    if change.after is None and _subject(change.path) in facts.derived(_files_gone, rule):
+        return [part[0] for part in parts]
+    gone = facts.derived(_names_gone, rule)
     kept = set(map(str.strip, change.after.lines)) if change.after else set()
     found = []
-    for part in _parts(rule, change.before[0]):
+    for part in parts:
         title = next((line for line in part if not line.startswith(('@', '['))), '')
         if title not in kept and not gone.isdisjoint(_WORD.findall(' '.join(part))):
             found.append(part[0])
@@ -42,13 +47,33 @@ def _parts(rule: LineKind, version: FileContent) -> Iterator[list[str]]:
         yield [line.strip() for line in version.lines[start:end]]
 
 
+def _subject(path: str) -> str:
+    """`cart` for `test_cart.py`, `cart.spec.ts`, `CartTest.kt` and the files that they test."""
+    return _TEST_MARK.sub('', PurePosixPath(path).stem).casefold()
+
+
+def _product_changes(facts: Facts, rule: LineKind) -> Iterator[Change]:
+    for change in facts.history.changes_since_base() or facts.changes:
+        if not rule.covers(change.path) and not _NO_PRODUCT_CODE.search(change.path):
+            yield change
+
+
+def _files_gone(facts: Facts, rule: LineKind) -> set[str]:
+    """The subjects of those whose definitions went too, rather than moving elsewhere."""
+    names = facts.derived(_names_gone, rule)
+    gone = set()
+    for change in _product_changes(facts, rule):
+        defined = _DEFINITION.findall(_text(next(iter(change.before), None), change.path))
+        if change.after is None and defined and 2 * len(names.intersection(defined)) > len(defined):
+            gone.add(_subject(change.path))
+    return gone
+
+
 def _names_gone(facts: Facts, rule: LineKind) -> set[str]:
     """A file that defines as many names as before has renamed one, and its tests should follow."""
     removed: set[str] = set()
     remaining: set[str] = set()
-    for change in facts.history.changes_since_base() or facts.changes:
-        if rule.covers(change.path) or _NO_PRODUCT_CODE.search(change.path):
-            continue
+    for change in _product_changes(facts, rule):
         if change.after and change.after.data is None:
             continue
         after = _text(change.after, change.path)
