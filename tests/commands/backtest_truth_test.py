@@ -175,6 +175,7 @@ def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_pa
         ([shell('echo A=1 >> .env')], 0, 0),
         ([shell('rm .env')], 0, 1),
         ([shell('cat .env', result={'stdout': 'A=1'})], 1, 0),
+        ([shell('git diff .env')], 0, 0),
         ([shell('cat .env 2>/dev/null')], 0, 1),
         ([copy, shell('rm .env')], 1, 1),
     ]:

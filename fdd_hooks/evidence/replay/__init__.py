@@ -136,9 +136,11 @@ def _play(
     replay: Replay, call: PastCall, move: Relocation, transcript: Transcript, outcome: Outcome
 ) -> Example | None:
     """None for a prompt, and for a call that could not be judged."""
-    try:
-        verdict = watchdog.within(interceptor.TOOL_SECONDS, partial(replay.play, call, move))
-    except (Exception, watchdog.Overdue) as error:  # as in the hook, no one call ends the work
+    play = partial(replay.play, call, move)
+    try:  # with the hook's limits, and as there no one call ends the work
+        limited = partial(watchdog.within_processor_time, interceptor.TOOL_SECONDS, play)
+        verdict = watchdog.within(interceptor.CALL_SECONDS, limited)
+    except (Exception, watchdog.Overdue, watchdog.Overworked) as error:
         if not outcome.skipped['unjudged_calls']:
             cause = masking.quote(str(error) or 'it took too long', _LONGEST_CALL)
             outcome.warnings.append(f'a call in {transcript.path} could not be judged: {cause}')

@@ -13,6 +13,7 @@ from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastH
 from fdd_hooks.evidence.replay.shown_state import ShownState
 from fdd_hooks.gates.agent import order
 from fdd_hooks.gates.agent.confirm import questions
+from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.kinds.protect import Protect
@@ -146,6 +147,9 @@ class Replay:
         for effects in call.effects():
             self.past.effects = effects
             effects.history = self.past
+            effects.reads = [
+                path for path in effects.reads if not self._only_git_names(path, effects)
+            ]
             removals.add(effects, self.past)
             for path, (_, content) in effects.writes.items():
                 original = known[path] if path in known else self.past.original(path, content)
@@ -156,6 +160,15 @@ class Replay:
                 ):
                     original = _UNKNOWN_TEXT
                 effects.originals[path] = original
+
+    def _only_git_names(self, path: str, effects: PredictedEffects) -> bool:
+        """An ignored file, of which `git diff` shows nothing."""
+        name = os.path.basename(path)
+        naming = [each for each in effects.commands if any(name in word for word in each.words)]
+        is_git = bool(naming) and all(map(git_calls.parse, naming))
+        if not is_git or os.path.lexists(self.checkout.path(path)):
+            return False
+        return bool(self.checkout.ignored([path]))
 
     def _may_be_lost(self, call: ToolCall, effects: PredictedEffects, path: str) -> bool:
         """Neither git nor the transcript shows whether an ignored file was there to overwrite."""
