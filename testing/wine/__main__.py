@@ -18,6 +18,8 @@ from testing.wine.bridge import Bridge, on_windows
 # What Git Bash has on its PATH, as far as the product and the tests use it.
 _PROGRAMS = 'git bash cat chmod cp dirname env grep head ls mkdir mv rm sed sleep touch tr uname'
 _NO_INSTALLERS = 'mscoree=;mshtml=;winemenubuilder.exe='  # or wine would offer Mono and Gecko
+# Git Bash ignores the CRLF with which pre-commit writes its hooks on Windows.
+_SCRIPT_STARTER = '#!/bin/bash\nexec bash -c "$(tr -d \'\\r\' <"$1")" "$@"\n'
 
 
 def main() -> int:
@@ -36,6 +38,7 @@ def main() -> int:
             WINEDLLOVERRIDES=_NO_INSTALLERS,
             WINEPATH=f'{on_windows(folder / "Git/cmd")};{on_windows(python)}',
             STAND_IN_WINE=str(programs / 'wine'),
+            STAND_IN_SCRIPT=str(programs / 'script'),
             PIP_NO_INDEX='1',
             PIP_FIND_LINKS=on_windows(python / 'wheels'),
         )
@@ -57,7 +60,8 @@ def _programs(folder: Path, python: Path) -> Path:
     (folder / 'sh').symlink_to(folder / 'bash')
     (folder / 'wine').write_text(f'#!/bin/dash\nPATH={os.defpath} LD_PRELOAD= exec wine "$@"\n')
     (folder / 'python').write_text(f'#!/bin/sh\nexec "{python}/python.exe" "$@"\n')
-    for name in ('wine', 'python'):
+    (folder / 'script').write_text(_SCRIPT_STARTER)
+    for name in ('wine', 'python', 'script'):
         (folder / name).chmod(0o755)
     return folder
 

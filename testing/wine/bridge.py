@@ -83,6 +83,10 @@ class _Call(socketserver.StreamRequestHandler):
             return 0
         if program == 'git':
             arguments = list(map(_on_linux, arguments))
+        elif arguments[0].startswith('-'):
+            arguments = [each.replace('\r\n', '\n') for each in arguments]
+        else:
+            program = 'script'
         prints_paths = program == 'git' and not {'rev-parse', 'worktree'}.isdisjoint(arguments)
         pipe = subprocess.PIPE
         process = subprocess.Popen(

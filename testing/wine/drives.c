@@ -76,7 +76,7 @@ int execve(const char *path, char *const arguments[], char *const env[]) {
     path = ON_LINUX(colon && colon > path ? colon - 1 : path);
     char *starter = NULL;
     if (is_script(path))
-        starter = "/bin/bash";
+        starter = getenv("STAND_IN_SCRIPT");
     else if (starts_with(path, "MZ"))
         starter = getenv("STAND_IN_WINE");
     if (!starter)
