@@ -16,8 +16,11 @@
 #define ON_LINUX(path) on_linux(path, (char[PATH_MAX]){0})
 
 static const char *on_linux(const char *path, char *buffer) {
-    if (!isalpha(path[0]) || path[1] != ':' || (path[2] != '/' && path[2] != '\\'))
+    /* Bash takes such a path for a relative one, and may have put a folder before it. */
+    const char *colon = strchr(path, ':');
+    if (!colon || colon == path || !isalpha(colon[-1]) || (colon[1] != '/' && colon[1] != '\\'))
         return path;
+    path = colon - 1;
     if (toupper(path[0]) == 'Z')
         snprintf(buffer, PATH_MAX, "%s", path + 2);
     else
@@ -72,8 +75,7 @@ int open(const char *path, int flags, ...) {
 }
 
 int execve(const char *path, char *const arguments[], char *const env[]) {
-    const char *colon = strchr(path, ':'); /* bash's `exec` puts its folder before a drive */
-    path = ON_LINUX(colon && colon > path ? colon - 1 : path);
+    path = ON_LINUX(path);
     char *starter = NULL;
     if (is_script(path))
         starter = getenv("STAND_IN_SCRIPT");
