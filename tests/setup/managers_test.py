@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from testing import pinned
 from testing.repo import FROZEN, PROJECT, Repo
 
 STOPPED = 'Add a new migration instead.'
@@ -231,17 +232,10 @@ def no_fdd(tmp_path):
     return {'PATH': f'{folder}{os.pathsep}{os.defpath}'}
 
 
-def pin_a_stand_in(project, tmp_path, version):
+def pin_a_stand_in(project, tmp_path):
     """A hook repository whose environment is quick to build: it borrows this one's packages."""
-    source = Repo.create(tmp_path / 'source')
-    manifest = (PROJECT / '.pre-commit-hooks.yaml').read_text()
-    source.write('.pre-commit-hooks.yaml', manifest.replace('language: python', 'language: script'))
-    source.write(
-        'fdd-hooks',
-        f'#!/bin/sh\necho {version} >>.git/runner-started\n{sys.executable} -m fdd_hooks "$@"\n'
-        'code=$?\ncp .git/fdd/product .git/fdd/pinned\nexit $code\n',
-        executable=True,
-    )
+    source = pinned.publish_link(tmp_path / 'source')
+    shutil.copy(PROJECT / '.pre-commit-hooks.yaml', source.path)
     return '--repo', source.path.as_uri(), '--rev', source.save()
 
 
@@ -250,7 +244,7 @@ def pin_a_stand_in(project, tmp_path, version):
 def test_a_parallel_job_has_pre_commit_install_the_copy_that_a_teammate_lacks(
     project, tmp_path, no_fdd, flags
 ):
-    set_up(project, *TEAMS[4].values, *flags, *pin_a_stand_in(project, tmp_path, 'one'))
+    set_up(project, *TEAMS[4].values, *flags, *pin_a_stand_in(project, tmp_path))
     clone = project.clone(tmp_path / 'clone')
     run_step(clone, 'lefthook install')
     clone.write('migrations/1.sql', 'changed\n')
@@ -261,7 +255,7 @@ def test_a_parallel_job_has_pre_commit_install_the_copy_that_a_teammate_lacks(
     passed = clone.commit(env=no_fdd)
     assert passed.code == 0, passed.said
     assert 'probe' not in passed.said
-    assert clone.read('.git/runner-started') == 'one\n'
+    assert clone.read('.git/fdd/pinned').startswith(os.environ['PRE_COMMIT_HOME'])
 
 
 @pytest.mark.clients
