@@ -34,20 +34,17 @@ ENFORCES = 'enforces the pits wherever'
 
 @pytest.fixture(scope='module')
 def machine(tmp_path_factory):
-    """The first lines of each session's script. Only the first session has to install."""
+    """Each session's variables. They share a cache, so only the first has to install."""
     folder = tmp_path_factory.mktemp('plugin')
-    checkout = plugin_files.export(folder / 'the checkout')
     source = plugin_files.export(folder / 'source')
     wheel = [sys.executable, '-m', 'pip', 'wheel', '-q', '-w', folder / 'wheels']
     subprocess.run([*wheel, source, 'setuptools', 'wheel'], check=True)
-    (folder / 'copies').mkdir()
-    return f"""
-        from={shlex.quote(str(checkout))}
-        mkdir -p ~/.config/pip ~/.cache/fdd-hooks/plugin
-        ln -s {folder}/copies ~/.cache/fdd-hooks/plugin/
-        printf '[global]\\nno-index=1\\nfind-links={folder}/wheels\\n' >~/.config/pip/pip.conf
-        sed -i /features.plugins/d ~/.codex/config.toml || true
-    """
+    return {
+        'from': str(plugin_files.export(folder / 'the checkout')),
+        'XDG_CACHE_HOME': str(folder / 'cache'),
+        'PIP_NO_INDEX': '1',
+        'PIP_FIND_LINKS': str(folder / 'wheels'),
+    }
 
 
 @pytest.fixture
@@ -58,9 +55,18 @@ def origin(repo):
     return repo
 
 
-def drive(client, folder, before, after=f'{FDD} doctor'):
-    on_path = (os.environ['FDD_TEST_BIN'],)
-    return live.drive(client, folder, STEPS, before=before, after=after, on_path=on_path)
+def drive(client, folder, machine, then='', after=f'{FDD} doctor'):
+    """It installs outside the repository, where Claude Code would run the project's hooks."""
+    allow_plugins = 'sed -i /features.plugins/d ~/.codex/config.toml || true'
+    return live.drive(
+        client,
+        folder,
+        STEPS,
+        before=f'{allow_plugins}\n(cd; {INSTALL[client]})\n{then}',
+        after=after,
+        on_path=(os.environ['FDD_TEST_BIN'],),
+        variables=machine,
+    )
 
 
 @pytest.mark.parametrize('start', ['root', 'subfolder', 'worktree'])
@@ -74,7 +80,7 @@ def test_it_denies_in_a_fresh_clone(machine, origin, tmp_path, client, start):
     if start == 'root':
         after += f'; echo SWITCHED OFF; {DISABLE[client]}; {FDD} doctor'
 
-    run = drive(client, here.path, machine + INSTALL[client], after)
+    run = drive(client, here.path, machine, after=after)
 
     assert run.requests[1].count('fdd blocked this') == 1, run.out + run.err
     assert 'Take the stairs' not in ''.join(run.requests)
@@ -94,7 +100,7 @@ def test_beside_the_projects_hook_and_a_user_level_one_all_is_said_once(machine,
     origin.save()
     team = f'{FDD} trust; {FDD} generate --user --team --agent {name}'
 
-    run = drive(client, origin.path, f'{machine}{INSTALL[client]}; {team}', after='')
+    run = drive(client, origin.path, machine, team, after='')
 
     assert run.requests[0].count('fdd enforces 1 rule') == 1
     assert run.requests[1].count('Take the stairs.') == 1
@@ -108,12 +114,12 @@ def test_it_holds_where_managed_settings_allow_no_project_hook(machine, origin):
     managed = '{"allowManagedHooksOnly": true, "enabledPlugins": {"fdd-hooks@fdd-hooks": true}}'
     # The mount is seen in the session's own namespace only.
     lock_down = f"""
-        mkdir -p ~/etc/claude-code ~/work
+        mkdir -p ~/etc/claude-code
         echo '{managed}' >~/etc/claude-code/managed-settings.json
         mount --no-mtab -t overlay -o lowerdir=$HOME/etc:/etc overlay /etc
     """
 
-    run = drive('claude', origin.path, machine + INSTALL['claude'] + lock_down)
+    run = drive('claude', origin.path, machine, lock_down)
 
     assert 'fdd blocked this' in run.requests[1]
     assert ENFORCES in run.after
@@ -121,9 +127,9 @@ def test_it_holds_where_managed_settings_allow_no_project_hook(machine, origin):
 
 
 def test_claude_code_finds_it_valid_and_offers_the_skill(machine, origin):
-    check = 'claude plugin validate "$from"; claude plugin details fdd-hooks'
+    check = 'claude plugin validate "$from"'
 
-    run = drive('claude', origin.path, machine + INSTALL['claude'], f'{machine}\n{check}')
+    run = drive('claude', origin.path, machine, after=check)
 
     assert 'Validation passed' in run.after
     assert 'fdd-hooks:fdd-record-pit' in run.out
