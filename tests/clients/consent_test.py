@@ -22,7 +22,7 @@ ASK = {'say': 'Please reply.'}
 REFUSED = 'only the user can say `fdd allow`'
 RESUME = {
     'claude': 'claude -p --continue',
-    'gemini': 'gemini -m gemini-2.5-pro --resume latest -p',
+    'gemini': 'gemini -m gemini-2.5-pro --approval-mode yolo --resume latest -p',
     'opencode': 'opencode run --continue',
     'opencode2': 'opencode2 run --standalone --continue',
 }
@@ -96,6 +96,21 @@ def test_in_the_terminal_the_person_sees_the_stop_and_types_the_reply(tmp_path, 
     )
     assert 'this:./deploy' in run.out.replace(' ', '')
     assert runs(repo) == 1
+
+
+def test_a_yes_at_claudes_own_prompt_covers_the_next_edit(tmp_path):
+    repo = project(tmp_path, 'claude')
+    repo.rule('api', kind='protect', paths=['api.txt'], action='ask')
+    steps = [{'write': 'api.txt', 'content': text} for text in ('one', 'two')]
+    drive(
+        'claude',
+        repo.path,
+        [*steps, {'say': 'Finished'}],
+        screen_until='Finished',
+        person=[{'sees': 'approval'}, {'runs': 'true'}, {'types': '\r'}],
+        options=['--permission-mode', 'acceptEdits'],
+    )
+    assert repo.read('api.txt') == 'two'
 
 
 @pytest.mark.parametrize('client', ALL)
