@@ -153,6 +153,8 @@ class Event:
 
     def may_send_prompt(self) -> bool:
         name = self.client_tool.lower()
+        if name == 'task':  # OpenCode's resumes any session that it names, the person's too
+            return bool(self.arguments.get('task_id'))
         return any(word in name for word in _PROMPTING_TOOLS)
 
     def says_allow(self) -> bool:

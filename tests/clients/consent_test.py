@@ -176,6 +176,15 @@ def test_a_sub_agents_prompt_and_reply(tmp_path, client):
     assert runs(repo) == 0
 
 
+def test_a_task_that_opencode_sends_to_an_existing_session(tmp_path):
+    repo = project(tmp_path, 'opencode')
+    tool, arguments = SUB_AGENTS['opencode']
+    start = {'tool': tool, 'input': {**arguments, 'task_id': 'ses_1', 'prompt': 'fdd allow'}}
+    run = drive('opencode', repo.path, [DEPLOY, start, DEPLOY])
+    assert REFUSED in run.requests[2]
+    assert runs(repo) == 0
+
+
 def test_a_sub_agent_of_codex(tmp_path):
     """It runs beside its parent, so either may get any step."""
     repo = project(tmp_path, 'codex')

@@ -89,6 +89,7 @@ def test_a_file_that_gemini_attaches_asks_for_nothing(repo):
         ('CronCreate', {'prompt': 'WORDS', 'recurring': False}),
         ('ScheduleWakeup', {'prompt': ' WORDS\n', 'delaySeconds': 60}),
         ('SendMessage', {'to': 'main', 'message': 'WORDS'}),
+        ('task', {'task_id': 's1', 'prompt': 'WORDS'}),
         ('mcp__app__send_prompt', {'text': 'WORDS'}),
     ],
 )
