@@ -66,7 +66,7 @@ def _hooks(client: str) -> dict:
 
 def _command(client: str, event: str) -> str:
     """A git alias, as for a project. It starts in `/`, so git reads no repository's config."""
-    arguments = f'{client} {event} || {hook_command._echo(client, _MISSING)}'
+    arguments = f'{client} {event} || {hook_command.echo(client, _MISSING)}'
     script, folder = f'sh "$CLAUDE_PLUGIN_ROOT/{plugin.LAUNCHER}" {arguments}', ''
     if client == 'gemini':  # which pastes the folder in, where Claude Code leaves it empty
         script = f'[ -z "$1" ] || sh "$1/{plugin.LAUNCHER}" {arguments} #'

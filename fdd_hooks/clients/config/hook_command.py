@@ -32,7 +32,7 @@ def of_project(client: str, event: str) -> str:
         return _of_claude(event)
     if client == 'cursor':  # it denies a call if Windows PowerShell drops the notice's quotes
         return for_windows(client, event)
-    return _line(client, f'{_launch(client, event)} || {_echo(client, _OFF)}')
+    return _line(client, f'{_launch(client, event)} || {echo(client, _OFF)}')
 
 
 def for_windows(client: str, event: str) -> str:
@@ -43,7 +43,7 @@ def for_windows(client: str, event: str) -> str:
 
 def for_copilot_as_guest(event: str) -> str:
     """What Copilot runs in place of Claude Code's command, whose exit code it may not survive."""
-    script = f'{_IF_SET_UP}{_launch("claude", event)}||{_echo("copilot", _OFF)}'
+    script = f'{_IF_SET_UP}{_launch("claude", event)}||{echo("copilot", _OFF)}'
     return _line('copilot', script)
 
 
@@ -53,9 +53,9 @@ def at_user_level(client: str, launcher: str) -> str:
     if path.startswith('./'):
         path = f'~{path.removeprefix(".")}'
     launch = f'sh {path} {USER_LEVEL}{client}'
-    line = _line(client, f'{launch} || {_echo(client, f"{_OFF}: run fdd generate --user")}', '/')
+    line = _line(client, f'{launch} || {echo(client, f"{_OFF}: run fdd generate --user")}', '/')
     if len(line) > LONGEST:
-        return _line(client, f'{launch} || {_echo(client, _OFF)}', '/')
+        return _line(client, f'{launch} || {echo(client, _OFF)}', '/')
     return line
 
 
@@ -66,7 +66,7 @@ def is_silent_without_rules(command: str) -> bool:
 def _of_claude(event: str) -> str:
     """Its hooks start wherever the agent has gone, which may be another repository."""
     start = f'git -C "$CLAUDE_PROJECT_DIR" -c \'alias.fd=!{_IF_SET_UP}{_launch("claude", event)}'
-    line = f"{start}||{_echo('claude', _OFF)}' fd"
+    line = f"{start}||{echo('claude', _OFF)}' fd"
     if len(line) > LONGEST:  # the next tool call gives the notice
         return f"{start}||true' fd"
     return line
@@ -85,7 +85,7 @@ def _launch(client: str, event: str) -> str:
     return f'sh {LAUNCHER} {client} {event}'
 
 
-def _echo(client: str, message: str) -> str:
+def echo(client: str, message: str) -> str:
     escaped = _notice(client, message).replace('"', r'\"').replace(',', r'\,')
     return f'echo {escaped}'
 
