@@ -89,11 +89,12 @@ def test_a_file_may_be_repaired_but_not_broken(guarded):
 
 def test_a_line_passes_only_if_its_result_is_known(guarded):
     guarded.write('next.json', json.dumps(generated(guarded) | {'model': 'a'}))
-    guarded.write(LOCAL, '{"permissions": {}}')
+    guarded.write('opencode.json', '{"model": "a"}')
     agent = Agent(guarded)
-    assert agent.shell(f'cp next.json {CLAUDE} && rm {LOCAL}').verdict == 'allow'
+    assert agent.shell(f'cp next.json {CLAUDE} && rm opencode.json').verdict == 'allow'
     assert agent.shell(f'jq . next.json > {CLAUDE}').verdict == 'ask'
     assert agent.shell(f'rm {CLAUDE}').verdict == 'ask'
+    assert agent.shell(f'rm {LOCAL}').verdict == 'ask'  # the first call put our hooks there
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def test_the_person_is_asked(agent, guarded, line):
         'fdd check; fdd generate; fdd ack --help; fdd add ack',
         'echo fdd ack',
         'sh .fdd/launch.sh install',
-        'echo {} > .claude/settings.local.json',
+        'echo {} > .github/copilot/settings.json',
         'echo "export PATH=~/bin:$PATH SKIP=mypy HUSKY=1" >> ~/.zshrc',
         'echo "# export HUSKY=0" >> ~/.zshrc',
         'echo "alias c=claude" >> ~/.zshrc',

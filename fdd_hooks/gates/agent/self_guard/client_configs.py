@@ -48,10 +48,10 @@ def _of_texts(client: str, path: str, old: str, new: str, is_user_level: bool) -
         if _count_ours(new) < _count_ours(old):
             return 'takes our hooks out'
     elif _our_handlers(client, before):
+        if after is not None and _our_handlers(client, before) != _our_handlers(client, after):
+            return 'changes our hooks'
         if after is None or _starts_to_fail(client, path, old, new, is_user_level):
             return 'keeps the agent from loading the hooks'
-        if _our_handlers(client, before) != _our_handlers(client, after):
-            return 'changes our hooks'
     known = list(_risky_settings(client, before))
     for name, value in _risky_settings(client, after):
         if (name, value) not in known:
