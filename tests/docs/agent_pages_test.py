@@ -67,6 +67,7 @@ def test_every_key_and_event_is_documented():
 
 def test_the_versions_are_the_pinned_ones():
     pins = json.loads((PROJECT / 'testing/npm/package.json').read_text())['dependencies']
+    pins['opencode-ai'] += f' and {pins["@opencode/cli"]}'
     packages = (
         '@anthropic-ai/claude-code',
         '@google/gemini-cli',
