@@ -12,6 +12,7 @@ from fdd_hooks.evidence.replay.outcome import Outcome
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
+from fdd_hooks.support import paths as spellings
 
 LARGEST_TRANSCRIPT = 1 << 30
 
@@ -71,10 +72,10 @@ def by_session(transcripts: list[Transcript]) -> list[list[Transcript]]:
 
 def own_root(folder: str, roots: list[str]) -> str | None:
     """The working tree that a folder is in, unless it is in another repository inside that."""
-    if not os.path.isabs(folder) or '\0' in folder:
+    if not spellings.is_absolute(folder) or '\0' in folder:
         return None
-    real = os.path.realpath(folder)
-    around = [root for root in roots if f'{real}{os.sep}'.startswith(os.path.join(root, ''))]
+    real = spellings.real(folder)
+    around = [root for root in roots if spellings.holds(root, real)]
     root = max(around, key=len, default=None)
     if root is None:
         return None

@@ -10,7 +10,7 @@ from fdd_hooks.gates.agent.predict import git_calls, our_calls
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
 from fdd_hooks.shell.model import UNKNOWN, Command
-from fdd_hooks.support import masking
+from fdd_hooks.support import masking, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,15 +87,15 @@ def _runs_in(command: Command, checkout: Checkout) -> bool:
     if not command.cwd or not os.path.isdir(command.cwd):
         return False
     found = checkouts.find(command.cwd)
-    return found is not None and found.root == checkout.root
+    return found is not None and paths.is_same(found.root, checkout.root)
 
 
 def _holds_the_hooks(path: str, checkout: Checkout) -> bool:
     """Naming the folder that is in use switches hooks on, as an agent may want."""
     in_use = git.line(checkout.root, 'config', '--local', '--type=path', 'core.hooksPath')
     present = checkout.path(in_use or os.path.join(checkout.common_dir, 'hooks'))
-    wanted = checkout.path(path.partition(UNKNOWN)[0])
-    return bool(path) and os.path.realpath(wanted) == os.path.realpath(present)
+    wanted = paths.real(path.partition(UNKNOWN)[0], checkout.root)
+    return bool(path) and paths.is_same(wanted, paths.real(present))
 
 
 def _of_other_program(command: Command) -> str | None:

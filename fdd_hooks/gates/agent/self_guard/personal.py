@@ -7,7 +7,7 @@ import os
 from fdd_hooks import clients
 from fdd_hooks.gates.agent.personal_resolver import PersonalResolver
 from fdd_hooks.pits import layout, personal
-from fdd_hooks.support import files
+from fdd_hooks.support import files, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _of_commands(call: ToolCall) -> Iterator[str]:
 
 def _of_writes(call: ToolCall, resolver: PersonalResolver) -> Iterator[str]:
     for path, deletes in _writes(call):
-        is_guarded = any(_is_within(path, each) for each in resolver.guarded_elsewhere())
+        is_guarded = any(paths.holds(each, path) for each in resolver.guarded_elsewhere())
         if is_guarded and not deletes and (client := _client_configured_by(path)):
             yield from _of_client_config(call, client, path)
         elif is_guarded and (deletes or not _adds_or_repairs_pit(path, resolver.personal_book())):
@@ -77,19 +77,15 @@ def _writes(call: ToolCall) -> Iterator[tuple[str, bool]]:
 
 
 def _is_link_to_guarded(path: str, guarded: list[str]) -> bool:
-    return os.path.islink(path) and any(_is_within(g, os.path.realpath(path)) for g in guarded)
-
-
-def _is_within(path: str, outer: str) -> bool:
-    return path == outer or path.startswith(outer + os.sep)
+    return os.path.islink(path) and any(paths.holds(paths.real(path), g) for g in guarded)
 
 
 def _adds_or_repairs_pit(path: str, book: personal.PersonalBook) -> bool:
     pits = os.path.realpath(book.folder.path(layout.PITS))
-    if not _is_within(path, pits) or not layout.is_markdown(path):
+    if not paths.holds(pits, path) or not layout.is_markdown(path):
         return False
     if not os.path.lexists(path):
         return True
-    shown = personal.respell(layout.PITS + path.removeprefix(pits).replace(os.sep, '/'))
+    shown = personal.respell(f'{layout.PITS}/{paths.below(pits, path)}')
     is_loaded = any(pit.path == shown and pit.triggers for pit in book.pits)
     return not is_loaded and any(problem.path == shown for problem in book.errors)
