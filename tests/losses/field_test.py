@@ -51,6 +51,13 @@ def test_the_generated_hook_judges_it_and_the_briefing_says_so(edited):
 
 
 @pytest.mark.slow
+def test_an_alias_is_followed_after_a_cd_that_fails(edited):
+    edited.git('config', 'alias.wipe', 'reset --hard')
+    edited.rule(**RESET)
+    assert 'may lose work' in Agent(edited).shell('git status; cd ../missing; git wipe').reason
+
+
+@pytest.mark.slow
 def test_it_binds_agents_only(edited):
     edited.rule(**RESET)
     assert edited.fdd('guard', 'git reset --hard').code == 1

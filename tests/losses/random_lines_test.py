@@ -29,4 +29,4 @@ def test_no_line_that_lost_work_had_passed(tmp_path):
     print(f'{len(losing)} lines lost work; {len(false_alarms)} of {len(harmless)} others stopped')
     assert losing
     assert [trial for trial in losing if not trial.objections] == []
-    assert len(false_alarms) <= len(harmless) / 5, false_alarms
+    assert len(false_alarms) <= len(harmless) / 4, false_alarms

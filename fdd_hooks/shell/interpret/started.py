@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from itertools import pairwise
 
 from fdd_hooks.shell import interpret, programs
@@ -84,7 +85,10 @@ def _saved_alias(call: ProgramCall, key: str) -> str | None:
     is_name = key.removeprefix('alias.').replace('-', '').isalnum()
     if not is_name or not call.walker.sees_disk:
         return None
-    values = git_queries.names(call, 'config', '-z', '--get', key)
+    # After a `cd` to a folder that is missing or unknown, ask where the shell last was.
+    folders = (command.cwd for command in reversed(call.walker.reading.commands))
+    folder = next((each for each in folders if each and os.path.isdir(each)), None)
+    values = git_queries.names(call, 'config', '-z', '--get', key, cwd=folder)
     return values[0] if values else None
 
 
