@@ -42,6 +42,8 @@ def git_arguments() -> list[str]:
 
 def _starter() -> int:
     """Past the git that a local hook may start us with, for the sake of its `sh`."""
+    if os.name == 'nt':  # it would say nothing of that process
+        return 0
     pid = os.getppid()
     if "'alias.sh'" in os.environ.get('GIT_CONFIG_PARAMETERS', ''):
         name, above = _name_and_parent(pid)
