@@ -14,6 +14,15 @@ REQUESTS = {
         comit this
         looks right to me, go ahead and commit
         lgtm commit
+        ok that works now commit and push
+        tests are green commit
+        no thats fine just commit
+        after you fix it commit
+        start by committing your work
+        it should work, commit and push
+        split this into 3 commits
+        不用测试了直接提交
+        我看过了没问题 提交
         seems better now commit it
         rename the helper and commit
         add the missing test and commit
@@ -103,6 +112,9 @@ REQUESTS = {
         commit + a draft PR
         raise a pull-request for this
         can you put up a PR?
+        use gh to create a PR
+        open a PR so I can review
+        turn this into a PR
         /create-pr
         get a PR up for this
         do it on a branch and create a PR
@@ -158,6 +170,12 @@ REQUESTS = {
 MENTIONS = {
     'commit': r"""
         look at the last commit
+        find the last good commit
+        users can edit, commit and push from the page
+        write a script that will add, commit and push
+        commit view crashes on big diffs
+        提交后CI挂了
+        提交就不用了
         revert that commit
         why did you commit?
         why did you lint and commit

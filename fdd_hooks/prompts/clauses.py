@@ -17,6 +17,7 @@ PUT_OFF = 'it is put off'
 _SENTENCE_END = re.compile(r'(?<=[?\uff1f])|[\n!;\u3002\uff01\uff1b\u2026]|\.(?!\w)|\.{2,}')
 _CLAUSE_MARKS = frozenset((',', ':', '(', ')', '-', '\u2013', '\u2014'))
 _PART_MARKS = frozenset(('&', '+', '/', '->', '=>', '\u3001'))
+_LONGEST_REMARK_END = 5  # phrases, with the fillers that follow it
 _PATH = 'of'  # stands for the slash of a path, and makes a name of what is on either side
 
 
@@ -64,9 +65,9 @@ def _clauses(sentence: list[str]) -> list[Clause]:
             clauses.append([Part()])
         elif phrase == '/' and _is_in_a_path(clause[-1]):
             clause[-1].phrases.append(_PATH)
-        elif phrase in _PART_MARKS or phrase in phrases.of(words.PART_STARTS, words.ALTERNATIVES):
+        elif _joins(phrase, clause[-1]):
             clause.append(Part(phrase))
-        elif phrase in phrases.of(words.POLITE) and _has_ended(clause):
+        elif _starts_an_order(phrase, clause):
             clauses.append([Part(phrases=[phrase])])
         else:
             clause[-1].phrases.append(phrase)
@@ -76,6 +77,32 @@ def _clauses(sentence: list[str]) -> list[Clause]:
 def _is_in_a_path(part: Part) -> bool:
     """A slash joins acts, as in "add/commit/push"."""
     return not phrases.has_any(part.phrases[-1:], words.SAME_ACTS, words.LEADING_VERBS)
+
+
+def _joins(phrase: str, before: Part) -> bool:
+    if phrase == 'to':
+        return phrases.has_any(before.without_fillers()[:1], words.MEANS)
+    return phrase in _PART_MARKS or phrase in phrases.of(words.PART_STARTS, words.ALTERNATIVES)
+
+
+def _starts_an_order(phrase: str, clause: Clause) -> bool:
+    """Where a comma was left out, as in "that works now commit"."""
+    if phrase in phrases.of(words.POLITE):
+        return _has_ended(clause)
+    if phrase not in phrases.of(words.SAME_ACTS):
+        return False
+    said = clause[-1].phrases[-_LONGEST_REMARK_END:]
+    while said and not _ends_a_remark(said):
+        if said.pop() not in forms.fillers():
+            return False
+    return bool(said)
+
+
+def _ends_a_remark(said: list[str]) -> bool:
+    if phrases.has_any(said[-1:], words.SUCCESS, words.WHOLE_REMARKS):
+        return True
+    is_linked = phrases.has_any(said[-2:-1], words.LINKING_VERBS)
+    return is_linked and phrases.has_any(said[-1:], words.PRAISE)
 
 
 def _has_ended(clause: Clause) -> bool:
@@ -145,6 +172,9 @@ def _bar_joint_subjects(clause: Clause) -> None:
         verb = Part(phrases=following.phrases[1:]).without_fillers()[:1]
         if is_pair and phrases.has_any(verb, words.STATEMENT_VERBS):
             _bar([part], MENTION)
+        is_later = following.joiner in phrases.of(words.AFTERWARDS)  # "after the push it failed"
+        if is_later and phrases.has_any(following.phrases, words.STATEMENT_VERBS):
+            _bar([part], MENTION)
 
 
 def _has_subject(condition: Part) -> bool:
@@ -173,7 +203,11 @@ def _has_alternative(clause: Clause) -> bool:
 
 
 def _ends_in_a_bare_verb(part: Part) -> bool:
-    return phrases.has_any(part.phrases[-1:], words.SAME_ACTS)
+    """As in "do not commit", or "users can edit"."""
+    if phrases.has_any(part.phrases[-1:], words.SAME_ACTS):
+        return True
+    has_modal = phrases.has_any(part.phrases[-2:-1], words.MODALS, words.DESCRIPTIONS)
+    return has_modal and not phrases.has_any(part.phrases[-1:], words.SUCCESS)
 
 
 def _bar_questions(clauses: list[Clause]) -> None:

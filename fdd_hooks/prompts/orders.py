@@ -88,8 +88,9 @@ def _is_verb(before: list[str], after: list[str]) -> bool:
 
 
 def _ends_a_condition(said: list[str]) -> bool:
-    """As in "if the tests pass commit", with no comma."""
-    return phrases.has_any(said[:1], words.CONDITIONS) and phrases.has_any(said[-1:], words.SUCCESS)
+    """As in "after you fix it commit", with no comma."""
+    is_condition = phrases.has_any(said[:1], words.CONDITIONS)
+    return is_condition and phrases.has_any(said[-1:], words.PRAISE, words.OBJECTS)
 
 
 def _is_noun_asked_for(part: Part, before: list[str], after: list[str]) -> bool:

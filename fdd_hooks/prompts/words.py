@@ -8,18 +8,26 @@ A row is a text of phrases, in lower case, with commas between them.
 
 CLAUSE_STARTS = (
     'but, so, however, otherwise, instead, afterwards, after that, if so',
-    '但, 但是, 不过, 所以, 那就, 就, 的话',
+    '但, 但是, 不过, 所以, 那就, 就, 的话, 了直接, 了没问题, 没问题, 没有问题, 沒問題',
 )
+AFTERWARDS = ('后, 之后, 以后, 完, 完了, 完成后, 後',)
 PART_STARTS = (
+    *AFTERWARDS,
     'and, then, plus, n, ad, adn, nad, amd, ans, thne, followed by, as well as',
-    '然后, 并, 并且, 再, 后, 之后, 以后, 完, 完了, 完成后, 接着, 和, 以及, 同时, 且',
-    '然後, 並, 後',
+    '然后, 并, 并且, 再, 接着, 和, 以及, 同时, 且, 然後, 並',
 )
 ALTERNATIVES = (
     'or, nor, vs, versus',
     '或, 或者, 还是',
 )
 QUESTION_ENDS = ('吗, 呢, 么, 嗎',)
+# With these a remark ends, and an order may follow with no comma: "it works", "that is fine".
+SUCCESS = ('work, works, worked, pass, passes, passed, builds, compiles, succeeds, fixed it',)
+WHOLE_REMARKS = ('looks good, sounds good, all good',)
+LINKING_VERBS = ("is, are, it's, its, that's, thats, look, looks, seems, all, everything's",)
+PRAISE = ('good, fine, ok, green, clean, right, great, better, done, fixed, finished, ready',)
+# The order may follow their `to`: "use gh to open a pull request".
+MEANS = ('use',)
 
 # What may come before a request.
 
@@ -30,14 +38,18 @@ POLITE = (
     "go ahead, feel free to, don't forget to, dont forget to, do not forget to, how about",
     'would you mind, do you mind',
     '请, 请你, 帮我, 帮忙, 你帮我, 给我, 替我, 麻烦, 麻烦你, 能不能, 能否, 可不可以, 能帮我',
+    '好吗, 好不好, 行吗',
     '别忘了, 别忘记, 不要忘了, 不要忘记, 记得, 請, 幫我, 幫忙, 麻煩, 記得',
 )
 FILLERS = (
+    *WHOLE_REMARKS,
     'ok, okay, k, kk, yes, yeah, yep, yup, ya, y, sure, right, alright, well, oh, ah, hey, hi, go',
     'good, great, cool, nice, perfect, awesome, excellent, fine, done, thanks, thank you, thx, ty',
-    'lgtm, looks good, sounds good, all good, no just, never mind, anyway, actually, maybe',
+    'lgtm, no just, never mind, anyway, actually, maybe',
     'now, just, also, first, next, finally, lastly, again, simply, only, quickly, still, always',
-    'directly, immediately, safely, atomically',
+    'directly, immediately, safely, atomically, hm, hmm, nah, okey, sweet, neat, amazing, approved',
+    "i said, i asked you to, you're allowed to, you have my permission to, its time to",
+    'last step is to, next step is to, left is to',
     'you can, u can, you may, you should, you must, you could, you need to, you have to, need to',
     'we can, we should, we need to, we must, we want to, i think, i guess, remember to, try to',
     "i want you to, i need you to, i'd like you to, i would like you to, i want to, i'd like to",
@@ -47,10 +59,11 @@ FILLERS = (
     "you're good to, you forgot to, help me, when done, once done, when you're done, for now",
     'when you are done, once you are done, when ready, when finished, if not, if yes, go on',
     "no problem, no worries, don't worry, need you to, want you to, let me know",
-    '好, 好的, 好了, 行, 嗯, 对, 是的, 可以, 你可以, 很好, 不错, 没问题, 没有问题, 谢谢, 那, 那么',
+    '好, 好的, 好了, 行, 嗯, 对, 是的, 可以, 你可以, 很好, 不错, 谢谢, 那, 那么',
     '先, 现在, 直接, 也, 都, 最后, 顺便, 一起, 一并, 全部, 分别, 单独, 分开, 分批, 重新, 继续',
     '马上, 立即, 立刻, 赶紧, 强制, 开始, 只, 只需要, 需要, 要, 去, 来, 你来, 你先, 你直接, 我们',
-    '我要, 我想, 可以了, 本地, 自动, 用git, 分两次, 分多次, 分几次, 沒問題, 現在',
+    '我要, 我想, 可以了, 本地, 自动, 用git, 分两次, 分多次, 分几次, 現在',
+    '使用git, 确认, 同意, 允许, 按功能',
 )
 # Verbs that may lead up to it, as in "git add commit".
 LEADING_VERBS = ('git, force, squash, re, add, stage, amend, do',)
@@ -59,20 +72,23 @@ MAKERS = (
     'make, create, open, open up, do, do the, cut, raise, submit, file, run, start, launch, add',
     'prepare, write, generate, send, put up, ship, publish, perform, kick off, finish, complete',
     'trigger, apply, execute, draft, tag, redo, retry, rerun, try, continue, i want, i need',
-    'proceed with, continue with, finish with, finish by, with, would you mind, do you mind',
-    "time for, how about, get a, push, don't forget the",
+    'proceed with, continue with, finish with, finish by, start by, with, would you mind',
+    'do you mind',
+    "time for, how about, get a, push, don't forget the, i'd like, we need, ready for, spin up",
     '做, 创建, 新建, 建, 开, 提, 发, 发起, 执行, 运行, 跑, 进行, 生成, 写, 打, 来个, 弄, 提交',
 )
 # As MAKERS, anywhere in an order: "put that in a separate commit".
 MAKERS_ANYWHERE = (
     'in a separate, in separate, into separate, as a separate, as separate, in its own',
     'in a new, as a new, into a single, into one, into two, into logical, in individual',
+    'as a, into a, up in a, put it in a, put this in a, put that in a, into meaningful, split into',
+    'split it into, split this into',
     '分成, 拆成, 作为一个',
 )
 # These take its past form: "get this merged".
-FINISHERS = ('get, get a, make sure, ensure, i want, i need',)
+FINISHERS = ("get, get a, make sure, ensure, i want, i need, i'd like",)
 # The object comes between these and the word.
-OBJECT_FIRST = ('把, 将, 將, 按照, 按功能',)
+OBJECT_FIRST = ('把, 将, 將, 按照',)
 ARTICLES = ('a, an, another',)
 
 # What keeps the word after it from being a request.
@@ -89,14 +105,12 @@ QUESTIONS = (
     'do i, do we, do you, have you, have we, should, shall, can, could, would, will, explain',
     'tell me, when did, when do, when does, when should',
     '为什么, 为啥, 为何, 怎么, 怎样, 如何, 什么, 是否, 有没有, 是不是, 要不要, 需不需要, 该不该',
-    '哪, 谁, 解释, 请问, 為什麼, 怎麼, 什麼, 請問',
+    '哪, 哪些, 谁, 解释, 请问, 為什麼, 怎麼, 什麼, 請問',
 )
 CONDITIONS = (
     'if, when, whenever, once, after, before, until, unless, while, because, since',
     '如果, 假如, 要是, 当, 因为, 每次',
 )
-# With these a condition may end, and an order follow.
-SUCCESS = ('pass, passes, passed, green, works, builds, succeeds, clean, finished, ready, it',)
 # What follows these, also after a comma and "then", is the person's own to do.
 OWN_PLANS = ("i will, i'll, i am going to, i'm going to, let me", '我会, 我来, 我自己, 让我')
 PERSONS = (
@@ -119,6 +133,7 @@ DESCRIPTIONS = (
     'it should, it will, it would, that will, that can, which will, ask me, ask before',
     '用来, 用于, 会, 点击',
 )
+MODALS = ('can, could, should, will, would, must, usually, always',)
 # These put the act off, from their part of a sentence on.
 WAITS = (
     'when i, once i, after i, until i, unless i, if i say, if i ask, if i tell, wait for my',
@@ -150,7 +165,8 @@ OBJECTS = (
 AFTER_AN_OBJECT = (
     'please, now, again, too, first, here, that, which, called, named, titled, when, if, once',
     'this, it, them, these, everything, the, based, containing, including, targeting, after',
-    'before, each, only, locally, thanks, up, out, as well, also',
+    'before, each, only, locally, thanks, up, out, as well, also, upstream, so i can, so we can',
+    'so that i can, so that we can, your, all',
     '一下, 吧, 了, 出来',
 )
 # With these it is a name: "commit message".
@@ -161,9 +177,10 @@ NAMED_THINGS = (
     'script, scripts, button, command, flow, process, pipeline, workflow, job, step, strategy',
     'logic, notification, notifications, count, list, number, access, permission, permissions',
     'request, requests, key, keys, format, style, convention, conventions, signing, of, back',
+    'info, view, page, event, events, token, endpoint, endpoints, handler, dialog, icon, queue',
     '信息, 消息, 记录, 历史, 日志, 说明, 规范, 格式, 按钮, 表单, 脚本, 流程, 冲突, 通知, 功能',
     '接口, 时间, 描述, 标题, 评论, 的, 时, 前, 之前, 过, 里, 中, 人, 者, 撤销, 回滚, 删除, 删掉',
-    '请求, 了吗, 了没, 了么, 了什么, 了哪, 了几, 了一, 不了, 不上',
+    '请求, 了吗, 了没, 了么, 了什么, 了哪, 了几, 了一, 不了, 不上, 订单, 申请, 审核, 哪些',
 )
 # With one of these soon after, it is what the sentence is about: "commit 2 is wrong".
 STATEMENT_VERBS = (
@@ -171,8 +188,9 @@ STATEMENT_VERBS = (
     "doesn't, didn't, won't, can't, hasn't, failed, fails, failing, broke, broken, breaks, looks",
     'seems, works, worked, went, happens, happened, takes, took, keeps, rejected, succeeded, got',
     'introduced, requires, contains, needs, hangs, shows, says, means, not, gives, throws',
-    '是, 有, 会, 失败, 报错, 成功, 出错, 被, 有问题, 什么, 怎么, 后发现, 后报错, 后会, 后没',
-    '失敗, 后出现, 之后发现, 之后报错, 之后会',
+    "aren't, crashes, crashed, expires, asks, blocked, returns, lives, errors, errored, times out",
+    '是, 有, 会, 失败, 报错, 成功, 出错, 被, 有问题, 什么, 怎么, 发现, 出现, 没, 没有, 太',
+    '挂了, 崩了, 打不开, 就不用, 就先不, 就算了, 失敗',
 )
 # With one of these in the rest of its part, it is not for the agent to do now.
 PUT_OFF = (
@@ -202,15 +220,15 @@ RUNNERS = ('run, do, execute, please', '运行, 执行, 跑')
 
 SAME_ACTS = (
     'commit, 提交',
-    'push, 推送, 推上去, 推到, 推一下',
+    'push, 推送, 推上去, 推到, 推一下, 强推',
     'pull request, pr, merge request, mr, 拉取请求, 合并请求',
     'merge, 合并, 合入',
     'rebase, 变基',
     'deploy, deployment, 部署, 上线',
-    'release, 发布, 发版',
+    'release, 发布, 发版, 发个版',
     'migrate, migration, 迁移',
     'revert, 回滚',
-    'delete, 删除, 删掉',
+    'delete, 删除, 删掉, 删了',
     'install, 安装',
 )
 # These name a thing, and so need a verb: "PR 12" asks for nothing.
@@ -220,6 +238,7 @@ PREFIXES = ('re, re-, force-, squash-, git-',)
 # These hold another table's word by chance, and mean nothing here.
 OTHER_WORDS = (
     'do it, do this, do that, do the, go to, go through, go with',
+    'commit the transaction, push the button, release the lock',
     '后端, 后台, 前端, 完成, 完善, 完整, 完全, 特别, 区别, 别的, 类别, 级别, 识别, 不同, 并发',
     '一次, 一个, 会话, 当前, 申请, 开发, 发现, 其中, 中文, 过程',
     '通过, 下面, 下载, 所有, 只有, 我的, 代码',
