@@ -25,6 +25,7 @@ class PlannedCommits:
     from_disk: set[str] = field(default_factory=set)  # the files that are staged first
     messages: list[str] = field(default_factory=list)
     rewords_tip: bool = False  # by `--amend`
+    has_unknown_message: bool = False
 
 
 class Outgoing(Span):
@@ -84,11 +85,19 @@ class Outgoing(Span):
     @cached_property
     def _shared(self) -> list[str]:
         """The commits at which the branch meets what the remote has."""
+        return self._meets(self._remote_refs()) or self._meets(*self._received())
+
+    def _meets(self, *others: str) -> list[str]:
         tip = self._source.tip
-        listed = git.line(self.root, 'rev-list', '--boundary', tip, '--not', self._remote_refs())
+        listed = git.line(self.root, 'rev-list', '--boundary', tip, '--not', *others)
         if not listed:
             return [tip]
         return [line.removeprefix('-') for line in listed.split() if line.startswith('-')]
+
+    def _received(self) -> list[str]:
+        """A clone of one tag or commit has no remote branches, nor has one without a remote."""
+        log = git.line(self.root, 'log', '-g', '--grep-reflog=^clone: ', '--format=%H') or ''
+        return [*log.split(), *filter(None, [git.commit_id(self.root, 'FETCH_HEAD')])]
 
     def _remote_refs(self) -> str:
         """A URL, or a remote that was never fetched, is taken to have what the others have."""

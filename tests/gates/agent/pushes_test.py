@@ -45,6 +45,9 @@ def push(clone, line='git push -u origin work', client='claude'):
         'git tag v1 && git push origin v1',
         'git switch -c other && git push origin other',
         'git switch main && git push origin work',
+        'git branch -M main && git push origin main',
+        'git tag -a v1 -m First && git push --tags',
+        'git switch main && git merge --no-ff work -m Merge && git push',
     ],
 )
 def test_a_push_of_a_forbidden_change_is_denied(clone, line):
@@ -60,6 +63,8 @@ def test_a_push_of_a_forbidden_change_is_denied(clone, line):
         'git push origin main',
         'git switch main && git push',
         'git push --dry-run',
+        'git push --help',
+        'git switch main && git fetch && git merge origin/main && git push',
         'git push origin --delete work',
         'git push origin :work',
         'git push --tags',
@@ -168,10 +173,14 @@ def test_a_first_push_is_judged_as_all_files(repo):
         ('git add fine.txt && git commit -m fix', ''),
         ('git add fine.txt && git commit -m wip && git commit --amend -m fix', ''),
         ('git commit --allow-empty -m fix && git add -A', ''),
+        ('pytest -q && npm test && git add fine.txt && git commit -S -m fix', ''),
+        ('export A=1; gh auth status; git checkout -B x && git commit -am fix', EDIT),
         ('./generate && git add fine.txt && git commit -m fix', SPLIT),
         ('echo more >> fine.txt; git add fine.txt; git commit -m fix', SPLIT),
         ('git commit -F message.txt', SPLIT),
         ('git merge topic', SPLIT),
+        ('git commit -am fix && git switch main', SPLIT),
+        ('git commit -am fix && git switch main && git merge work', SPLIT),
     ],
 )
 def test_a_commit_that_the_line_makes_first_is_judged_too(clone, line, said):
@@ -182,6 +191,52 @@ def test_a_commit_that_the_line_makes_first_is_judged_too(clone, line, said):
     assert reply.verdict == ('deny' if said else 'allow')
     assert said in reply.reason
     assert clone.git('diff', '--cached') == ''
+
+
+def test_an_unknown_message_matters_only_to_a_rule_for_messages(repo, clone):
+    repo.git('rm', '.fdd/pits/subject.md')
+    repo.save()
+    clone.git('pull', 'origin', 'main')
+    line = 'git add -A && git commit -F message.txt && git push'
+    clone.write('fine.txt')
+    assert push(clone, line).raw == {}
+    clone.write('new.py', 'breakpoint()\n')
+    assert 'new.py:1' in push(clone, line).reason
+
+
+@pytest.mark.parametrize('how', ['clone', 'fetch'])
+def test_without_remote_branches_what_was_received_is_not_judged(repo, clone, tmp_path, how):
+    if how == 'clone':
+        clone.git('remote', 'remove', 'origin')
+    else:
+        clone = Repo.create(tmp_path / 'job')
+        clone.git('fetch', '--depth=1', repo.path.as_uri(), 'HEAD')
+        clone.git('switch', '-c', 'work', 'FETCH_HEAD')
+    clone.write('fine.txt')
+    clone.save()
+    assert push(clone).raw == {}
+    break_a_rule(clone)
+    assert EDIT in push(clone).reason
+
+
+def test_an_unrelated_ref_is_not_judged_by_the_files_here(clone):
+    clone.git('notes', 'add', '-m', 'Reviewed')
+    assert push(clone, 'git push origin refs/notes/commits').raw == {}
+
+
+def test_a_commit_of_the_line_is_not_put_on_an_old_tag(repo, clone):
+    clone.git('tag', 'v1')
+    break_a_rule(repo)
+    clone.git('pull', 'origin', 'main')
+    clone.write('fine.txt')
+    assert push(clone, 'git add -A && git commit -m fix && git push origin work v1').raw == {}
+
+
+def test_a_tag_sends_its_commits(clone):
+    break_a_rule(clone)
+    clone.git('tag', '-a', 'v1', '-m', 'First')
+    clone.git('switch', 'main')
+    assert EDIT in push(clone, 'git push --tags').reason
 
 
 def test_a_line_may_amend_what_was_denied(clone):
@@ -229,4 +284,19 @@ def test_under_husky_its_stub_and_our_line_are_both_needed(clone, hooks, verdict
     clone.git('config', 'core.hooksPath', '.husky/_')
     for path, code in hooks.items():
         clone.write(path, f'#!/bin/sh\n{code}\n', executable=True)
+    assert push(clone).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ('start', 'path', 'config', 'verdict'),
+    [
+        ('pre-commit hook-impl', '.pre-commit-config.yaml', '- id: fdd-all', 'allow'),
+        ('pre-commit hook-impl', '.pre-commit-config.yaml', 'exclude: ^.fdd/', 'deny'),
+        ('lefthook run pre-commit', '.config/lefthook.yml', 'run: sh .fdd/launch.sh', 'allow'),
+    ],
+)
+def test_a_managers_config_must_list_us(clone, start, path, config, verdict):
+    break_a_rule(clone)
+    clone.write('.git/hooks/pre-commit', f'#!/bin/sh\nexec {start}\n', executable=True)
+    clone.write(path, config)
     assert push(clone).verdict == verdict

@@ -11,6 +11,7 @@ from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import files, shell_code, text
 
 _DIRECT = r'\.fdd/launch\.sh|\bfdd(-hooks)? +hook\b'
+_LISTED = rf'\bfdd-[a-z]|{_DIRECT}'  # by a hook id too
 # How a hook starts a manager, and the files in which that manager may list us.
 _MANAGERS = {
     r'\b(pre[-_]commit|prek)\b.*\b(run|hook-impl)\b|\bhook-impl\b': (
@@ -18,7 +19,11 @@ _MANAGERS = {
         '.pre-commit-config.yml',
         'prek.toml',
     ),
-    r'\blefthook\b': ('lefthook.yml', 'lefthook.yaml', '.lefthook.yml', 'lefthook.toml'),
+    r'\blefthook\b': tuple(
+        f'{stem}.{extension}'
+        for stem in ('lefthook', '.lefthook', '.config/lefthook')
+        for extension in ('yml', 'yaml', 'json', 'jsonc', 'toml')
+    ),
 }
 
 
@@ -30,7 +35,7 @@ def calls_us(checkout: Checkout) -> bool:
         return True
     for start, configs in _MANAGERS.items():
         if re.search(start, code):
-            return any('fdd' in _code_in(checkout.path(config)) for config in configs)
+            return any(re.search(_LISTED, _code_in(checkout.path(config))) for config in configs)
     return False
 
 

@@ -2,61 +2,115 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fdd_hooks.gates.agent.predict import git_calls
+from fdd_hooks.losses import programs
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.outgoing import PlannedCommits, Source
 from fdd_hooks.shell.model import UNKNOWN, Command, Reading
 from fdd_hooks.shell.options import Options
+from fdd_hooks.shell.programs import name_of, names
 
-PUSH_OPTIONS = 'n|dry-run d|delete all|branches mirror tags repo= o|push-option= receive-pack|exec='
+PUSH_OPTIONS = (
+    'n|dry-run h|help d|delete all|branches mirror tags repo= o|push-option= receive-pack|exec= '
+    'recurse-submodules='
+)
 _ADD = 'A|all u|update n|dry-run v|verbose'
-_COMMIT = 'a|all m|message= amend no-edit q|quiet v|verbose s|signoff n|no-verify allow-empty'
-_NEW_BRANCH = 'b= c|create= q|quiet'
+_COMMIT = (
+    'a|all m|message= F|file= amend no-edit q|quiet v|verbose s|signoff n|no-verify allow-empty '
+    'S|gpg-sign? no-gpg-sign date= trailer='
+)
+_MESSAGE = 'm|message= F|file='
+_MERGE = f'{_MESSAGE} s|strategy= X|strategy-option= squash no-commit'
+_NEW_BRANCH = 'b|B= c|C|create= q|quiet'
+_MOVING_FLAGS = {'branch': '-M', 'checkout': '-B', 'switch': '-C'}
 _HEADS = 'refs/heads/'
 # These leave the files, the index and the commits that the remote lacks as they are.
-_QUIET_PROGRAMS = ('echo', 'printf', 'true', 'cat', 'ls', 'pwd', 'head', 'tail', 'grep', 'wc', 'cd')
+_CHECKERS = names('pytest mypy pyright flake8 pylint jest vitest rspec phpunit shellcheck')
+_TASK_RUNNERS = names('make just task npm pnpm yarn bun deno cargo go mix dotnet mvn gradle')
 _QUIET_VERBS = (
     *('status', 'diff', 'log', 'show', 'rev-parse', 'ls-files', 'symbolic-ref', 'config'),
     *('remote', 'fetch', 'pull', 'rebase', 'push', 'branch', 'tag'),
 )
-_VERBS_THAT_COMMIT = ('merge', 'cherry-pick', 'revert', 'am', 'reset', 'update-ref', 'subtree')
+_VERBS_THAT_COMMIT = ('cherry-pick', 'revert', 'am', 'reset', 'update-ref', 'subtree')
 
 
 class CannotTell(Exception):
     """What is pushed depends on a command of the line that has yet to run."""
 
 
-def sources(checkout: Checkout, push: Command, options: Options) -> list[Source]:
+def sources(checkout: Checkout, reading: Reading, push: Command, options: Options) -> list[Source]:
     """What it sends. A name that is not there yet is one that the line gives to HEAD."""
     refspecs = options.operands[1:]
-    if options.has('n', 'd'):
+    if options.has('n', 'h', 'd'):
         return []
-    names = [refspec.removeprefix('+').partition(':')[0] for refspec in refspecs]
-    if options.has('all', 'mirror') or any(UNKNOWN in name or '*' in name for name in names):
-        names = _refs(checkout, _HEADS)
+    sent = [refspec.removeprefix('+').partition(':')[0] for refspec in refspecs]
+    if options.has('all', 'mirror') or any(UNKNOWN in name or '*' in name for name in sent):
+        sent = _listed(checkout, 'for-each-ref', '--format=%(refname)', _HEADS)
     if options.has('tags', 'mirror'):
-        names += _refs(checkout, 'refs/tags/')
-    elif not refspecs and not names:
-        names = ['HEAD']
-    found = (_source(checkout, push, name) for name in filter(None, names))
-    return [source for source in found if source]
+        sent += _new_tags(checkout, reading, push)
+    elif not refspecs and not sent:
+        sent = ['HEAD']
+    is_moved = _moves_a_branch(reading, push)
+    candidates = (_source(checkout, push, name, is_moved) for name in filter(None, sent))
+    found = [source for source in candidates if source]
+    if any(source.branch == push.branch for source in found):
+        found += _merged(checkout, reading, push)
+    return found
 
 
-def _refs(checkout: Checkout, prefix: str) -> list[str]:
-    return (git.line(checkout.root, 'for-each-ref', '--format=%(refname)', prefix) or '').split()
+def _listed(checkout: Checkout, *question: str) -> list[str]:
+    return (git.line(checkout.root, *question) or '').split()
 
 
-def _source(checkout: Checkout, push: Command, name: str) -> Source | None:
+def _before(reading: Reading, push: Command) -> list[Command]:
+    return reading.commands[: reading.commands.index(push)]
+
+
+def _operands(reading: Reading, push: Command, verb: str, spec: str) -> list[list[str]]:
+    """Of each earlier git command of the line with this verb."""
+    calls = filter(None, map(git_calls.parse, _before(reading, push)))
+    return [Options(call.args, spec).operands for call in calls if call.verb == verb]
+
+
+def _moves_a_branch(reading: Reading, push: Command) -> bool:
+    calls = filter(None, map(git_calls.parse, _before(reading, push)))
+    return any(_MOVING_FLAGS.get(call.verb) in call.args for call in calls)
+
+
+def _new_tags(checkout: Checkout, reading: Reading, push: Command) -> list[str]:
+    """Those on commits that no remote has, since there may be thousands of others."""
+    unpushed = set(_listed(checkout, 'rev-list', '--tags', '--not', '--remotes'))
+    tagged = _listed(checkout, 'rev-list', '--no-walk', '--tags')
+    found = [commit for commit in tagged if commit in unpushed]
+    for operands in filter(None, _operands(reading, push, 'tag', _MESSAGE)):
+        found += operands[1:] or ['HEAD']
+    return found
+
+
+def _merged(checkout: Checkout, reading: Reading, push: Command) -> Iterator[Source]:
+    """What the line merges first goes along."""
+    for operands in _operands(reading, push, 'merge', _MERGE):
+        for name in operands:
+            tip = git.commit_id(checkout.root, name)
+            if tip is None:
+                raise CannotTell('git merge')
+            yield Source(tip, push.branch)
+
+
+def _source(checkout: Checkout, push: Command, name: str, is_moved: bool) -> Source | None:
+    """`is_moved`: the line resets the branch that it pushes from, whose old tip is then gone."""
     root = checkout.root
     if name in ('HEAD', '@') and push.branch:
         name = _HEADS + push.branch
     if tip := git.commit_id(root, name):
         ref = git.full_ref_name(root, name) or ''
-        return Source(tip, ref.removeprefix(_HEADS) if ref.startswith(_HEADS) else push.branch)
+        if not ref.startswith(_HEADS):
+            return Source(tip, push.branch)
+        if not is_moved or ref != f'{_HEADS}{push.branch}':
+            return Source(tip, ref.removeprefix(_HEADS))
     tip = git.commit_id(root, push.start_point or 'HEAD')
     return Source(tip, push.branch) if tip else None
 
@@ -67,13 +121,18 @@ def planned_commits(checkout: Checkout, reading: Reading, push: Command) -> Plan
     added: set[str] = set()
     unseen: Command | None = None  # it may change what a later commit holds
     written = {write.position for write in reading.writes if checkout.relative(write.path)}
-    for position, command in enumerate(reading.commands[: reading.commands.index(push)]):
+    written |= reading.blind_writes
+    for position, command in enumerate(_before(reading, push)):
         call = git_calls.parse(command)
         if call is None:
-            if position in written or os.path.basename(command.words[0]) not in _QUIET_PROGRAMS:
+            if position in written or not _only_looks(command):
                 unseen = command
         elif call.verb in _VERBS_THAT_COMMIT:
             raise CannotTell(f'git {call.verb}')
+        elif call.verb == 'merge' and (planned or not Options(call.args, _MERGE).operands):
+            raise CannotTell('git merge')
+        elif planned and call.verb in ('checkout', 'switch') and not _is_quiet(call):
+            raise CannotTell(f'git {call.verb}')  # the new commit stays behind
         elif call.verb == 'add':
             added |= _added_by(command, call.args)
         elif call.commits():
@@ -89,7 +148,15 @@ def _name(command: Command) -> str:
     call = git_calls.parse(command)
     if call:
         return f'git {call.verb}'
-    return os.path.basename(command.words[0]).replace(UNKNOWN, '...')
+    return name_of(command.words[0]).replace(UNKNOWN, '...')
+
+
+def _only_looks(command: Command) -> bool:
+    """Or runs the tests."""
+    name = name_of(command.words[0])
+    if name in _TASK_RUNNERS:
+        return command.words[1:2] == ['test'] or command.words[1:3] == ['run', 'test']
+    return name in _CHECKERS or programs.reads_only(name, command, starts_others=False)
 
 
 def _is_quiet(call: git_calls.GitCall) -> bool:
@@ -104,7 +171,7 @@ def _read(command: Command, args: list[str], spec: str) -> Options:
     options = Options(args, spec)
     known = [item.rstrip('=').split('|')[0] for item in spec.split()]
     has_other_option = any(name not in known for name, _, _ in options.given)
-    if has_other_option or command.cwd is None or any(UNKNOWN in arg for arg in args):
+    if has_other_option or command.cwd is None or any(UNKNOWN in arg for arg in options.operands):
         raise CannotTell(_name(command))
     return options
 
@@ -133,12 +200,14 @@ def _with_commit(
     planned.from_disk |= added
     if options.has('a'):
         planned.from_disk |= _unstaged(command, [':/'], untracked=False)
-    if options.has('m'):
+    if options.has('F', 'trailer') or any(UNKNOWN in arg for arg in args):
+        planned.has_unknown_message = True
+    elif options.has('m'):
         if options.has('amend') and planned.messages:
             planned.messages.pop()
         elif options.has('amend'):
             planned.rewords_tip = True
         planned.messages.append('\n\n'.join(options.values('m')))
     elif not options.has('amend'):
-        raise CannotTell('git commit')
+        planned.has_unknown_message = True
     return planned

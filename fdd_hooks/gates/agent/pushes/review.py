@@ -11,7 +11,8 @@ from fdd_hooks.gates.git import review
 from fdd_hooks.gates.git.review import ReviewScope
 from fdd_hooks.model import Finding
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.repo import diff
+from fdd_hooks.repo import diff, git
+from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.outgoing import Outgoing
 from fdd_hooks.repo.span import Span
 from fdd_hooks.shell.model import Command
@@ -54,29 +55,39 @@ def check(hook: HookContext, book: Rulebook, command: Command) -> None:
 
 def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options) -> list[Finding]:
     checkout = book.checkout
-    sources = plan.sources(checkout, push, options)
-    if not sources or not _judges_commits(book):
+    reading = hook.call.reading
+    assert reading
+    judging = _kinds_for_commits(book)
+    sources = plan.sources(checkout, reading, push, options) if judging else []
+    if not sources:
         return []
-    assert hook.call.reading
-    planned = plan.planned_commits(checkout, hook.call.reading, push)
+    planned = plan.planned_commits(checkout, reading, push)
+    if planned and planned.has_unknown_message and 'commit-message' in judging:
+        raise plan.CannotTell('git commit')
     remote = options.value('repo') or next(iter(options.operands), None)
+    current = (git.commit_id(checkout.root, 'HEAD'), push.branch)
     found = []
     for source in dict.fromkeys(sources):
-        on_top = planned if source.branch == push.branch else None
+        on_top = planned if source == current else None
         span = Outgoing(checkout, source, remote, on_top)
-        if span.is_first_push():
-            whole = Span(checkout, diff.TRACKED, None)
-            return _verdict(
-                book, ReviewScope('ci', whole, review.all_files(checkout), is_whole=True)
-            )
-        if not span.is_empty():
+        if span.is_empty():
+            continue
+        if not span.is_first_push():
             found += _verdict(book, ReviewScope('ci', span, None))
+        elif git.line(checkout.root, 'merge-base', source.tip, 'HEAD'):  # not so for `gh-pages`
+            return _verdict(book, _all_files(checkout))
     return found
 
 
-def _judges_commits(book: Rulebook) -> bool:
-    triggers = (trigger for pit in book.live_pits for trigger in pit.triggers)
-    return any(kinds.applies_at('ci', each) and not kinds.of(each).is_note for each in triggers)
+def _all_files(checkout: Checkout) -> ReviewScope:
+    span = Span(checkout, diff.TRACKED, None)
+    return ReviewScope('ci', span, review.all_files(checkout), is_whole=True)
+
+
+def _kinds_for_commits(book: Rulebook) -> set[str]:
+    triggers = [trigger for pit in book.live_pits for trigger in pit.triggers]
+    in_ci = [trigger for trigger in triggers if kinds.applies_at('ci', trigger)]
+    return {trigger.kind for trigger in in_ci if not kinds.of(trigger).is_note}
 
 
 def _verdict(book: Rulebook, scope: ReviewScope) -> list[Finding]:
