@@ -25,6 +25,7 @@ def project(tmp_path_factory):
         shutil.copy(PROJECT / name, clone.path)
     unwanted = shutil.ignore_patterns('__pycache__')
     shutil.copytree(PROJECT / 'fdd_hooks', clone.path / 'fdd_hooks', ignore=unwanted)
+    shutil.copytree(PROJECT / 'plugin', clone.path / 'plugin')
     clone.save()
     return clone
 
@@ -67,9 +68,9 @@ def git_bash():
     return str(Path(shutil.which('git')).parent.parent / 'bin/bash.exe')
 
 
-def through_hook(repo, line, folder=None):
+def through_hook(repo, line, config='.claude/settings.json'):
     """Claude Code runs its hook commands in Git Bash."""
-    settings = json.loads(((folder or repo.path) / '.claude/settings.json').read_bytes())
+    settings = json.loads((repo.path / config).read_bytes())
     command = settings['hooks']['PreToolUse'][0]['hooks'][0]['command']
     payload = Agent(repo).payload('before', tool_name='Bash', tool_input={'command': line})
     env = {'CLAUDE_PROJECT_DIR': str(repo.path)}
@@ -105,7 +106,18 @@ def test_user_level_hook_enforces_a_repositorys_pits(repo, monkeypatch):
     repo.save()
     result = repo.fdd('generate', '--user', '--team', '--agent', 'claude')
     assert result.code == 0, result.said
-    reply = through_hook(repo, 'rm -rf migrations', home)
+    reply = through_hook(repo, 'rm -rf migrations', home / '.claude/settings.json')
+    assert reply.verdict == 'deny', reply
+
+
+def test_plugin_enforces_a_repositorys_pits(repo, project, monkeypatch):
+    monkeypatch.setenv('CLAUDE_PLUGIN_ROOT', str(project.path))
+    repo.write('migrations/0001.sql')
+    repo.pit('frozen', FROZEN)
+    repo.save()
+    result = project.run(git_bash(), 'plugin/hook.sh', 'install')
+    assert result.code == 0, result.said
+    reply = through_hook(repo, 'rm -rf migrations', project.path / 'plugin/claude.json')
     assert reply.verdict == 'deny', reply
 
 
@@ -113,6 +125,7 @@ def test_commit_is_blocked(shop):
     shop.write('migrations/0001.sql', '-- oops\n')
     result = shop.commit('Edit an applied migration')
     assert result.code == 1 and 'Applied migrations are frozen' in result.said, result.said
+    assert '- exit code: 1' in result.said.splitlines()
 
 
 def test_local_hook_runs_outside_git(shop):
