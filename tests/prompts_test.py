@@ -147,6 +147,19 @@ REQUESTS = {
         write a test and a migration
         执行迁移
     """,
+    'changelog': r"""
+        bump the version and update the changelog
+        edit CHANGELOG.md
+        add a changelog entry
+        add this to the changelog
+        更新一下changelog
+    """,
+    'dependency': r"""
+        upgrade the dependencies
+    """,
+    'open a pull request': r"""
+        push and open the PR
+    """,
     'drop table': r"""
         drop the table please
     """,
@@ -168,9 +181,16 @@ REQUESTS = {
     """,
 }
 MENTIONS = {
+    'changelog': r"""
+        read the changelog
+        don't update the changelog
+        why did you edit the changelog?
+        update the changelog parser
+    """,
     'commit': r"""
         look at the last commit
         find the last good commit
+        edit the commit
         users can edit, commit and push from the page
         write a script that will add, commit and push
         commit view crashes on big diffs
@@ -350,3 +370,8 @@ def test_only_the_ends_of_a_huge_prompt_are_read(piece):
 def test_a_huge_line_may_end_in_a_request(piece):
     prompt = f'Why is {piece * 1_000_000}? Deploy it.'
     assert prompts.asked_for(prompt, ['commit', 'deploy']) == ['deploy']
+
+
+def test_a_phrase_does_not_hide_a_word_in_it():
+    listed = ['push', 'force push']
+    assert prompts.asked_for('force push it', listed) == listed

@@ -14,6 +14,7 @@ from collections.abc import Iterable
 
 from fdd_hooks.prompts import clauses, forms, orders, own_text, phrases
 from fdd_hooks.prompts.clauses import Part
+from fdd_hooks.prompts.forms import Forms
 
 ABSENT = 'it does not occur'
 QUOTED = 'it is quoted or pasted'
@@ -32,20 +33,31 @@ def asked_for(prompt: str, listed: Iterable[str]) -> list[str]:
 
 def read(prompt: str, listed: Iterable[str]) -> dict[str, str | None]:
     """For each word, None if the prompt asks for it, or else why it does not."""
-    wanted = list(listed)
     command, text = _split_off_command(prompt.removeprefix('\ufeff'))
-    cutter = phrases.Cutter(form for word in wanted for form in forms.of(word).all)
     # A command's name is read too, so `/create-pr` asks for a pull request.
     name = re.sub(r'[-_]', ' ', command.rpartition(':')[2])
-    parts = list(clauses.parts(f'{name}\n{own_text.of(text)}', cutter))
-    whole = set(cutter.cut(prompt[:_LOOKED_AT_FOR_A_REASON]))
+    typed = f'{name}\n{own_text.of(text)}'
+    start = prompt[:_LOOKED_AT_FOR_A_REASON]
+    tokens = {*phrases.tokens(typed), *phrases.tokens(start)}
     reasons: dict[str, str | None] = {}
-    for word in wanted:
-        reason = None if _is_command(word, command) else _why_not(word, parts)
-        if reason == ABSENT and not whole.isdisjoint(forms.of(word).all):
-            reason = QUOTED
-        reasons[word] = reason
+    for word in listed:
+        spelt = forms.of(word)
+        if _is_command(word, command):
+            reasons[word] = None
+        elif any(tokens.issuperset(form.split()) for form in spelt.all):
+            reasons[word] = _read_word(spelt, typed, start)
+        else:
+            reasons[word] = ABSENT
     return reasons
+
+
+def _read_word(spelt: Forms, typed: str, start: str) -> str | None:
+    """Each word has its own cut, or one pit's `force push` would hide another's `push`."""
+    cutter = phrases.Cutter(spelt.all)
+    reason = _why_not(spelt, clauses.parts(typed, cutter))
+    if reason == ABSENT and not spelt.all.isdisjoint(cutter.cut(start)):
+        return QUOTED
+    return reason
 
 
 def _split_off_command(prompt: str) -> tuple[str, str]:
@@ -65,8 +77,7 @@ def _is_command(word: str, command: str) -> bool:
     return word.casefold().removeprefix('/') in (command, command.rpartition(':')[2])
 
 
-def _why_not(word: str, parts: list[Part]) -> str | None:
-    spelt = forms.of(word)
+def _why_not(spelt: Forms, parts: Iterable[Part]) -> str | None:
     every_form = spelt.all
     reason: str | None = ABSENT
     for part in parts:

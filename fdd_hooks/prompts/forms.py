@@ -16,6 +16,7 @@ class Forms:
     plain: frozenset[str]  # may be an order by itself
     nouns: frozenset[str]  # "commits" and "committing" need a verb such as "make"
     past: frozenset[str]
+    may_be_a_file: bool = False
 
     @property
     def all(self) -> frozenset[str]:
@@ -27,16 +28,21 @@ def of(word: str) -> Forms:
     own = phrases.phrase(word)
     if own.startswith('/'):
         return Forms(frozenset([own]), frozenset(), frozenset())
-    names = {own}
-    for row in words.SAME_ACTS:
-        if own in phrases.of((row,)):
-            names |= phrases.of((row,))
+    names = _same_acts(own)
     plain = {spelling for name in names for spelling in _spellings(name)} | {f'/{own}'}
     nouns = {
         form for name in names for ending in ('s', 'es', 'ing') for form in _bent(name, ending)
     }
     past = {form for name in names for form in _bent(name, 'ed')}
-    return Forms(frozenset(plain), frozenset(nouns - plain), frozenset(past - plain))
+    may_be_a_file = own in phrases.of(words.FILES) or own not in phrases.of(words.SAME_ACTS)
+    if may_be_a_file:
+        nouns.add(f'{own}.md')
+    return Forms(frozenset(plain), frozenset(nouns - plain), frozenset(past - plain), may_be_a_file)
+
+
+def _same_acts(name: str) -> set[str]:
+    rows = [phrases.of((row,)) for row in words.SAME_ACTS]
+    return {name}.union(*(row for row in rows if name in row))
 
 
 def _spellings(name: str) -> set[str]:
@@ -46,7 +52,9 @@ def _spellings(name: str) -> set[str]:
     first, _, rest = name.replace('-', ' ').partition(' ')
     if rest:
         found |= {f'{first} {rest}', f'{first} {rest}'.replace(' ', '-')}
-        return found | {f'{first} {article} {rest}' for article in ('a', 'an', 'the')}
+        for thing in _same_acts(re.sub(r'^(?:an?|the) ', '', rest)):
+            found |= {f'{first} {article}{thing}' for article in ('', 'a ', 'an ', 'the ')}
+        return found
     prefixes = [prefix.strip() for row in words.PREFIXES for prefix in row.split(',')]
     return found | {prefix + name for prefix in prefixes} | slips(name)
 
@@ -54,7 +62,7 @@ def _spellings(name: str) -> set[str]:
 def _bent(name: str, ending: str) -> set[str]:
     """All that English might do; the forms that it lacks do no harm."""
     if ending == 's':
-        return {f'{name}s'}
+        return {f'{name}s', re.sub(r'y$', 'ies', name)}
     return {name + ending, name + name[-1:] + ending, name.removesuffix('e') + ending}
 
 

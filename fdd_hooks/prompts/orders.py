@@ -34,6 +34,8 @@ def why_not(part: Part, at: int, word: Forms) -> str | None:
     else:
         is_verb = phrase in word.plain and _is_verb(before, after)
         is_order = is_verb or _is_object(part, before, after)
+    if word.may_be_a_file and _is_to_be_changed(before, after):
+        is_order = True
     return None if is_order else clauses.MENTION
 
 
@@ -106,6 +108,9 @@ def _is_noun_asked_for(part: Part, before: list[str], after: list[str]) -> bool:
 
 def _is_object(part: Part, before: list[str], after: list[str]) -> bool:
     """As in "open a draft pull request"."""
+    is_new = phrases.has_any(before[-2:], words.ARTICLES)
+    if is_new and phrases.has_any(after[:1], words.AFTER_A_NEW_OBJECT):
+        after = after[1:]
     if not _ends_here(after):
         return False
     for at, phrase in enumerate(before):
@@ -120,6 +125,13 @@ def _is_object(part: Part, before: list[str], after: list[str]) -> bool:
         if phrase in phrases.of(words.ARTICLES) and part.joiner and not lead:
             return True  # "push and a draft pull request"
     return False
+
+
+def _is_to_be_changed(before: list[str], after: list[str]) -> bool:
+    """As in "update the changelog"."""
+    said = _without_fillers(before)
+    is_object = phrases.has_any(said[:1], words.CHANGERS) and _only_describes(said[1:])
+    return is_object and _ends_here(after)
 
 
 def _is_to_be_finished(before: list[str], after: list[str]) -> bool:

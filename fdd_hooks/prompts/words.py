@@ -66,7 +66,7 @@ FILLERS = (
     '使用git, 确认, 同意, 允许, 按功能',
 )
 # Verbs that may lead up to it, as in "git add commit".
-LEADING_VERBS = ('git, force, squash, re, add, stage, amend, do',)
+LEADING_VERBS = ('git, force, squash, re, add, stage, amend, do, npm, pnpm, yarn, pip',)
 # These take the word as their object: "open a pull request".
 MAKERS = (
     'make, create, open, open up, do, do the, cut, raise, submit, file, run, start, launch, add',
@@ -76,6 +76,12 @@ MAKERS = (
     'do you mind',
     "time for, how about, get a, push, don't forget the, i'd like, we need, ready for, spin up",
     '做, 创建, 新建, 建, 开, 提, 发, 发起, 执行, 运行, 跑, 进行, 生成, 写, 打, 来个, 弄, 提交',
+)
+# As MAKERS, for a word that names a file or the like: "update the changelog".
+CHANGERS = (
+    'update, edit, change, modify, rewrite, regenerate, bump, upgrade, adjust, extend',
+    'add to, add it to, add this to, add that to',
+    '更新, 修改, 改, 编辑, 升级, 调整',
 )
 # As MAKERS, anywhere in an order: "put that in a separate commit".
 MAKERS_ANYWHERE = (
@@ -167,8 +173,10 @@ AFTER_AN_OBJECT = (
     'this, it, them, these, everything, the, based, containing, including, targeting, after',
     'before, each, only, locally, thanks, up, out, as well, also, upstream, so i can, so we can',
     'so that i can, so that we can, your, all',
-    '一下, 吧, 了, 出来',
+    '一下, 吧, 了, 出来, 文件',
 )
+# As those, after one of ARTICLES: "add a migration file".
+AFTER_A_NEW_OBJECT = ('entry, file',)
 # With these it is a name: "commit message".
 NAMED_THINGS = (
     'message, messages, msg, hash, hashes, sha, id, ids, history, log, logs, hook, hooks, author',
@@ -226,6 +234,7 @@ SAME_ACTS = (
     'rebase, 变基',
     'deploy, deployment, 部署, 上线',
     'release, 发布, 发版, 发个版',
+    'publish, 发布',
     'migrate, migration, 迁移',
     'revert, 回滚',
     'delete, 删除, 删掉, 删了',
@@ -233,6 +242,8 @@ SAME_ACTS = (
 )
 # These name a thing, and so need a verb: "PR 12" asks for nothing.
 NOUNS = ('pull request, pr, merge request, mr, deployment, migration, 拉取请求, 合并请求',)
+# Of the acts, these name a file too.
+FILES = ('migration, 迁移',)
 PREFIXES = ('re, re-, force-, squash-, git-',)
 
 # These hold another table's word by chance, and mean nothing here.
@@ -241,5 +252,5 @@ OTHER_WORDS = (
     'commit the transaction, push the button, release the lock',
     '后端, 后台, 前端, 完成, 完善, 完整, 完全, 特别, 区别, 别的, 类别, 级别, 识别, 不同, 并发',
     '一次, 一个, 会话, 当前, 申请, 开发, 发现, 其中, 中文, 过程',
-    '通过, 下面, 下载, 所有, 只有, 我的, 代码',
+    '打开, 通过, 下面, 下载, 所有, 只有, 我的, 代码',
 )
