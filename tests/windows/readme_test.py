@@ -160,4 +160,4 @@ def test_script_hook_finds_a_shell(shop):
     )
     result = shop.fdd('trust')
     assert result.code == 0, result.said
-    assert 'Not today.' in Agent(shop).shell('ls').reason
+    assert 'Not today.' in Agent(shop).shell('ls').message
