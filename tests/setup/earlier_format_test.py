@@ -87,10 +87,22 @@ def test_a_commit_rewrites_all_but_the_command_of_codex(old):
     assert second.code == 0 and old.read(CODEX) == command
     is_behind = clients.get('codex').config().with_our_hooks(command) != command
     assert (f'{CODEX}:1: {WARNING}, and no commit rewrites it' in second.out) == is_behind
+    assert launcher.PATH + ':1' not in second.out
     assert_green(old, warns=is_behind)
     assert_guarded(old)
     old.fdd('generate')
     assert_green(old, warns=False)
+
+
+@pytest.mark.slow
+def test_a_commit_of_tracked_files_alone_is_told_of_the_new_installer(old):
+    old.write('.git/hooks/pre-commit', '#!/bin/sh\nfdd hook fdd-all\n', executable=True)
+    commit_all = ('git', 'commit', '--allow-empty', '-am', 'Upgrade')
+    assert 'rewrote the stale' in old.run(*commit_all).said
+    second = old.run(*commit_all)
+    assert second.code == 1 and f'git add -f {launcher.INSTALLER}' in second.said
+    old.git('add', launcher.INSTALLER)
+    assert old.run(*commit_all).code == 0
 
 
 @pytest.mark.parametrize('shell', ['dash', 'bash'])

@@ -6,7 +6,7 @@ from fdd_hooks.clients import local_files
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.reports import Report
 from fdd_hooks.setup import sparse
-from fdd_hooks.setup.generated import generator
+from fdd_hooks.setup.generated import generator, launcher
 from fdd_hooks.support.errors import FddError
 
 
@@ -17,6 +17,11 @@ def refresh(report: Report, checkout: Checkout, *, is_commit: bool) -> None:
             paths = ', '.join(rewritten)
             report.faults.append(f'rewrote the stale {paths}. Stage that, and try again.')
             report.remarks += generator.trust_notes(rewritten)
+        elif is_commit and launcher.is_staged_without_installer(checkout):
+            report.faults.append(
+                f'{launcher.INSTALLER} is not staged, and no fresh clone is guarded without it. '
+                f'Run `git add -f {launcher.INSTALLER}`, and try again.'
+            )
         if is_commit:
             local_files.refresh(checkout, retries=True)
         if notice := sparse.notice(checkout):

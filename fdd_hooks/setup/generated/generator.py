@@ -91,6 +91,8 @@ def stale_files(checkout: Checkout, agents: Sequence[str]) -> StaleFiles:
     missing = [path for path in due if not os.path.exists(checkout.path(path))]
     excused = _ignored(checkout, missing).union(sparse.left_out(checkout, due))
     due = [path for path in due if path not in excused]
+    if launcher.PATH in due and launcher.is_current(checkout):
+        due.remove(launcher.PATH)  # only its list of the others differs, and they speak for it
     outdated = _outdated(checkout)
     return StaleFiles(
         outdated=[path for path in due if path in outdated],

@@ -9,6 +9,7 @@ import ast
 import re
 
 from fdd_hooks.clients import config
+from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import plan
 from fdd_hooks.setup.generated import meaning
@@ -50,7 +51,7 @@ def changes(checkout: Checkout, behind: list[str]) -> plan.Plan:
         if attributes and not attributes.endswith('\n'):
             attributes += end
         stale[ATTRIBUTES] = plan.encode(attributes + _KEEP_LF + end)
-    is_due = is_outdated(checkout) or is_altered(checkout) or left_behind(checkout) != behind
+    is_due = not is_current(checkout) or left_behind(checkout) != behind
     if is_due and not is_newer(checkout):
         first_line, *rest = _template().splitlines(keepends=True)
         notes = [f'{_LEFT_BEHIND}{path}\n' for path in behind]
@@ -71,6 +72,18 @@ def is_newer(checkout: Checkout) -> bool:
 def is_altered(checkout: Checkout) -> bool:
     """Whether it is missing, or does anything other than ours."""
     return meaning.of_shell(_read(checkout)) != meaning.of_shell(_template())
+
+
+def is_current(checkout: Checkout) -> bool:
+    return not is_outdated(checkout) and not is_altered(checkout)
+
+
+def is_staged_without_installer(checkout: Checkout) -> bool:
+    """As after `git commit -a`, which takes a rewritten launcher and leaves out a new file."""
+    staged = git.fields(git.run(checkout.root, 'ls-files', '-z', '--', PATH, INSTALLER))
+    if staged != [PATH]:
+        return False
+    return INSTALLER.encode() in git.run(checkout.root, 'cat-file', 'blob', f':{PATH}')
 
 
 def left_behind(checkout: Checkout) -> list[str]:
