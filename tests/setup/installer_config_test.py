@@ -39,8 +39,8 @@ YAML = {
         '{"id":"fdd-all","additional_dependencies":["a==1","b[c]>=2,<3"]}]}]}'
     ),
     'flow': (
-        f'repos: [{{hooks: [{{id: fdd-all, additional_dependencies: [a==1, # one\n'
-        f"  'b[c]>=2,<3',]}}], repo: {URL}, rev: !!str 1.10}}]"
+        f'--- {{repos: [{{hooks: [{{id: fdd-all, additional_dependencies: [a==1, # one\n'
+        f"  'b[c]>=2,<3',]}}], repo: {URL}, rev: !!str 1.10}}]}}"
     ),
     'no indent, keys in any order, two ids': f"""\
 repos:

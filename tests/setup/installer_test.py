@@ -269,7 +269,7 @@ CAUSES = {
     'no network': 'git cannot fetch file:///unreachable',
     'a full disk': 'the disk is full',
     'no place to write': '.git/fdd writable',
-    'a damaged installer': '.fdd/installer is missing or damaged',
+    'a damaged installer': '.fdd/installer gave no answer',
 }
 
 

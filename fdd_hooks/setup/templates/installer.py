@@ -8,6 +8,8 @@ MODE says what to do about an earlier failure: `once` reports it, and `retry` tr
 `repair`, which has no time limit. The first line printed is the path of a pointer to the copy, or
 `unpinned`, or `failed`. The second is for the person.
 
+It fetches the config's URL, and the packages that pip needs for it. It writes to the git
+directory's `fdd` folder, to the cache of pre-commit or prek, and to ~/.cache/fdd-hooks.
 Nothing is installed when this runs, so it uses the standard library alone, even to read YAML.
 """
 
@@ -86,7 +88,7 @@ class Reader:
         self.anchors: dict[str, Any] = {}
         self.is_toml = name.endswith('.toml')
         # In a merge conflict, our side stands. Line numbers must stay.
-        ignored = r'(?ms)^(?:\|{7}|={7}).*?^>{7}[^\n]*|^(?:<{7}|%|---|\.\.\.)[^\n]*'
+        ignored = r'(?ms)^(?:\|{7}|={7}).*?^>{7}[^\n]*|^(?:<{7}|%)[^\n]*|^---|^\.\.\.'
         self.text = re.sub(ignored, lambda found: '\n' * found[0].count('\n'), text)
 
     def read(self) -> Any:
@@ -591,7 +593,8 @@ def find_pin(root: Path, preferred: str) -> tuple[Pin | None, str, int]:
     for name in names:
         if pin := read_pin(root, name):
             return pin, name, times[name]
-    return None, *next(iter(times.items()), ('', 0))
+    watched, *_ = names or ['']
+    return None, watched, times.get(watched, 0)
 
 
 def forget_notices(own: Path, pattern: str) -> None:

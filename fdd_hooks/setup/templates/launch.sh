@@ -154,7 +154,7 @@ install_copy() {
     fi
     said=$(run_installer "$1" 2>/dev/null)
     case $said in
-        '') fault='.fdd/installer is missing or damaged. Restore it with git' ;;
+        '') fault='.fdd/installer gave no answer. If it is missing or damaged, restore it with git' ;;
         *"$newline"*) fault=${said#*"$newline"} ;;
     esac
     copy=pinned program=
@@ -362,13 +362,17 @@ intercept() {
 
 # The command line and the git hooks
 
+install_aloud() {
+    install_copy "$1"
+    [ -z "$fault" ] || printf 'fdd: %s, then run `%s`.\n' "$fault" "$repair" >&2
+}
+
 # With nothing else to run, an install that has failed is worth another try.
 choose_copy() {
     recall_copy SessionStart && return
     mode=once
     find_any_copy || mode=retry
-    install_copy "$mode"
-    [ -z "$fault" ] || printf 'fdd: %s, then run `%s`.\n' "$fault" "$repair" >&2
+    install_aloud "$mode"
     [ "$copy" != none ]
 }
 
@@ -378,21 +382,15 @@ sys.path += sys.argv.pop(1).split(os.pathsep)
 runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$folders" "$@"
 }
 
-run_fdd() {
-    choose_copy || exit
-    [ "${1-}" != hook ] || ! is_refused || exit 1
+run_copy() {
     [ -z "$program" ] || exec "$program" "$@"
     run_module fdd_hooks "$@"
 }
 
-run_repair() {
-    install_copy repair
-    if [ -n "$fault" ]; then
-        printf 'fdd: %s, then run `%s`.\n' "$fault" "$repair" >&2
-        exit 1
-    fi
-    [ -z "$program" ] || exec "$program" --version
-    run_module fdd_hooks --version
+run_fdd() {
+    choose_copy || exit
+    [ "${1-}" != hook ] || ! is_refused || exit 1
+    run_copy "$@"
 }
 
 # A team's git hook hands itself over as COMMAND, so that it may exit, exec or cd as it likes.
@@ -458,7 +456,11 @@ check_message() {
 find_git_dirs
 find_config
 case ${1-} in
-    install) run_repair ;;
+    install)
+        install_aloud repair
+        [ -z "$fault" ] || exit 1
+        run_copy --version
+        ;;
     fdd)
         [ "$*" != 'fdd hook fdd-all' ] || run_hook_id fdd-all
         shift && run_fdd "$@"

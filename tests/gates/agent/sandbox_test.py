@@ -1,5 +1,6 @@
 """The shell code that Claude Code runs before each command. tests/clients has the real sandbox."""
 
+import os
 import sqlite3
 from contextlib import closing
 
@@ -35,6 +36,26 @@ def test_only_a_sandbox_without_a_writable_cache_gets_another(
     result = repo.run('sh', '-euc', line, env={**env, 'PRE_COMMIT_HOME': str(cache)})
     expected = repo.path / '.git/fdd/sandbox/pre-commit' if is_moved else cache
     assert result.said == f'kept {expected}\n'
+
+
+@pytest.mark.slow
+def test_a_rev_that_is_installed_during_the_session_reaches_the_sandbox(
+    repo, tmp_path, monkeypatch
+):
+    repo.pit('frozen', FROZEN)
+    script, cache = tmp_path / 'setup.sh', tmp_path / 'cache'
+    monkeypatch.setenv('CLAUDE_ENV_FILE', str(script))
+    Agent(repo).send('start')
+    env = {'SANDBOX_RUNTIME': '1', 'PRE_COMMIT_HOME': str(cache)}
+    read_only = script.read_text().replace('[ ! -w "$fdd_cache" ]', 'true')  # even to root
+    own = repo.path / '.git/fdd/sandbox/pre-commit'
+    repo.run('sh', '-c', read_only, env=env)
+    os.utime(own / 'ready', (1, 1))
+    cache.mkdir()
+    with closing(sqlite3.connect(cache / 'db.db')) as db, db:
+        db.execute('CREATE TABLE repos (repo, ref, path, PRIMARY KEY (repo, ref))')
+    repo.run('sh', '-c', read_only, env=env)
+    assert (own / 'db.db').exists()
 
 
 def test_an_installed_hook_is_used_where_it_is_and_another_is_copied(tmp_path):

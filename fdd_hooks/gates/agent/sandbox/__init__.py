@@ -18,7 +18,8 @@ from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.support import files
 
-_RUNNERS = {'pre-commit': 'PRE_COMMIT_HOME', 'prek': 'PREK_HOME'}
+# The variable that names each one's cache, and what changes in there when it installs a hook.
+_RUNNERS = {'pre-commit': ('PRE_COMMIT_HOME', 'db.db'), 'prek': ('PREK_HOME', 'hooks')}
 _CONFIGS = ('.pre-commit-config.yaml', '.pre-commit-config.yml', 'prek.toml')
 # For sh, bash and zsh, before each command.
 _SCRIPT = """\
@@ -26,7 +27,9 @@ _SCRIPT = """\
 fdd_cache=${{{variable}:-${{XDG_CACHE_HOME:-$HOME/.cache}}/{runner}}}
 if [ -n "${{{in_sandbox}-}}" ] && [ ! -w "$fdd_cache" ]; then
     export {variable}={own}
-    [ -e {ready} ] || {fill} "$fdd_cache" {own} {configs} </dev/null >/dev/null 2>&1
+    if [ ! -e {ready} ] || [ "$fdd_cache/{index}" -nt {ready} ]; then
+        {fill} "$fdd_cache" {own} {configs} </dev/null >/dev/null 2>&1
+    fi
 fi
 unset fdd_cache
 """
@@ -42,7 +45,7 @@ def between_calls(hook: HookContext) -> None:
         return
     configs = list(filter(os.path.exists, map(home.path, _CONFIGS)))
     present = files.read(path) or b''
-    for runner, variable in _RUNNERS.items():
+    for runner, (variable, index) in _RUNNERS.items():
         own = home.shared_state(f'sandbox/{runner}')
         ready = os.path.join(own, 'ready')
         files.remove(ready)  # so that each session catches up with the person's cache
@@ -50,6 +53,7 @@ def between_calls(hook: HookContext) -> None:
         script = _SCRIPT.format(
             runner=runner,
             variable=variable,
+            index=index,
             in_sandbox=sandbox.INSIDE,
             own=shlex.quote(own),
             ready=shlex.quote(ready),
