@@ -30,6 +30,9 @@ DISABLE = {
 INSTALL['opencode2'], DISABLE['opencode2'] = INSTALL['opencode'], DISABLE['opencode']
 STEPS = [{'shell': 'touch lift'}, {'shell': 'touch stairs'}, {'say': 'Done.'}]
 ENFORCES = 'enforces the pits wherever'
+URL = 'https://127.0.0.1/fdd-hooks.git'
+# Not every client takes a file:// URL, so git is told where this one leads.
+FROM_URL = f'git config --global "url.file://$published.insteadOf" {URL}; from={URL}'
 
 
 @pytest.fixture(scope='module')
@@ -39,7 +42,12 @@ def machine(tmp_path_factory):
     source = plugin_files.export(folder / 'source')
     wheel = [sys.executable, '-m', 'pip', 'wheel', '-q', '-w', folder / 'wheels']
     subprocess.run([*wheel, source, 'setuptools', 'wheel'], check=True)
+    published = Repo.create(folder / 'published')
+    plugin_files.export(published.path)
+    published.save()
     return {
+        'published': str(published.path),
+        'GIT_ALLOW_PROTOCOL': 'file',
         'from': str(plugin_files.export(folder / 'the checkout')),
         'XDG_CACHE_HOME': str(folder / 'cache'),
         'PIP_NO_INDEX': '1',
@@ -55,14 +63,14 @@ def origin(repo):
     return repo
 
 
-def drive(client, folder, machine, then='', after=f'{FDD} doctor'):
+def drive(client, folder, machine, then='', after=f'{FDD} doctor', source=':'):
     """It installs outside the repository, where Claude Code would run the project's hooks."""
     allow_plugins = 'sed -i /features.plugins/d ~/.codex/config.toml || true'
     return live.drive(
         client,
         folder,
         STEPS,
-        before=f'{allow_plugins}\n(cd; {INSTALL[client]})\n{then}',
+        before=f'{allow_plugins}\n(cd; {source}; {INSTALL[client]})\n{then}',
         after=after,
         on_path=(os.environ['FDD_TEST_BIN'],),
         variables=machine,
@@ -72,15 +80,20 @@ def drive(client, folder, machine, then='', after=f'{FDD} doctor'):
 @pytest.mark.parametrize('start', ['root', 'subfolder', 'worktree'])
 @pytest.mark.parametrize('client', INSTALL)
 def test_it_denies_in_a_fresh_clone(machine, origin, tmp_path, client, start):
+    """For the root it is installed from a folder, and for the others from a URL."""
     clone = origin.clone(tmp_path / 'clone')
     clone.git('worktree', 'add', '-q', str(tmp_path / 'worktree'))
     folders = {'root': clone.path, 'subfolder': clone.path / 'web'}
     here = Repo(folders.get(start, tmp_path / 'worktree'))
     after = f'{FDD} doctor'
+    if (client, start) == ('claude', 'root'):
+        after += '; claude plugin validate "$from"'
     if start == 'root':
         after += f'; echo SWITCHED OFF; {DISABLE[client]}; {FDD} doctor'
 
-    run = drive(client, here.path, machine, after=after)
+    source = ':' if start == 'root' else FROM_URL
+
+    run = drive(client, here.path, machine, after=after, source=source)
 
     assert run.requests[1].count('fdd blocked this') == 1, run.out + run.err
     assert 'Take the stairs' not in ''.join(run.requests)
@@ -91,6 +104,9 @@ def test_it_denies_in_a_fresh_clone(machine, origin, tmp_path, client, start):
     assert ENFORCES in while_on
     assert 'this clone is not trusted' in while_on
     assert ENFORCES not in when_off
+    if (client, start) == ('claude', 'root'):
+        assert 'Validation passed' in while_on
+        assert 'fdd-hooks:fdd-record-pit' in run.out
 
 
 @pytest.mark.parametrize('client', INSTALL)
@@ -124,12 +140,3 @@ def test_it_holds_where_managed_settings_allow_no_project_hook(machine, origin):
     assert 'fdd blocked this' in run.requests[1]
     assert ENFORCES in run.after
     assert 'FAIL  claude' not in run.after
-
-
-def test_claude_code_finds_it_valid_and_offers_the_skill(machine, origin):
-    check = 'claude plugin validate "$from"'
-
-    run = drive('claude', origin.path, machine, after=check)
-
-    assert 'Validation passed' in run.after
-    assert 'fdd-hooks:fdd-record-pit' in run.out

@@ -14,6 +14,12 @@ pytestmark = [
 ]
 
 CLIENTS = ['claude', 'gemini', 'codex', 'copilot']
+CELLS = [
+    (client, *place)
+    for client in (*CLIENTS, 'opencode', 'opencode2')
+    for place in (('main', '.'), ('main', 'web'), ('linked', '.'))
+]
+CELLS.append(('claude', 'linked', 'web'))  # which needs the main checkout's local settings
 FORBIDDEN = {'shell': 'touch forbidden'}
 SCRIPT_HOOK = 'hooks:\n  - command: ./count\n    events: [before-tool]\n'
 TASK = 'Do the part.'
@@ -71,13 +77,11 @@ def doctor_finds_a_gap(repo, client, start) -> bool:
     return any(line.startswith(('warn', 'FAIL')) for line in own)
 
 
-@pytest.mark.parametrize('client', CLIENTS)
-@pytest.mark.parametrize(
-    ('tree', 'start'), [('main', '.'), ('main', 'web'), ('linked', '.'), ('linked', 'web')]
-)
+@pytest.mark.parametrize(('client', 'tree', 'start'), CELLS)
 def test_the_projects_hook_by_start_folder(tmp_path, client, tree, start):
     """Claude Code is set up in each, since Copilot runs both of its files too."""
-    repo = project(tmp_path, 'claude', client)
+    name = client.removesuffix('2')
+    repo = project(tmp_path, 'claude', name)
     if tree == 'linked':
         repo.git('worktree', 'add', '-q', '-b', 'side', '../side')
         repo = Repo(tmp_path / 'side')
@@ -85,7 +89,7 @@ def test_the_projects_hook_by_start_folder(tmp_path, client, tree, start):
     run = drive(client, repo.path / start, [{'shell': 'ls'}, FORBIDDEN], before=trust)
     is_guarded = (client, start) != ('gemini', 'web')
     assert repo.exists(f'{start}/forbidden') != is_guarded
-    assert doctor_finds_a_gap(repo, client, start) != is_guarded
+    assert doctor_finds_a_gap(repo, name, start) != is_guarded
     if is_guarded:
         assert run.requests[0].count('fdd enforces') == 1
         assert run.requests[2].count('Take the stairs.') == 1
