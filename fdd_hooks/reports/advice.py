@@ -13,12 +13,12 @@ _STARTS = ('`fdd ', ': fdd ack ', ': fdd archive ', ': fdd trust')
 _REPLY = '`fdd allow`'  # typed in the chat, so it is the same everywhere
 
 
-def runnable(message: str, folder: str | None = None) -> str:
+def runnable(message: str, folder: str | None = None, may_name_launcher: bool = True) -> str:
     """`folder` is where the reader will type it; by default, where the person started us."""
     parts = message.split(_REPLY)
     if not any(start in part for part in parts for start in _STARTS):
         return message
-    spelling = command(folder)
+    spelling = command(folder) if may_name_launcher else _command_among_strangers()
     for start in _STARTS:
         parts = [part.replace(start, start.replace('fdd', spelling)) for part in parts]
     return _REPLY.join(parts)
@@ -39,6 +39,11 @@ def command(folder: str | None = None) -> str:
         path = os.path.relpath(launcher, folder).replace(os.sep, '/')
         return f'sh {path} fdd'
     return f'{text.shell_word(sys.executable)} -m fdd_hooks'
+
+
+def _command_among_strangers() -> str:
+    """Without `-I`, Python would prefer an `fdd_hooks` in the folder."""
+    return installs.name_on_path() or f'{text.shell_word(sys.executable)} -I -m fdd_hooks'
 
 
 def _persons_folder() -> str:

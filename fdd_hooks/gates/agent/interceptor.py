@@ -11,7 +11,7 @@ from fdd_hooks.clients import event as events
 from fdd_hooks.gates.agent import handover, passes
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.pits import layout
-from fdd_hooks.support import fast_json, files, watchdog
+from fdd_hooks.support import fast_json, files, paths, watchdog
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
@@ -71,25 +71,26 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
             hook.load_rules()
         decision.object('deny', f'fdd-probe {token}')
         return client.reply(event, decision)
+    if config_of and is_user_level:
+        return client.reply(event, _decide_at_user_level(event, client, config_of))
     taker = _name_of_hook(hooks, config_of)
     hooks = [_signed(hook) for hook in hooks if not _is_answered_elsewhere(hook, config_of, taker)]
-    if config_of and config_of.startswith(_FOR_TEAM_TOO):
-        return client.reply(event, _decide_for_team(event, client, config_of))
     hooks += _personal(event, client, taker or client.NAME)
     _decide(hooks)
     if hooks and hooks[0].decision.verdict != 'allow' and client.NAME in clients.GUESTS:
         from fdd_hooks.gates.agent import rivals
 
         rivals.end_round(hooks[0])
-    if event.call_id and not is_user_level:
+    if event.call_id:
         _update_passes(hooks)
-    return client.reply(event, _sum(hooks))
+    decision = _sum(hooks)
+    _make_advice_runnable(decision, event.cwd)
+    return client.reply(event, decision)
 
 
 def _sum(hooks: list[HookContext]) -> events.Decision:
     decision = events.Decision()
     for hook in hooks:
-        _make_advice_runnable(hook)
         decision.add(hook.decision)
     return decision
 
@@ -102,7 +103,7 @@ def _signed(hook: HookContext) -> HookContext:
     is_first_in_a_while = _stamp(home.shared_state(f'seen-{hook.client.NAME}'))
     if is_first_in_a_while or hook.event.name in (events.SESSION_START, events.TURN_START):
         _refresh_local_settings(hook, home)
-    if not handover.sign(home, hook.event):
+    if not handover.sign(home, hook.event, hook.client):
         return hook
     from fdd_hooks.gates.agent.user_level import LateProjectHook
 
@@ -120,13 +121,26 @@ def _refresh_local_settings(hook: HookContext, home: Checkout) -> None:
         crash_log.record(error)
 
 
-def _decide_for_team(event: events.Event, client: Client, config_of: str) -> events.Decision:
-    """At user level: by the personal pits, and by the team's unless another hook does that."""
-    from fdd_hooks.gates.agent import user_level
-    from fdd_hooks.pits.personal import Folder
+def _decide_at_user_level(event: events.Event, client: Client, config_of: str) -> events.Decision:
+    """This hook meets strangers' repositories, so it neither starts nor names their programs."""
     from fdd_hooks.repo import inert_git
 
     inert_git.turn_on()
+    if config_of.startswith(_FOR_TEAM_TOO):
+        decision = _decide_for_team(event, client, config_of)
+    else:
+        hooks = _personal(event, client, config_of)
+        _decide(hooks)
+        decision = _sum(hooks)
+    _make_advice_runnable(decision, event.cwd, may_name_launcher=False)
+    return decision
+
+
+def _decide_for_team(event: events.Event, client: Client, config_of: str) -> events.Decision:
+    """By the personal pits, and by the team's unless another hook does that."""
+    from fdd_hooks.gates.agent import user_level
+    from fdd_hooks.pits.personal import Folder
+
     level, _, _ = config_of.rpartition('-')
     _stamp(Folder().state(f'seen-{level}-{client.NAME}'))
     trusted = user_level.take_step(event, client, config_of)
@@ -285,12 +299,15 @@ def _update_passes(hooks: list[HookContext]) -> None:
         _report_late_fault(hooks[0], error)
 
 
-def _make_advice_runnable(hook: HookContext) -> None:
-    for texts in (hook.decision.reasons, hook.decision.messages, hook.decision.context):
+def _make_advice_runnable(
+    decision: events.Decision, cwd: str, *, may_name_launcher: bool = True
+) -> None:
+    for texts in (decision.reasons, decision.messages, decision.context):
         if texts:
             from fdd_hooks.reports import advice
 
-            texts[:] = [advice.runnable(each, hook.resolver.cwd) for each in texts]
+            folder = paths.absolute(cwd)
+            texts[:] = [advice.runnable(each, folder, may_name_launcher) for each in texts]
 
 
 def _run_step(

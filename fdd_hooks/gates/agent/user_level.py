@@ -7,7 +7,6 @@ and none of the repository's text reaches the model.
 from __future__ import annotations
 
 import os
-import sys
 
 from fdd_hooks.clients.event import BEFORE_TOOL, TURN_START, Decision
 from fdd_hooks.gates.agent import features, handover, rivals
@@ -37,11 +36,11 @@ _FOR_STRANGERS = (
 )
 _DENIAL = (
     "fdd blocked this: {cause}. Do not work around it. The rules' own words are withheld, because "
-    'nobody has trusted this clone. Tell the user, who can read .fdd/ and then run `{fdd} trust`.'
+    'nobody has trusted this clone. Tell the user, who can read .fdd/ and then run `fdd trust`.'
 )
 _FAULT_MARK = 'fdd could not check'
 _FAULT = (
-    'fdd could not check this step in full. To see why, read .fdd/ and then run `{fdd} trust` in '
+    'fdd could not check this step in full. To see why, read .fdd/ and then run `fdd trust` in '
     'this clone.'
 )
 
@@ -132,14 +131,12 @@ class LateProjectHook(PartialHook):
 
 def take_step(event: Event, client: Client, config_of: str) -> TrustedHook | None:
     """None if the project's hook answers it, or another user-level one."""
-    hook = TrustedHook(event, client, TrustedClones)
-    home = hook.resolver.home
-    if home and handover.is_for_project(home, event):
-        return None
     session = Session(Folder(), event.session)
     if not rivals.take_shared_step(session, event, f'team {event.fingerprint()}', config_of):
         return None
-    if home and not handover.claim(home, event):
+    hook = TrustedHook(event, client, TrustedClones)
+    home = hook.resolver.home
+    if home and not handover.claim(home, event, client):
         return None
     return hook
 
@@ -152,11 +149,11 @@ def in_our_words(hook: StrangersHook, *, is_claimed: bool) -> Decision:
     decision = Decision()
     event, home = hook.event, hook.resolver.home
     if hook.decision.verdict != 'allow' and event.name in (BEFORE_TOOL, TURN_START):
-        if is_claimed or home is None or handover.claim(home, event):
-            decision.object('deny', _DENIAL.format(cause=_cause(hook), fdd=_our_command()))
+        if is_claimed or home is None or handover.claim(home, event, hook.client):
+            decision.object('deny', _DENIAL.format(cause=_cause(hook)))
     elif any(_FAULT_MARK in each for each in hook.decision.messages + hook.decision.context):
         told = decision.messages if event.shows_messages else decision.context
-        told.append(_FAULT.format(fdd=_our_command()))
+        told.append(_FAULT)
     return decision
 
 
@@ -168,10 +165,3 @@ def _cause(hook: HookContext) -> str:
     if not titles:
         return "it may weaken this repository's rules, or cannot be judged by them"
     return f"it breaks this repository's rules on {' and '.join(titles)}"
-
-
-def _our_command() -> str:
-    """Never the repository's launcher, which advice names elsewhere."""
-    from fdd_hooks.support import installs, text
-
-    return installs.name_on_path() or f'{text.shell_word(sys.executable)} -I -m fdd_hooks'

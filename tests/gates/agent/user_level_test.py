@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fdd_hooks import clients
+from fdd_hooks.pits import layout
 from testing.agent import Agent
 from testing.repo import Repo
 from testing.user_level import PluginHook, TeamHook, UserLevel
@@ -226,8 +227,8 @@ def test_a_personal_hook_stays_personal(trusted):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize('is_trusted', [False, True])
-def test_no_program_of_the_repository_runs(clone, tmp_path, is_trusted):
+@pytest.mark.parametrize('pits', ['untrusted', 'trusted', 'personal'])
+def test_no_program_of_the_repository_runs(clone, tmp_path, pits):
     ran = tmp_path / 'ran'
     program = tmp_path / 'program'
     program.write_text(f'#!/bin/sh\necho "$0 $*" >>{ran}\n')
@@ -243,8 +244,10 @@ def test_no_program_of_the_repository_runs(clone, tmp_path, is_trusted):
     clone.rule('text', kind='content', pattern='TODO', scope=['**'])
     clone.rule('hidden', kind='protect', paths=['kept.txt'], permissions={'read': 'deny'})
     clone.save()
-    if is_trusted:
+    if pits == 'trusted':
         clone.fdd('trust')
+    if pits == 'personal':
+        shutil.copytree(clone.path / '.fdd/pits', f'{layout.personal_folder()}/pits')
     for each, name in ((inner, 'inner'), (clone, 'outer')):
         drivers = (f'filter.{name}.clean', f'filter.{name}.smudge', f'diff.{name}.textconv')
         for key in ('core.fsmonitor', 'diff.external', *drivers):
@@ -252,7 +255,7 @@ def test_no_program_of_the_repository_runs(clone, tmp_path, is_trusted):
         each.write('.git/hooks/post-index-change', program.read_text(), executable=True)
         each.write('kept.txt', 'TEXT\n')
 
-    agent = TeamHook(clone)
+    agent = UserLevel(clone) if pits == 'personal' else TeamHook(clone)
     agent.send('start')
     agent.send('prompt', prompt='Go')
     for line in ('git diff', 'git commit -am x', 'git reset --hard', 'rm -r old', 'git push'):
@@ -264,9 +267,18 @@ def test_no_program_of_the_repository_runs(clone, tmp_path, is_trusted):
 
     assert not ran.exists(), ran.read_text()
     assert denial.verdict == 'deny'
-    assert (end.verdict == 'deny') == is_trusted
+    assert (end.verdict == 'deny') == (pits != 'untrusted')
     clone.run('git', 'status')
     assert ran.exists()
+
+
+@pytest.mark.parametrize('level', [UserLevel, TeamHook])
+def test_advice_names_no_program_of_the_repository(clone, monkeypatch, level):
+    monkeypatch.setattr('fdd_hooks.support.installs.name_on_path', lambda: None)
+    clone.write('.fdd/launch.sh')
+    clone.fdd('add', '--user', 'Mine', '--runs', 'make clean', '--message', 'See `fdd list`.')
+
+    assert ' -I -m fdd_hooks list' in level(clone).shell('make clean').reason
 
 
 def test_a_link_in_a_strangers_git_directory_leads_no_write_out(clone, tmp_path):
@@ -309,6 +321,49 @@ def test_a_session_that_goes_on_without_the_projects_hook_is_bound(trusted, step
     user.send(step, source='resume')
 
     assert user.shell(BAN).verdict == 'deny'
+
+
+@pytest.mark.parametrize('order', [1, -1], ids=['project first', 'user first'])
+def test_a_repeated_prompt_shows_that_the_projects_hook_is_gone(trusted, order):
+    user = TeamHook(trusted)
+    for hook in (Agent(trusted), user)[::order]:
+        hook.send('prompt', prompt='Go on')
+
+    user.send('prompt', prompt='Go on')
+
+    assert user.shell(BAN).verdict == 'deny'
+
+
+def test_the_first_prompt_without_the_projects_hook_is_heard(trusted):
+    trusted.rule('order', kind='command', runs=['git commit'], unless_asked=['commit'])
+    user = TeamHook(trusted)
+    for hook in (Agent(trusted), user):
+        hook.send('prompt', prompt='Fix it and commit')
+
+    user.send('prompt', prompt='Now fix the other bug')
+
+    assert user.shell('git commit -am x').verdict == 'ask'
+
+
+@pytest.mark.parametrize('path', ['.fdd/launch.sh', '.claude/settings.json', '.git/config'])
+def test_a_project_hook_that_may_have_broken_within_a_turn_is_stood_in_for(trusted, path):
+    trusted.fdd('generate')
+    user, project = TeamHook(trusted), Agent(trusted)
+    for hook in (project, user):
+        hook.send('prompt', prompt='Go')
+
+    trusted.write(path, '')
+
+    assert user.shell(f'{BAN} --tag one').verdict == 'deny'
+    assert (project.shell(BAN).verdict, user.shell(BAN).verdict) == ('deny', 'allow')
+
+
+def test_a_session_that_is_open_in_a_subfolder_too_is_bound_there(trusted):
+    in_subfolder = TeamHook(Repo(trusted.path / 'web'))
+    in_subfolder.send('start', source='resume')
+    Agent(trusted).send('prompt', prompt='Go')
+
+    assert in_subfolder.shell(BAN).verdict == 'deny'
 
 
 def test_another_sessions_project_hook_counts_for_nothing(trusted):
