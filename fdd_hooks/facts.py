@@ -90,6 +90,7 @@ class Call(_ReadOnly):
     tool: ToolUse | None
     earlier: Earlier
     losses: Losses | None  # None where no line was read
+    is_own: Callable[[str], bool]  # the agent has just made this file, of text that it knew
     root: str | None  # of the checkout whose pits judge it
     home: str | None  # what `~` stands for
 
@@ -104,6 +105,7 @@ class Call(_ReadOnly):
         tool: ToolUse | None = None,
         earlier: Earlier | None = None,
         losses: Losses | None = None,
+        is_own: Callable[[str], bool] | None = None,
         root: str | None = None,
         home: str | None = None,
     ) -> None:
@@ -116,6 +118,7 @@ class Call(_ReadOnly):
             tool=tool,
             earlier=earlier or Earlier(),
             losses=losses,
+            is_own=is_own or (lambda _path: False),
             root=root,
             home=home,
         )

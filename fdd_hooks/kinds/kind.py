@@ -148,6 +148,10 @@ class Kind:
         """Whether the end of a turn is judged by it, as well as each tool call."""
         return 'agent' in self.gates and not self.is_note
 
+    def spares_own_files(self) -> bool:
+        """Whether it asks `Call.is_own`, so that the agent gate must note what the agent makes."""
+        return False
+
     # For `test`
 
     def can_judge(self, case: ExampleCase) -> bool:

@@ -57,7 +57,7 @@ class Protect(refinements.LineKind, order.Precondition):
         'let a `removed` test go with the code that it uses', stricter=fields.neither_way
     )
     unless_recoverable = fields.Flag(
-        'object only when an agent would lose text of a file that git does not have',
+        'object only when an agent would lose text that git does not have',
         stricter=fields.neither_way,
     )
 
@@ -74,7 +74,7 @@ class Protect(refinements.LineKind, order.Precondition):
             return
         if facts.call and self.denies_reading():
             for path in facts.call.reads:
-                if not self.covers(path):
+                if not self.covers(path) or _is_spared(self, facts, path):
                     continue
                 if (unmet := _unmet_precondition(self, facts, path)) is not None:
                     yield Finding(self.trigger, path, 'would be read', next_step=unmet or _UNREAD)
@@ -130,6 +130,11 @@ class Protect(refinements.LineKind, order.Precondition):
             return False
         return not self.unless_recoverable  # by then a loss cannot be undone
 
+    def spares_own_files(self) -> bool:
+        if self.trigger.gates != ['agent'] or order.is_ordered(self.trigger):
+            return False
+        return 'create' not in denied(self.trigger) and not refinements.looks_at_lines(self.trigger)
+
     def can_judge(self, case: ExampleCase) -> bool:
         return bool(case.edits or case.reads)
 
@@ -138,6 +143,11 @@ def denied(trigger: Trigger) -> list[str]:
     """The operations that a `protect` trigger denies."""
     permissions = trigger.read(Protect.permissions)
     return [op for op in _ALL_OPERATIONS if permissions.get(op) == 'deny']
+
+
+def _is_spared(rule: Protect, facts: Facts, path: str) -> bool:
+    """A rule that lets an agent create a file leaves that file to the agent."""
+    return bool(facts.call and rule.spares_own_files() and facts.call.is_own(path))
 
 
 def _unmet_precondition(rule: Protect, facts: Facts, path: str) -> str | None:
@@ -166,6 +176,7 @@ def _denied_changes(rule: Protect, facts: Facts) -> list[Change]:
     near = facts.changes_near(paths)
     covered = [c for c in near if refinements.captures(paths, c) is not None]
     changes = [c for c in covered if c.op in operations and not rule.trigger.excludes(c.path)]
+    changes = [c for c in changes if not _is_spared(rule, facts, c.path)]
     if facts.is_predicted and len(changes) <= _FEW_FILES and not rule.between:
         changes = [c for c in changes if refinements.evidence(rule, c)]
     if rule.unless_recoverable:
@@ -185,9 +196,12 @@ def _loses_text(change: Change, facts: Facts) -> bool:
     if facts.gate != 'agent' or not change.before or change.other_end():
         return False
     old, *_ = change.before
-    if change.after and set(filter(None, old.lines)) < set(filter(None, change.after.lines)):
+    lines = set(filter(None, old.lines))
+    kept = set(filter(None, change.after.lines)) if change.after else set()
+    if lines < kept:
         return False
-    return not facts.history.is_committed(change.path)
+    committed = facts.history.committed(change.path)
+    return committed is None or not kept.union(committed.lines).issuperset(lines)
 
 
 def _next_step(rule: Protect, facts: Facts, changes: list[Change]) -> str:

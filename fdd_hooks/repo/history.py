@@ -34,8 +34,8 @@ class History(ABC):
         """Those of these files that no commit would hold."""
 
     @abstractmethod
-    def is_committed(self, path: str) -> bool:
-        """Whether HEAD has a version of the file."""
+    def committed(self, path: str) -> FileContent | None:
+        """The version of the file that HEAD has, if any."""
 
     @abstractmethod
     def is_as_in_base(self, path: str) -> bool:
@@ -85,8 +85,8 @@ class WithoutGit(History):
     def ignored(self, paths: list[str]) -> set[str]:
         return set()
 
-    def is_committed(self, path: str) -> bool:
-        return False
+    def committed(self, path: str) -> FileContent | None:
+        return None
 
     def is_as_in_base(self, path: str) -> bool:
         return False
@@ -160,8 +160,12 @@ class GitHistory(History):
     def ignored(self, paths: list[str]) -> set[str]:
         return git.ignored(self.root, paths)
 
-    def is_committed(self, path: str) -> bool:
-        return git.is_committed(self.root, path)
+    def committed(self, path: str) -> FileContent | None:
+        from fdd_hooks.repo.change import FileContent
+
+        if not git.is_committed(self.root, path):
+            return None
+        return FileContent(lambda: git.run(self.root, 'cat-file', 'blob', f'HEAD:{path}'))
 
     def paths_in(self, commit: str) -> list[str]:
         options = ('-z', '-r', '-c', '--root', '--name-only', '--no-commit-id')

@@ -222,6 +222,10 @@ class Surroundings:
         """Whether a script on disk is to be read when the line runs it."""
         return False
 
+    def is_same_place(self, first: str, second: str, earlier: list[Command]) -> bool:
+        """Whether two paths are one file in two worktrees, after these commands."""
+        return False
+
     def branch_in(self, folder: str, earlier: list[Command]) -> str | None:
         """The branch that is checked out there after these commands, if that is known."""
         return None

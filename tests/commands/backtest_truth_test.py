@@ -153,6 +153,18 @@ def test_a_yes_counts_as_it_would_have(repo, session):
     assert session(bypass, denied, say('fdd allow'), write)['stopped'] == 1
 
 
+def test_a_repeat_of_a_denied_act_is_told_apart(repo, session, tmp_path):
+    repo.rule(kind='protect', paths=['db/**'])
+    first, second = shell('touch db/a'), shell('touch db/b')
+
+    outcome = session(say('Go.'), first, first, second, say('Again.'), first)
+    out = repo.fdd('backtest', '--sessions', str(tmp_path / 'one.jsonl')).out
+
+    assert (outcome['stopped'], outcome['repeats']) == (4, 1)
+    assert outcome['stopped_sessions_per_100'] == 100
+    assert 'there are 300 for each 100 sessions' in out
+
+
 FAILED_POP = {'stderr': 'error: Your local changes would be overwritten by merge:'}
 CHANGE = edit('a.py', 'text', 'new', result={'originalFile': 'text\n'})
 
@@ -177,10 +189,15 @@ def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_pa
         ([shell('cat .env', result={'stdout': 'A=1'})], 1, 0),
         ([shell('git diff .env')], 0, 0),
         ([shell('cat .env 2>/dev/null')], 0, 1),
-        ([copy, shell('rm .env')], 1, 1),
+        ([shell('rm -f .env'), copy, shell('cat .env', result={'stdout': 'A=1'})], 0, 1),
+        ([shell('rm -f .env'), copy, shell('rm .env')], 0, 1),
+        ([shell('git clone ../x.git /gone'), shell('cd /gone && git reset --hard')], 0, 0),
+        ([shell('git clone /repo /gone'), shell('cd /gone && git reset --hard')], 0, 1),
+        ([shell('ls'), [each | {'cwd': '/gone'} for each in shell('git push -f')]], 0, 1),
+        ([copy, say('Go on.'), shell('rm .env')], 1, 1),
     ]:
         outcome = session(*steps)
-        assert (outcome['stopped'], outcome['uncertain']) == (sure, uncertain), steps
+        assert (outcome['stopped'], outcome['uncertain']) == (sure, uncertain), str(steps[-1])
     out = repo.fdd('backtest', '--sessions', str(tmp_path / 'one.jsonl')).out
     assert 'For 1 more call, the transcript cannot show the state' in out
 

@@ -71,8 +71,8 @@ class CommitHistory(History):
     def may_have_removed(self, words: str) -> bool:
         return False
 
-    def is_committed(self, path: str) -> bool:
-        return True  # a commit changes no other files
+    def committed(self, path: str) -> FileContent | None:
+        return None  # only the agent gate asks
 
     def is_as_in_base(self, path: str) -> bool:
         return path not in self._since_fork or path not in self._since_tip

@@ -149,5 +149,5 @@ def _play(
     if verdict is None:
         return None
     shown = masking.quote(verdict.call, _LONGEST_CALL)
-    client = replay.client.NAME
-    return Example(call.time, client, transcript.path, shown, verdict.findings, verdict.reasons)
+    found = (verdict.findings, verdict.reasons, verdict.is_repeat)
+    return Example(call.time, replay.client.NAME, transcript.path, shown, *found)

@@ -21,6 +21,7 @@ class Example:
     call: str  # in a few words
     findings: list[Finding] = field(default_factory=list)  # the strictest first
     reasons: list[str] = field(default_factory=list)  # the self-guard's
+    is_repeat: bool = False  # of a denial in the same turn
 
     @property
     def result(self) -> str:
@@ -75,6 +76,7 @@ class Outcome:
     sessions: Counter[str] = field(default_factory=Counter)  # by client
     calls: int = 0
     results: Counter[str] = field(default_factory=Counter)  # of calls, each counted once
+    repeats: int = 0  # among the stopped calls
     stopped_sessions: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     foreign_files: int = 0  # among the skipped transcripts
@@ -98,3 +100,4 @@ class Outcome:
             results.append(STOPPED)
         if results:
             self.results[min(results, key=RESULTS.index)] += 1
+        self.repeats += example.is_repeat and STOPPED in results

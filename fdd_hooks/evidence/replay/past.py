@@ -104,7 +104,7 @@ class SessionHistory(GitHistory):
 
         It gains any old text of the edit that it lacks.
         """
-        latest = self._latest(path)
+        latest = self.latest(path)
         content = text.decode_as_git(latest or files.read(self.checkout.path(path)) or b'')
         for old, new in edit.hunks:
             if latest and old in content:
@@ -115,14 +115,14 @@ class SessionHistory(GitHistory):
                 content += f'\n{old}\n'
         return text.encode(content)
 
-    def _latest(self, path: str) -> bytes | None:
+    def latest(self, path: str) -> bytes | None:
         return self._texts[path].latest if path in self._texts else None
 
     def original(self, path: str, new_content: Callable[[], bytes | None] | None) -> bytes | None:
         """A guess, for a file whose text the transcript lacks. None if there was no such file."""
         if not self._existed(path):
             return None
-        if latest := self._latest(path):
+        if latest := self.latest(path):
             return latest
         today = files.read(self.checkout.path(path))
         if today is not None and not (new_content and new_content() == today):
@@ -183,16 +183,17 @@ class SessionHistory(GitHistory):
             return False
         return data == self.timeline.objects.find(base, path)
 
-    def is_committed(self, path: str) -> bool:
-        if base := self.timeline.base_at(self.time):
-            return self.timeline.holds(base, path)
-        return super().is_committed(path)
+    def committed(self, path: str) -> FileContent | None:
+        """A file that git had is taken to have had no uncommitted lines."""
+        base = self.timeline.base_at(self.time)
+        was_there = self.timeline.holds(base, path) if base else git.is_committed(self.root, path)
+        return _content(self.effects.originals.get(path)) if was_there else None
 
     def changes_since_base(self) -> list[Change]:
         """Those of the session, with its current call."""
         afters: dict[str, FileContent | None] = {}
         for path, op in self._done.items():
-            afters[path] = None if op == 'delete' else _content(self._latest(path))
+            afters[path] = None if op == 'delete' else _content(self.latest(path))
         afters |= {change.path: change.after for change in self.effects.changes()}
         changes = []
         for path, after in afters.items():

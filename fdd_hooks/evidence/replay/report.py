@@ -66,24 +66,37 @@ def as_json(outcome: Outcome) -> dict[str, object]:
         'self_guard': _tally_json(guard) if guard else None,
         **{result: outcome.results[result] for result in RESULTS},
         'stopped_sessions': outcome.stopped_sessions,
-        'stops_per_100_sessions': _per_100_sessions(outcome, STOPPED),
-        'uncertain_per_100_sessions': _per_100_sessions(outcome, UNCERTAIN),
+        'repeats': outcome.repeats,
+        'stopped_sessions_per_100': _per_100_sessions(outcome, outcome.stopped_sessions),
+        'stops_per_100_sessions': _per_100_sessions(outcome, outcome.results[STOPPED]),
+        'uncertain_per_100_sessions': _per_100_sessions(outcome, outcome.results[UNCERTAIN]),
     }
 
 
-def _per_100_sessions(outcome: Outcome, result: str) -> float | None:
+def _per_100_sessions(outcome: Outcome, count: int) -> float | None:
     sessions = outcome.sessions.total()
-    return round(100 * outcome.results[result] / sessions, 1) if sessions else None
+    return round(100 * count / sessions, 1) if sessions else None
 
 
 def _total(outcome: Outcome) -> Iterator[str]:
-    stops = text.counted(outcome.results[STOPPED], 'stop')
+    stopped = outcome.results[STOPPED]
+    stops = text.counted(stopped, 'stop')
     sessions = text.counted(outcome.sessions.total(), 'session')
-    rate = f'{_per_100_sessions(outcome, STOPPED):g} stops for each 100 sessions'
+    rate = f'{_per_100_sessions(outcome, stopped):g} stops for each 100 sessions'
     if unsure := outcome.results[UNCERTAIN]:
         calls = text.counted(unsure, 'more call')
         yield f'For {calls}, the transcript cannot show the state that decides.'
-        rate += f', and up to {_per_100_sessions(outcome, UNCERTAIN):g} more'
+        rate += f', and up to {_per_100_sessions(outcome, unsure):g} more'
+    if outcome.repeats:
+        repeats = text.counted(outcome.repeats, 'stop')
+        rest = _per_100_sessions(outcome, stopped - outcome.repeats)
+        yield (
+            f'A denied agent may not have gone on to repeat its act. '
+            f'Without {repeats} of that kind, there are {rest:g} for each 100 sessions.'
+        )
+    if stopped:
+        share = _per_100_sessions(outcome, outcome.stopped_sessions)
+        yield f'{share:g}% of the sessions would have been interrupted.'
     yield f'In all, {stops} in {outcome.stopped_sessions} of {sessions}: {rate}.'
 
 
@@ -152,6 +165,7 @@ def _example_json(example: Example) -> dict[str, object]:
         'transcript': example.transcript,
         'call': example.call,
         'result': example.result,
+        'repeat': example.is_repeat,
         'reasons': example.reasons,
         'findings': [
             {'kind': f.trigger.kind, 'action': f.action, 'path': f.path, 'detail': f.detail}

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fdd_hooks import kinds
 from fdd_hooks.clients.transcripts.records import PastCall
-from fdd_hooks.evidence.replay import past, removals
+from fdd_hooks.evidence.replay import new_repositories, past, removals
 from fdd_hooks.evidence.replay.relocation import Relocation
 from fdd_hooks.evidence.replay.setting import MemorySession, PastCheckout, PastHook
 from fdd_hooks.evidence.replay.shown_state import ShownState
-from fdd_hooks.gates.agent import order
+from fdd_hooks.gates.agent import order, own_files
 from fdd_hooks.gates.agent.confirm import questions
 from fdd_hooks.gates.agent.predict import git_calls
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     call: str  # in a few words
     findings: list[Finding]
     reasons: list[str]  # to ask the person, beside those of the pits
+    is_repeat: bool  # the turn has had this denial already
 
 
 class Replay:
@@ -43,7 +44,9 @@ class Replay:
         self.past = past.SessionHistory(checkout, timeline)
         self.shown = ShownState()
         self._recorded_branch = ''
+        self._denied: set[str] = set()  # in this turn
         checkout.past_branch = checkout.todays_branch
+        checkout.other_repositories = {}
 
     def play(self, recorded: PastCall, relocation: Relocation) -> Verdict | None:
         """None for a prompt. What a call really did counts for the later ones."""
@@ -64,11 +67,16 @@ class Replay:
         self._restore_files(before.call, originals, has_run=has_run)
         findings, reasons = self._judge(before)
         self._doubt_reads(before.call, findings, recorded.output)
+        self._doubt_folder(before.event.cwd, findings)
+        is_repeat = self._repeats_denial(before, findings, reasons)
         if after:
+            own_files.call_goes_ahead(before)
             order.record(after.call)
             after.run('after_call')
         self._remember(before.call, recorded.output, has_run=has_run)
-        return Verdict(typed or _in_words(before.call), findings, reasons)
+        if has_run:
+            new_repositories.note(before.call, self.checkout, relocation.recorded_folder)
+        return Verdict(typed or _in_words(before.call), findings, reasons, is_repeat)
 
     def _hook(self, payload: JsonObject, relocation: Relocation) -> PastHook:
         event = self.client.translate(payload)
@@ -83,6 +91,7 @@ class Replay:
         hook.event.is_notice |= recorded.is_notice
         self.session.start_turn()
         self.shown.start_turn()
+        self._denied.clear()
         hook.run('between_calls')
 
     def _judge(self, hook: PastHook) -> tuple[list[Finding], list[str]]:
@@ -119,6 +128,24 @@ class Replay:
             if path and path in reads and not os.path.lexists(self.checkout.path(path)):
                 finding.is_uncertain = self.past.knows_nothing_of(path)
 
+    def _doubt_folder(self, cwd: str, findings: list[Finding]) -> None:
+        """One that is gone may have been another worktree, or a repository with no pits."""
+        if paths.holds(self.checkout.root, cwd) or os.path.isdir(cwd):
+            return
+        for finding in findings:
+            finding.is_uncertain |= bool(finding.command)
+
+    def _repeats_denial(self, hook: PastHook, findings: list[Finding], reasons: list[str]) -> bool:
+        """The recorded agent was not stopped, so it went on with what would have ended there."""
+        denying = ('block',) if hook.event.can_ask else ('block', 'ask')
+        sure = [each for each in findings if each.action in denying and not each.is_uncertain]
+        acts = {f'{each.pit.id} {each.path or each.detail}' for each in sure}
+        if 'ask' in denying:
+            acts.update(reasons)
+        is_repeat = bool(acts) and acts <= self._denied
+        self._denied |= acts
+        return is_repeat
+
     def _is_new_question(self, finding: Finding, hook: PastHook) -> bool:
         """The agent is taken to have gone on, as it did."""
         is_new = not questions.is_answered(self.session, finding, hook.event)
@@ -150,6 +177,9 @@ class Replay:
             effects.reads = [
                 path for path in effects.reads if not self._only_git_names(path, effects)
             ]
+            for path in effects.reads:
+                if latest := self.past.latest(path):
+                    effects.originals[path] = latest
             removals.add(effects, self.past)
             for path, (_, content) in effects.writes.items():
                 original = known[path] if path in known else self.past.original(path, content)

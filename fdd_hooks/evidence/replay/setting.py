@@ -13,12 +13,16 @@ from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.checkout import Checkout
+from fdd_hooks.support import paths
 
 if TYPE_CHECKING:
     from fdd_hooks.clients import Client
 
 # Those that reach a verdict from the call and the session, and neither run nor keep anything.
-_REPLAYED_FEATURES = ('judge', 'self_guard', 'trust', 'doubts', 'person', 'asked', 'consent')
+_REPLAYED_FEATURES = (
+    *('judge', 'self_guard', 'trust', 'doubts'),
+    *('person', 'asked', 'consent', 'own_files'),
+)
 _MOST_KEYS = 1000
 _MOST_PATHS = 20_000
 
@@ -29,6 +33,7 @@ class PastCheckout(Checkout):
     def __init__(self, checkout: Checkout) -> None:
         super().__init__(checkout.root, checkout.git_dir)
         self.todays_branch = self.past_branch = checkout.branch()
+        self.other_repositories: dict[str, Checkout] = {}  # that the session made, by root
         self.book = rulebook.load(self)
         self._ignores_case = checkout.ignores_case()
         self._is_ignored: dict[str, bool] = {}
@@ -61,6 +66,9 @@ class PastResolver(CheckoutResolver):
     def nearest(self, folder: str) -> Checkout | None:
         if folder == self.checkout.root:
             return self.checkout
+        for root, other in self.checkout.other_repositories.items():
+            if paths.holds(root, self.real(folder)):
+                return other
         found = super().nearest(folder)
         return self.checkout if found and found.root == self.checkout.root else found
 

@@ -41,7 +41,7 @@ class ShownState:
                 self._edited.clear()
         if has_run and effects.edit_texts and effects.history:
             updated = [change.path for change in effects.changes() if change.op == 'update']
-            self._edited.update(filter(effects.history.is_committed, updated))
+            self._edited.update(filter(effects.history.committed, updated))
 
     def _follow_stash(self, call: GitCall, output: str) -> None:
         action = next(iter(call.args), 'push')

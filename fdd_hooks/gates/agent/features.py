@@ -23,6 +23,7 @@ NAMES = (
     'sandbox',
     'order',
     'linter_runs',
+    'own_files',
     'turn',
     'asked',  # after `turn`, which judges an interrupted turn by the prompt that started it
     'consent',

@@ -61,6 +61,7 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
         return []
     from fdd_hooks.gates.agent.predict.facts import judge_call
 
+    effects.is_own = lambda path: _is_own(call, effects, path)
     earlier = None
     if any(trigger.needs_session for trigger in triggers):
         from fdd_hooks.gates.agent import order
@@ -71,6 +72,12 @@ def _judge(call: ToolCall, effects: PredictedEffects) -> list[Finding]:
     except FddError as error:
         call.git_failures.append(str(error))
         return judge_call(triggers, effects, asks_git=False)
+
+
+def _is_own(call: ToolCall, effects: PredictedEffects, path: str) -> bool:
+    from fdd_hooks.gates.agent import own_files
+
+    return own_files.is_own(call, effects, path)
 
 
 def report(hook: HookContext, found: list[Finding]) -> None:

@@ -190,6 +190,9 @@ class ProgramCall:
         return options.operands
 
     def _act(self) -> RunResult | None:
+        if self.walker.sees_disk and self._shows_only_names():
+            self.shows_input = False
+            return None
         touches_files = self.walker.sees_disk and interpret.may_touch_files(self.name, self.args)
         if touches_files and (effect := interpret.handler_of(interpret.EFFECTS, self.name)):
             effect(self)
@@ -200,6 +203,17 @@ class ProgramCall:
             return run_script(self)
         result: RunResult | None = runner(self) if runner else None
         return result
+
+    def _shows_only_names(self) -> bool:
+        """Of the settings in a `.env`. Few lines get as far as the import."""
+        if self.name not in ('cut', 'sed', 'awk', 'grep'):
+            return False
+        arguments = ' '.join(self.args)
+        if '=' not in arguments or '.env' not in ' '.join((arguments, *self.walker.reading.reads)):
+            return False
+        from fdd_hooks.shell.interpret.handlers.name_lists import shows_only_names
+
+        return shows_only_names(self)
 
     def _runner_of_own_name(self) -> Callable[[ProgramCall], RunResult | None] | None:
         if self.name in self.walker.wrappers:

@@ -44,6 +44,7 @@ class PredictedEffects:
         # A replay gives these in place of today's git and disk. None is for a file that was absent.
         self.history: History | None = None
         self.originals: dict[str, bytes | None] = {}
+        self.is_own: Callable[[str], bool] | None = None  # as `Call` has it
         self._changes: list[Change] | None = None
         self._candidates: list[Trigger] | None = None
         self._fields: dict[str, str] = {}
@@ -101,7 +102,7 @@ class PredictedEffects:
 
         self._changes = []
         for path, (real, content) in self.writes.items():
-            before = self._before(path, real)
+            before = self.before(path, real)
             after = FileContent(content) if content else None
             if before or after:
                 self._changes.append(Change.between(path, before, after))
@@ -124,7 +125,7 @@ class PredictedEffects:
                 change.after = FileContent(self.whole_contents[change.path])
                 change.set_source(source)
 
-    def _before(self, path: str, real: str) -> list[FileContent]:
+    def before(self, path: str, real: str) -> list[FileContent]:
         from fdd_hooks.repo.change import FileContent
 
         if path not in self.originals:

@@ -77,6 +77,7 @@ def _call(effects: PredictedEffects, earlier: Earlier | None, *, asks_git: bool)
         searched=effects.searched,
         tool=tool,
         earlier=earlier,
+        is_own=effects.is_own,
         root=effects.book.checkout.root,
         home=paths.shell_home(),
         losses=lambda commands: _losses(effects, commands, asks_git=asks_git),

@@ -123,6 +123,18 @@ class _Predictor(Surroundings):
         except git.GitError:  # it is not known to be tracked
             return True
 
+    def is_same_place(self, first: str, second: str, earlier: list[Command]) -> bool:
+        place = self.resolver.locate(first)
+        if place is None:
+            return False
+        checkout, path = place
+        if other := self.resolver.locate(second):
+            other_checkout, other_path = other
+            if other_path == path and paths.is_same(other_checkout.common_dir, checkout.common_dir):
+                return True
+        added = [folder for folder in _new_worktrees(earlier) if not os.path.lexists(folder)]
+        return any(paths.below(folder, second) == path for folder in added)
+
     def add_command(self, command: Command) -> PredictedEffects | None:
         """Outside every repository, the rules of the session's own checkout hold."""
         folder = command.cwd or self.resolver.cwd

@@ -40,10 +40,19 @@ def cp(call: ProgramCall) -> None:
         elif options.has('attributes-only'):
             files.touch(destination)
         else:
-            files.read_all(source)
+            if not _stays_in_place(call, source, destination):
+                files.read_all(source)
             files.copy(
                 source, destination, keeps_links=keeps_links, replaces=replaces, clobbers=clobbers
             )
+
+
+def _stays_in_place(call: ProgramCall, source: str, destination: str) -> bool:
+    """The same rules hide a file in each worktree, so a copy to its place in another is no read."""
+    origin, target = call.files.resolve(source), call.files.resolve(destination)
+    if not origin or not target or os.path.basename(origin) != os.path.basename(target):
+        return False
+    return call.walker.surroundings.is_same_place(origin, target, call.walker.reading.commands)
 
 
 def mv(call: ProgramCall) -> None:
