@@ -55,6 +55,9 @@ def test_an_earlier_edit_is_still_work(agent, repo):
     assert undoing(agent) == 'ask'
 
 
-def test_a_word_that_was_typed_meanwhile_is_work(agent, repo):
-    run(agent, repo, 'make lint', 'x = g(1)\n')
+@pytest.mark.parametrize(
+    'typed', ['x = g(1)', 'x = f()', 'x = f(-1)', 'f = x(1)', 'X = f(1)', 'x = f(1)  # noqa: E1']
+)
+def test_what_was_typed_meanwhile_is_work(agent, repo, typed):
+    run(agent, repo, 'make lint', f'{typed}\n')
     assert undoing(agent) == 'ask'
