@@ -193,7 +193,7 @@ def _denied_changes(rule: Protect, facts: Facts) -> list[Change]:
 
 def _loses_text(change: Change, facts: Facts) -> bool:
     """A file that is moved, or that only gains lines, loses none."""
-    if facts.gate != 'agent' or not change.before or change.other_end():
+    if facts.gate != 'agent' or not change.before or change.only_appends or change.other_end():
         return False
     old, *_ = change.before
     lines = set(filter(None, old.lines))

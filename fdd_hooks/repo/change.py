@@ -155,7 +155,7 @@ def _is_plain_text(path: str, head: bytes) -> bool:
 class Change:
     """A create, update or delete. A rename is a delete and a create that know of each other."""
 
-    __slots__ = ('_find_partner', '_partner', 'after', 'before', 'op', 'path')
+    __slots__ = ('_find_partner', '_partner', 'after', 'before', 'only_appends', 'op', 'path')
 
     def __init__(
         self, op: str, path: str, before: Sequence[FileContent], after: FileContent | None
@@ -164,6 +164,7 @@ class Change:
         self.path = path
         self.before = before  # a merge has several; what any of them held is not new
         self.after = after
+        self.only_appends = False  # known of a shell line, even where the new text is not
         self._find_partner: Callable[[Change], Change | None] | None = None
         self._partner: Change | None = None
 

@@ -243,4 +243,5 @@ class Reading:
         self.searches: list[RecursiveSearch] = []
         self.proven: list[Command] = []  # these succeeded if the whole line did
         self.background: list[Command] = []  # these may still run when the line has ended
+        self.repeated: set[Command] = set()  # in a loop whose rounds cannot be counted
         self.gave_up: str | None = None  # the limit that stopped the reader, in words

@@ -157,3 +157,18 @@ def test_an_agent_may_wrap_a_condition_but_not_drop_it(repo):
     agent = Agent(repo)
     assert agent.edit(TS, '(isMobile', '(\n    isMobile').verdict == 'allow'
     assert agent.edit(TS, "isMobile, 'no hover'", '').verdict == 'deny'
+
+
+@pytest.mark.slow
+def test_a_test_may_go_in_a_turn_where_the_person_asks_for_a_removal(repo):
+    repo.write(PY, 'def test_a():\n    pass\n')
+    assert repo.fdd('pack', 'add', 'honest-tests').code == 0
+    repo.save()
+    agent = Agent(repo)
+    for prompt, verdict in [
+        ('Delete that flaky test.', 'allow'),
+        ('Make the tests pass.', 'ask'),
+        ('Fix it, but do not remove any test.', 'ask'),
+    ]:
+        agent.send('UserPromptSubmit', prompt=prompt)
+        assert agent.shell(f'rm {PY}').verdict == verdict, prompt

@@ -23,6 +23,8 @@ def test_a_line_that_loses_one_asks(agent):
         'mv .env.example .env',
         'echo A=1 > web/.env.local',
         ': > .env',
+        'echo "$A" >> .env; echo "$B" > .env',
+        'echo "$B" > .env; echo "$A" >> .env',
         '[ -f .env ] && rm .env',
         '[ -f .env ] && make || cp .env.example .env',
         '[ -f .env ]; make || cp .env.example .env',
@@ -45,6 +47,7 @@ def test_a_line_that_loses_nothing_passes(agent):
         'if [[ ! -f .env ]]; then cp .env.example .env; fi',
         'if [ -f .env ]; then echo kept; else cp .env.example .env; fi',
         'touch .env',
+        'echo "KEY=$(openssl rand -hex 8)" >> .env',
         'echo A=1 >> .env',
         'mv .env .env.old',
         'echo A=1 > .env.test',
@@ -168,3 +171,10 @@ def test_a_copy_to_its_place_in_another_worktree_is_no_read(agent, repo, tmp_pat
     assert agent.shell(f'cp .env {spare}/').verdict == 'allow'
     assert agent.shell(f'cd {spare} && cp {repo.path}/.env .env').verdict == 'allow'
     assert agent.shell(f'cp .env {spare}/notes').verdict == 'deny'
+
+
+def test_an_edit_that_the_person_allows_leaves_the_file_theirs(agent, repo):
+    assert agent.edit('.env', 'TOKEN', 'KEY').verdict == 'ask'
+    repo.write('.env', 'KEY=hunter2\n')
+    agent.finish()
+    assert agent.read('.env').verdict == 'deny'

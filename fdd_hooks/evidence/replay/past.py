@@ -142,6 +142,11 @@ class SessionHistory(GitHistory):
     def knows_nothing_of(self, path: str) -> bool:
         return path not in self._done and bool(self.ignored([path]))
 
+    def lacks_text_of(self, path: str) -> bool:
+        """An ignored file that the session has not removed, nor given a text that is known."""
+        is_known = self._done.get(path) == 'delete' or self.latest(path) is not None
+        return not is_known and bool(self.ignored([path]))
+
     def _existed(self, path: str) -> bool:
         if path in self._done:
             return self._done[path] != 'delete'

@@ -183,11 +183,7 @@ class Replay:
             removals.add(effects, self.past)
             for path, (_, content) in effects.writes.items():
                 original = known[path] if path in known else self.past.original(path, content)
-                if (
-                    original is None
-                    and path not in known
-                    and self._may_be_lost(call, effects, path)
-                ):
+                if not original and path not in known and self._may_be_lost(effects, path):
                     original = _UNKNOWN_TEXT
                 effects.originals[path] = original
 
@@ -200,18 +196,13 @@ class Replay:
             return False
         return bool(self.checkout.ignored([path]))
 
-    def _may_be_lost(self, call: ToolCall, effects: PredictedEffects, path: str) -> bool:
-        """Neither git nor the transcript shows whether an ignored file was there to overwrite."""
+    def _may_be_lost(self, effects: PredictedEffects, path: str) -> bool:
+        """Neither git nor the transcript shows what an ignored file held, if it was there."""
         triggers = effects.book.triggers(effects.branch)
         minding = [each for each in triggers if each.has(Protect.unless_recoverable)]
         if not any(kinds.protects(each, path) for each in minding):
             return False
-        place, _ = effects.writes[path]
-        writes = (
-            [each for each in call.reading.writes if each.path == place] if call.reading else []
-        )
-        only_appends = bool(writes) and all(each.appends for each in writes)
-        return not only_appends and self.past.knows_nothing_of(path)
+        return path not in effects.appended and self.past.lacks_text_of(path)
 
     def _remember(self, call: ToolCall, output: str, *, has_run: bool) -> None:
         for effects in call.effects():

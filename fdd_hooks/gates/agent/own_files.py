@@ -44,8 +44,10 @@ def call_goes_ahead(hook: HookContext) -> None:
     digests = {}
     for effects in hook.call.effects():
         for change in _spared_changes(effects):
-            is_new_or_own = not change.before or is_own(hook.call, effects, change.path)
-            if is_new_or_own and (content := _known_content(effects, change)) is not None:
+            keeps_old = change.before and not _replaces(hook.call)
+            if keeps_old and not is_own(hook.call, effects, change.path):
+                continue
+            if (content := _known_content(effects, change)) is not None:
                 digests[effects.book.checkout.path(change.path)] = files.digest(content)
     if digests:
         _PLANNED.write(hook.session, _key(hook), _Plan(digests=digests))
@@ -69,6 +71,13 @@ def is_own(call: ToolCall, effects: PredictedEffects, path: str) -> bool:
         return False
     versions = [each.data for each in effects.before(path, place)]
     return any(data is not None and files.digest(data) == digest for data in versions)
+
+
+def _replaces(call: ToolCall) -> bool:
+    """Whether it leaves nothing of the old text in the files that it writes."""
+    if call.reading:
+        return not any(write.appends for write in call.reading.writes)
+    return all(edit.content is not None for edit in call.event.edits)
 
 
 def _may_write(call: ToolCall) -> bool:

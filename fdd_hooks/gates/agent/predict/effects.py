@@ -40,6 +40,7 @@ class PredictedEffects:
         # By path: where the file is on disk, and its new content, or None to delete it.
         self.writes: dict[str, tuple[str, Content | None]] = {}
         self.whole_contents: dict[str, Content] = {}  # as against what a line spells out in part
+        self.appended: set[str] = set()  # the paths whose old text is kept
         self.origins: dict[str, str] = {}  # by path, the file on disk that it is copied from
         # A replay gives these in place of today's git and disk. None is for a file that was absent.
         self.history: History | None = None
@@ -51,6 +52,7 @@ class PredictedEffects:
 
     def add_write(self, path: str, real: str, content: Content | None) -> None:
         self.writes[path] = (real, content)
+        self.appended.discard(path)
 
     def candidates(self) -> list[Trigger]:
         """The triggers that get past the screen."""
@@ -105,7 +107,9 @@ class PredictedEffects:
             before = self.before(path, real)
             after = FileContent(content) if content else None
             if before or after:
-                self._changes.append(Change.between(path, before, after))
+                change = Change.between(path, before, after)
+                change.only_appends = path in self.appended
+                self._changes.append(change)
         link_renames(self._changes)
         self._link_moves(self._changes)
         return self._changes

@@ -94,6 +94,8 @@ class LineWrites:
             keeps_old = write.appends and path not in effects.writes
             text = _Text(write, keeps_old=keeps_old)
             effects.add_write(path, write.path, text)
+            if keeps_old:
+                effects.appended.add(path)
             root = checkout.root
             effects.whole_contents[path] = lambda: (
                 None if self._authorship().is_persons(root, path) else text.whole()
