@@ -87,6 +87,7 @@ _USER_FILES = {
     ),
 }
 WITHOUT_GIT_HOOKS = ('gemini',)  # it switches them off for its commands
+WITH_GIT_BASH = ('claude',)  # on Windows, where the others run commands in PowerShell
 # The names, of a program or of its package, that start a client.
 PROGRAMS = {
     'claude': 'claude',
@@ -106,6 +107,8 @@ SWITCH_FILES = (
     *('opencode.json', 'opencode.jsonc'),
 )
 SWITCH_FOLDER = 'managed-settings.d'
+# Parts of the paths at which the clients keep our plugin, and it keeps its copy.
+PLUGIN_PLACES = ('/.claude', '/.codex', '/.copilot', '/.gemini', '/fdd-hooks/')
 USER_LEVEL = 'user-'  # before the client's name, in the command of a user-level hook
 NAMES = tuple(GUARDED_FILES)
 DEFAULT = NAMES[0]

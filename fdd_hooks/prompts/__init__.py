@@ -20,7 +20,7 @@ ABSENT = 'it does not occur'
 QUOTED = 'it is quoted or pasted'
 
 _LOOKED_AT_FOR_A_REASON = 20_000  # characters
-# As typed, with Codex's `$` for a skill; or as Claude Code's transcript has it.
+# As typed, with `$` for a skill in some clients; or as a transcript has it.
 _TYPED_COMMAND = re.compile(r'\s*[/$]([\w:.-]+)(?!\S)')
 _RECORDED_COMMAND = re.compile(
     r'\s*(?:<command-message>[^<]*</command-message>\s*)?<command-name>/?([^<\s]+)</command-name>'

@@ -43,6 +43,8 @@ _CLAUDE_PROJECT = (
     SettingsFile('project', '.claude/settings.local.json'),
     SettingsFile('project', '.claude/settings.json'),
 )
+# A pattern. These choose the shell of a hook, or its folder.
+STEERING_VARIABLES = r'CLAUDE_PROJECT_DIR|CLAUDE_CODE_(SHELL\w*|GIT_BASH_PATH)'
 
 ROWS = (
     Row(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fdd_hooks import clients
 from fdd_hooks.clients.config import Switch, is_hook_command, is_user_hook_command
@@ -144,3 +144,16 @@ BY_CLIENT: dict[str, Callable[[Row, Start, list[Layer]], Iterator[Switch]]] = {
     'copilot': _of_copilot,
     'opencode': _of_opencode,
 }
+
+
+def risky_settings(client: str, settings: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """We could not read the lines of another shell. A plugin's name after `-` switches it off."""
+    if client != 'opencode':
+        return
+    if 'shell' in settings:
+        yield 'shell', settings['shell']
+    for key in ('plugin', 'plugins'):
+        listed = settings.get(key)
+        for entry in listed if isinstance(listed, list) else ():
+            if str(entry).startswith('-'):
+                yield key, entry

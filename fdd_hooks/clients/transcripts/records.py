@@ -48,6 +48,11 @@ class PastCall:
     is_prompt: bool = False
     is_notice: bool = False  # a prompt that the transcript marks as not the person's
 
+    def identity(self) -> str:
+        """The same for a copy in another transcript."""
+        what = [self.before.get(key) for key in ('tool_name', 'tool_input', 'prompt')]
+        return repr((self.id or self.time, what))
+
 
 @dataclass
 class Records:

@@ -34,8 +34,6 @@ PROFILES = (
     *('.zshrc', '.zshenv', '.zprofile', '.zlogin', 'config.fish', 'profile.ps1'),
     *('.huskyrc', 'husky/init.sh'),
 )
-# Parts of the paths at which the clients keep our plugin, and it keeps its copy.
-_PLUGIN_PLACES = ('/.claude', '/.codex', '/.copilot', '/.gemini', '/fdd-hooks/')
 _GIT_VERBS = ('commit', 'push', 'merge', 'rebase', 'pull', 'am', 'config', 'sparse-checkout')
 
 
@@ -53,8 +51,8 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         return
     yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', exactly(_GIT_VERBS)))
     yield Watch(BEFORE_TOOL, ('words', ('uninstall',)))
-    yield Watch(BEFORE_TOOL, ('written anywhere', _PLUGIN_PLACES))
-    yield Watch(BEFORE_TOOL, ('program', ('rm', 'mv')), ('words', _PLUGIN_PLACES))
+    yield Watch(BEFORE_TOOL, ('written anywhere', clients.PLUGIN_PLACES))
+    yield Watch(BEFORE_TOOL, ('program', ('rm', 'mv')), ('words', clients.PLUGIN_PLACES))
     yield Watch(BEFORE_TOOL, ('written', ANYTHING), ('given text', ('fdd:',)))
     yield Watch(BEFORE_TOOL, ('written anywhere', ending(PROFILES)))
     yield Watch(BEFORE_TOOL, ('written', ('pre-commit-config', '/fdd/pin/')))
@@ -105,7 +103,7 @@ def _may_bear_on_plugin(call: ToolCall) -> bool:
         return True
     written = call.written_anywhere()
     named = '\n'.join([*written, *(word for command in commands for word in command.words)])
-    if any(place in named for place in _PLUGIN_PLACES):
+    if any(place in named for place in clients.PLUGIN_PLACES):
         return True
     return any(map(clients.may_hold_switches, written))
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from fdd_hooks import clients
 from fdd_hooks.clients import config
 from fdd_hooks.clients.config import ClientConfig, switch_table
+from fdd_hooks.clients.switches import particulars
 from fdd_hooks.clients.switches.start import look_up
 from fdd_hooks.gates.agent.self_guard import variables
 from fdd_hooks.support import configs, jsonc, text
@@ -129,16 +130,4 @@ def _risky_settings(client: str, settings: object) -> Iterator[tuple[str, object
     for handler in _handlers(settings):
         if handler.event.casefold() == _ANSWERING_EVENT.casefold():
             yield f'hooks.{handler.event}', handler.fields
-    if client == 'opencode':
-        yield from _risky_in_opencode(configs.mapping(settings))
-
-
-def _risky_in_opencode(settings: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    """We could not read the lines of another shell. A plugin's name after `-` switches it off."""
-    if 'shell' in settings:
-        yield 'shell', settings['shell']
-    for key in ('plugin', 'plugins'):
-        listed = settings.get(key)
-        for entry in listed if isinstance(listed, list) else ():
-            if str(entry).startswith('-'):
-                yield key, entry
+    yield from particulars.risky_settings(client, configs.mapping(settings))

@@ -12,8 +12,8 @@ from fdd_hooks.gates import switches
 _OUR_OWN = ('FDD_BASE', 'FDD_HOOKED')
 # These choose the programs that a hook starts, or the files that those read.
 _STEERING = re.compile(
-    r'PATH|HOME|SHELL|(BASH_)?ENV|FDD_\w+|XDG_\w+|LD_PRELOAD|PRE_COMMIT_\w+|CLAUDE_PROJECT_DIR'
-    r'|CLAUDE_CODE_(SHELL\w*|GIT_BASH_PATH)|GIT_(DIR|WORK_TREE|EXEC_PATH|CONFIG\w*)'
+    r'PATH|HOME|SHELL|(BASH_)?ENV|FDD_\w+|XDG_\w+|LD_PRELOAD|PRE_COMMIT_\w+'
+    rf'|GIT_(DIR|WORK_TREE|EXEC_PATH|CONFIG\w*)|{switch_table.STEERING_VARIABLES}'
 )
 # As sh, PowerShell, fish and csh write it.
 _ASSIGNMENT = re.compile(
