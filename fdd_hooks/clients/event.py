@@ -157,11 +157,11 @@ class Event:
             return bool(self.arguments.get('task_id'))
         return any(word in name for word in _PROMPTING_TOOLS)
 
-    def says_allow(self) -> bool:
+    def names_allow(self) -> bool:
         """Whoever wrote it."""
         from fdd_hooks.clients import prompts
 
-        return prompts.says_allow(prompts.persons_part(self.prompt) or '')
+        return prompts.names_allow(prompts.persons_part(self.prompt) or '')
 
     def may_find_files(self) -> bool:
         """Whether the call's result may fill `found`."""

@@ -67,9 +67,13 @@ def _has_no_typing_since(event: Event, moment: int) -> bool:
     """Gemini CLI's terminal logs each prompt that is typed. A headless run takes only one."""
     transcript = text_at(event.payload, 'transcript_path')
     chats = os.path.dirname(transcript)
-    if os.path.basename(chats) != 'chats' or not os.path.isfile(transcript):
+    if os.path.basename(chats) != 'chats' or not _has_content(transcript):
         return False
     try:
         return os.stat(os.path.join(os.path.dirname(chats), 'logs.json')).st_mtime_ns < moment
     except OSError:
         return True
+
+
+def _has_content(path: str) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0

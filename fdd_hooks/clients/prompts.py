@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from fdd_hooks import clients
 from fdd_hooks.support import files
 
 _ALLOW = 'fdd allow'
 _LONGEST_START = 1000
+_LONGEST_NEAR_MISS = 80
 
 # How the prompts start that a client writes, or passes on from another agent.
 _NOTICES = (
@@ -21,11 +23,23 @@ _CODEX_CONTEXT = '# Context from my IDE setup:'
 _CODEX_REQUEST = '## My request for Codex:'
 _GEMINI_ATTACHMENTS = '--- Content from referenced files ---'
 
-# A client sets one of these for the agent's commands, and not for its hooks.
-SHELL_VARIABLES = (
-    *('CLAUDE_CODE_EXECPATH', 'CODEX_THREAD_ID', 'COPILOT_AGENT_SESSION_ID', 'CURSOR_AGENT'),
-    *('GEMINI_CLI', 'OPENCODE_SESSION_ID'),
+# What each client sets for the agent's commands, and not for its hooks.
+SHELL_VARIABLES = {
+    'claude': 'CLAUDE_CODE_EXECPATH',
+    'gemini': 'GEMINI_CLI',
+    'codex': 'CODEX_THREAD_ID',
+    'copilot': 'COPILOT_AGENT_SESSION_ID',
+    'cursor': 'CURSOR_AGENT',
+    'opencode': 'OPENCODE_SESSION_ID',
+}
+PROGRAMS = (*clients.PROGRAMS, 'cursor-agent')
+# After one of these first words, none of those programs takes a prompt.
+CHORES = (
+    *('--version', '-v', '--help', '-h', 'doctor', 'update', 'login', 'auth', 'config'),
+    *('mcp', 'plugin', 'plugins', 'extensions'),
 )
+SERVER_ROUTES = ('/session/ses_', '/tui/')  # OpenCode's, which take a prompt
+SCHEDULE_FILE = '.claude/scheduled_tasks.json'
 
 
 def persons_part(prompt: str) -> str | None:
@@ -49,6 +63,11 @@ def persons_part(prompt: str) -> str | None:
 
 def says_allow(words: str) -> bool:
     return _first_line(words) == _ALLOW
+
+
+def names_allow(words: str) -> bool:
+    """As `says_allow`, or a near miss such as "OK, FDD allow."."""
+    return _ALLOW in ' '.join(words[:_LONGEST_NEAR_MISS].casefold().split())
 
 
 def fingerprint(words: str) -> str:

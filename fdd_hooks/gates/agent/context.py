@@ -147,7 +147,7 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'leaves home': lambda hook: hook.call.leaves_home(),
     'may go ahead': lambda hook: hook.decision.verdict != 'deny',
     'may send a prompt': lambda hook: hook.event.may_send_prompt(),
-    'says allow': lambda hook: hook.event.says_allow(),
+    'names allow': lambda hook: hook.event.names_allow(),
     'asks': lambda hook: hook.decision.verdict == 'ask',
     'has findings': lambda hook: hook.reported or hook.allowed,
     'warns or asks': lambda hook: any(each.action in ('warn', 'ask') for each in hook.reported),

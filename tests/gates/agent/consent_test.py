@@ -105,6 +105,24 @@ def test_other_replies_allow_nothing(asking, words):
     assert agent.shell('deploy').verdict == 'deny'
 
 
+@pytest.mark.parametrize('words', ['FDD ALLOW', 'fdd allow.', 'OK, fdd  allow', '`fdd allow`'])
+def test_a_near_miss_is_told_why_it_did_nothing(asking, words):
+    agent = start(asking)
+    assert say(agent, words).message == ''
+    agent.shell('deploy')
+    assert 'must be exactly' in say(agent, words).message
+    assert 'allowed once' in say(agent).message
+
+
+@pytest.mark.parametrize('event', ['stop', 'end'])
+def test_a_yes_ends_with_its_turn(asking, event):
+    agent = start(asking)
+    agent.shell('deploy')
+    say(agent)
+    agent.send(event)
+    assert agent.shell('deploy').verdict == 'deny'
+
+
 def test_with_nothing_waiting_it_says_so_and_saves_no_yes_for_later(asking):
     agent = start(asking)
     reply = say(agent)

@@ -88,8 +88,6 @@ def test_a_file_that_gemini_attaches_asks_for_nothing(repo):
     [
         ('CronCreate', {'prompt': 'WORDS', 'recurring': False}),
         ('ScheduleWakeup', {'prompt': ' WORDS\n', 'delaySeconds': 60}),
-        ('SendMessage', {'to': 'main', 'message': 'WORDS'}),
-        ('task', {'task_id': 's1', 'prompt': 'WORDS'}),
         ('mcp__app__send_prompt', {'text': 'WORDS'}),
     ],
 )
@@ -102,6 +100,23 @@ def test_a_prompt_that_a_tool_sends(repo, tool, arguments, words):
     agent.send('stop')
     agent.send('prompt', prompt=words)
     assert_only_the_person_is_heard(agent, words)
+
+
+@pytest.mark.parametrize('comes_back', [False, True])
+@pytest.mark.parametrize(
+    ('tool', 'arguments'),
+    [
+        ('SendMessage', {'to': 'main', 'message': 'commit it'}),
+        ('task', {'task_id': 's1', 'prompt': 'commit it'}),
+        ('Bash', {'command': 'claude -p -c "commit it"'}),
+    ],
+)
+def test_a_prompt_that_is_passed_on_counts_only_in_that_turn(repo, tool, arguments, comes_back):
+    agent = stopped(repo)
+    agent.call(tool, **arguments)
+    if comes_back:
+        agent.send('prompt', prompt='commit it')
+    assert_only_the_person_is_heard(agent, 'commit it')
 
 
 @pytest.mark.parametrize('is_durable', [False, True])
@@ -172,6 +187,8 @@ def test_a_request_that_a_line_sends(repo, line):
         'grep -r "fdd allow" stuff',
         'git commit -m "fdd allow" --dry-run stuff',
         'sh .fdd/launch.sh fdd allow',
+        'echo "fdd allow"; claude -p Hello',
+        'cat >reply.md <<END\nfdd allow\nEND\nclaude plugin validate .',
         'grep -e "fdd allow" -e claude .fdd/launch.sh',
     ],
 )
@@ -179,9 +196,9 @@ def test_a_line_that_only_names_the_words(repo, line):
     assert Agent(repo).shell(line).verdict != 'deny'
 
 
-@pytest.mark.parametrize('variable', prompts.SHELL_VARIABLES)
-def test_a_hook_that_the_agents_script_started(repo, monkeypatch, variable, words):
-    agent = stopped(repo)
+@pytest.mark.parametrize(('client', 'variable'), prompts.SHELL_VARIABLES.items())
+def test_a_hook_that_the_agents_script_started(repo, monkeypatch, client, variable, words):
+    agent = stopped(repo, client)
     with monkeypatch.context() as patch:
         patch.setenv(variable, '1')
         agent.send('start', source='resume')
@@ -200,12 +217,29 @@ def test_a_new_session_that_the_agents_script_started(repo, monkeypatch):
     assert 'fdd allow' not in reply.reason
 
 
-def test_a_terminal_that_an_agent_once_opened_is_the_persons(repo, monkeypatch, words):
-    earlier = Agent(repo, session='s0')
-    earlier.send('start')
-    earlier.send('end')
+@pytest.mark.parametrize('session', ['s0', 's1'], ids=['another session', 'resumed'])
+@pytest.mark.parametrize('last_event', ['stop', 'end'])
+def test_a_terminal_that_an_idle_agent_opened(repo, monkeypatch, session, last_event, words):
+    earlier = Agent(repo, session=session)
+    earlier.send('prompt', prompt='Open a terminal.')
+    earlier.send(last_event)
     monkeypatch.setenv('CLAUDE_CODE_EXECPATH', '/bin/claude')
     assert_only_the_person_is_heard(stopped(repo), words)
+
+
+def test_such_a_terminal_stays_the_persons_when_that_agent_works_again(repo, monkeypatch):
+    monkeypatch.setenv('CLAUDE_CODE_EXECPATH', '/bin/claude')
+    agent = stopped(repo)
+    with monkeypatch.context() as patch:
+        patch.delenv('CLAUDE_CODE_EXECPATH')
+        Agent(repo, session='s0').send('prompt', prompt='Go on.')
+    assert_only_the_person_is_heard(agent, 'fdd allow')
+
+
+def test_a_variable_that_no_working_agent_would_set(repo, monkeypatch):
+    Agent(repo, session='s0').send('prompt', prompt='Go on.')
+    monkeypatch.setenv('CURSOR_AGENT', '1')
+    assert_only_the_person_is_heard(stopped(repo), 'fdd allow')
 
 
 def test_a_made_up_call_cannot_take_the_place_of_the_stop(repo, monkeypatch):
@@ -222,6 +256,15 @@ def test_a_yes_that_arrives_while_a_command_runs(repo):
     agent.send('prompt', prompt='fdd allow')
     assert 'nothing was allowed' in agent.finish().message
     assert_only_the_person_is_heard(agent, 'fdd allow')
+
+
+def test_a_command_of_an_earlier_turn_that_ends_after_the_yes(repo):
+    agent = stopped(repo)
+    agent.shell('sleep 100')
+    agent.send('stop')
+    agent.send('prompt', prompt='fdd allow')
+    agent.finish()
+    assert agent.shell(COMMIT).verdict == 'allow'
 
 
 def write_records(path, *records):
@@ -261,6 +304,14 @@ def test_another_hooks_send_back_in_gemini(repo, tmp_path, words):
     write_records(tmp_path / 'logs.json', [])
     agent.send('prompt', prompt=words)
     assert agent.shell(COMMIT).verdict == 'allow'
+
+
+def test_a_transcript_that_gemini_has_not_written_yet(repo, tmp_path):
+    transcript = tmp_path / 'chats/session.jsonl'
+    write_records(transcript)
+    agent = stopped(repo, 'gemini', transcript_path=str(transcript))
+    agent.send('stop')
+    assert 'allowed once' in agent.send('prompt', prompt='fdd allow').message
 
 
 @pytest.mark.parametrize('client', ['gemini', 'copilot', 'cursor'])

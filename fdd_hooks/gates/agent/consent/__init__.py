@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fdd_hooks.clients import event as events
+from fdd_hooks.gates.agent import person
 from fdd_hooks.gates.agent.consent import grants, prompted, replies, stops
 from fdd_hooks.gates.agent.context import HookContext, stored, when
 from fdd_hooks.gates.agent.person import agents_shell
@@ -15,8 +16,8 @@ from fdd_hooks.pits.rulebook import Rulebook
 def watches(book: Rulebook) -> Iterator[Watch]:
     yield Watch(events.BEFORE_TOOL, when('asks'))
     yield Watch(events.AFTER_TOOL, stored(prompted.TOPIC), may_be_skipped=True)
-    yield Watch(events.TURN_START, when('says allow'))
-    for name in (events.TURN_START, events.BEFORE_TOOL, events.TURN_END):
+    yield Watch(events.TURN_START, when('names allow'))
+    for name in (events.TURN_START, events.BEFORE_TOOL, events.TURN_END, events.SESSION_END):
         yield Watch(name, stored(grants.TOPIC))
     yield Watch(events.AFTER_TOOL, stored(grants.TOPIC), may_be_skipped=True)
 
@@ -24,8 +25,11 @@ def watches(book: Rulebook) -> Iterator[Watch]:
 def between_calls(hook: HookContext) -> None:
     if hook.event.name == events.TURN_START:
         replies.read(hook)
-    elif hook.event.name == events.TURN_END:
-        grants.note_turn_end(hook.session)
+
+
+def before_reply(hook: HookContext) -> None:
+    if person.ends_turn(hook):
+        grants.clear(hook.session)
 
 
 def before_call(hook: HookContext) -> None:
@@ -57,6 +61,7 @@ def put_questions(hook: HookContext) -> None:
     """The person never sees the reply to a payload that the agent made up."""
     if agents_shell.has_started(hook) or not stops.note(hook):
         return
+    agents_shell.note_work(hook)  # as after another hook's send-back, with no prompt
     if hook.event.can_ask:
         prompted.note_question(hook)
     stops.offer(hook)

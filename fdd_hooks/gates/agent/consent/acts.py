@@ -37,7 +37,7 @@ def question_keys(questions: list[Question]) -> set[str]:
 
 
 def finding_key(finding: Finding) -> str:
-    # Cursor names one MCP call in two ways.
+    # A client may name one MCP call in two ways.
     detail = '' if finding.tool else finding.detail
     return _digest([finding.root, finding.pit.id, finding.trigger.index, finding.path, detail])
 

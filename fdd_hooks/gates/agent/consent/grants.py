@@ -1,4 +1,4 @@
-"""A yes that has not been used yet. It is good for one call, until the next turn starts."""
+"""A yes that has not been used yet. It is good for one call, until its turn ends."""
 
 from __future__ import annotations
 
@@ -17,12 +17,13 @@ class Grant(Record):
 TOPIC = 'grant'
 _GRANTS = Values(TOPIC, Grant)
 _USED = Values('used-grant', Grant, for_one_turn=True)
-_FLAGS = Marks('grant-flags')
-_KEY, _AWAITS_CALL, _TURN_ENDED = 'last', 'awaits a call', 'turn ended'
+_IN_MID_TURN = Marks('grant-in-mid-turn')  # until the next call starts
+_KEY = 'last'
 
 
-def give(session: Session, grant: Grant) -> bool:
-    _FLAGS.mark(session, _AWAITS_CALL)
+def give(session: Session, grant: Grant, *, is_in_mid_turn: bool) -> bool:
+    if is_in_mid_turn:
+        _IN_MID_TURN.mark(session, _KEY)
     return _GRANTS.write(session, _KEY, grant)
 
 
@@ -32,24 +33,16 @@ def exists(session: Session) -> bool:
 
 def clear(session: Session) -> None:
     _GRANTS.clear(session)
-    _FLAGS.clear(session)
+    _IN_MID_TURN.clear(session)
 
 
 def note_call(session: Session) -> None:
-    _FLAGS.remove(session, _AWAITS_CALL)
+    _IN_MID_TURN.clear(session)
 
 
-def awaits_first_call(session: Session) -> bool:
-    return exists(session) and _FLAGS.has(session, _AWAITS_CALL)
-
-
-def note_turn_end(session: Session) -> None:
-    if exists(session):
-        _FLAGS.mark(session, _TURN_ENDED)
-
-
-def has_turn_ended(session: Session) -> bool:
-    return _FLAGS.has(session, _TURN_ENDED)
+def came_during_call(session: Session) -> bool:
+    """After a call. If none has started since the reply, this one ran all the while."""
+    return exists(session) and _IN_MID_TURN.has(session, _KEY)
 
 
 def take(hook: HookContext) -> Grant | None:
@@ -59,7 +52,7 @@ def take(hook: HookContext) -> Grant | None:
     for topic in topics:
         grant = topic.read(session, _KEY)
         if grant and _answers(grant, hook) and topic.remove(session, _KEY):
-            if not hook.event.repeats_call:  # Cursor sends an MCP call twice
+            if not hook.event.repeats_call:  # a client may send one call twice
                 _USED.write(session, _KEY, grant)
             return grant
     return None

@@ -1,11 +1,12 @@
-"""What a prompt does to a yes: `fdd allow` gives one, and the next turn ends it."""
+"""What a prompt does to a yes: `fdd allow` gives one, and any other of the person's ends it."""
 
 from __future__ import annotations
 
+from fdd_hooks.clients import prompts
 from fdd_hooks.gates.agent import passes, person
 from fdd_hooks.gates.agent.consent import grants, stops
 from fdd_hooks.gates.agent.context import HookContext
-from fdd_hooks.gates.agent.person import send_backs
+from fdd_hooks.gates.agent.person import agents_shell
 
 _ALLOWED = 'fdd: allowed once, in this turn: {}'
 _REPEAT = 'fdd: repeat exactly the call that was stopped. Any other is judged as before.'
@@ -15,28 +16,31 @@ _NOTHING_WAITS = (
 )
 _NOT_THE_PERSON = (
     'fdd: that `fdd allow` seems to come from an agent, a hook or a schedule, so nothing was '
-    'allowed. Only one that the user types counts.'
+    'allowed. If the user typed it, they can repeat it once the agents here have stopped.'
+)
+_NEAR_MISS = (
+    'fdd: nothing was allowed. To let the stopped call through, the first line of the reply must '
+    'be exactly these two words: fdd allow'
 )
 _NOT_SAVED = 'fdd: nothing was allowed, since the state of the session cannot be saved.'
 
 
 def read(hook: HookContext) -> None:
-    session = hook.session
-    says_allow = hook.event.says_allow()
-    if not says_allow and not grants.exists(session):
+    words = person.prompt_of(hook)
+    if words is None:
+        if prompts.says_allow(prompts.persons_part(hook.event.prompt) or ''):
+            hook.decision.warn(_NOT_THE_PERSON)
         return
-    is_persons = person.prompt_of(hook) is not None
-    if is_persons or (grants.has_turn_ended(session) and not send_backs.is_one(hook)):
-        grants.clear(session)
-    if says_allow and is_persons:
+    grants.clear(hook.session)
+    if prompts.says_allow(words):
         _grant(hook)
-    elif says_allow:
-        hook.decision.warn(_NOT_THE_PERSON)
+    elif prompts.names_allow(words) and stops.waiting(hook):
+        hook.decision.warn(_NEAR_MISS)
 
 
 def void_if_from_call(hook: HookContext) -> None:
-    """After a call. If none has started since the reply, this one ran all the while."""
-    if grants.awaits_first_call(hook.session):
+    """After a call. A command may have sent the reply that came while it ran."""
+    if hook.event.command is not None and grants.came_during_call(hook.session):
         grants.clear(hook.session)
         hook.decision.warn(_NOT_THE_PERSON)
 
@@ -47,7 +51,7 @@ def _grant(hook: HookContext) -> None:
         hook.decision.warn(_NOTHING_WAITS)
         return
     grant = grants.Grant(stopped=stop.time, call=stop.call, questions=stop.questions)
-    if grants.give(hook.session, grant):
+    if grants.give(hook.session, grant, is_in_mid_turn=agents_shell.is_at_work(hook.session)):
         hook.decision.warn(_ALLOWED.format(stop.description))
         hook.decision.context.append(_REPEAT)
         if not hook.event.is_replayed:

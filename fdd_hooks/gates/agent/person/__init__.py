@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.context import HookContext
     from fdd_hooks.pits.rulebook import Rulebook
 
-__all__ = ('prompt_of', 'says_allow', 'words_in')
+__all__ = ('ends_turn', 'prompt_of', 'says_allow', 'words_in')
 
 _BOUNDARIES = (events.SESSION_START, events.TURN_START, events.TURN_END, events.SESSION_END)
 _CANNOT_SEND = (
@@ -53,10 +53,10 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         yield Watch(name)
     for name in (events.BEFORE_TOOL, events.AFTER_TOOL):
         yield Watch(name, when('may send a prompt'))
-    yield Watch(events.BEFORE_TOOL, ('program', sent_prompts.CLIENT_PROGRAMS))
+    yield Watch(events.BEFORE_TOOL, ('program', prompts.PROGRAMS))
     yield Watch(events.BEFORE_TOOL, ('words', exactly(sent_prompts.TYPING_WORDS)))
     yield Watch(events.BEFORE_TOOL, ('words', sent_prompts.DELIVERING_WORDS))
-    yield Watch(events.BEFORE_TOOL, ('written', (sent_prompts.SCHEDULE_FILE,)))
+    yield Watch(events.BEFORE_TOOL, ('written', (prompts.SCHEDULE_FILE,)))
 
 
 def before_call(hook: HookContext) -> None:
@@ -80,13 +80,29 @@ def between_calls(hook: HookContext) -> None:
     if hook.event.name == events.TURN_START:
         _was_sent(hook)  # so that it does not count against a later prompt of the person's
     if not agents_shell.has_started(hook):
-        agents_shell.note_boundary(hook)
+        agents_shell.note_terminal(hook.session)
         send_backs.note_boundary(hook)
 
 
 def before_reply(hook: HookContext) -> None:
     if hook.event.name == events.TURN_END:
         send_backs.note_ours(hook)
+    if hook.event.name not in _BOUNDARIES or hook.event.is_replayed:
+        return
+    if agents_shell.has_started(hook):
+        return
+    if hook.event.name == events.TURN_START:
+        agents_shell.note_work(hook)
+    elif ends_turn(hook):
+        sent_prompts.forget_immediate(hook.session)
+        if not hook.event.has_background_work:
+            agents_shell.note_rest(hook.session)
+
+
+def ends_turn(hook: HookContext) -> bool:
+    """Once the verdict is final."""
+    is_end = hook.event.name in (events.TURN_END, events.SESSION_END)
+    return is_end and hook.decision.verdict != 'deny' and not hook.event.sub_agent
 
 
 def _was_sent(hook: HookContext) -> bool:

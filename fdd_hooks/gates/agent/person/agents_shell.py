@@ -1,56 +1,60 @@
 """Whether an agent's command started this hook: by itself, or through a client that it ran.
 
 Such a hook inherits a variable that the client sets only for the agent's commands. A person's
-terminal may have one too, if an agent once opened it, so those of the session's start are excused.
+terminal may have one too, so it counts only while a session is at work that could have set it.
 """
 
 from __future__ import annotations
 
 import os
+import time
 
 from fdd_hooks.clients import prompts
-from fdd_hooks.clients.event import SESSION_END
-from fdd_hooks.gates.agent.topics import Marks, Record, Values
+from fdd_hooks.gates.agent.topics import Marks, Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.gates.agent.context import HookContext
     from fdd_hooks.gates.agent.session import Session
 
-
-class _Variables(Record):
-    names: set[str]
-
-
-_EXCUSED = Values('shell-variables', _Variables)
-_RUNNING = Marks('running')
+# Its value is the variable that the session's commands have and its hooks lack, if there is one.
+_AT_WORK = Values('at-work', str)
 _KEY = 'session'
+_FROM_TERMINAL = Marks('terminal-variables')
+_LONGEST_TURN = 3600 * 10**9  # in nanoseconds. No event tells that a turn was interrupted
 
 
 def has_started(hook: HookContext) -> bool:
     if hook.event.is_replayed:
         return False
-    present = {name for name in prompts.SHELL_VARIABLES if os.environ.get(name)}
-    excused = _EXCUSED.read(hook.session, _KEY)
-    if excused is None:
-        excused = _Variables(names=_shared_by_all(hook.session, present))
-        _EXCUSED.write(hook.session, _KEY, excused)
-    return not present <= excused.names
+    session = hook.session
+    suspects = {name for name in _present() if not _FROM_TERMINAL.has(session, name)}
+    if not suspects:
+        return False
+    working = filter(is_at_work, (session, *session.others()))
+    return any(_AT_WORK.read(each, _KEY) in suspects for each in working)
 
 
-def note_boundary(hook: HookContext) -> None:
-    if hook.event.name == SESSION_END:
-        _RUNNING.remove(hook.session, _KEY)
-    else:
-        _RUNNING.mark(hook.session, _KEY)
+def is_at_work(session: Session) -> bool:
+    since = _AT_WORK.written_at(session, _KEY)
+    return since is not None and time.time_ns() - since < _LONGEST_TURN
 
 
-def _shared_by_all(session: Session, names: set[str]) -> set[str]:
-    """A variable that a running session started without may come from that session's agent."""
-    if not names:
-        return names
-    for other in session.others():
-        excused = _EXCUSED.read(other, _KEY)
-        if excused and _RUNNING.has(other, _KEY):
-            names = names & excused.names
-    return names
+def note_terminal(session: Session) -> None:
+    """What it has now is not held against it when another session starts to work."""
+    _FROM_TERMINAL.clear(session)
+    for name in _present():
+        _FROM_TERMINAL.mark(session, name)
+
+
+def note_work(hook: HookContext) -> None:
+    variable = prompts.SHELL_VARIABLES[hook.client.NAME]
+    _AT_WORK.write(hook.session, _KEY, '' if variable in _present() else variable)
+
+
+def note_rest(session: Session) -> None:
+    _AT_WORK.remove(session, _KEY)
+
+
+def _present() -> list[str]:
+    return [name for name in prompts.SHELL_VARIABLES.values() if os.environ.get(name)]

@@ -21,7 +21,7 @@ def note_boundary(hook: HookContext) -> None:
     if hook.event.name == events.SESSION_START:
         _STATE.clear(session)
         _STATE.write(session, _STARTED, '')
-    # In an editor Gemini CLI neither starts a session nor logs what is typed.
+    # In an editor the client neither starts a session nor logs what is typed.
     elif hook.event.name == events.TURN_END and _STATE.has(session, _STARTED):
         _STATE.write(session, _TURN_ENDED, '')
 

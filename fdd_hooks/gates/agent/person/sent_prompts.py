@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks import clients
 from fdd_hooks.clients import prompts
 from fdd_hooks.gates.agent.predict import our_calls
-from fdd_hooks.gates.agent.topics import Values
+from fdd_hooks.gates.agent.topics import Marks, Values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,20 +15,20 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.shell.model import Command
 
-CLIENT_PROGRAMS = (*clients.PROGRAMS, 'opencode2', 'cursor-agent')
 _TYPISTS = ('tmux', 'screen', 'kitty', 'kitten', 'wezterm', 'zellij', 'xdotool')
 # With these they type into a terminal.
 TYPING_WORDS = ('send-keys', 'set-buffer', 'stuff', 'send-text', 'write-chars', 'xdotool')
-# A word that holds one of these starts our hook, or names a route of OpenCode's server.
-DELIVERING_WORDS = ('launch.sh', 'launch.py', '\nintercept\n', '/session/ses_', '/tui/')
+# A word that holds one of these starts our hook, or names a route of a client's server.
+DELIVERING_WORDS = ('launch.sh', 'launch.py', '\nintercept\n', *prompts.SERVER_ROUTES)
 
-SCHEDULE_FILE = '.claude/scheduled_tasks.json'
-
+_SCHEDULING_TOOLS = ('cron', 'schedul', 'automation')
+_DELAYING_TOOLS = (*_SCHEDULING_TOOLS, 'wakeup', 'trigger', 'send_prompt')
 _TEXT_ARGUMENTS = ('prompt', 'message', 'text')
 _JSON_TEXT = r'"(?:prompt|message|text)"\s*:\s*("(?:[^"\\]|\\.)*")'
 _KEPT = 500
 
-# How often each may come, and where.
+_IMMEDIATE = Marks('passed-prompts')  # each comes once, and before its sender's turn ends
+# The others, with how often each may come, and where.
 _SENT = Values('sent-prompts', str)
 _ONCE, _IN_THIS_SESSION, _IN_ANY_SESSION = 'once', 'in this session', 'in any session'
 
@@ -46,24 +46,39 @@ def in_call(call: ToolCall) -> list[str]:
     senders = list(filter(_is_sender, commands))
     if not senders:
         return []
-    printers = [command for command in commands if command.words[0] in ('echo', 'printf')]
-    words = [word for command in senders + printers for word in _operands(command)]
+    if '|' in (event.command or ''):
+        earlier = commands[: commands.index(senders[-1])]
+        senders += [command for command in earlier if command.words[0] in ('echo', 'printf')]
+    words = [word for command in senders for word in _operands(command)]
     words += _here_texts(event.command or '')
     return [*words, *_in_json([*words, event.command or ''])]
 
 
 def note(call: ToolCall) -> None:
-    if texts := in_call(call):
+    texts = filter(str.strip, in_call(call)[:_KEPT])
+    keys = list(map(prompts.fingerprint, texts))
+    if not keys:
+        return
+    if _may_come_later(call):
         recurrence = _recurrence(call)
-        for text in filter(str.strip, texts[:_KEPT]):
-            _SENT.write(call.session, prompts.fingerprint(text), recurrence)
+        for key in keys:
+            _SENT.write(call.session, key, recurrence)
         _SENT.keep_latest(call.session, _KEPT)
+    else:
+        for key in keys:
+            _IMMEDIATE.mark(call.session, key)
+
+
+def forget_immediate(session: Session) -> None:
+    _IMMEDIATE.clear(session)
 
 
 def take(session: Session, prompt: str) -> bool:
     """Whether an agent of any session here has sent this."""
     key = prompts.fingerprint(prompt)
     for sender in (session, *session.others()):
+        if _IMMEDIATE.remove(sender, key):
+            return True
         recurrence = _SENT.read(sender, key)
         if recurrence == _ONCE:
             _SENT.remove(sender, key)
@@ -74,7 +89,18 @@ def take(session: Session, prompt: str) -> bool:
 
 
 def _writes_schedule(call: ToolCall) -> bool:
-    return any(path.endswith(SCHEDULE_FILE) for path in call.written_anywhere())
+    return any(path.endswith(prompts.SCHEDULE_FILE) for path in call.written_anywhere())
+
+
+def _may_come_later(call: ToolCall) -> bool:
+    """A client that runs in the foreground gets its prompt at once, as a sub-agent does."""
+    if _writes_schedule(call) or call.event.in_background:
+        return True
+    if not call.reading:
+        return any(word in call.event.client_tool.lower() for word in _DELAYING_TOOLS)
+    senders = filter(_is_sender, call.reading.commands)
+    is_queued = any(not _is_client(each) or 'queue' in each.words for each in senders)
+    return is_queued or bool(call.reading.background)
 
 
 def _recurrence(call: ToolCall) -> str:
@@ -82,7 +108,7 @@ def _recurrence(call: ToolCall) -> str:
         return _IN_ANY_SESSION
     event = call.event
     name = event.client_tool.lower()
-    if not any(word in name for word in ('cron', 'schedul', 'automation')) or 'wakeup' in name:
+    if not any(word in name for word in _SCHEDULING_TOOLS) or 'wakeup' in name:
         return _ONCE
     if event.arguments.get('recurring') is False:
         return _ONCE
@@ -93,11 +119,11 @@ def _recurrence(call: ToolCall) -> str:
 
 def _is_sender(command: Command) -> bool:
     if _is_client(command):
-        return True
+        return not any(word in prompts.CHORES for word in command.words[1:2])
     if command.words[0] in _TYPISTS:
         return any(word in TYPING_WORDS for word in command.words)
     if command.words[0] in ('curl', 'wget'):
-        return any('/session/ses_' in word or '/tui/' in word for word in command.words)
+        return any(route in word for word in command.words for route in prompts.SERVER_ROUTES)
     if our_calls.verb(command):
         return our_calls.verb(command) == 'intercept'
     if not command.words[0].endswith(('sh', 'python', 'python3')):
@@ -107,7 +133,7 @@ def _is_sender(command: Command) -> bool:
 
 
 def _is_client(command: Command) -> bool:
-    return our_calls.program_name(command.words[0]).removesuffix('.cmd') in CLIENT_PROGRAMS
+    return our_calls.program_name(command.words[0]).removesuffix('.cmd') in prompts.PROGRAMS
 
 
 def _operands(command: Command) -> Iterator[str]:
