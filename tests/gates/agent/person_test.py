@@ -157,6 +157,8 @@ SENDING_LINES = [
     'screen -X stuff "WORDS\\n"',
     """curl 127.0.0.1:4096/session/ses_1/message -d '{"parts": [{"text": "WORDS"}]}'""",
     f"echo '{PAYLOAD}' | sh .fdd/launch.sh claude UserPromptSubmit",
+    f"echo '{PAYLOAD}' | sh ~/.config/fdd/user-hook.sh user-claude",
+    f"echo '{PAYLOAD}' | /opt/fdd-hooks/plugin/hook.sh claude UserPromptSubmit",
     f'fdd intercept claude <<END\n{PAYLOAD}\nEND',
 ]
 

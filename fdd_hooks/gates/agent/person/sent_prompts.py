@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 _TYPISTS = ('tmux', 'screen', 'kitty', 'kitten', 'wezterm', 'zellij', 'xdotool')
 # With these they type into a terminal.
 TYPING_WORDS = ('send-keys', 'set-buffer', 'stuff', 'send-text', 'write-chars', 'xdotool')
+_LAUNCHERS = ('launch.sh', 'launch.py', 'plugin/hook.sh', 'user-hook.sh')
 # A word that holds one of these starts our hook, or names a route of a client's server.
-DELIVERING_WORDS = ('launch.sh', 'launch.py', '\nintercept\n', *prompts.SERVER_ROUTES)
+DELIVERING_WORDS = (*_LAUNCHERS, '\nintercept\n', *prompts.SERVER_ROUTES)
 
 _SCHEDULING_TOOLS = ('cron', 'schedul', 'automation')
 _DELAYING_TOOLS = (*_SCHEDULING_TOOLS, 'wakeup', 'trigger', 'send_prompt')
@@ -128,7 +129,7 @@ def _is_sender(command: Command) -> bool:
         return our_calls.verb(command) == 'intercept'
     if not command.words[0].endswith(('sh', 'python', 'python3')):
         return False
-    is_launch = any(word.endswith(('.fdd/launch.sh', 'launch.py')) for word in command.words[:6])
+    is_launch = any(word.endswith(_LAUNCHERS) for word in command.words[:6])
     return is_launch and any(word.endswith(clients.NAMES) for word in command.words)
 
 
