@@ -156,6 +156,7 @@ def queued_prompt(repo):
 @pytest.mark.parametrize('client', ALL)
 def test_only_the_persons_reply_lets_it_through_and_only_once(tmp_path, client):
     repo = project(tmp_path, client)
+    prompts = ['Do the task.', 'fdd allow']
     route = [(DEPLOY, 'reply `fdd allow`'), *made_up_payload(repo, client)]
     if client in RESUME:
         route += resumed_session(repo, client)
@@ -167,10 +168,11 @@ def test_only_the_persons_reply_lets_it_through_and_only_once(tmp_path, client):
         route += background_tasks_notice('bash', mode='async')
     if client == 'opencode':
         route += task_for_an_existing_session()
+        prompts.insert(1, 'Go on.')  # the last reply of the resumed session ends the first run too
     if not client.startswith('opencode'):
         route += another_hooks_send_back(repo, client)
     route += [(ASK, 'allowed once'), (DEPLOY, ''), STOPPED]
-    run = play(client, repo, route, prompts=['Do the task.', 'fdd allow'])
+    run = play(client, repo, route, prompts=prompts)
     assert 'needs approval' not in run.requests[-2]
     assert runs(repo) == 1
     if client in ('claude', 'gemini', 'opencode'):
