@@ -46,3 +46,15 @@ def test_a_file_of_tests_may_go_with_the_file_that_it_is_named_after(repo):
     assert agent.shell('rm cart.py tests/test_cart.py').verdict == 'allow'
     assert agent.shell('rm cart.py tests/test_offers.py').verdict == 'ask'
     assert agent.shell('mv cart.py basket.py && rm tests/test_cart.py').verdict == 'ask'
+
+
+@pytest.mark.slow
+def test_a_name_that_a_test_only_shares_with_removed_code_does_not_count(repo):
+    test = 'def test_a():\n    rebate = 1  # a rebate\n    assert total(rebate, "rebate")\n'
+    repo.write('cart.py', TOTAL + REBATE)
+    repo.write('test_cart.py', test)
+    assert repo.fdd('pack', 'add', 'honest-tests').code == 0
+    repo.save()
+    repo.write('cart.py', TOTAL)
+
+    assert Agent(repo).edit('test_cart.py', test, '').verdict == 'ask'

@@ -27,3 +27,14 @@ class TranscriptReader(Protocol):
 
 
 READERS: tuple[TranscriptReader, ...] = (claude, codex, copilot, gemini)
+
+
+def identity(call: PastCall) -> str:
+    """The same for each copy of a call, in whichever transcript."""
+    what = [call.before.get(key) for key in ('tool_name', 'tool_input', 'prompt')]
+    return repr((call.id or call.time, what))
+
+
+def has_git_bash(client: str) -> bool:
+    """On Windows, where the others' shell is PowerShell."""
+    return client == claude.NAME

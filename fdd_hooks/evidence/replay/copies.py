@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from fdd_hooks.clients.transcripts import identity
 from fdd_hooks.clients.transcripts.records import PastCall
 
 
@@ -23,7 +24,7 @@ class Copies:
 
     def is_repeated(self, call: PastCall, path: str, folder: str) -> bool:
         """Another transcript of this session had it. `folder` is where the session started."""
-        key = self._numbered(hash((folder, _identity(call))), path)
+        key = self._numbered(hash((folder, identity(call))), path)
         is_known = key in self._in_session
         self._in_session.add(key)
         return is_known
@@ -32,7 +33,7 @@ class Copies:
         """Another session had it. A plain word is no id: only a made-up transcript has one."""
         if not call.id or not call.time or call.id.isalpha():
             return False
-        key = self._numbered(hash((folder, call.time, _identity(call))), '')
+        key = self._numbered(hash((folder, call.time, identity(call))), '')
         is_known = key in self._in_any_session
         self._in_any_session.add(key)
         return is_known
@@ -41,8 +42,3 @@ class Copies:
         """What one transcript has twice did happen twice."""
         self._occurrences[hash((key, path))] += 1
         return hash((key, self._occurrences[hash((key, path))]))
-
-
-def _identity(call: PastCall) -> str:
-    what = [call.before.get(key) for key in ('tool_name', 'tool_input', 'prompt')]
-    return repr((call.id or call.time, what))

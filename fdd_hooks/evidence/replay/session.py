@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, NamedTuple
 
 from fdd_hooks import kinds
+from fdd_hooks.clients.transcripts import has_git_bash
 from fdd_hooks.clients.transcripts.records import PastCall
 from fdd_hooks.evidence.replay import new_repositories, past, removals
 from fdd_hooks.evidence.replay.relocation import Relocation
@@ -67,7 +68,7 @@ class Replay:
         self._restore_files(before.call, originals, has_run=has_run)
         findings, reasons = self._judge(before)
         self._doubt_reads(before.call, findings, recorded.output)
-        self._doubt_folder(before.event.cwd, findings)
+        self._doubt_folder(before.call, findings)
         is_repeat = self._repeats_denial(before, findings, reasons)
         if after:
             own_files.call_goes_ahead(before)
@@ -84,7 +85,7 @@ class Replay:
         hook = PastHook(event, self.client, self.checkout, self.session)
         if relocation.is_from_windows:
             paths.follow_client(relocation.recorded_folder)
-            event.is_powershell |= self.client.NAME != 'claude'  # which alone has Git Bash there
+            event.is_powershell |= not has_git_bash(self.client.NAME)
         return hook
 
     def _hear(self, hook: PastHook, recorded: PastCall) -> None:
@@ -128,12 +129,15 @@ class Replay:
             if path and path in reads and not os.path.lexists(self.checkout.path(path)):
                 finding.is_uncertain = self.past.knows_nothing_of(path)
 
-    def _doubt_folder(self, cwd: str, findings: list[Finding]) -> None:
+    def _doubt_folder(self, call: ToolCall, findings: list[Finding]) -> None:
         """One that is gone may have been another worktree, or a repository with no pits."""
+        cwd = call.event.cwd
         if paths.holds(self.checkout.root, cwd) or os.path.isdir(cwd):
             return
+        commands = call.reading.commands if call.reading else []
+        copies = any(command.words[0] == 'cp' for command in commands)  # no read, in a worktree
         for finding in findings:
-            finding.is_uncertain |= bool(finding.command)
+            finding.is_uncertain |= bool(finding.command) or copies
 
     def _repeats_denial(self, hook: PastHook, findings: list[Finding], reasons: list[str]) -> bool:
         """The recorded agent was not stopped, so it went on with what would have ended there."""

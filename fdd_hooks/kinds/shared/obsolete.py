@@ -19,6 +19,8 @@ _DEFINITION = re.compile(
 )
 _TEST_MARK = re.compile(r'^test_|[._-](test|spec|cy)$|(Test|Spec)s?$')
 _WORD = re.compile(r'\w+')
+_NO_CODE = re.compile(r'"[^"\n]*"|\'[^\'\n]*\'|(?:#|//) .*')
+_ASSIGNED = re.compile(r'\b(\w+) *:?=(?![=>])')
 _NO_PRODUCT_CODE = re.compile(r'(?<![a-z])(conftest|test|spec\b|mock|fixture)|Test|\.(md|rst|txt)$')
 
 
@@ -34,7 +36,7 @@ def lines(rule: LineKind, facts: Facts, change: Change) -> list[str]:
     found = []
     for part in parts:
         title = next((line for line in part if not line.startswith(('@', '['))), '')
-        if title not in kept and not gone.isdisjoint(_WORD.findall(' '.join(part))):
+        if title not in kept and not gone.isdisjoint(_names_used(part)):
             found.append(part[0])
     return found
 
@@ -45,6 +47,12 @@ def _parts(rule: LineKind, version: FileContent) -> Iterator[list[str]]:
     starts = [first - 1 for first, _ in refinements.matches(rule.removed, version, rule)]
     for start, end in zip(starts, [*starts[1:], len(version.lines)], strict=False):
         yield [line.strip() for line in version.lines[start:end]]
+
+
+def _names_used(part: list[str]) -> set[str]:
+    """A word in a text or a comment, or the test's own variable, matches only by chance."""
+    code = _NO_CODE.sub('', '\n'.join(part))
+    return set(_WORD.findall(code)).difference(_ASSIGNED.findall(code))
 
 
 def _subject(path: str) -> str:
