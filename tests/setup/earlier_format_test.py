@@ -94,6 +94,19 @@ def test_a_commit_rewrites_all_but_the_command_of_codex(old):
     assert_green(old, warns=False)
 
 
+def test_a_commit_in_a_sandbox_leaves_the_read_only_files_for_later(old, monkeypatch):
+    settings = old.read(CLAUDE)
+    with monkeypatch.context() as sandbox:
+        access = os.access
+        sandbox.setattr(
+            os, 'access', lambda path, mode: '.claude' not in str(path) and access(path, mode)
+        )
+        assert 'rewrote the stale' in old.at_commit().out
+        assert old.at_commit().code == 0 and old.read(CLAUDE) == settings
+    assert_green(old, warns=True)
+    assert CLAUDE in old.at_commit().out and old.read(CLAUDE) != settings
+
+
 @pytest.mark.slow
 def test_a_commit_of_tracked_files_alone_is_told_of_the_new_installer(old):
     old.write('.git/hooks/pre-commit', '#!/bin/sh\nfdd hook fdd-all\n', executable=True)

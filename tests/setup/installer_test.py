@@ -416,6 +416,7 @@ def test_the_repair_is_spelt_for_the_agents_folder(machine):
     [
         ('\ufeffrequired: true\r\nlog: true\r\n', True, False),
         ('log: true\n"required" :\t\'True\'  # always', True, False),
+        ('required: true\r\n'.encode('utf-16'), True, False),
         ('required: yes\n', True, False),
         ('required: false # true\n', False, False),
         ('# required: true\n', False, False),

@@ -103,15 +103,17 @@ def stale_files(checkout: Checkout, agents: Sequence[str]) -> StaleFiles:
 def refresh(checkout: Checkout, *, upgrades: bool = False) -> list[str]:
     """Rewrite the broken files of the agents that are set up, and name those to stage.
 
-    With `upgrades` the outdated ones are rewritten too.
+    With `upgrades` the outdated ones are rewritten too, unless they are read-only, as an agent's
+    own config is in its sandbox.
     """
     agents = set_up_agents(checkout)
     due = changes(checkout, agents)
     if not due:
         return []
     kept = {*_needing_approval(), *sparse.left_out(checkout, list(due))}
-    if not upgrades:
-        kept.update(_outdated(checkout))
+    for path in _outdated(checkout):
+        if not upgrades or _is_read_only(checkout.path(path)):
+            kept.add(path)
     of_agents = _without(_agent_changes(checkout, agents), kept)
     repairs = _without(_with_launcher(checkout, of_agents), kept)
     plan.apply(checkout, repairs)
@@ -186,6 +188,10 @@ def _outdated_of_agents(checkout: Checkout) -> list[str]:
 def _needing_approval() -> dict[str, Client]:
     """By path, the configs that no hook may rewrite: that would switch the guard off unseen."""
     return {each.CONFIG: each for each in clients.get_all() if each.config().needs_approval}
+
+
+def _is_read_only(path: str) -> bool:
+    return os.path.exists(path) and not os.access(path, os.W_OK)
 
 
 def _without(planned: plan.Plan, paths: Collection[str]) -> plan.Plan:

@@ -165,14 +165,20 @@ install_copy() {
     : "${fault:=no copy of fdd-hooks was found, and the pre-commit config names no URL to get one from. Put fdd-hooks on PATH}"
 }
 
+# Prints $1 without blanks, quotes and byte order marks. It changes IFS, so call it within `$(...)`.
+squeeze() {
+    set -f
+    LC_ALL=C
+    IFS=$(printf ' \t\r"\047\357\273\277\377\376')
+    # shellcheck disable=SC2086 # splitting drops them
+    printf %s $1
+}
+
 is_required() {
     [ -r "$root/.fdd/config.yaml" ] || return
-    blank=$(printf ' \t\r\357\273\277"\047') # with a byte order mark and quotes
     while IFS= read -r line || [ -n "$line" ]; do
         case $line in ' '* | '#'*) continue ;; *required*) ;; *) continue ;; esac
-        # shellcheck disable=SC2086 # splitting drops the blanks
-        line=$(set -f && IFS=$blank && printf %s ${line%%#*})
-        case $line in
+        case $(squeeze "${line%%#*}") in
             required:[Tt][Rr][Uu][Ee] | required:[Yy][Ee][Ss] | required:[Oo][Nn]) return 0 ;;
         esac
     done <"$root/.fdd/config.yaml"
