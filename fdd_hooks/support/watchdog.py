@@ -89,8 +89,9 @@ def _timed(
         earlier_handler = signal.signal(number, handler)
     except ValueError:  # only the main thread gets signals
         return work()
-    earlier_timer = signal.setitimer(timer, first, interval)
+    earlier_timer = signal.getitimer(timer)
     try:
+        signal.setitimer(timer, first, interval)  # an outer deadline may strike right after it
         return work()
     finally:
         signal.setitimer(timer, *earlier_timer)
