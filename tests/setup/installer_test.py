@@ -314,6 +314,13 @@ def test_a_runner_with_a_python_of_its_own_is_enough(machine):
     assert machine.judge() == 'v1'
 
 
+def test_with_no_python_a_copy_on_path_judges(machine):
+    break_by(machine, 'no Python')
+    machine.program('fdd-hooks', """#!/bin/sh\necho '{"systemMessage":"judged"}'\n""")
+    message = machine.call().message
+    assert 'another copy judges' in message and 'judged' in message
+
+
 @pytest.mark.slow
 def test_a_new_session_tries_again(machine):
     break_by(machine, 'no network')

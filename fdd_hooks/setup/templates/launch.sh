@@ -20,6 +20,7 @@ case $0 in
 esac
 repair='sh .fdd/launch.sh install'
 repair_anywhere='sh $(git rev-parse --show-cdup).fdd/launch.sh install'
+no_python='no copy of fdd-hooks can be installed without Python 3.10 or later. Put that on PATH, or have pre-commit run once'
 newline='
 '
 fault= # what is wrong, and how to fix it
@@ -147,12 +148,8 @@ install_copy() {
     if [ "$1" != once ] && ! find_python; then
         (probe_runner) </dev/null >/dev/null 2>&1
     fi
-    if ! find_python; then
-        copy=none
-        fault='no copy of fdd-hooks was found, nor Python 3.10 or later. Put that Python on PATH, or have pre-commit run once'
-        return
-    fi
-    said=$(run_installer "$1" 2>/dev/null)
+    said="failed$newline$no_python"
+    ! find_python || said=$(run_installer "$1" 2>/dev/null)
     case $said in
         '') fault='.fdd/installer gave no answer. If it is missing or damaged, restore it with git' ;;
         *"$newline"*) fault=${said#*"$newline"} ;;
