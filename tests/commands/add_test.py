@@ -210,6 +210,10 @@ FLAGS = [
         | {'operands': 'outside', 'cwd': 'repo'},
     ),
     (
+        '--runs rm --only-if loses-work',
+        {'kind': 'command', 'runs': ['rm'], 'only_if': 'loses-work'},
+    ),
+    (
         '--tools mcp:db/* shell --arguments sql=a=b dryRun=c --unless-arguments d=e',
         {'kind': 'tool', 'tools': ['mcp:db/*', 'shell']}
         | {'arguments': {'sql': 'a=b', 'dryRun': 'c'}, 'unless_arguments': {'d': 'e'}},

@@ -266,8 +266,9 @@ def test_doctor_names_a_hook_or_a_folder_that_gemini_was_told_to_skip(guarded, h
     home.write('.gemini/trustedFolders.json', json.dumps(rules))
     home.write('.gemini/settings.json', '{"hooksConfig": {"disabled": ["pits"]}}')
     assert failures(guarded) == ''
-    named = guarded.read('.gemini/settings.json').replace('"type"', '"name": "pits", "type"')
-    guarded.write('.gemini/settings.json', named)
+    [group] = json.loads(guarded.read('.gemini/settings.json'))['hooks']['BeforeTool']
+    names = [handler['name'] for handler in group['hooks']]
+    home.write('.gemini/settings.json', json.dumps({'hooksConfig': {'disabled': names}}))
     assert '`hooksConfig.disabled`' in failures(guarded)
 
 

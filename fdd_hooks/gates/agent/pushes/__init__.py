@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from fdd_hooks import clients
 from fdd_hooks.clients.event import BEFORE_TOOL
-from fdd_hooks.gates.agent.context import HookContext
+from fdd_hooks.gates.agent.context import HookContext, when
 from fdd_hooks.gates.agent.pushes import commit_hook
 from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.pits.rulebook import Rulebook
 
 
 def watches(book: Rulebook) -> Iterator[Watch]:
-    yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', ('push',)))
+    yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', ('push',)), when('may go ahead'))
 
 
 def before_call(hook: HookContext) -> None:
-    if hook.event.is_replayed:  # its commits are not here
+    if hook.event.is_replayed or hook.decision.verdict == 'deny':  # a replay lacks the commits
         return
     for effects in hook.call.effects():
         book = effects.book
