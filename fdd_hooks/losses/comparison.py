@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 
-from fdd_hooks.losses import rebuildable
+from fdd_hooks.losses import ignored
 from fdd_hooks.losses.stash_verbs import Stash
-from fdd_hooks.losses.state import Commit, Worktree, World, ancestry, differing
-from fdd_hooks.losses.stored import GITS_OWN
+from fdd_hooks.losses.state import (
+    REMOTES,
+    Commit,
+    UnseenCommit,
+    Worktree,
+    World,
+    ancestry,
+    differing,
+)
+from fdd_hooks.losses.stored import EXECUTABLE, GITS_OWN, content_of
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Collection, Iterable, Iterator
 
     from fdd_hooks.losses.git_command import Attempt
     from fdd_hooks.losses.state import Repository
@@ -33,13 +41,15 @@ def lost(before: World, attempt: Attempt) -> Iterator[str]:
     after = attempt.world
     yield from after.lost[len(before.lost) :]
     by_repository = {}
-    for root, worktree in after.worktrees.items():
+    for root, worktree in list(after.worktrees.items()):  # looking for a copy may open more
         if root not in before.worktrees and root != worktree.stored.root:  # it has just been added
             continue
         old = before.open(root, worktree.stored)
         by_repository[old.repository] = worktree.repository
         if old.changed_files is not worktree.changed_files:
-            yield from _lost_files(old, worktree, attempt.moved)
+            yield from _lost_files(old, worktree, attempt)
+    if paths := sorted(attempt.in_the_way_of_fetch):
+        yield f'the untracked {_listed(paths)}, if the fetch brings files of the same name'
     if not attempt.keeps_commits:
         for earlier, repository in by_repository.items():
             yield from _lost_commits(earlier, repository)
@@ -47,36 +57,75 @@ def lost(before: World, attempt: Attempt) -> Iterator[str]:
         yield from _lost_stashes(before.open(here.root, here.stored).repository, here)
 
 
+def dropped(worktree: Worktree | None) -> Iterator[str]:
+    """What the line has lost so far by commands that hardly ever lose anything."""
+    if worktree and worktree.dropped:
+        gone = _without_copy(worktree, _contents(worktree.dropped))
+        if paths := sorted({path for path, _ in gone}):
+            yield f'the edits to {_listed(paths)}, which the line stages or stashes over'
+
+
 def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:
     if (before.changed_refs, before.changed_heads) == (after.changed_refs, after.changed_heads):
         return
-    holders = after.tips()
     refs = after.refs()
-    left = [commit for name, commit in before.refs().items() if refs.get(name) != commit]
-    if subjects := after.orphans({*before.tips(), *left}.difference(holders), holders):
-        quoted = [f'"{text.shorten(subject, 50)}"' for subject in subjects]
-        yield f'{text.counted(len(subjects), "commit")} that no other ref holds ({_listed(quoted)})'
+    left = {commit for name, commit in before.refs().items() if refs.get(name) != commit}
+    left |= set(before.tips()).difference(after.tips())
+    if subjects := after.orphans(left, after.tips()):
+        yield _commits_in_words(subjects)
+        return
+    fetched = (each for each in refs.values() if isinstance(each, UnseenCommit))
+    unsure = sorted({each.may_rewrite for each in fetched if each.may_rewrite})
+    if unsure and (subjects := after.orphans(left, after.tips(without=unsure))):
+        names = [ref.removeprefix(REMOTES) for ref in unsure]
+        yield f'{_commits_in_words(subjects)}, if the fetch rewrites {_listed(names)}'
 
 
-def _lost_files(before: Worktree, after: Worktree, moved: set[str]) -> Iterator[str]:
+def _commits_in_words(subjects: list[str]) -> str:
+    quoted = [f'"{text.shorten(subject, 50)}"' for subject in subjects]
+    return f'{text.counted(len(subjects), "commit")} that no other ref holds ({_listed(quoted)})'
+
+
+def _lost_files(before: Worktree, after: Worktree, attempt: Attempt) -> Iterator[str]:
     old, new = before.files(), after.files()
     committed = before.committed()
     overwritten = old.work.items() - new.work.items() - committed.items()
     unstaged = old.index.items() - new.index.items() - committed.items()
-    at_stake = {(path, version) for path, version in overwritten | unstaged if path not in moved}
-    gone = _without_copy(after, at_stake - after.stored.left_by_linters())
-    only_staged = gone - overwritten
-    gone -= _carried_by(after, only_staged, committed, new.work)
-    paths = {path for path, _ in gone}
-    ignored = {path for path in paths & old.ignored if not rebuildable.is_rebuildable(path)}
+    replaced = overwritten | unstaged
+    at_stake = {(path, version) for path, version in replaced if path not in attempt.moved}
+    gone = _without_copy(after, _contents(at_stake) - after.stored.left_by_linters())
+    paths = {path for path, _ in gone} | _lost_modes(after, at_stake, committed)
+    ignored_work = ignored.work_among(paths, old)
+    ignored_work -= {path for path in ignored_work if ignored.is_copy(before, path, attempt.world)}
     edited = paths.intersection(old.index)
     untracked = paths - edited - old.ignored
     if edited:
         yield f'the uncommitted edits to {_listed(sorted(edited))}'
     if untracked:
         yield f'the untracked {_listed(sorted(untracked))}'
-    if ignored:
-        yield f'the ignored {_listed(sorted(ignored))}'
+    if ignored_work:
+        yield f'the ignored {_listed(sorted(ignored_work))}'
+
+
+def _contents(versions: Iterable[Version]) -> set[Version]:
+    return {(path, content_of(version)) for path, version in versions}
+
+
+def _modes(versions: Iterable[Version]) -> set[tuple[str, bool]]:
+    return {(path, version.startswith(EXECUTABLE)) for path, version in versions}
+
+
+def _lost_modes(worktree: Worktree, versions: set[Version], base: Tree) -> set[str]:
+    """The paths whose `chmod` is in no file, stash or new commit."""
+    changed = _modes((path, each) for path, each in versions if path in base and each != GITS_OWN)
+    changed -= _modes((path, base[path]) for path, _ in changed)
+    if changed:
+        files, repository = worktree.files(), worktree.repository
+        new_trees, _ = _places_to_look(worktree)
+        stashed = map(repository.tree, repository.stashes()[:_MOST_TIPS])
+        for tree in (files.work, files.index, *new_trees, *stashed):
+            changed -= _modes((path, tree[path]) for path, _ in changed if path in tree)
+    return {path for path, _ in changed}
 
 
 def _lost_stashes(before: Repository, after: Worktree) -> Iterator[str]:
@@ -101,11 +150,14 @@ def _only_in_stash(worktree: Worktree, commit: Commit) -> list[str]:
         return []
     stash, files = Stash(repository, commit), worktree.files()
     versions = (stash.work.items() | stash.index.items()) - stash.base.items()
-    gone = _without_copy(worktree, versions | stash.untracked.items(), trusts_merge=False)
+    gone = _without_copy(
+        worktree, _contents(versions | stash.untracked.items()), trusts_merge=False
+    )
     settled = {path: each for path, each in files.work.items() if path not in files.conflicted}
     gone -= _carried_by(worktree, gone, stash.base, settled)
     deleted = differing(stash.base, stash.work).difference(stash.work, stash.untracked)
-    return sorted({path for path, _ in gone} | deleted.intersection(files.work))
+    paths = {path for path, _ in gone} | _lost_modes(worktree, versions, stash.base)
+    return sorted(paths | deleted.intersection(files.work))
 
 
 def _without_copy(
@@ -114,23 +166,27 @@ def _without_copy(
     """Those that are not in the files, a stash, or a recent commit of any ref."""
     files, stored = worktree.files(), worktree.stored
     versions = {(path, version) for path, version in versions if version != GITS_OWN}
-    versions = versions - files.work.items() - files.index.items()
+    versions = _missing_from([files.work, files.index], versions)
     if not versions:
         return versions
     new_trees, revisions = _places_to_look(worktree)
-    for tree in new_trees:
-        versions = versions - tree.items()
+    versions = _missing_from(new_trees, versions)
     paths = sorted({path for path, _ in versions})[:_MOST_PATHS]
     copies = stored.versions_in(revisions, paths)
     if trusts_merge:
         copies |= stored.left_by_git(paths)
     for tree in (files.work, files.index, *new_trees):
-        copies.update((path, tree[path]) for path in paths if path in tree)
+        copies |= _contents((path, tree[path]) for path in paths if path in tree)
     copied = {path for path, _ in copies}
     blobs = stored.blobs(version for path, version in versions | copies if path in copied)
     copies = {(path, blobs.get(version, version)) for path, version in copies}
     gone = {(path, name) for path, name in versions if (path, blobs.get(name, name)) not in copies}
     return {each for each in gone if not stored.is_untouched_conflict(*each)}
+
+
+def _missing_from(trees: list[Tree], versions: set[Version]) -> set[Version]:
+    held = ((path, tree[path]) for tree in trees for path, _ in versions if path in tree)
+    return versions - _contents(held)
 
 
 def _places_to_look(worktree: Worktree) -> tuple[list[Tree], list[str]]:

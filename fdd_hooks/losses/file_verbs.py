@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 
-from fdd_hooks.losses.git_command import GitCommand, Refused
+from fdd_hooks.losses.git_command import GitCommand, Refused, real_link
 from fdd_hooks.losses.state import Worktree, differing, folders_of, is_within
 from fdd_hooks.losses.stored import GITS_OWN, CannotTell
 
@@ -26,11 +26,13 @@ def add(git: GitCommand) -> None:
     if git.has('update'):
         paths.intersection_update(files.index)
     left_out = set() if git.has('force') else paths & files.ignored
+    if any(path.endswith('/') for path in paths - left_out):  # a repository with no commit
+        git.attempt.may_fail()
     paths = {path for path in paths - left_out if not path.endswith('/')}
     if git.has('intent-to-add'):
         git.worktree.stage(paths.difference(files.index), dict.fromkeys(paths, GITS_OWN))
     else:
-        git.worktree.stage(paths, files.work)
+        git.worktree.restage(paths - files.hidden, files.work)
     if left_out and git.operands not in ([], ['.']):  # git objects to an ignored file by name
         git.attempt.may_fail()
 
@@ -63,18 +65,26 @@ def put_back(
     worktree, files = git.worktree, git.worktree.files()
     if source is None:
         source = files.index | dict.fromkeys(files.conflicted, GITS_OWN)
+        if git.has('merge', 'conflict'):  # it also brings back a conflict that has been settled
+            settled = differing(worktree.committed(), files.index).intersection(files.index)
+            source.update(dict.fromkeys(settled, GITS_OWN))
+            in_index = True
     paths = git.select(words, {*source, *files.index} if deletes else source)
+    if not git.has('ignore-skip-worktree-bits'):
+        paths -= worktree.spared(source)
     if in_work:
         worktree.write(paths, source)
         reset_submodules(git, words)
-    if in_index:
+    if in_index and in_work:
         worktree.stage(paths, source)
+    elif in_index:
+        worktree.restage(paths, source)
     if git.has('patch'):
         git.attempt.guess = _CHOICES
 
 
 def reset_hard(worktree: Worktree, tree: Tree) -> None:
-    worktree.check_out({*worktree.files().index, *tree}, tree)
+    worktree.check_out({*worktree.files().index, *tree} - worktree.spared(tree), tree)
 
 
 def reset_submodules(git: GitCommand, words: list[str]) -> None:
@@ -90,16 +100,25 @@ def _put_submodules_back(git: GitCommand, words: list[str]) -> None:
         if inner.files().submodules:
             raise CannotTell('it reaches into nested submodules')
         reset_hard(inner, inner.committed())
-        path = inner.root.removeprefix(f'{git.worktree.root}/')
-        for _, recorded in git.worktree.stored.versions_in(['HEAD'], [path]):
-            inner.repository.set_head(inner.root, recorded)
+        _move_submodule(git, inner)
+
+
+def _move_submodule(git: GitCommand, inner: Worktree) -> None:
+    path = inner.root.removeprefix(f'{git.worktree.root}/')
+    for _, recorded in git.worktree.stored.versions_in([':0'], [path]):
+        inner.repository.set_head(inner.root, inner.stored.commit(recorded))
 
 
 def submodule_update(git: GitCommand) -> None:
-    if not git.has('force'):
-        git.attempt.is_safe = True
+    if git.has('force'):
+        _put_submodules_back(git, git.operands)
         return
-    _put_submodules_back(git, git.operands)
+    git.attempt.is_safe = True
+    if git.worktree.doubt or not git.worktree.stored.is_on_disk or git.has('merge', 'rebase'):
+        return
+    for inner in git.submodules(git.operands):
+        git.attempt.is_safe = False
+        _move_submodule(git, inner)
 
 
 def submodule_deinit(git: GitCommand) -> None:
@@ -156,7 +175,9 @@ def mv(git: GitCommand) -> None:
     git.attempt.is_safe = not git.has('force')
     git.attempt.may_fail()
     worktree = git.worktree
-    *sources, target = (git.place(word) for word in git.names() or git.refuse())
+    *sources, target = (real_link(git.cwd, word) for word in git.names() or git.refuse())
+    if os.path.isdir(target):
+        target = git.place(target)
     tracked = (f'{worktree.root}/{path}' for path in worktree.files().work)
     is_folder = os.path.isdir(target) or any(path.startswith(f'{target}/') for path in tracked)
     for source in sources:
@@ -183,7 +204,7 @@ def clean(git: GitCommand) -> None:
         raise Refused
     worktree, files = git.worktree, git.worktree.files()
     paths = git.select(git.operands or ['.'], worktree.untracked(), must_match=False)
-    if git.operands and any('*' in word for word in git.operands):  # it may fit inside a folder
+    if any(char in ''.join(git.operands) for char in '*?['):  # it may fit inside a folder
         paths.update(path for path in files.ignored if path.endswith('/'))
     ignored = _surely_ignored(worktree)
     if git.has('X'):
@@ -196,7 +217,7 @@ def clean(git: GitCommand) -> None:
         paths = {path for path in paths if not path.endswith('/') or path in files.ignored}
     if not git.has('d', 'X') and not git.operands:
         here = git.cwd.removeprefix(worktree.root).lstrip('/')
-        entered = {here, *(folder for path in files.index for folder in folders_of(path))}
+        entered = {folder for path in (*files.index, f'{here}/') for folder in folders_of(path)}
         paths = {path for path in paths if posixpath.dirname(path) in entered}
     worktree.write(paths, {})
     if git.has('interactive'):

@@ -30,9 +30,11 @@ class Attempt:
         self.world = world
         self.is_last = is_last  # nothing after it is judged
         self.worktree: Worktree | None = None  # where a git command runs, or `rm` takes `.git`
+        self.may_repeat = False  # it is in a loop whose rounds cannot be counted
         self.is_safe = False  # it loses nothing, whatever the state
-        self.keeps_commits = False  # the changes of the commits that it leaves stay in the files
+        self.keeps_commits = False  # it leaves commits only for copies of them
         self.moved: set[str] = set()  # paths whose content lives on under another name
+        self.in_the_way_of_fetch: set[str] = set()  # if it brings files of these names
         self.guess = ''  # why the worst had to be assumed
         self.leaves_doubt = ''  # why the state after it is not known
         self.failures: list[World] = []
@@ -102,13 +104,23 @@ class GitCommand:
         if self.has('pathspec-from-file', 'stdin') or any(UNKNOWN in word for word in words):
             self.attempt.guess = 'only running the line would show its paths'
             return set(among)
-        specs = [Pathspec(word, self.worktree.root, self.cwd) for word in words]
+        try:
+            specs = self._pathspecs(words)
+        except CannotTell as error:
+            self.attempt.guess = str(error)
+            return set(among)
         known = [*among, *self.worktree.files().submodules]
         if must_match and not pathspecs.all_match(specs, known):
             if not ''.join(words).isascii():  # a disk may spell an accent in another way
-                raise CannotTell('git may know its paths by another spelling')
+                self.attempt.guess = 'git may know its paths by another spelling'
+                return set(among)
             self.refuse()
         return pathspecs.select(specs, among)
+
+    def _pathspecs(self, words: list[str]) -> list[Pathspec]:
+        if words and self.has('icase-pathspecs', 'glob-pathspecs'):
+            raise CannotTell('an option changes what its paths stand for')
+        return [Pathspec(word, self.worktree.root, self.cwd) for word in words]
 
     def submodules(self, words: list[str]) -> Iterator[Worktree]:
         """Those among the pathspecs that are checked out."""
@@ -121,3 +133,8 @@ class GitCommand:
 
 def real_path(cwd: str, word: str) -> str:
     return paths.real(word, cwd).replace(os.sep, '/')
+
+
+def real_link(cwd: str | None, word: str) -> str:
+    """As `real_path`, but a symbolic link at the end stands for itself."""
+    return paths.real_link(word, cwd).replace(os.sep, '/')

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.losses import file_verbs, revisions
+from fdd_hooks.losses import fetches, file_verbs, ignored, revisions
 from fdd_hooks.losses.git_command import GitCommand, Refused
 from fdd_hooks.losses.state import (
     BRANCHES,
     REMOTES,
     Commit,
     NewCommit,
+    UnseenCommit,
     Worktree,
     differing,
     with_paths,
@@ -31,52 +32,64 @@ def commit(git: GitCommand) -> None:
     git.attempt.may_fail()  # a hook may refuse it
     if git.has('patch', 'interactive'):
         raise CannotTell('what it commits depends on the answers to its questions')
-    worktree, files = git.worktree, git.worktree.files()
+    worktree = git.worktree
     head = worktree.commit()
+    parents = git.repository.parents(head) if head and git.has('amend') else [head]
+    subject = (git.value('message') or '').partition('\n')[0].replace(UNKNOWN, '...')
+    subject = subject or 'a new commit'
+    if worktree.doubt:  # the refs can still be followed
+        worktree.move_to(NewCommit(parents, worktree.committed(), subject, is_rough=True))
+        return
+    files = worktree.files()
     paths = set(files.index) if git.has('all') else set()
     names_paths = git.operands or git.has('pathspec-from-file')
     if names_paths:
         paths = git.select(git.operands, {*files.index, *worktree.committed()})
+    paths -= files.hidden
     is_partial = git.has('only') or (names_paths and not git.has('include'))
     tree = with_paths(worktree.committed() if is_partial else files.index, paths, files.work)
     may_be_empty = git.has('amend', 'allow-empty') or worktree.stored.is_merging()
     if tree == worktree.committed() and not (may_be_empty or files.submodules):
         git.refuse()
-    parents = git.repository.parents(head) if head and git.has('amend') else [head]
-    subject = (git.value('message') or '').partition('\n')[0].replace(UNKNOWN, '...')
-    worktree.stage(paths, files.work)
-    worktree.move_to(NewCommit(parents, tree, subject or 'a new commit'))
+    worktree.restage(paths, files.work)
+    worktree.move_to(NewCommit(parents, tree, subject))
 
 
 def reset(git: GitCommand) -> None:
     worktree = git.worktree
-    git.attempt.is_safe = git.has('soft')
     revision = next(iter(git.operands), None)
     words: list[str] = []
     if not git.has('hard', 'merge', 'keep', 'soft'):
         revision, words = _revision_and_paths(git)
     is_unborn = revision in (None, 'HEAD') and worktree.commit() is None
     target = None if is_unborn else git.commit(revision or 'HEAD')
+    if git.attempt.may_repeat and target != worktree.commit() and not words:
+        raise CannotTell('only running the line would show how often it moves the branch')
     tree = git.repository.tree(target)
     if words or git.has('pathspec-from-file', 'patch'):
         known = {*tree, *worktree.files().index}
-        worktree.stage(git.select(words, known, must_match=False), tree)
+        worktree.restage(git.select(words, known, must_match=False), tree)
         return
     if git.has('hard'):
-        file_verbs.reset_hard(worktree, tree)
-        file_verbs.reset_submodules(git, [])
+        _discard(git, target, tree)
     elif git.has('merge'):
         _reset_merge(worktree, tree)
     elif git.has('keep'):
         _carry_edits(git, tree)
-    else:
-        git.attempt.keeps_commits = True
     if not git.has('soft'):
-        worktree.stage({*tree, *worktree.files().index}, tree)
+        worktree.restage({*tree, *worktree.files().index}, tree)
     elif worktree.stored.is_merging():
         git.attempt.may_fail()
     worktree.move_to(target)
     worktree.is_rough |= isinstance(target, NewCommit) and target.is_rough
+
+
+def _discard(git: GitCommand, target: Commit | None, tree: Tree) -> None:
+    worktree = git.worktree
+    file_verbs.reset_hard(worktree, tree)
+    file_verbs.reset_submodules(git, [])
+    if isinstance(target, UnseenCommit):
+        git.attempt.in_the_way_of_fetch = set(worktree.untracked()) - worktree.files().ignored
 
 
 def _reset_merge(worktree: Worktree, tree: Tree) -> None:
@@ -152,6 +165,8 @@ def checkout(git: GitCommand) -> None:
     if git.has(*_CREATES, *_RESETS, 'detach', 'track'):
         switch(git)
         return
+    if _may_name_a_commit(git):
+        raise CannotTell('only running the line would show whether it names a commit')
     revision, words = _revision_and_paths(git)
     if not words and not git.has('patch', 'pathspec-from-file'):
         switch(git)
@@ -161,24 +176,35 @@ def checkout(git: GitCommand) -> None:
     file_verbs.put_back(git, words, tree, in_index=tree is not None, deletes=deletes)
 
 
+def _may_name_a_commit(git: GitCommand) -> bool:
+    """Where that would lose more than a path in its place."""
+    if not git.operands or UNKNOWN not in git.operands[0] or git.given.before_dashes is not None:
+        return False
+    if git.has('ours', 'theirs'):
+        return False
+    return git.has('force') or len(git.operands) > 1 or _is_known_to_be_detached(git.worktree)
+
+
 def switch(git: GitCommand) -> None:
     worktree = git.worktree
     discards = git.has('force', 'discard-changes')
-    git.attempt.is_safe = not (discards or git.has(*_RESETS) or _is_known_to_be_detached(worktree))
+    may_lose = discards or git.has('merge', *_RESETS) or _is_known_to_be_detached(worktree)
+    git.attempt.is_safe = not (may_lose or _meets_ignored_files(git))
     if git.attempt.is_safe and git.attempt.is_last:
         return  # the usual case, which need not read the files
     branch, target = _destination(git)
     is_empty = git.has('orphan') and git.given.path == ['switch']
     tree = {} if is_empty else git.repository.tree(target)
     if discards:
-        file_verbs.reset_hard(worktree, tree)
-        file_verbs.reset_submodules(git, [])
-    elif git.has('merge'):
-        worktree.doubt = worktree.doubt or 'a switch with `--merge` changes files first'
+        _discard(git, target, tree)
+    elif git.has('merge') and worktree.edited() & differing(worktree.committed(), tree):
+        raise CannotTell('it merges uncommitted edits, and keeps no copy of them')
     elif target != worktree.commit() or is_empty:
         try:
             _carry_edits(git, tree)
         except CannotTell as error:  # the refs can still be followed
+            if _meets_ignored_files(git):
+                raise
             git.attempt.may_fail()
             worktree.doubt = str(error)
     elif worktree.stored.is_merging():
@@ -188,6 +214,14 @@ def switch(git: GitCommand) -> None:
     if branch:
         git.repository.set_ref(branch, None if git.has('orphan') else target)
     git.repository.set_head(worktree.root, branch or target)
+
+
+def _meets_ignored_files(git: GitCommand) -> bool:
+    try:
+        _, target = _destination(git)
+    except (CannotTell, Refused):
+        return False
+    return bool(ignored.overwritten_by(git, target))
 
 
 def _is_known_to_be_detached(worktree: Worktree) -> bool:
@@ -243,9 +277,11 @@ def merge(git: GitCommand) -> None:
     if git.has('continue', 'quit') or (verb == 'rebase' and len(git.operands) > 1):
         raise CannotTell(f'`git {verb}` moves the branch first')
     if verb == 'pull':
-        git.repository.has_fetched = True
+        fetches.update_remote_branches(git)
     worktree.is_rough = True
     git.attempt.may_fail()
+    if verb in ('merge', 'rebase', 'cherry-pick'):
+        _overwrite_ignored_files(git)
     if git.has('squash', 'no-commit') or git.is_negated('commit'):
         return
     is_rebase = verb == 'rebase' or git.has('rebase')
@@ -254,6 +290,18 @@ def merge(git: GitCommand) -> None:
         parents += [git.commit(word) for word in git.operands]
     subject = f'what `git {verb}` commits' if is_rebase or verb == 'am' else ''
     worktree.move_to(NewCommit(parents, worktree.committed(), subject, is_rough=True))
+
+
+def _overwrite_ignored_files(git: GitCommand) -> None:
+    for word in git.operands:
+        try:
+            target = revisions.resolve(git.worktree, word)
+        except CannotTell:
+            continue
+        if paths := ignored.overwritten_by(git, target):
+            git.attempt.is_safe = False
+            git.attempt.keeps_commits = True
+            git.worktree.write(paths, {})
 
 
 def _give_up(git: GitCommand) -> None:

@@ -154,6 +154,7 @@ class _Step:
         """Changes the world, and yields the others in which the command failed."""
         before = world.fork()
         attempt = Attempt(world, is_last=self.is_last)
+        attempt.may_repeat = self.command in self.reading.repeated
         outcome, doubt = None, ''
         try:
             outcome = self._act(attempt)
@@ -162,8 +163,10 @@ class _Step:
         except (CannotTell, GitError) as error:
             doubt = str(error).splitlines()[0]
         is_settled = self.loss and not self.loss.is_uncertain
-        if self.is_judged and not attempt.is_safe and not is_settled:
-            loss = _unknown(doubt) if doubt else self._compare(before, attempt)
+        if self.is_judged and not is_settled:
+            loss = (
+                _unknown(doubt) if doubt and not attempt.is_safe else self._compare(before, attempt)
+            )
             self.loss = loss or self.loss
         if why := doubt or attempt.guess or attempt.leaves_doubt:
             self._spread_doubt(attempt, why)
@@ -195,7 +198,8 @@ class _Step:
 
     def _compare(self, before: World, attempt: Attempt) -> Loss | None:
         try:
-            parts = list(comparison.lost(before, attempt))
+            parts = [] if attempt.is_safe else list(comparison.lost(before, attempt))
+            parts = parts or list(comparison.dropped(attempt.worktree))
         except (CannotTell, GitError) as error:
             return _unknown(str(error).splitlines()[0])
         if not parts:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks.losses import file_verbs
-from fdd_hooks.losses.git_command import Attempt, real_path
+from fdd_hooks.losses.git_command import Attempt, real_link, real_path
 from fdd_hooks.losses.state import REMOTES, Worktree, folders_of, is_within
 from fdd_hooks.losses.stored import CannotTell
 from fdd_hooks.shell.model import UNKNOWN, Command, Write
@@ -80,7 +80,7 @@ def remove(attempt: Attempt, name: str, command: Command) -> bool | None:
     for word in filter(None, options.operands):
         if UNKNOWN in word or (command.cwd is None and not paths.is_absolute(word)):
             raise CannotTell('only running the line would show what it removes')
-        place = paths.real_link(word, command.cwd).replace(os.sep, '/')
+        place = real_link(command.cwd, word)
         _remove(attempt, place, is_recursive)
     if options.has('i'):
         attempt.guess = 'what it does depends on the answers to its questions'

@@ -105,17 +105,6 @@ def update_ref(git: GitCommand) -> None:
         git.repository.set_ref(name, commit)
 
 
-def fetch(git: GitCommand) -> None:
-    """A remote's branch is taken to keep what it has."""
-    if any(':' in word for word in git.operands[1:]):
-        raise CannotTell('it fetches into a branch')
-    git.attempt.is_safe = True
-    git.attempt.may_fail()
-    git.repository.has_fetched = True
-    if git.has('prune') or 'prune' in git.given.path or git.is_set('fetch.prune', True):
-        git.repository.may_be_pruned = True
-
-
 def push(git: GitCommand) -> None:
     """The remote's branch then holds what was pushed."""
     remote, *refspecs = git.operands or ['origin']

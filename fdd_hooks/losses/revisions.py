@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from fdd_hooks.losses.state import BRANCHES, REMOTES, TAGS, Commit, NewCommit, Worktree
+from fdd_hooks.losses.state import (
+    BRANCHES,
+    REMOTES,
+    TAGS,
+    Commit,
+    NewCommit,
+    UnseenCommit,
+    Worktree,
+)
 from fdd_hooks.losses.stored import CannotTell
 from fdd_hooks.shell.model import UNKNOWN
 
@@ -44,14 +52,18 @@ def _named(worktree: Worktree, name: str) -> Commit | None:
     if selector in ('u}', 'upstream}'):
         name = _upstream(worktree, start)
     refs = repository.refs()
-    for prefix in _PREFIXES:
-        if prefix + name in refs:
-            return refs[prefix + name]
+    if name == 'FETCH_HEAD' and repository.fetch_head in refs:
+        name = repository.fetch_head
+    for ref in (prefix + name for prefix in _PREFIXES):
+        if ref in refs and repository.has_fetched and ref.startswith(REMOTES):
+            return UnseenCommit(repository.tree(refs[ref]), ref, refs[ref])
+        if ref in refs:
+            return refs[ref]
     if repository.has_fetched and (name == 'FETCH_HEAD' or _is_on_a_remote(worktree, name)):
         return fetched(worktree)
     if any(prefix + name in repository.changed_refs for prefix in _PREFIXES):
         return None
-    has_moved = repository.changed_refs or repository.changed_heads
+    has_moved = repository.changed_refs or repository.changed_heads or repository.fetch_head
     if has_moved and ('@{' in name or name.endswith('_HEAD')):
         raise CannotTell(f'the line changes what {name} stands for')
     return worktree.stored.commit(name)
@@ -59,7 +71,7 @@ def _named(worktree: Worktree, name: str) -> Commit | None:
 
 def fetched(worktree: Worktree) -> NewCommit:
     """A commit that the line's fetch may bring. It is not known to hold any other."""
-    return NewCommit([], worktree.committed(), '', is_rough=True)
+    return UnseenCommit(worktree.committed())
 
 
 def _is_on_a_remote(worktree: Worktree, name: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks.losses import revisions
 from fdd_hooks.losses.git_command import GitCommand, Refused
 from fdd_hooks.losses.state import Commit, NewCommit, Repository, differing, with_paths
-from fdd_hooks.losses.stored import GITS_OWN, CannotTell
+from fdd_hooks.losses.stored import GITS_OWN, CannotTell, content_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,13 +53,17 @@ def push(git: GitCommand) -> None:
         parents.append(NewCommit([], with_paths({}, untracked, files.work), ''))
     stash = NewCommit(parents, with_paths(files.index, edited, files.work), '')
     git.repository.changed_stashes = [stash, *git.repository.stashes()]
+    # Its reset also takes what `git status` does not show, and what lies in the way.
+    hidden = named & (files.hidden - files.skipped)
+    unsaved = hidden.union(worktree.in_the_way(edited)) - untracked
+    worktree.dropped |= {(path, files.work[path]) for path in unsaved if path in files.work}
     worktree.write(untracked, {})
-    worktree.check_out(edited, files.index if git.has('keep-index') else committed)
+    worktree.check_out(edited | hidden, files.index if git.has('keep-index') else committed)
 
 
 def _may_be_intent_to_add(entry: tuple[str, str]) -> bool:
     _, version = entry
-    return version == GITS_OWN or version.startswith(_EMPTY_BLOBS)
+    return version == GITS_OWN or content_of(version).startswith(_EMPTY_BLOBS)
 
 
 def _untracked_to_stash(git: GitCommand) -> set[str]:
@@ -96,13 +100,18 @@ def apply(git: GitCommand) -> None:
 
 def pop(git: GitCommand) -> None:
     apply(git)
+    if not git.has('index'):
+        stash = Stash(git.repository, _named(git))
+        staged = stash.index.items() - stash.base.items()
+        git.worktree.dropped |= {(path, each) for path, each in staged if path not in stash.work}
     drop(git)
 
 
 def drop(git: GitCommand) -> None:
     _named(git)
     stashes = list(git.repository.stashes())
-    del stashes[revisions.stash_number(_word(git))]
+    number = revisions.stash_number(_word(git))
+    del stashes[number : None if git.attempt.may_repeat else number + 1]
     git.repository.changed_stashes = stashes
 
 

@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 from copy import copy
 
-from fdd_hooks.losses.stored import CannotTell, Files, Stored
+from fdd_hooks.losses.stored import CannotTell, Files, Stored, content_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
 
     from fdd_hooks.losses.stored import Tree
 
 BRANCHES = 'refs/heads/'
 REMOTES = 'refs/remotes/'
 TAGS = 'refs/tags/'
+_TRUNKS = ('/main', '/master', '/develop', '/trunk')  # taken never to be rewritten or deleted
 
 
 class NewCommit:
@@ -30,6 +31,15 @@ class NewCommit:
         self.is_rough = is_rough  # a merge or a fetch made it, so its tree and parents are a guess
 
 
+class UnseenCommit(NewCommit):
+    """What a fetch may bring from a remote that is not on this disk."""
+
+    def __init__(self, tree: Tree, ref: str = '', old: Commit | None = None) -> None:
+        is_kept = ref.endswith(_TRUNKS)
+        super().__init__([old] if is_kept else [], tree, '', is_rough=True)
+        self.may_rewrite = '' if is_kept else ref
+
+
 Commit = str | NewCommit
 
 
@@ -39,7 +49,9 @@ class Repository:
     def __init__(self, stored: Stored) -> None:
         self.stored = stored
         self.doubt = ''  # why the refs are no longer known
-        self.has_fetched = False
+        self.stash_doubt = ''  # or only the stashes
+        self.has_fetched = False  # from a remote that cannot be read
+        self.fetch_head = ''  # the ref that the line's FETCH_HEAD stands for
         self.may_be_pruned = False
         self.changed_refs: dict[str, Commit | None] = {}
         self.changed_heads: dict[str, Commit | None] = {}
@@ -62,6 +74,8 @@ class Repository:
 
     def stashes(self) -> list[Commit]:
         self._check()
+        if self.stash_doubt:
+            raise CannotTell(self.stash_doubt)
         if self.changed_stashes is None:
             return list(self.stored.stashes())
         return self.changed_stashes
@@ -72,14 +86,14 @@ class Repository:
     def set_head(self, root: str, head: Commit | None) -> None:
         self.changed_heads = {**self.changed_heads, root: head}
 
-    def tips(self) -> list[Commit]:
+    def tips(self, without: Collection[str] = ()) -> list[Commit]:
         """What keeps commits. A stash does not, as popping it would let go of them unasked."""
-        kept = [commit for name, commit in self.refs().items() if not self._may_go(name)]
+        refs = self.refs()
+        kept = [refs[name] for name in refs if name not in without and not self._may_go(name)]
         return kept + [head for head in self.heads().values() if not is_branch(head)]
 
     def _may_go(self, name: str) -> bool:
-        is_trunk = name.endswith(('/main', '/master'))
-        return self.may_be_pruned and name.startswith(REMOTES) and not is_trunk
+        return self.may_be_pruned and name.startswith(REMOTES) and not name.endswith(_TRUNKS)
 
     def tree(self, commit: Commit | None) -> Tree:
         if commit is None:
@@ -124,6 +138,8 @@ class Worktree:
         self.is_rough = False  # a merge has changed tracked files, though git has all of them
         self.previous: Commit | None = None  # the head that the line switched from
         self.changed_files: Files | None = None
+        # Each path with a version that staging, unstaging or stashing has let go of.
+        self.dropped: frozenset[tuple[str, str]] = frozenset()
 
     def files(self) -> Files:
         if self.doubt:
@@ -160,10 +176,15 @@ class Worktree:
         return [path for path in files.work if path not in files.index]
 
     def edited(self) -> set[str]:
-        """The tracked paths that differ from the commit, staged or not."""
+        """The tracked paths that git knows to differ from the commit, staged or not."""
         files = self.files()
-        unstaged = differing(files.index, files.work).intersection(files.index)
+        unstaged = differing(files.index, files.work).intersection(files.index) - files.hidden
         return unstaged | differing(self.committed(), files.index)
+
+    def spared(self, source: Tree) -> set[str]:
+        """The edits under --skip-worktree, where the index stays as it is."""
+        files = self.files()
+        return {path for path in files.skipped if files.index.get(path) == source.get(path)}
 
     def edit_files(self) -> Files:
         self.changed_files = copy(self.files())
@@ -176,6 +197,21 @@ class Worktree:
         files.index = with_paths(files.index, paths, source)
         files.conflicted -= paths
         files.ignored -= paths.intersection(source)
+
+    def restage(self, paths: set[str], source: Tree) -> None:
+        """As `stage`. A staged edit is dropped if its file is deleted, or back as committed."""
+        files = self.files()
+        if unlike := paths & differing(files.index, files.work) & files.index.keys():
+            committed = self.committed()
+            for path in (unlike - files.conflicted) & differing(committed, files.index):
+                if path not in files.work or self._is_as_committed(path):
+                    self.dropped |= {(path, files.index[path])}
+        self.stage(paths, source)
+
+    def _is_as_committed(self, path: str) -> bool:
+        version = content_of(self.files().work[path])
+        blob = self.stored.blobs([version]).get(version, version)
+        return blob == content_of(self.committed().get(path, ''))
 
     def write(self, paths: Iterable[str], source: Tree) -> None:
         """The same for the working tree. A file takes the place of a folder, and the reverse."""

@@ -21,9 +21,12 @@ if TYPE_CHECKING:
     Tree = dict[str, str]
 
 ON_DISK = 'disk:'  # and then the path
+EXECUTABLE = '+x '  # before the version of such a file
 GITS_OWN = 'merged'  # what git makes of commits, and can make again
 _OPERATIONS = ('MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply')
 _SUBMODULE = '160000'
+_FIELDS_BEFORE_PATH = {'1': 8, 'u': 10, '?': 1, '!': 1}  # in `git status --porcelain=v2`
+_MODE_ON_DISK = {'1': 4, 'u': 5}
 _MOST_BYTES = 5_000_000  # of a file that is compared
 
 
@@ -40,6 +43,44 @@ class Files:
         self.ignored: frozenset[str] = frozenset()
         self.conflicted: frozenset[str] = frozenset()
         self.submodules: frozenset[str] = frozenset()
+        self.hidden: frozenset[str] = frozenset()  # edits that git is told not to look for
+        self.skipped: frozenset[str] = frozenset()  # those of them under --skip-worktree
+
+
+def content_of(version: str) -> str:
+    return version.removeprefix(EXECUTABLE)
+
+
+def _with_mode(mode: str, version: str) -> str:
+    return EXECUTABLE + version if mode == '100755' else version
+
+
+def _read_tree(folder: str, commit: str) -> Tree:
+    tree = {}
+    for entry in git.fields(git.run(folder, 'ls-tree', '-r', '-z', '--full-tree', commit)):
+        about, _, path = entry.partition('\t')
+        mode, _, blob = about.split(' ')
+        if mode != _SUBMODULE:
+            tree[path] = _with_mode(mode, blob)
+    return tree
+
+
+class LocalRemote:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+
+    def branches(self) -> dict[str, str]:
+        columns = '--format=%(refname) %(objectname)'
+        listing = os.fsdecode(git.run(self.folder, 'for-each-ref', columns, 'refs/heads'))
+        return dict(line.split(' ') for line in listing.split('\n')[:-1])
+
+    def tree(self, commit: str) -> Tree:
+        return _read_tree(self.folder, commit)
+
+    def merge_base(self, tip: str, other: str) -> str | None:
+        if git.commit_id(self.folder, other) is None:
+            return None
+        return git.line(self.folder, 'merge-base', tip, other)
 
 
 class Stored:
@@ -98,6 +139,9 @@ class Stored:
 
     def is_ignored(self, path: str) -> bool:
         return False
+
+    def local_remote(self, name: str) -> LocalRemote | None:
+        return None
 
     def blobs(self, versions: Iterable[str]) -> dict[str, str]:
         """The id that git would give each version that is on disk."""
@@ -175,14 +219,17 @@ class OnDisk(Stored):
         found = self._indexed()
         options = ('--untracked-files=all', '--ignored=matching', '--ignore-submodules=all')
         ignored = set()
-        for entry in self._split('\0', 'status', '--porcelain', '-z', '--no-renames', *options):
-            in_work, path = entry[1], entry[3:]
-            if in_work == '!':
+        for entry in self._split('\0', 'status', '--porcelain=v2', '-z', '--no-renames', *options):
+            if entry.startswith('#'):
+                continue
+            kind, *about, path = entry.split(' ', _FIELDS_BEFORE_PATH[entry[0]])
+            if kind == '!':
                 ignored.add(path)
-            if in_work == ' ' or path in found.submodules:
+            if path in found.submodules or (kind == '1' and about[0].endswith('.')):
                 continue
             if os.path.lexists(f'{self.root}/{path}') and not self._became_folder(path):
-                found.work[path] = ON_DISK + path
+                mode = about[_MODE_ON_DISK[kind]] if about else ''
+                found.work[path] = _with_mode(mode, ON_DISK + path)
             else:
                 found.work.pop(path, None)
         found.ignored = frozenset(ignored)
@@ -194,40 +241,53 @@ class OnDisk(Stored):
 
     def _indexed(self) -> Files:
         index: Tree = {}
-        conflicted, submodules, unwatched = set(), set(), []
+        conflicted, submodules, unwatched = set(), set(), {}
         for entry in self._split('\0', 'ls-files', '-z', '-v', '--stage'):
             about, _, path = entry.partition('\t')
             tag, mode, blob, stage = about.split(' ')
             if mode == _SUBMODULE:
                 submodules.add(path)
             elif stage == '0':
-                index[path] = blob
+                index[path] = _with_mode(mode, blob)
             else:
                 conflicted.add(path)
                 index.setdefault(path, GITS_OWN)
                 if stage == '2' and not self.is_merging():  # a stash may have met a staged edit
-                    index[path] = blob
-            if tag == 'h':  # --assume-unchanged hides an edit from `git status`
-                unwatched.append(path)
+                    index[path] = _with_mode(mode, blob)
+            if tag in 'hsS':  # --assume-unchanged or --skip-worktree
+                unwatched[path] = tag
         found = Files(index, dict(index))
-        for version, blob in self.blobs(ON_DISK + path for path in unwatched).items():
-            found.work[version.removeprefix(ON_DISK)] = blob
+        found.hidden = self._edited(unwatched, index)
+        found.skipped = frozenset(path for path in found.hidden if unwatched[path] != 'h')
+        found.work.update((path, ON_DISK + path) for path in found.hidden)
         found.conflicted, found.submodules = frozenset(conflicted), frozenset(submodules)
         return found
 
+    def _edited(self, paths: Iterable[str], index: Tree) -> frozenset[str]:
+        """By their content, since `git status` does not look at these."""
+        places = {path: f'{self.root}/{path}' for path in paths if path in index}
+        present = [path for path, place in places.items() if os.path.isfile(place)]
+        present = [path for path in present if not os.path.islink(places[path])]
+        blobs = self.blobs(ON_DISK + path for path in present)
+        return frozenset(p for p in present if blobs.get(ON_DISK + p) != content_of(index[p]))
+
     def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
-            tree = {}
-            for entry in self._run('ls-tree', '-r', '-z', commit).split('\0')[:-1]:
-                about, _, path = entry.partition('\t')
-                mode, _, blob = about.split(' ')
-                if mode != _SUBMODULE:
-                    tree[path] = blob
-            self._trees[commit] = tree
+            self._trees[commit] = _read_tree(self.root, commit)
         return self._trees[commit]
 
     def commit(self, revision: str) -> str | None:
-        return git.commit_id(self.root, revision)
+        commit = git.commit_id(self.root, revision)
+        if commit is None and ('...' in revision or self._names_an_object(revision)):
+            raise CannotTell(f'what {revision} stands for is not understood')
+        return commit
+
+    def _names_an_object(self, revision: str) -> bool:
+        """Such as a tree, or a commit by its message."""
+        found = git.line(
+            self.root, 'rev-parse', '--verify', '--quiet', '--end-of-options', revision
+        )
+        return bool(found and git.ask(self.root, 'cat-file', '-e', found) is not None)
 
     def upstream(self, branch: str) -> str | None:
         return git.line(self.root, 'for-each-ref', '--format=%(upstream)', branch)
@@ -251,6 +311,11 @@ class OnDisk(Stored):
 
     def left_by_linters(self) -> set[tuple[str, str]]:
         return {(path, ON_DISK + path) for path in linter_edits.standing(self._checkout)}
+
+    def local_remote(self, name: str) -> LocalRemote | None:
+        url = git.line(self.root, 'config', f'remote.{name}.url')
+        folder = os.path.join(self.root, (url or '').removeprefix('file://'))
+        return LocalRemote(folder) if url and os.path.isdir(folder) else None
 
     def is_ignored(self, path: str) -> bool:
         return bool(git.ignored(self.root, [path]))
@@ -302,6 +367,7 @@ class OnDisk(Stored):
         return bool(merged) and _unlabelled(merged) == _unlabelled(self.content(version) or b'')
 
     def content(self, version: str) -> bytes | None:
+        version = content_of(version)
         if self._is_small_file(version):
             return files.read(f'{self.root}/{version.removeprefix(ON_DISK)}')
         if version.strip('0123456789abcdef'):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.losses import file_verbs, folders, head_verbs, ref_verbs, stash_verbs
+from fdd_hooks.losses import fetches, file_verbs, folders, head_verbs, ref_verbs, stash_verbs
 from fdd_hooks.losses.git_command import Attempt, GitCommand, Refused, real_path
 from fdd_hooks.losses.state import Worktree, World
 from fdd_hooks.losses.stored import CannotTell, Stored
@@ -31,7 +31,7 @@ _VERBS = {
     'branch': ref_verbs.branch,
     'tag': ref_verbs.tag,
     'update-ref': ref_verbs.update_ref,
-    **dict.fromkeys(('fetch', 'remote update', 'remote prune'), ref_verbs.fetch),
+    **dict.fromkeys(('fetch', 'remote update', 'remote prune'), fetches.fetch),
     'push': ref_verbs.push,
     'worktree add': ref_verbs.worktree_add,
     'worktree remove': ref_verbs.worktree_remove,
@@ -57,7 +57,13 @@ _NEVER_LOSE = {'add', 'commit', 'apply', 'stash push', 'stash apply', 'stash pop
 # If what these do cannot be told, the refs are still known, or else the files are.
 _KEEP_REFS = names('add restore rm mv clean checkout-index read-tree apply')
 _KEEP_FILES = names('branch tag fetch push')
-_REDIRECTIONS = ('GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR')
+_REDIRECTIONS = (
+    'GIT_DIR',
+    'GIT_WORK_TREE',
+    'GIT_INDEX_FILE',
+    'GIT_COMMON_DIR',
+    'GIT_ICASE_PATHSPECS',
+)
 
 
 class GitLine:
@@ -101,7 +107,9 @@ class GitLine:
             attempt.world.doubt_files(why)
         if worktree and self.verb not in _KEEP_FILES:
             worktree.doubt = worktree.doubt or why
-        if worktree and self.verb not in _KEEP_REFS:
+        if worktree and self.verb in _VERBS and self.verb.startswith('stash'):
+            worktree.repository.stash_doubt = worktree.repository.stash_doubt or why
+        elif worktree and self.verb not in _KEEP_REFS:
             worktree.repository.doubt = worktree.repository.doubt or why
 
     def _is_elsewhere(self) -> bool:

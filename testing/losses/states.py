@@ -72,10 +72,7 @@ class Worker:
         self._add_line(self.dice.choice(IGNORED))
 
     def delete(self) -> None:
-        """Not from under a staged edit: `git add` and `git commit -a` would drop that unjudged."""
-        path = self.dice.choice(TRACKED)
-        if not self.repo.git('diff', '--cached', '--name-only', '--', path):
-            (self.repo.path / path).unlink(missing_ok=True)
+        (self.repo.path / self.dice.choice(TRACKED)).unlink(missing_ok=True)
 
     def stage(self) -> None:
         self._git('add', self.dice.choice([self.edit, self.edit, self.create])())

@@ -13,7 +13,6 @@ from testing.losses import lines, states
 from testing.repo import Repo
 
 _WORK = re.compile(r'work-\w+')
-_KEEPS_CHANGES = re.compile(r'git reset (?!--hard|--merge|--keep)')  # it may leave commits
 _LOG_WRITES = 'echo() { builtin echo "$1" && builtin echo "$1" >&2; }; '
 
 
@@ -41,8 +40,7 @@ def trials(template: Path, folder: Path, seed: int, count: int) -> Iterator[Tria
         repo.run('git', 'update-index', '-q', '--refresh')
         said = repo.run('bash', '-c', _LOG_WRITES + line, env={'GIT_EDITOR': 'true'}).err
         lost = work.union(re.findall(r'^work-\w+$', said, re.MULTILINE)) - _work(repo)
-        if not _KEEPS_CHANGES.search(line + ' '):
-            lost |= commits - _commits(repo)
+        lost |= commits - _commits(repo)
         yield Trial(seed, line, objections, lost)
 
 

@@ -55,7 +55,8 @@ def test_a_clean_tree(shop):
         ('git rm -f a.txt', None),
         ('rm -rf src', None),
         ('git restore "$FILE"', None),
-        ('git reset --soft HEAD~1', None),
+        ('git reset --soft HEAD~1', 'Second'),
+        ('git branch keep && git reset --soft HEAD~1', None),
         ('git checkout HEAD~1 -- . && git checkout HEAD -- .', None),
         ('git reset --hard HEAD~1', '1 commit that no other ref holds ("Second")'),
         ('git reset --soft HEAD~1 && git reset --hard', 'edits to c.txt'),
@@ -133,7 +134,7 @@ def test_an_edit_as_the_line_leaves_it(shop):
 
 def test_staged_edits(shop):
     sh(shop, 'echo one >> a.txt && git add a.txt && echo two >> a.txt')
-    check(shop, ('git restore --staged .', None), ('git reset', None), ('git restore .', EDITS))
+    check(shop, ('git add . && git reset', None), ('git reset', EDITS), ('git restore .', EDITS))
     shop.write('a.txt', TEXT)
     check(shop, ('git restore --staged .', EDITS), ('git restore .', None))
 
@@ -202,7 +203,7 @@ def test_branches(shop, tmp_path):
         ('git checkout main && git pull && git branch -D spare', None),
         ('git fetch && git reset --hard origin/main', None),
         ('git fetch && git checkout new && git reset --hard origin/new', None),
-        ('git fetch && git checkout work && git reset --hard origin/new', 'Draft'),
+        ('git fetch && git checkout work && git reset --hard origin/main', 'Draft'),
         ('git branch -D $(cat /dev/stdin)', UNKNOWN),
     )
     shop.git('switch', '-q', '--detach', 'work')
@@ -339,3 +340,150 @@ def test_a_line_with_too_many_ways_to_go_counts_as_a_loss(shop):
     check(
         shop, (f'{line}; git reset --hard', 'too long to follow'), (f'{line}; git switch b1', None)
     )
+
+
+def test_a_switch_or_a_merge_overwrites_an_ignored_file(shop):
+    sh(shop, 'git switch -qc side && echo theirs > .env && git add -f .env')
+    shop.save('Settings')
+    shop.git('switch', '-q', 'main')
+    check(shop, ('git switch side', None))
+    shop.write('.env', 'mine\n')
+    check(
+        shop,
+        ('git switch side', 'the ignored .env'),
+        ('git checkout side', 'the ignored .env'),
+        ('git merge side', 'the ignored .env'),
+        ('make && git checkout side', UNKNOWN),
+        ('git switch --no-overwrite-ignore side', None),
+        ('git stash -a && git switch side', None),
+        ('git switch -c other', None),
+    )
+
+
+def test_an_ignored_file_among_sources_is_no_build_output(shop):
+    shop.write('build/script.py')
+    shop.save()
+    shop.write('build/.env')
+    check(shop, ('git clean -fdx', 'the ignored build/.env'))
+
+
+def test_edits_that_git_is_told_not_to_look_for(shop):
+    sh(shop, 'git update-index --assume-unchanged a.txt && git update-index --skip-worktree c.txt')
+    shop.write('c.txt', 'mine\n')
+    check(
+        shop,
+        ('git reset --hard && git checkout .', None),
+        ('git restore --source HEAD~1 .', 'edits to c.txt'),
+        ('git restore --ignore-skip-worktree-bits c.txt', 'edits to c.txt'),
+    )
+    sh(shop, 'echo mine >> a.txt && echo more >> src/b.txt')
+    check(
+        shop,
+        ('git restore a.txt', EDITS),
+        ('git commit -am x && git reset --hard', EDITS),
+        ('git stash', 'edits to a.txt'),
+    )
+
+
+@pytest.mark.skipif(os.name == 'nt', reason='no executable bit')
+def test_a_change_of_mode_alone(shop):
+    sh(shop, 'chmod +x a.txt')
+    check(shop, ('git restore a.txt', EDITS), ('git stash && git reset --hard', None))
+    shop.git('add', 'a.txt')
+    check(shop, ('git reset --hard', EDITS), ('git restore --staged a.txt', None))
+    shop.git('stash')
+    check(shop, ('git stash drop', 'a.txt'), ('git stash apply && git stash drop', None))
+
+
+def test_a_staged_edit_of_a_deleted_file(shop):
+    sh(shop, 'echo mine >> a.txt && git add a.txt && rm a.txt')
+    lost = 'edits to a.txt'
+    check(
+        shop,
+        ('git add -A', lost),
+        ('git commit -am x', lost),
+        ('git reset', lost),
+        ('git stash && git stash pop', lost),
+        ('git stash && git reset --hard', None),
+        ('git commit -m x && git add -A', None),
+        ('git restore a.txt', None),
+    )
+
+
+def test_a_fetch_from_a_remote_on_this_disk_is_foreseen(shop, tmp_path):
+    remote = shop.clone(tmp_path / 'remote')
+    sh(shop, f'git remote add origin {remote.path} && git fetch -q')
+    line = 'git fetch && git reset --hard origin/main'
+    remote.write('new.txt')
+    remote.save('Third')
+    shop.write('notes.txt')
+    check(shop, (line, None), ('git fetch origin main && git reset --hard FETCH_HEAD', None))
+    shop.write('new.txt', 'mine\n')
+    check(shop, (line, 'the untracked new.txt'))
+    remote.git('reset', '--hard', 'HEAD~2')
+    check(shop, (line, 'Second'))
+
+
+def test_any_other_fetch_may_rewrite_a_branch_but_not_the_trunk(shop):
+    shop.git('remote', 'add', 'origin', 'ssh://127.0.0.1/never-asked')
+    sh(shop, 'git update-ref refs/remotes/origin/main HEAD && git switch -qc work')
+    shop.save('Draft')
+    shop.git('update-ref', 'refs/remotes/origin/work', 'HEAD')
+    shop.write('.env')
+    to_trunk = 'git fetch && git reset --hard origin/main'
+    check(
+        shop,
+        (to_trunk, None),
+        ('git reset --hard origin/work', None),
+        ('git fetch && git reset --hard origin/work', 'if the fetch rewrites origin/work'),
+        ('git fetch origin work && git reset --hard FETCH_HEAD', 'Draft'),
+        ('git fetch && git reset --hard origin/new', None),
+        ('git fetch && git switch main && git branch -D work', None),
+    )
+    shop.write('notes.txt')
+    check(shop, (to_trunk, 'the untracked notes.txt, if the fetch brings'))
+
+
+def test_rare_spellings_of_a_commit_or_a_path(shop):
+    sh(shop, 'echo mine >> a.txt && git add a.txt')
+    check(
+        shop,
+        ('git reset --hard :/First', UNKNOWN),
+        ("git checkout 'HEAD^{tree}' .", UNKNOWN),
+        ('git checkout -f "$BRANCH"', UNKNOWN),
+        ('git checkout "$BRANCH"', None),
+        ('git --icase-pathspecs checkout HEAD -- A.TXT', UNKNOWN),
+        ("git restore ':(glob)**/*.txt'", None),
+        ('git checkout -m a.txt', EDITS),
+    )
+
+
+def test_a_commit_on_no_branch_after_another_program(shop):
+    shop.git('switch', '--detach')
+    shop.rule(kind='command', runs=['git switch'], only_if='loses-work')
+    check(shop, ('make && git commit -am Draft && git switch main', 'Draft'))
+
+
+def test_a_loop_whose_rounds_cannot_be_counted(shop):
+    sh(shop, 'echo one >> a.txt && git stash && echo two >> a.txt && git stash && git stash apply')
+    check(
+        shop,
+        ('git stash drop', None),
+        ('for n in 1; do git stash drop; done', None),
+        ('while git stash drop; do :; done', 'stash@{1}'),
+        ('for s in $(git stash list --format=%h); do git stash drop; done', 'stash@{1}'),
+    )
+
+
+def test_a_worktree_whose_ignored_files_are_copies(shop):
+    sh(shop, 'git worktree add -q ../spare && echo key > .env && cp .env ../spare')
+    sh(shop, 'mkdir -p ../spare/.husky/_ && echo "*" > ../spare/.husky/_/.gitignore')
+    line = 'git worktree remove ../spare'
+    check(shop, (line, None), (f'git clean -fx && {line}', 'the ignored .env'))
+    shop.write('.env', 'other\n')
+    check(shop, (line, 'the ignored .env'))
+
+
+def test_a_move_onto_a_link_replaces_the_link(shop):
+    os.symlink('nowhere', shop.path / 'link')
+    check(shop, ('git mv -f a.txt link', 'the untracked link'))

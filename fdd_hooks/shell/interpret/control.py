@@ -157,7 +157,10 @@ def _for(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunResu
     for item in items or [UNKNOWN]:
         walker.budget.spend_command()
         scope.assign(node.name, [item])
+        first = len(walker.reading.commands)
         outputs.append(_walk_round(walker, node.nodes[0], scope, stdin))
+        if UNKNOWN in item:
+            walker.reading.repeated.update(walker.reading.commands[first:])
     scope.requires = requires
     return RunResult(_either(outputs, walker))
 
@@ -168,6 +171,7 @@ def _while(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunRe
     requires = scope.requires
     outputs: list[Stream] = []
     shifted = True
+    first = len(walker.reading.commands)
     while True:
         records, arguments = walker.records_read, scope.get('@') or []
         proven = walker.walk_condition(condition, scope, stdin).proven
@@ -180,6 +184,8 @@ def _while(walker: Walker, node: Compound, scope: Scope, stdin: Stream) -> RunRe
         shifted = 0 < len(scope.get('@') or []) < len(arguments) < _MAX_SHIFTS
         if not shifted and walker.records_read == records:
             break
+    if len(outputs) == 1:  # nothing in the line has counted the rounds
+        walker.reading.repeated.update(walker.reading.commands[first:])
     return RunResult(_either(outputs, walker))
 
 
