@@ -132,7 +132,8 @@ class LateProjectHook(PartialHook):
 def take_step(event: Event, client: Client, config_of: str) -> TrustedHook | None:
     """None if the project's hook answers it, or another user-level one."""
     session = Session(Folder(), event.session)
-    if not rivals.take_shared_step(session, event, f'team {event.fingerprint()}', config_of):
+    step = f'team {client.NAME} {event.fingerprint()}'
+    if not rivals.take_shared_step(session, event, step, config_of):
         return None
     hook = TrustedHook(event, client, TrustedClones)
     home = hook.resolver.home

@@ -366,6 +366,14 @@ def test_a_session_that_is_open_in_a_subfolder_too_is_bound_there(trusted):
     assert in_subfolder.shell(BAN).verdict == 'deny'
 
 
+def test_another_clients_answer_to_the_same_payload_counts_for_nothing(trusted):
+    for client in ('claude', 'codex'):
+        hook = TeamHook(trusted, client)
+        hook.extra = {'tool_use_id': 'call_1'}
+
+        assert hook.shell(BAN).verdict == 'deny'
+
+
 def test_another_sessions_project_hook_counts_for_nothing(trusted):
     Agent(trusted, session='in the root').send('start')
 
