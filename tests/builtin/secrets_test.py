@@ -95,7 +95,7 @@ def test_the_agents_own_is_the_persons_from_the_next_prompt_on(agent, repo):
 
 
 @pytest.mark.parametrize(
-    'line', ['mv .env api/.env', 'cp notes.txt api/.env', 'echo "TOKEN=$(vault read x)" > api/.env']
+    'line', ['mv .env api/.env', 'mv notes.txt api/.env', 'echo "TOKEN=$(vault read x)" > api/.env']
 )
 def test_text_from_elsewhere_is_not_the_agents_own(agent, repo, line):
     repo.write('api/app.py')
@@ -170,6 +170,9 @@ def test_a_copy_to_its_place_in_another_worktree_is_no_read(agent, repo, tmp_pat
     repo.git('worktree', 'add', str(spare))
     assert agent.shell(f'cp .env {spare}/').verdict == 'allow'
     assert agent.shell(f'cd {spare} && cp {repo.path}/.env .env').verdict == 'allow'
+    repo.write(f'{spare}/.env', 'TOKEN=hunter2\n')
+    agent.finish()
+    assert agent.shell(f'cat {spare}/.env').verdict == 'deny'
     assert agent.shell(f'cp .env {spare}/notes').verdict == 'deny'
 
 

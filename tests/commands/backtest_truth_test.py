@@ -191,7 +191,7 @@ def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_pa
         ([shell('cat .env 2>/dev/null')], 0, 1),
         ([copy, shell('cat .env', result={'stdout': 'A=1'}), shell('rm .env')], 0, 1),
         ([shell('cp gone.example .env'), shell('rm .env')], 0, 2),
-        ([shell('git clone ../x.git /gone'), shell('cd /gone && git reset --hard')], 0, 0),
+        ([shell('git clone ../x.git /gone'), shell('cd /gone; git reset --hard')], 0, 0),
         ([shell('git clone /repo /gone'), shell('cd /gone && git reset --hard')], 0, 1),
         ([shell('ls'), [each | {'cwd': '/gone'} for each in shell('git push -f')]], 0, 1),
         ([copy, say('Go on.'), shell('rm .env')], 1, 1),

@@ -1,7 +1,7 @@
 """Know a file that the agent has made in this turn, and that nobody has changed since.
 
-The agent spelled out its text, or copied it from a committed file. So reading it shows no secret,
-and losing it loses nothing. In a later turn the person may have come to rely on it.
+The agent spelled out its text, or copied it from a file that no pit protects. So reading it shows
+no secret, and losing it loses nothing. In a later turn the person may rely on it.
 """
 
 from __future__ import annotations
@@ -17,7 +17,6 @@ from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.gates.agent.topics import Record, Values
 from fdd_hooks.kinds.kind import path_condition
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change
 from fdd_hooks.support import files
 
@@ -103,12 +102,15 @@ def _spared_changes(effects: PredictedEffects) -> list[Change]:
 
 
 def _known_content(effects: PredictedEffects, change: Change) -> bytes | None:
-    """None if any of it may be the only copy of something."""
-    checkout = effects.book.checkout
+    """None if any of it may be a secret, or the only copy of something."""
     content = effects.whole_contents[change.path]()
     if origin := effects.origins.get(change.path):
-        source = checkout.relative(origin)
-        if not source or source in effects.writes or not checkout.has_git:
-            return None
-        return content if git.is_committed(checkout.root, source) else None
+        return content if _is_open_and_stays(effects, origin) else None
     return content if change.after and content == change.after.data else None
+
+
+def _is_open_and_stays(effects: PredictedEffects, origin: str) -> bool:
+    checkout, source = effects.prediction.resolver.locate(origin) or (None, '')
+    if checkout is not effects.book.checkout or source in effects.writes:
+        return False
+    return not any(kinds.protects(each, source) for each in effects.book.triggers(effects.branch))

@@ -59,6 +59,8 @@ def _go(call: ProgramCall, target: str) -> None:
     scope.cwd = walker.disk.resolve(path, None) if physical else _tidy(path)
     if not scope.cwd or walker.disk.kind(walker.disk.resolve(scope.cwd, None)) == FOLDER:
         return
+    if walker.surroundings.is_past:  # the folder has gone since
+        return
     earlier = walker.reading.commands
     if len(earlier) < _MAX_EARLIER and all(each.words[0] in _PREDICTABLE for each in earlier):
         scope.cwd_after_failure = scope.cwd_after_failure or before
