@@ -198,9 +198,10 @@ class Event:
 class Question:
     """A reason to ask the person, with the findings that it tells of, if pits gave it."""
 
-    __slots__ = ('findings', 'reason')
+    __slots__ = ('findings', 'reason', 'script')
 
-    def __init__(self, reason: str, findings: Sequence[Finding]) -> None:
+    def __init__(self, reason: str, findings: Sequence[Finding], script: str) -> None:
+        self.script = script  # the script hook that asks, whose words may differ each time
         self.reason = reason
         self.findings = findings
 
@@ -218,11 +219,13 @@ class Decision:
         self.context: list[str] = []  # for the model
         self.for_sub_agent: list[str] = []  # context for the sub-agent that this call starts
 
-    def object(self, verdict: str, reason: str, findings: Sequence[Finding] = ()) -> None:
+    def object(
+        self, verdict: str, reason: str, findings: Sequence[Finding] = (), *, script: str = ''
+    ) -> None:
         self.verdict = max(self.verdict, verdict, key=_STRENGTH.__getitem__)
         self.reasons.append(reason)
         if verdict == 'ask':
-            self.questions.append(Question(reason, findings))
+            self.questions.append(Question(reason, findings, script))
 
     def withdraw(self, answered: list[Question]) -> None:
         """The verdict stays, since the other level may still ask."""

@@ -34,6 +34,16 @@ def is_send_back(client: str, event: Event, turn_ended: int | None) -> bool:
     return False
 
 
+def typed_in_mid_turn(client: str, event: Event) -> str:
+    """What the person has typed while a call ran, if the model has yet to get it."""
+    if client != 'claude':
+        return ''
+    transcript = text_at(event.payload, 'transcript_path')
+    for record in json_lines.holding(transcript, 'queue-operation'):
+        return text_at(record, 'content') if record.get('operation') == 'enqueue' else ''
+    return ''
+
+
 def _was_fired(event: Event) -> bool:
     """Claude Code notes a scheduled task just before its prompt."""
     transcript = text_at(event.payload, 'transcript_path')

@@ -217,9 +217,9 @@ def test_what_asks_without_a_pit(asking, line):
     assert agent.shell(line).verdict == 'deny'
 
 
-def test_a_script_hook_that_asks(asking):
-    answer = json.dumps({'decision': 'ask', 'reason': 'Sure?'})
-    asking.write('hook', f"#!/bin/sh\necho '{answer}'\n", executable=True)
+def test_a_script_hook_that_asks_in_other_words_each_time(asking):
+    answer = json.dumps({'decision': 'ask', 'reason': 'Sure? %s'})
+    asking.write('hook', f"#!/bin/sh\nprintf '{answer}' $$\n", executable=True)
     asking.write('.fdd/config.yaml', 'hooks: [{command: ./hook, events: [before-tool]}]\n')
     asking.fdd('trust')
     agent = start(asking)

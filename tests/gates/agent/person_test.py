@@ -274,6 +274,18 @@ def write_records(path, *records):
     path.write_text(''.join(json.dumps(record) + '\n' for record in records))
 
 
+@pytest.mark.parametrize('operation', ['enqueue', 'dequeue'])
+def test_a_yes_that_is_typed_into_claude_while_a_command_runs(repo, tmp_path, operation):
+    transcript = tmp_path / 'session.jsonl'
+    agent = stopped(repo, transcript_path=str(transcript))
+    agent.shell('./script')
+    record = {'type': 'queue-operation', 'operation': operation, 'content': 'fdd allow'}
+    write_records(transcript, record)
+    agent.send('prompt', prompt='fdd allow')
+    agent.finish()
+    assert (agent.shell(COMMIT).verdict == 'allow') == (operation == 'enqueue')
+
+
 def test_a_task_that_claude_fires(repo, tmp_path, words):
     transcript = tmp_path / 'session.jsonl'
     agent = stopped(repo, transcript_path=str(transcript))

@@ -34,7 +34,7 @@ def before_reply(hook: HookContext) -> None:
 
 def before_call(hook: HookContext) -> None:
     if not hook.event.sub_agent:
-        grants.note_call(hook.session)
+        grants.drop_doubt(hook.session)
 
 
 def after_call(hook: HookContext) -> None:

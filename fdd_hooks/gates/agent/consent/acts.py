@@ -32,7 +32,7 @@ def question_keys(questions: list[Question]) -> set[str]:
     for question in questions:
         keys.update(map(finding_key, question.findings))
         if not question.findings:
-            keys.add(_digest(question.reason))
+            keys.add(_digest(question.script or question.reason))
     return keys
 
 

@@ -36,7 +36,8 @@ def clear(session: Session) -> None:
     _IN_MID_TURN.clear(session)
 
 
-def note_call(session: Session) -> None:
+def drop_doubt(session: Session) -> None:
+    """No command that was running can have sent the reply."""
     _IN_MID_TURN.clear(session)
 
 

@@ -40,7 +40,13 @@ def read(hook: HookContext) -> None:
 
 def void_if_from_call(hook: HookContext) -> None:
     """After a call. A command may have sent the reply that came while it ran."""
-    if hook.event.command is not None and grants.came_during_call(hook.session):
+    if hook.event.command is None or not grants.came_during_call(hook.session):
+        return
+    from fdd_hooks.clients import prompt_sources
+
+    if prompts.says_allow(prompt_sources.typed_in_mid_turn(hook.client.NAME, hook.event)):
+        grants.drop_doubt(hook.session)
+    else:
         grants.clear(hook.session)
         hook.decision.warn(_NOT_THE_PERSON)
 

@@ -85,7 +85,7 @@ def _apply(
         decision.context.append(context)
     if verdict != 'allow':
         reason = text_at(answer, 'reason') or message or 'it gave no reason'
-        _object(hook, verdict, f'{script["name"]}: {_shown(reason)}')
+        _object(hook, script, verdict, f'{script["name"]}: {_shown(reason)}')
     return verdict != 'deny' and answer.get('continue') is not False
 
 
@@ -94,15 +94,15 @@ def _fail(hook: HookContext, script: ScriptHook, what: str, output: str = '') ->
     hook.decision.messages.append(report)
     if script['on_error'] != 'deny':
         return True
-    _object(hook, 'deny', report)
+    _object(hook, script, 'deny', report)
     return False
 
 
-def _object(hook: HookContext, verdict: str, reason: str) -> None:
+def _object(hook: HookContext, script: ScriptHook, verdict: str, reason: str) -> None:
     """Only some events have anything to stop. At the others, both sides are told."""
     name = hook.event.name
     if name == events.BEFORE_TOOL:
-        hook.decision.object(verdict, reason)
+        hook.decision.object(verdict, reason, script=script['name'])
     elif name == events.TURN_START:
         hook.decision.object('deny', reason)
     elif name == events.TURN_END:
