@@ -24,7 +24,7 @@ from fdd_hooks.evidence.replay.relocation import Relocation
 from fdd_hooks.evidence.replay.session import Replay
 from fdd_hooks.evidence.replay.setting import PastCheckout
 from fdd_hooks.evidence.replay.sources import Transcript
-from fdd_hooks.gates.agent import interceptor
+from fdd_hooks.gates.agent import deciding
 from fdd_hooks.model import Pit
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import masking, watchdog
@@ -138,8 +138,8 @@ def _play(
     """None for a prompt, and for a call that could not be judged."""
     play = partial(replay.play, call, move)
     try:  # with the hook's limits, and as there no one call ends the work
-        limited = partial(watchdog.within_processor_time, interceptor.TOOL_SECONDS, play)
-        verdict = watchdog.within(interceptor.CALL_SECONDS, limited)
+        limited = partial(watchdog.within_processor_time, deciding.TOOL_SECONDS, play)
+        verdict = watchdog.within(deciding.CALL_SECONDS, limited)
     except (Exception, watchdog.Overdue, watchdog.Overworked) as error:
         if not outcome.skipped['unjudged_calls']:
             cause = masking.quote(str(error) or 'it took too long', _LONGEST_CALL)

@@ -1,4 +1,4 @@
-"""One hook call: read the payload, decide in time, and reply. No fault wedges the agent."""
+"""One hook call: read the payload, choose which levels of pits answer it, and reply."""
 
 from __future__ import annotations
 
@@ -8,38 +8,20 @@ import time
 
 from fdd_hooks import clients
 from fdd_hooks.clients import event as events
-from fdd_hooks.gates.agent import handover, passes
+from fdd_hooks.gates.agent import deciding, handover, passes
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.pits import layout
-from fdd_hooks.support import fast_json, files, paths, watchdog
-from fdd_hooks.support.errors import FddError
+from fdd_hooks.support import fast_json, files, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from fdd_hooks.clients import Client
     from fdd_hooks.repo.checkout import Checkout
     from fdd_hooks.support.fast_json import JsonObject
 
-# Processor time for the pits, so that a busy machine does not change a verdict.
-TOOL_SECONDS = 10
-TURN_SECONDS = 60
-# Wall time for the pits and the script hooks together. The clients allow 120 seconds.
-CALL_SECONDS = 115
-
 _STAMP_SECONDS = 60
 # What the launchers put before the client's name, for `generate --user --team` and the plugin.
 _FOR_TEAM_TOO = ('user-team-', 'user-plugin-')
-_HANDLERS = {
-    events.BEFORE_TOOL: 'before_call',
-    events.AFTER_TOOL: 'after_call',
-    events.SUB_AGENT_START: 'sub_agent_starts',
-}
-_FOR_A_PERSON = (
-    'fdd: this needs a person, and nobody can be asked here. Do not work around it. Tell the user, '
-    'who can {}'
-)
 
 
 def serve(config_of: str | None) -> None:
@@ -52,7 +34,7 @@ def serve(config_of: str | None) -> None:
     except fast_json.TooLarge as error:
         reply = client.reply_too_large(error.start, f'fdd: {error}.')
     except Exception as error:
-        reply = client.reply_unjudged(_notice(error))
+        reply = client.reply_unjudged(deciding.notice_of(error))
     if reply:
         sys.stdout.write(reply + '\n')
         sys.stdout.flush()
@@ -76,7 +58,7 @@ def answer(payload: JsonObject, client: Client, config_of: str | None = None) ->
     taker = _name_of_hook(hooks, config_of)
     hooks = [_signed(hook) for hook in hooks if not _is_answered_elsewhere(hook, config_of, taker)]
     hooks += _personal(event, client, taker or client.NAME)
-    _decide(hooks)
+    deciding.decide(hooks)
     if hooks and hooks[0].decision.verdict != 'allow' and client.NAME in clients.GUESTS:
         from fdd_hooks.gates.agent import rivals
 
@@ -130,7 +112,7 @@ def _decide_at_user_level(event: events.Event, client: Client, config_of: str) -
         decision = _decide_for_team(event, client, config_of)
     else:
         hooks = _personal(event, client, config_of)
-        _decide(hooks)
+        deciding.decide(hooks)
         decision = _sum(hooks)
     _make_advice_runnable(decision, event.cwd, may_name_launcher=False)
     return decision
@@ -146,11 +128,11 @@ def _decide_for_team(event: events.Event, client: Client, config_of: str) -> eve
     trusted = user_level.take_step(event, client, config_of)
     hooks: list[HookContext] = [trusted] if trusted else []
     hooks += _personal(event, client, config_of)
-    _decide(hooks)
+    deciding.decide(hooks)
     decision = _sum(hooks)
     if trusted and trusted.resolver.met_stranger and decision.verdict != 'deny':
         strangers = user_level.StrangersHook(event, client, user_level.AnyClones)
-        _decide([strangers])
+        deciding.decide([strangers])
         decision.add(user_level.in_our_words(strangers, is_claimed=bool(trusted.resolver.home)))
     return decision
 
@@ -199,90 +181,6 @@ def _is_answered_elsewhere(hook: HookContext, config_of: str | None, taker: str 
     return not rivals.take_shared_step(hook.session, hook.event, step, taker)
 
 
-def _decide(hooks: list[HookContext]) -> None:
-    """The team's pits and the personal ones are judged apart, and share one verdict and reply."""
-    if not hooks:
-        return
-    first, last = hooks[0], hooks[-1]
-    seconds = TOOL_SECONDS if first.event.is_about_tool else TURN_SECONDS
-    for hook in hooks:
-        hook.already_told = first.reported + first.notes
-        _run_step(hook, _judge, seconds, 'the pits could not be judged')
-    for hook in hooks:
-        first.decision.share_verdict(last.decision)
-        _run_step(hook, _after_judging, CALL_SECONDS, 'the script hooks did not end')
-    first.decision.share_verdict(last.decision)
-    if first.decision.verdict == 'ask':
-        _turn_to_person(hooks)
-    for hook in hooks:
-        hook.room = first.room
-        try:
-            _conclude(hook)
-        except Exception as error:
-            _report_late_fault(hook, error)
-
-
-def _turn_to_person(hooks: list[HookContext]) -> None:
-    """The call goes ahead if the person has answered all that either level asks."""
-    _run_late(hooks, 'find_answers')
-    if any(hook.decision.questions for hook in hooks):
-        _run_late(hooks, 'put_questions')
-        hooks[0].decision.share_verdict(hooks[-1].decision)
-        return
-    for hook in hooks:
-        hook.decision.verdict = 'allow'
-
-
-def _run_late(hooks: list[HookContext], handler: str) -> None:
-    for hook in hooks:
-        for error in hook.run(handler):
-            _report_fault(hook, error)
-
-
-def _judge(hook: HookContext) -> None:
-    hook.load_rules()
-    for error in hook.run(_HANDLERS.get(hook.event.name, 'between_calls')):
-        _report_fault(hook, error)
-
-
-def _after_judging(hook: HookContext) -> None:
-    for error in hook.run('after_judging'):
-        _report_fault(hook, error)
-
-
-def _conclude(hook: HookContext) -> None:
-    _fit_to_client(hook.decision, hook.event)
-    faults = hook.run('before_reply')
-    if hook.event.name == events.BEFORE_TOOL and hook.decision.verdict != 'deny':
-        faults += hook.run('call_goes_ahead')
-    for error in faults:
-        _report_late_fault(hook, error)
-
-
-def _fit_to_client(decision: events.Decision, event: events.Event) -> None:
-    if decision.verdict == 'ask' and event.can_ask:  # the reason goes to the person alone
-        decision.context += decision.reasons
-    elif decision.verdict == 'ask':
-        step = 'make the change.'
-        if event.command:
-            from fdd_hooks.support import masking
-
-            step = f'run it themselves: {masking.quote(event.command, 2000)}'
-        decision.object('deny', _FOR_A_PERSON.format(step))
-    if event.repeats_call:
-        decision.context, decision.messages = [], []
-    if not event.shows_messages:
-        decision.context += events.relayed(decision.messages, decision.reasons + decision.context)
-        decision.messages = []
-
-
-def _report_late_fault(hook: HookContext, error: Exception) -> None:
-    decision = hook.decision
-    if decision.verdict == 'ask' and not hook.event.can_ask:  # the client might run the tool
-        decision.verdict = 'deny'
-    decision.messages.append(_notice(error, decision.verdict))
-
-
 def _stamp(path: str) -> bool:
     """For `fdd doctor`, which shows when each client last called. Tell whether it was due."""
     try:
@@ -296,7 +194,7 @@ def _update_passes(hooks: list[HookContext]) -> None:
     try:
         passes.update(hooks)
     except Exception as error:  # what was decided stands
-        _report_late_fault(hooks[0], error)
+        deciding.report_late_fault(hooks[0], error)
 
 
 def _make_advice_runnable(
@@ -308,44 +206,3 @@ def _make_advice_runnable(
 
             folder = paths.absolute(cwd)
             texts[:] = [advice.runnable(each, folder, may_name_launcher) for each in texts]
-
-
-def _run_step(
-    hook: HookContext, step: Callable[[HookContext], None], seconds: int, if_late: str
-) -> None:
-    wall_seconds = max(hook.started + CALL_SECONDS - time.monotonic(), 0.001)
-    try:
-        watchdog.within(
-            wall_seconds, lambda: watchdog.within_processor_time(seconds, lambda: step(hook))
-        )
-    except (watchdog.Overdue, watchdog.Overworked) as late:
-        limit = CALL_SECONDS if isinstance(late, watchdog.Overdue) else seconds
-        message = f'fdd: {if_late} within {limit} seconds.'
-        if hook.event.name == events.BEFORE_TOOL:
-            hook.decision.object('ask', message)
-        else:
-            hook.decision.messages.append(message)
-    except Exception as error:
-        _report_fault(hook, error)
-
-
-def _report_fault(hook: HookContext, error: Exception) -> None:
-    """What was decided so far stands."""
-    from fdd_hooks.repo import git
-
-    if isinstance(error, git.GitError) and hook.event.name == events.BEFORE_TOOL:
-        # Without git, not even the pits that cover the call are known.
-        hook.decision.object('ask', _notice(error, 'ask'))
-    notice = _notice(error, hook.decision.verdict)
-    if notice not in hook.decision.messages:
-        hook.decision.messages.append(notice)
-
-
-def _notice(error: Exception, verdict: str = 'allow') -> str:
-    from fdd_hooks.reports import crash
-    from fdd_hooks.support import masking, text
-
-    cause = masking.mask(str(error)) if isinstance(error, FddError) else crash.report(error)
-    if verdict == 'allow':
-        return f'fdd could not check this step, so it goes ahead: {text.printable(cause)}'
-    return f'fdd could not check this step in full: {text.printable(cause)}'

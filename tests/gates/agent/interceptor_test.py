@@ -7,7 +7,7 @@ import time
 import pytest
 
 from fdd_hooks import clients
-from fdd_hooks.gates.agent import interceptor
+from fdd_hooks.gates.agent import deciding
 from fdd_hooks.support import fast_json
 from testing.agent import Agent
 from testing.repo import FROZEN, NO_NPM, PROJECT
@@ -142,8 +142,8 @@ def crash(_hook):
 def test_past_the_deadline_a_person_decides(
     project, monkeypatch, client, verdict, step, fault, limit
 ):
-    monkeypatch.setattr(interceptor, step, fault)
-    monkeypatch.setattr(interceptor, limit, 0.01)
+    monkeypatch.setattr(deciding, step, fault)
+    monkeypatch.setattr(deciding, limit, 0.01)
     agent = Agent(project, client)
     reply = agent.shell('ls')
     assert reply.verdict == verdict
@@ -152,14 +152,14 @@ def test_past_the_deadline_a_person_decides(
 
 
 def test_waiting_for_a_busy_machine_changes_no_verdict(project, monkeypatch):
-    monkeypatch.setattr(interceptor, '_judge', lambda _hook: time.sleep(0.3))
-    monkeypatch.setattr(interceptor, 'TOOL_SECONDS', 0.1)
+    monkeypatch.setattr(deciding, '_judge', lambda _hook: time.sleep(0.3))
+    monkeypatch.setattr(deciding, 'TOOL_SECONDS', 0.1)
     assert Agent(project).shell('ls').verdict == 'allow'
 
 
 def test_past_the_deadline_a_turn_may_end(project, monkeypatch):
-    monkeypatch.setattr(interceptor, '_judge', spin)
-    monkeypatch.setattr(interceptor, 'TURN_SECONDS', 0.01)
+    monkeypatch.setattr(deciding, '_judge', spin)
+    monkeypatch.setattr(deciding, 'TURN_SECONDS', 0.01)
     assert list(Agent(project).send('stop').raw) == ['systemMessage']
 
 
@@ -171,12 +171,12 @@ def test_our_deadlines_are_inside_the_clients(project, client):
         min(group[0].get('hooks', group)[0]['timeout'] for group in groups)
         / adapter.config().timeout_unit
     )
-    assert interceptor.TURN_SECONDS < interceptor.CALL_SECONDS < allowed
+    assert deciding.TURN_SECONDS < deciding.CALL_SECONDS < allowed
 
 
 @every_client
 def test_after_a_fault_of_ours_the_call_goes_ahead(project, monkeypatch, client):
-    monkeypatch.setattr(interceptor, '_judge', crash)
+    monkeypatch.setattr(deciding, '_judge', crash)
     reply = Agent(project, client).shell('npm install')
     assert reply.verdict == 'allow'
     assert reply.message.startswith('fdd could not check this step')
@@ -184,7 +184,7 @@ def test_after_a_fault_of_ours_the_call_goes_ahead(project, monkeypatch, client)
 
 @pytest.mark.parametrize('step', ['_after_judging', '_conclude'])
 def test_a_later_fault_does_not_undo_a_denial(project, monkeypatch, step):
-    monkeypatch.setattr(interceptor, step, crash)
+    monkeypatch.setattr(deciding, step, crash)
     reply = Agent(project).shell('npm install')
     assert reply.verdict == 'deny'
     assert 'goes ahead' not in reply.message
@@ -193,7 +193,7 @@ def test_a_later_fault_does_not_undo_a_denial(project, monkeypatch, step):
 @pytest.mark.parametrize('client', ['gemini', 'codex'])
 def test_a_fault_never_sends_an_ask_to_a_client_that_cannot_ask(project, monkeypatch, client):
     project.rule(kind='command', pattern='^make', action='ask')
-    monkeypatch.setattr(interceptor, '_conclude', crash)
+    monkeypatch.setattr(deciding, '_conclude', crash)
     assert Agent(project, client).shell('make').verdict == 'deny'
 
 

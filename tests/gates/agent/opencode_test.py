@@ -8,7 +8,7 @@ import pytest
 from fdd_hooks import clients
 from fdd_hooks.clients import opencode
 from fdd_hooks.clients.event import Edit
-from fdd_hooks.gates.agent import interceptor
+from fdd_hooks.gates.agent import deciding
 from fdd_hooks.gates.agent.predict import edits
 from fdd_hooks.support.errors import FddError
 from testing.agent import Agent
@@ -132,7 +132,7 @@ def test_the_configured_shell_picks_the_dialect(shell, wanted):
 
 def test_the_plugin_waits_longer_than_our_deadline():
     plugin = opencode.config().with_our_hooks('')
-    assert int(re.search(r'TIMEOUT_MS = (\d+)', plugin)[1]) > interceptor.CALL_SECONDS * 1000
+    assert int(re.search(r'TIMEOUT_MS = (\d+)', plugin)[1]) > deciding.CALL_SECONDS * 1000
 
 
 @pytest.mark.parametrize(
