@@ -62,7 +62,7 @@ def dropped(worktree: Worktree | None) -> Iterator[str]:
     if worktree and worktree.dropped:
         gone = _without_copy(worktree, _contents(worktree.dropped))
         if paths := sorted({path for path, _ in gone}):
-            yield f'the edits to {_listed(paths)}, which the line stages or stashes over'
+            yield f'the edits to {_listed(paths)}, which staging or stashing does not keep'
 
 
 def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from fdd_hooks.losses.git_command import GitCommand
+from fdd_hooks.losses.on_disk import LocalRemote
 from fdd_hooks.losses.state import BRANCHES, REMOTES, Commit, NewCommit, Repository
-from fdd_hooks.losses.stored import CannotTell, LocalRemote
+from fdd_hooks.losses.stored import CannotTell
 from fdd_hooks.shell.model import UNKNOWN
 
 _MOST_CHANGED = 20  # branches whose new commit is read

@@ -31,6 +31,7 @@ def add(git: GitCommand) -> None:
     paths = {path for path in paths - left_out if not path.endswith('/')}
     if git.has('intent-to-add'):
         git.worktree.stage(paths.difference(files.index), dict.fromkeys(paths, GITS_OWN))
+        git.worktree.restage(paths.difference(files.work), {})
     else:
         git.worktree.restage(paths - files.hidden, files.work)
     if left_out and git.operands not in ([], ['.']):  # git objects to an ignored file by name
@@ -213,8 +214,9 @@ def clean(git: GitCommand) -> None:
         paths -= ignored
     if not git.has('X'):
         paths = {path for path in paths if not _is_excluded(git, path)}
-    if len(git.given.values('force')) < 2:  # another repository needs `-ff`
-        paths = {path for path in paths if not path.endswith('/') or path in files.ignored}
+    repositories = {path for path in paths if path.endswith('/')} - files.ignored
+    if repositories and not _is_forced_twice(git):
+        paths -= repositories
     if not git.has('d', 'X') and not git.operands:
         here = git.cwd.removeprefix(worktree.root).lstrip('/')
         entered = {folder for path in (*files.index, f'{here}/') for folder in folders_of(path)}
@@ -222,6 +224,13 @@ def clean(git: GitCommand) -> None:
     worktree.write(paths, {})
     if git.has('interactive'):
         git.attempt.guess = _CHOICES
+
+
+def _is_forced_twice(git: GitCommand) -> bool:
+    """As another repository needs it. The setting counts for one `-f`."""
+    has_typed_one = any(word.startswith('-') and 'f' in word for word in git.words)
+    is_set = has_typed_one and git.is_set('clean.requireForce', False)
+    return is_set or len(git.given.values('force')) > 1
 
 
 def _surely_ignored(worktree: Worktree) -> frozenset[str]:

@@ -304,13 +304,27 @@ def _overwrite_ignored_files(git: GitCommand) -> None:
             git.worktree.write(paths, {})
 
 
+def _abort_rebase(git: GitCommand, branch: str, commit: Commit) -> None:
+    git.attempt.keeps_commits = True
+    git.attempt.may_fail()
+    file_verbs.reset_hard(git.worktree, git.repository.tree(commit))
+    git.repository.set_ref(branch, commit)
+    git.repository.set_head(git.worktree.root, branch)
+
+
 def _give_up(git: GitCommand) -> None:
     """The commits that it drops are copies, but a conflict that was settled by hand is work."""
     worktree = git.worktree
     if worktree.stored.is_on_disk and not (worktree.stored.is_merging() or worktree.is_rough):
         git.refuse_for_refs()
+    is_rebase = git.given.path == ['rebase']
+    has_moved = worktree.is_rough or git.repository.changed_heads
+    start = worktree.stored.start_of_rebase()
+    if is_rebase and git.has('abort') and start and not has_moved:
+        _abort_rebase(git, *start)
+        return
     git.attempt.may_fail()
-    if git.given.path == ['rebase']:
+    if is_rebase:
         file_verbs.reset_hard(worktree, worktree.committed())
     else:
         _reset_merge(worktree, worktree.committed())

@@ -6,8 +6,9 @@ import os
 
 from fdd_hooks.losses import comparison, folders, programs, verbs
 from fdd_hooks.losses.git_command import Attempt, Refused
+from fdd_hooks.losses.on_disk import OnDisk
 from fdd_hooks.losses.state import World
-from fdd_hooks.losses.stored import CannotTell, OnDisk, Stored
+from fdd_hooks.losses.stored import CannotTell, Stored
 from fdd_hooks.model import Loss
 from fdd_hooks.repo import checkout
 from fdd_hooks.repo.git import GitError

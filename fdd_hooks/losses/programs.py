@@ -18,7 +18,7 @@ REMOVERS = names('rm unlink rimraf')
 _READERS = SILENT | PRINT_FILES
 _READERS |= names(
     'echo printf pwd pushd popd exit return wait alias date which type basename dirname realpath '
-    'readlink seq sort uniq cut tr diff cmp comm column jq less more tree mktemp rmdir whoami '
+    'readlink seq sort uniq cut tr diff cmp comm column jq less more tree mktemp rmdir whoami yes '
     'set-location write-host write-output get-childitem get-content select-object select-string'
 )
 _WRITERS = names('sed tee cp mv ln truncate touch find')

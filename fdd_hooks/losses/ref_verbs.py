@@ -34,7 +34,7 @@ def _create(git: GitCommand, ref: str, commit: Commit) -> None:
         raise Refused
     clashes = any(f'{ref}/'.startswith(f'{other}/') for other in refs if other != ref)
     clashes |= any(other.startswith(f'{ref}/') for other in refs)
-    if clashes or '..' in ref or not set(ref).isdisjoint(' ~^:?*[\\'):
+    if clashes or '..' in ref or ref.endswith('.lock') or not set(ref).isdisjoint(' ~^:?*[\\'):
         git.attempt.may_fail()
     git.repository.set_ref(ref, commit)
 
@@ -80,6 +80,8 @@ def tag(git: GitCommand) -> None:
         return
     git.attempt.is_safe = not git.has('force', 'delete')
     name, *others = git.names()
+    if git.has('annotate', 'sign'):  # it may need an editor or a key
+        git.attempt.may_fail()
     if not git.has('delete'):
         _create(git, TAGS + name, git.commit(others[0] if others else 'HEAD'))
         return

@@ -41,8 +41,10 @@ def push(git: GitCommand) -> None:
     known = {*files.index, *untracked}
     named = git.select(words, known, must_match=not git.has('include-untracked'))
     if words:
-        git.attempt.may_fail()
         named |= git.select(words, committed, must_match=False)
+        is_plain = named <= committed.keys() & files.index.keys() & files.work.keys()
+        if git.has('include-untracked', 'keep-index') or not is_plain:
+            git.attempt.may_fail()
     else:
         named.update(committed)
     edited, untracked = named & worktree.edited(), named & untracked

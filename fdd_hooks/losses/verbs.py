@@ -57,6 +57,7 @@ _NEVER_LOSE = {'add', 'commit', 'apply', 'stash push', 'stash apply', 'stash pop
 # If what these do cannot be told, the refs are still known, or else the files are.
 _KEEP_REFS = names('add restore rm mv clean checkout-index read-tree apply')
 _KEEP_FILES = names('branch tag fetch push')
+_COMMIT_PREVIEWS = ('short', 'long', 'porcelain', 'null')
 _REDIRECTIONS = (
     'GIT_DIR',
     'GIT_WORK_TREE',
@@ -78,12 +79,16 @@ class GitLine:
         given = self.given
         is_alias = starts_others and not given.table.after([], self.verb.partition(' ')[0])
         is_idle = not self.verb or given.has('help') or given.has('dry-run')
+        is_idle |= self.verb == 'commit' and any(map(given.has, _COMMIT_PREVIEWS))
+        is_idle |= self.verb == 'add' and given.has('refresh')
         is_listing = self.verb in ('branch', 'tag') and not given.operands
         return is_alias or is_idle or is_listing or self.verb in _READ_ONLY
 
     def act(self, attempt: Attempt) -> bool | None:
         """True if it succeeds, and None if it may."""
-        attempt.is_safe = self.verb in _NEVER_LOSE
+        attempt.is_safe = self.verb in _NEVER_LOSE and not self.given.has('reverse')
+        if self.verb == 'clone' and not self._clones_a_folder(attempt.world):
+            attempt.may_fail()  # and a `cd` after it then stays where it is
         if self.verb in ('init', 'clone'):
             self._make_repository(attempt.world)
             return True
@@ -122,6 +127,11 @@ class GitLine:
             return worktree
         unknown = Stored(UNKNOWN, 'the repository that it works on is not known')
         return world.open(UNKNOWN, unknown)
+
+    def _clones_a_folder(self, world: World) -> bool:
+        source = next(iter(self.given.operands), UNKNOWN).removeprefix('file://')
+        place = real_path(self.command.cwd or '/', source)
+        return world.is_new(place) or world.exists(place)
 
     def _make_repository(self, world: World) -> None:
         operands = self.given.operands

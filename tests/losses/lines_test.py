@@ -108,6 +108,7 @@ def test_an_edit_as_the_line_leaves_it(shop):
         ('mv a.txt moved.txt', None),
         ('git mv a.txt moved.txt', None),
         ('git checkout -b other', None),
+        ('git stash push a.txt; git checkout a.txt', None),
         ('git stash && git reset --hard', None),
         ('git stash; git wipe', None),
         ('cd src && git stash; git reset --hard', None),
@@ -159,6 +160,7 @@ def test_untracked_and_ignored_files(shop):
         ('git clean -fd', 'the untracked notes/new "idea".txt'),
         ('git clean -fd -e notes', None),
         ('git clean -ffd -e notes', 'the untracked inner/'),
+        ('git -c clean.requireForce=false clean -fd -e notes', 'the untracked inner/'),
         ('git clean -fdX', 'the ignored .env'),
         ('git clean -fdX node_modules', None),
         ('git stash && git clean -fd', 'notes/'),
@@ -401,6 +403,7 @@ def test_a_staged_edit_of_a_deleted_file(shop):
     check(
         shop,
         ('git add -A', lost),
+        ('git add -N .', lost),
         ('git commit -am x', lost),
         ('git reset', lost),
         ('git stash && git stash pop', lost),
@@ -484,6 +487,38 @@ def test_a_worktree_whose_ignored_files_are_copies(shop):
     check(shop, (line, 'the ignored .env'))
 
 
+def test_a_link_in_the_place_of_a_folder(shop):
+    sh(shop, 'mv src ../moved && ln -s ../moved src')
+    check(shop, ('git checkout .', 'the untracked src'))
+
+
 def test_a_move_onto_a_link_replaces_the_link(shop):
     os.symlink('nowhere', shop.path / 'link')
     check(shop, ('git mv -f a.txt link', 'the untracked link'))
+
+
+def test_steps_that_only_seem_to_save_the_edits(shop):
+    sh(shop, 'echo mine >> a.txt')
+    clone = 'git clone ssh://127.0.0.1/never-asked ../new'
+    check(
+        shop,
+        ('git commit --short -a && git reset --hard', EDITS),
+        ('git add --refresh . && git checkout .', EDITS),
+        ('git diff | git apply -R', UNKNOWN),
+        (f'{clone}; cd ../new; git reset --hard', UNKNOWN),
+        (f'{clone} && cd ../new && git reset --hard', None),
+        (f'set -e; {clone}; cd ../new; git reset --hard', None),
+        (f'{clone}; git -C ../new reset --hard', None),
+        ('git clone . ../new; cd ../new; git reset --hard', None),
+    )
+
+
+def test_an_aborted_rebase_is_back_on_its_branch(shop):
+    sh(shop, 'git switch -qc work HEAD~1 && echo other > c.txt')
+    shop.save('Draft')
+    sh(shop, 'git rebase main')
+    check(
+        shop,
+        ('git rebase --abort && git reset --hard', None),
+        ('git rebase --abort && git reset --hard main', 'Draft'),
+    )
