@@ -32,7 +32,7 @@ PROJECT_ONLY = ('scripts',)
 # Those that deny a call, and those that record what exempts one.
 _FOR_STRANGERS = (
     *('judge', 'pushes', 'implied_calls', 'self_guard', 'trust', 'doubts'),
-    *('order', 'person', 'asked', 'linter_runs'),
+    *('order', 'person', 'asked', 'linter_runs', 'own_files'),
 )
 _DENIAL = (
     "fdd blocked this: {cause}. Do not work around it. The rules' own words are withheld, because "
