@@ -167,6 +167,9 @@ def rm(git: GitCommand) -> None:
         git.attempt.may_fail()
     worktree.stage(paths, {})
     if not git.has('cached'):
+        folders = {folder for path in paths for folder in folders_of(path)}
+        if not folders.isdisjoint(files.work):
+            raise CannotTell('it would follow a link in the place of a folder')
         worktree.write(paths, {})
         if git.has('force'):
             _empty_submodules(git, git.operands)

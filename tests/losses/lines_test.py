@@ -489,7 +489,7 @@ def test_a_worktree_whose_ignored_files_are_copies(shop):
 
 def test_a_link_in_the_place_of_a_folder(shop):
     sh(shop, 'mv src ../moved && ln -s ../moved src')
-    check(shop, ('git checkout .', 'the untracked src'))
+    check(shop, ('git checkout .', 'the untracked src'), ('git rm -f src/b.txt', UNKNOWN))
 
 
 def test_a_move_onto_a_link_replaces_the_link(shop):
