@@ -165,7 +165,7 @@ def rm(git: GitCommand) -> None:
         raise Refused
     if not git.has('r') and len(paths) > len(git.operands):  # it may have named a folder
         git.attempt.may_fail()
-    worktree.stage(paths, {})
+    worktree.restage(paths, {})
     if not git.has('cached'):
         folders = {folder for path in paths for folder in folders_of(path)}
         if not folders.isdisjoint(files.work):

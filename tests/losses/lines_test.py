@@ -522,3 +522,10 @@ def test_an_aborted_rebase_is_back_on_its_branch(shop):
         ('git rebase --abort && git reset --hard', None),
         ('git rebase --abort && git reset --hard main', 'Draft'),
     )
+
+
+def test_a_staged_edit_that_an_unjudged_step_drops(shop):
+    shop.rule(kind='command', runs=['git reset --hard'], only_if='loses-work')
+    shop.save()
+    sh(shop, 'echo mine >> a.txt && git add a.txt && rm a.txt')
+    check(shop, ('git rm --cached a.txt && git reset --hard', 'edits to a.txt'))
