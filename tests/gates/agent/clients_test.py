@@ -45,7 +45,12 @@ def test_the_client_is_known_by_its_payload(name):
         assert clients.identify(None, payloads.load(name)) is clients.get(name.partition('/')[0])
 
 
-@pytest.mark.parametrize('name', [name for name in payloads.NAMES if 'SessionStart' not in name])
+BRIEFED = ('SessionStart', 'copilot/UserPromptSubmit-subagent', 'gemini/BeforeTool-invoke_agent')
+
+
+@pytest.mark.parametrize(
+    'name', [name for name in payloads.NAMES if not any(part in name for part in BRIEFED)]
+)
 def test_no_objection_is_an_empty_reply(project, name):
     assert answer(project, 'claude/UserPromptSubmit') == {}
     assert answer(project, name) == {}

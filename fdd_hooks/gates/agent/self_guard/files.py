@@ -27,14 +27,16 @@ _OWN_FILES = (layout.CONFIG, layout.PACKS_LOCK, '.fdd/launch.sh', '.fdd/installe
 _POINTERS = ('.git/fdd/product', '.git/fdd/pinned', '.git/fdd/pin/', '.git/fdd/copies/')
 _WORKTREES_POINTER = re.compile(r'\.git/worktrees/[^/]+/fdd/pin/')
 _STATE = ('.git/fdd/sessions/', '.git/fdd/linter-edits')  # which lets calls through
-_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', *_STATE, *_POINTERS)
+_OWN_PREFIXES = (f'{layout.ACKS}/', '.git/hooks/', '.husky/_/', *_POINTERS)
 
 
 def objections(effects: PredictedEffects) -> Iterator[str]:
     for change in effects.changes():
         path = change.path
         loaded_as = effects.book.linked.get(path, path)
-        if (
+        if path.startswith(_STATE):  # its files' names would tell the person nothing
+            yield 'this changes our state in .git/fdd, which bears on what is enforced'
+        elif (
             loaded_as in _OWN_FILES
             or _changes_guarded_settings(change, effects.line)
             or path.startswith(_OWN_PREFIXES)
