@@ -57,7 +57,7 @@ def translate(payload: JsonObject) -> Event | None:
         return None
     if event.name == events.TURN_START:
         event.prompt = _without_added_quotes(event.prompt)
-        event.is_notice = payload.get('is_notice') is True or not event.prompt
+        event.is_notice = payload.get('is_notice') is True or payload.get('prompt') == ''
         event.joins_turn = payload.get('joins_turn') is True
     if isinstance(payload.get('has_background_work'), bool):
         event.has_background_work = payload['has_background_work']

@@ -239,6 +239,8 @@ def test_only_a_pull_that_brings_changes_voids_a_run(agent, upstream, pull):
     ],
 )
 def test_a_command_that_may_change_the_files_just_before_the_push(agent, between, counts):
+    agent.repo.rule(**RULE, gates=['agent'])  # so that the check before a push has nothing to say
+    agent.repo.save()
     in_one_line = push(agent, f'pytest && {between} && git push')
     run(agent, 'pytest')
 
