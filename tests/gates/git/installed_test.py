@@ -126,8 +126,8 @@ def test_a_teammate_who_has_only_the_runner(repo, upstream, tmp_path, monkeypatc
     assert 'migrations/1.sql: deleted' in said
     succeed(mate, 'sh', '-c', re.search(r'exception: (.*)', said)[1].replace('...', 'Unused'))
 
-    assert f'use the pinned fdd-hooks {__version__}; ' in mate.fdd('doctor').out
     assert mate.read('.git/fdd/product').startswith(installed)  # the commits ran the same copy
+    assert f'use the pinned fdd-hooks {__version__}; ' in mate.fdd('doctor').out
 
 
 @pytest.mark.usefixtures('_no_fdd_on_path')
