@@ -133,10 +133,7 @@ def _last_call(checkout: Checkout, client: Client) -> Diagnosis:
     try:
         called = os.path.getmtime(agent_config.last_call_stamp(checkout, client))
     except OSError:
-        advice = (
-            'If you have used it here since the set-up, it was started in a subfolder, or the '
-            f'project or the hook is not trusted.\n{client.TRUST}'
-        )
+        advice = f'If you have used it here since the set-up, it loaded no hook.\n{client.TRUST}'
         return Diagnosis('warn', client.NAME, f'no real call from {client.TITLE} seen yet', advice)
     if client.config().needs_approval and called < _last_change(checkout, client):
         finding = f'no real call from {client.TITLE} since {client.CONFIG} changed'
