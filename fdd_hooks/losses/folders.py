@@ -6,7 +6,10 @@ import os
 
 from fdd_hooks.losses.git_command import real_path
 from fdd_hooks.losses.state import World, is_within
-from fdd_hooks.shell.model import UNKNOWN, Command
+from fdd_hooks.shell.model import TEMP_FOLDER, UNKNOWN, Command
+from fdd_hooks.shell.options import Options
+from fdd_hooks.shell.programs import name_of
+from fdd_hooks.shell.programs.specs import GIT
 
 CHANGERS = ('cd', 'pushd')
 
@@ -36,6 +39,19 @@ def surely_lacks(world: World, folder: str) -> bool:
     """Inside a worktree, git may have made it."""
     is_made = world.written_elsewhere or world.doubt or _is_there(world, folder)
     return not is_made and world.worktree_at(folder) is None
+
+
+def are_temporary_if_unknown(commands: list[Command]) -> bool:
+    """Whether `mktemp -d` made each folder that the line goes to and does not name."""
+    unknown = [place for each in commands for place in _destinations(each) if UNKNOWN in place]
+    return bool(unknown) and all(place.startswith(TEMP_FOLDER) for place in unknown)
+
+
+def _destinations(command: Command) -> list[str]:
+    name, args = name_of(command.words[0]), command.words[1:]
+    if name == 'git':
+        return Options(args, GIT, stop=True).values('C')
+    return args if name in CHANGERS else []
 
 
 def _target(command: Command) -> str | None:

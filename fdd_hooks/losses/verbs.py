@@ -117,13 +117,12 @@ class GitLine:
         elif worktree and self.verb not in _KEEP_REFS:
             worktree.repository.doubt = worktree.repository.doubt or why
 
-    def _is_elsewhere(self) -> bool:
-        is_redirected = any(name in self.command.env for name in _REDIRECTIONS)
-        has_option = self.given.has('git-dir') or self.given.has('work-tree')
-        return is_redirected or has_option or self.command.cwd is None
+    def _is_redirected(self) -> bool:
+        has_variable = any(name in self.command.env for name in _REDIRECTIONS)
+        return has_variable or self.given.has('git-dir') or self.given.has('work-tree')
 
     def _worktree(self, world: World, cwd: str | None) -> Worktree:
-        if cwd and not self._is_elsewhere() and (worktree := world.worktree_at(cwd)):
+        if cwd and not self._is_redirected() and (worktree := world.worktree_at(cwd)):
             return worktree
         unknown = Stored(UNKNOWN, 'the repository that it works on is not known')
         return world.open(UNKNOWN, unknown)
@@ -141,7 +140,7 @@ class GitLine:
             folder = operands[-1] if operands else '.'
         cwd = folders.cwd_of(world, self.command)
         if UNKNOWN in folder or (cwd is None and not paths.is_absolute(folder)):
-            if self._has_one_temp_folder():
+            if folders.are_temporary_if_unknown(self.reading.commands):
                 world.new_repositories += (UNKNOWN,)
             return
         root = real_path(cwd or '', folder)
@@ -150,14 +149,9 @@ class GitLine:
         elif not os.path.lexists(f'{root}/.git') or root in world.removed:
             world.open(root, Stored(root, 'the line makes its repository among existing files'))
 
-    def _has_one_temp_folder(self) -> bool:
-        """As in `cd "$(mktemp -d)"`, where the line does not show the folder's name."""
-        lines = [command.words for command in self.reading.commands]
-        is_made = any(words[0] == 'mktemp' and '-d' in words for words in lines)
-        unknown = [words for words in lines if words[0] in ('cd', 'pushd') and UNKNOWN in words[-1]]
-        return is_made and len(unknown) <= 1
-
     def _is_in_new_repository(self, world: World, cwd: str | None) -> bool:
+        if self._is_redirected():
+            return False
         if cwd is None:
             return self.command.cwd is None and UNKNOWN in world.new_repositories
-        return world.is_new(cwd) and not self._is_elsewhere()
+        return world.is_new(cwd)

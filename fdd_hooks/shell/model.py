@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Stands for a value that only running the line would reveal. No real word can hold it.
 UNKNOWN = '\0'
+# The path that `mktemp -d` prints. It is unknown too, but no work can be there yet.
+TEMP_FOLDER = f'{UNKNOWN}mktemp{UNKNOWN}'
 
 # How a condition comes out. Only running the line would settle an open one. An assumed one, such
 # as whether the command before `&&` succeeds, is taken to let each of its branches run.

@@ -6,7 +6,7 @@ import os
 
 from fdd_hooks.shell.disk import FILE, FOLDER, child
 from fdd_hooks.shell.interpret.calls import ProgramCall
-from fdd_hooks.shell.model import UNKNOWN
+from fdd_hooks.shell.model import TEMP_FOLDER, UNKNOWN
 from fdd_hooks.shell.options import Options
 from fdd_hooks.shell.programs.specs import number
 
@@ -175,10 +175,10 @@ def mktemp(call: ProgramCall) -> None:
 
 def temporary_name(call: ProgramCall) -> str:
     """The template stands in for the random name, where the line says which folder it is in."""
-    options = gnu_options(call, 'p= tmpdir? suffix=')
+    options = gnu_options(call, 'd|directory p= tmpdir? suffix=')
     folder = options.value('p', 'tmpdir')
     if options.has('t') or folder == '' or not (folder or options.operands):
-        return UNKNOWN
+        return TEMP_FOLDER if options.has('d') and call.walker.sees_disk else UNKNOWN
     template = options.operands[0] if options.operands else 'tmp.XXXXXXXXXX'
     name = template + (options.value('suffix') or '')
     return child(folder, name) if folder else name
