@@ -62,8 +62,8 @@ def test_no_real_call_yet_is_a_warning_with_the_causes(project):
         result = project.fdd('doctor')
         assert result.code == 0
         assert 'no real call from Claude Code seen yet' in result.out
-    assert 'subfolder' in result.out
-    assert 'not trusted' in result.out
+    assert 'it loaded no hook' in result.out
+    assert 'Trust the folder' in result.out
     assert 'hint  ci' not in result.out
 
     payload = {'hook_event_name': 'SessionStart', 'session_id': 's', 'cwd': str(project.path)}
