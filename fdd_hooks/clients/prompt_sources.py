@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from fdd_hooks import clients
 from fdd_hooks.support import json_lines
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _CLAUDE_SOURCES = ('', 'user', 'sdk')  # the person's. Most releases send none
 _CODEX_TRIGGERS = ('queue', 'goal', 'automation')  # not the person's
+_LOG_SECONDS = 5  # how long Copilot's log may lag
 
 
 def is_automatic(client: str, event: Event) -> bool:
@@ -28,7 +30,7 @@ def is_automatic(client: str, event: Event) -> bool:
 def is_send_back(client: str, event: Event, turn_ended: int | None) -> bool:
     """Some hook refused the end of a turn. `turn_ended` is in nanoseconds."""
     if client == 'copilot':
-        return _was_stop_blocked(event)
+        return _was_stop_blocked(event, turn_ended)
     if client == 'gemini' and turn_ended:
         return _has_no_typing_since(event, turn_ended)
     return False
@@ -62,15 +64,28 @@ def _turn_trigger(event: Event) -> str:
     return ''
 
 
-def _was_stop_blocked(event: Event) -> bool:
-    """Copilot records what each hook answered."""
+def _was_stop_blocked(event: Event, turn_ended: int | None) -> bool:
+    """Copilot records what each hook answered. While that is unknown, the person is not heard."""
     folder = os.path.join(clients.user_folder('copilot'), 'session-state', event.session)
-    for record in json_lines.holding(os.path.join(folder, 'events.jsonl'), 'hook.end'):
+    log = os.path.join(folder, 'events.jsonl')
+    deadline = time.monotonic() + _LOG_SECONDS
+    while turn_ended and _lags(log, event):
+        if time.monotonic() > deadline:
+            return True
+        time.sleep(0.05)
+    for record in json_lines.holding(log, 'hook.end'):
         hook = object_at(record, 'data')
         if hook.get('hookType') == 'agentStop':
             reason = text_at(object_at(hook, 'output'), 'reason').strip()
             return bool(reason) and reason in event.prompt
     return False
+
+
+def _lags(log: str, event: Event) -> bool:
+    """Copilot writes it in the background, so on a busy disk it may lack this hook's own start."""
+    newest = next(json_lines.holding(log, 'hook.start'), {})
+    written, sent = json_lines.time_of(newest), json_lines.time_of(event.payload)
+    return written is not None and sent is not None and written < sent
 
 
 def _has_no_typing_since(event: Event, moment: int) -> bool:

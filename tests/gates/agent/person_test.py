@@ -3,10 +3,11 @@
 import json
 import os
 import time
+from pathlib import Path
 
 import pytest
 
-from fdd_hooks.clients import prompts
+from fdd_hooks.clients import prompt_sources, prompts
 from testing.agent import Agent
 
 COMMIT = 'git commit -m work'
@@ -318,6 +319,26 @@ def test_another_hooks_send_back_in_gemini(repo, tmp_path, words):
     write_records(tmp_path / 'logs.json', [])
     agent.send('prompt', prompt=words)
     assert agent.shell(COMMIT).verdict == 'allow'
+
+
+@pytest.mark.parametrize(
+    ('log_gets', 'verdict'), [('a refusal', 'ask'), ('nothing', 'ask'), ('no refusal', 'allow')]
+)
+def test_a_prompt_waits_for_copilots_log(repo, monkeypatch, words, log_gets, verdict):
+    log = Path.home() / '.copilot/session-state/s1/events.jsonl'
+    earlier = {'type': 'hook.start', 'timestamp': '2026-01-01T00:00:01.000Z'}
+    own = {'type': 'hook.start', 'timestamp': '2026-01-01T00:00:02.000Z'}
+    output = {'reason': words} if log_gets == 'a refusal' else {}
+    stop = {'type': 'hook.end', 'data': {'hookType': 'agentStop', 'output': output}}
+    write_records(log, earlier)
+    agent = stopped(repo, 'copilot')
+    agent.send('stop')
+    if log_gets == 'nothing':
+        monkeypatch.setattr(prompt_sources, '_LOG_SECONDS', 0)
+    else:
+        monkeypatch.setattr(time, 'sleep', lambda _: write_records(log, earlier, stop, own))
+    agent.send('prompt', prompt=words, timestamp=own['timestamp'])
+    assert agent.shell(COMMIT).verdict == verdict
 
 
 def test_a_transcript_that_gemini_has_not_written_yet(repo, tmp_path):
