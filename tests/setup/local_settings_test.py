@@ -214,3 +214,36 @@ def test_a_guest_that_runs_both_files_is_answered_once(clone, has_own_config):
     call = payloads.load('copilot/PreToolUse-Bash', clone.path)
     call['tool_input'] = {'command': 'npm install'}
     assert all('Run bun install' in reply for reply in replies(call, ['claude'] * 3))
+
+
+def from_both_files(repo, payload):
+    argv = ('sh', '.fdd/launch.sh', 'claude')
+    return [repo.run(*argv, stdin=json.dumps(payload)).out for _ in range(2)]
+
+
+@pytest.mark.slow
+def test_a_guest_ends_its_turn_once_though_that_is_refused(clone):
+    clone.write('note', '#!/bin/sh\necho ended >>../ends\n', executable=True)
+    clone.write('.fdd/config.yaml', 'hooks: [{command: ./note, events: [after-agent]}]\n')
+    clone.rule('app', kind='protect', paths=['web/app.js'])
+    clone.fdd('generate')
+    clone.save()
+    clone.fdd('trust')
+    session = {'session_id': 's'}
+    from_both_files(clone, payloads.load('copilot/UserPromptSubmit', clone.path) | session)
+    call = payloads.load('copilot/PreToolUse-Bash', clone.path) | session
+    from_both_files(clone, call | {'tool_input': {'command': './rewrite'}})
+    clone.write('web/app.js', 'changed\n')
+    replies = from_both_files(clone, payloads.load('copilot/Stop', clone.path) | session)
+    assert ['before you finish' in reply for reply in replies] == [True, False]
+    assert clone.read('../ends') == 'ended\n'
+
+
+@pytest.mark.slow
+def test_a_guest_is_answered_once_after_the_local_file_has_gone(clone):
+    clone.fdd('generate')
+    clone.write(COMMITTED, '{}')
+    opening = payloads.load('copilot/SessionStart-new', clone.path)
+    replies = from_both_files(clone, opening)
+    assert not clone.exists(LOCAL)
+    assert ['fdd enforces' in reply for reply in replies] == [True, False]

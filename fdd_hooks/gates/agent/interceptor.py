@@ -156,13 +156,10 @@ def _name_of_hook(hooks: list[HookContext], config_of: str | None) -> str | None
     """A guest runs the default client's command twice where its local settings hold it too."""
     if not hooks or hooks[0].client.NAME not in clients.GUESTS or config_of != clients.DEFAULT:
         return config_of
-    from fdd_hooks.clients import local_files
     from fdd_hooks.gates.agent import rivals
 
     [hook] = hooks
-    if hook.resolver.home and local_files.hold_our_hooks(hook.resolver.home):
-        return rivals.name_of_copy(hook, config_of)
-    return config_of
+    return rivals.name_of_copy(hook, config_of)
 
 
 def _is_answered_elsewhere(hook: HookContext, config_of: str | None, taker: str | None) -> bool:

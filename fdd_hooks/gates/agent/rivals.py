@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 
-from fdd_hooks.clients.event import TURN_START
+from fdd_hooks.clients import local_files
+from fdd_hooks.clients.event import BEFORE_TOOL, TURN_START
 from fdd_hooks.gates.agent.topics import Marks
 from fdd_hooks.support import files
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from fdd_hooks.gates.agent.context import HookContext
     from fdd_hooks.gates.agent.session import Session
 
+_SECOND_FILE = Marks('second-file')
 _FIRST_COPIES = Marks('first-copies')
 _STOPPED = Marks('stopped-steps')
 _ROUNDS = Marks('rounds')  # each file lists the hooks that have seen the step, with the time
@@ -23,6 +25,8 @@ _ROUND_SECONDS = 120  # the longest that a client waits for one of our hooks
 
 def name_of_copy(hook: HookContext, taker: str) -> str:
     """Two files hold the same command, so nothing but their order tells the two hooks apart."""
+    if not _has_second_copy(hook):
+        return taker
     step = hook.event.fingerprint()
     _trim(hook.session, hook.event, _FIRST_COPIES)
     _trim(hook.session, hook.event, _STOPPED)
@@ -33,9 +37,22 @@ def name_of_copy(hook: HookContext, taker: str) -> str:
     return f'{taker}-again'
 
 
+def _has_second_copy(hook: HookContext) -> bool:
+    """A client keeps the hooks that it has loaded, though they leave the local settings."""
+    home = hook.resolver.home
+    if home and local_files.hold_our_hooks(home):
+        _SECOND_FILE.mark(hook.session, local_files.PATH)
+        return True
+    return _SECOND_FILE.has(hook.session, local_files.PATH)
+
+
 def end_round(hook: HookContext) -> None:
-    """After a denial the second copy may never run, and the step's next coming must be judged."""
-    _STOPPED.mark(hook.session, hook.event.fingerprint())
+    """The second copy never gets a call that was stopped, and the call's repeat must be judged.
+
+    It does get the end of a turn that was refused.
+    """
+    if hook.event.name == BEFORE_TOOL:
+        _STOPPED.mark(hook.session, hook.event.fingerprint())
 
 
 def take_shared_step(session: Session, event: Event, step: str, taker: str) -> bool:
