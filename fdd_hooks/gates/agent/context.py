@@ -13,6 +13,7 @@ from fdd_hooks.gates.agent.screen import ANYTHING, Screen
 from fdd_hooks.gates.agent.session import Session
 from fdd_hooks.gates.agent.topics import Marks
 from fdd_hooks.repo import checkout as checkouts
+from fdd_hooks.support import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,6 +91,15 @@ class HookContext:
                 faults.append(error)
         return faults
 
+    def start_subfolder(self) -> str | None:
+        """Where Claude Code started, unless that is the root."""
+        start = os.environ.get('CLAUDE_PROJECT_DIR')
+        home = self.resolver.home
+        if self.client.NAME != 'claude' or self.event.is_replayed or not (start and home):
+            return None
+        start = paths.real(start)
+        return start if paths.below(home.root, start) else None
+
     def needs_hook_after(self) -> bool:
         features: set[str] = set()
         for each in map(self._screen, self.resolver.books.values()):
@@ -145,6 +155,7 @@ _FLAGS: dict[str, Callable[[HookContext], object]] = {
     'lacks a text': lambda hook: hook.event.missing_texts,
     'is not understood': lambda hook: hook.call.gave_up or hook.call.git_failures,
     'leaves home': lambda hook: hook.call.leaves_home(),
+    'started in a subfolder': lambda hook: hook.start_subfolder(),
     'may go ahead': lambda hook: hook.decision.verdict != 'deny',
     'may send a prompt': lambda hook: hook.event.may_send_prompt(),
     'names allow': lambda hook: hook.event.names_allow(),

@@ -14,6 +14,7 @@ NAMES = (
     'judge',
     'pushes',
     'self_guard',
+    'start_folder',
     'trust',
     'doubts',
     'person',
