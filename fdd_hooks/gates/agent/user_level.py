@@ -151,11 +151,20 @@ def in_our_words(hook: StrangersHook, *, is_claimed: bool) -> Decision:
     event, home = hook.event, hook.resolver.home
     if hook.decision.verdict != 'allow' and event.name in (BEFORE_TOOL, TURN_START):
         if is_claimed or home is None or handover.claim(home, event, hook.client):
-            decision.object('deny', _DENIAL.format(cause=_cause(hook)))
+            decision.object('deny', _denial(hook))
     elif any(_FAULT_MARK in each for each in hook.decision.messages + hook.decision.context):
         told = decision.messages if event.shows_messages else decision.context
         told.append(_FAULT)
     return decision
+
+
+def _denial(hook: HookContext) -> str:
+    from fdd_hooks.gates.agent.pushes import HOW_TO_SPLIT
+
+    first, *others = hook.decision.reasons or ['']
+    if first.endswith(HOW_TO_SPLIT) and not others:
+        return f'fdd: the commits of this push cannot be judged before they exist. {HOW_TO_SPLIT}'
+    return _DENIAL.format(cause=_cause(hook))
 
 
 def _cause(hook: HookContext) -> str:

@@ -48,6 +48,8 @@ def push(clone, line='git push -u origin work', client='claude'):
         'git branch -M main && git push origin main',
         'git tag -a v1 -m First && git push --tags',
         'git switch main && git merge --no-ff work -m Merge && git push',
+        'git switch "$TOPIC" && git push origin HEAD',
+        'git push origin :',
     ],
 )
 def test_a_push_of_a_forbidden_change_is_denied(clone, line):
@@ -75,6 +77,39 @@ def test_a_push_of_a_forbidden_change_is_denied(clone, line):
 def test_what_sends_none_of_it_passes(clone, line):
     break_a_rule(clone)
     assert push(clone, line).raw == {}
+
+
+@pytest.mark.parametrize(
+    ('line', 'said'),
+    [
+        ('git rebase work && git push', EDIT),
+        ('git branch -m work good && git push -u origin good', EDIT),
+        ('git branch release work && git push origin release', EDIT),
+        ('git tag -a v2 -m Second work && git push origin v2', EDIT),
+        ('git fetch . work:release && git push origin release', EDIT),
+        ('git pull . work && git push', EDIT),
+        ('git switch "$TOPIC" && git push', EDIT),
+        ('git merge --ff-only @{-1} && git push', SPLIT),
+        ('git branch -D work && git push', ''),
+        ('git branch -f work origin/main && git push', ''),
+        ('git pull --rebase origin work && git push', ''),
+        ('git fetch && git rebase origin/main && git push', ''),
+        ('git tag "v$(cat VERSION)" && git push --tags', ''),
+    ],
+)
+def test_a_line_that_brings_in_another_branchs_commits(clone, line, said):
+    break_a_rule(clone)
+    clone.git('switch', 'main')
+    reply = push(clone, line)
+    assert reply.verdict == ('deny' if said else 'allow')
+    assert said in reply.reason
+
+
+def test_a_bare_push_sends_what_the_config_says(clone):
+    break_a_rule(clone)
+    clone.git('switch', 'main')
+    clone.git('config', 'remote.origin.push', 'refs/heads/*:refs/heads/*')
+    assert EDIT in push(clone, 'git push').reason
 
 
 def test_good_commits_pass_beside_old_hits_and_uncommitted_ones(clone):
@@ -161,6 +196,17 @@ def test_a_first_push_is_judged_as_all_files(repo):
     assert 'old.py:1' in push(repo, 'git push origin main').reason
 
 
+@pytest.mark.parametrize('has_a_commit', [False, True])
+def test_a_first_push_is_judged_with_the_commit_on_its_line(repo, has_a_commit):
+    repo.rule('debug', 'Take it out.', kind='content', pattern='breakpoint')
+    if has_a_commit:
+        repo.save()
+    line = 'git add -A && git commit -m first && git push origin main'
+    assert push(repo, line).verdict == 'allow'
+    repo.write('new.py', 'breakpoint()\n')
+    assert 'new.py:1' in push(repo, line).reason
+
+
 @pytest.mark.parametrize(
     ('line', 'said'),
     [
@@ -175,6 +221,8 @@ def test_a_first_push_is_judged_as_all_files(repo):
         ('git commit --allow-empty -m fix && git add -A', ''),
         ('pytest -q && npm test && git add fine.txt && git commit -S -m fix', ''),
         ('export A=1; gh auth status; git checkout -B x && git commit -am fix', EDIT),
+        ('git checkout -b "fix-$(date +%s)" && git commit -am fix', EDIT),
+        ('git switch -c "$TOPIC" && git add fine.txt && git commit -m fix', ''),
         ('./generate && git add fine.txt && git commit -m fix', SPLIT),
         ('echo more >> fine.txt; git add fine.txt; git commit -m fix', SPLIT),
         ('git commit -F message.txt', SPLIT),

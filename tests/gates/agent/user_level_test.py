@@ -137,6 +137,13 @@ def test_a_push_from_a_strangers_clone_is_judged_by_its_bans(clone, tmp_path, ch
     assert WORDS not in said(reply)
 
 
+def test_a_push_from_a_strangers_clone_may_be_told_to_go_alone(clone):
+    clone.rule('text', WORDS, kind='content', pattern='TODO')
+    reason = TeamHook(clone).shell('./private && git commit -am fix && git push').reason
+    assert 'push in a call of its own' in reason
+    assert 'private' not in reason
+
+
 def test_a_strangers_git_error_is_not_quoted(clone):
     clone.git('config', 'core.abbrev', WORDS)
     clone.rule('new', kind='protect', paths=['web/**'], permissions={'update': 'deny'})

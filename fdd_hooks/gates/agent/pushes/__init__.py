@@ -11,6 +11,8 @@ from fdd_hooks.gates.agent.pushes import commit_hook
 from fdd_hooks.gates.agent.screen import Watch
 from fdd_hooks.pits.rulebook import Rulebook
 
+HOW_TO_SPLIT = 'Run the line without the push, then push in a call of its own.'
+
 
 def watches(book: Rulebook) -> Iterator[Watch]:
     yield Watch(BEFORE_TOOL, ('program', ('git',)), ('words', ('push',)), when('may go ahead'))

@@ -25,6 +25,14 @@ _COMMIT = (
 _MESSAGE = 'm|message= F|file='
 _MERGE = f'{_MESSAGE} s|strategy= X|strategy-option= squash no-commit'
 _NEW_BRANCH = 'b|B= c|C|create= q|quiet'
+# The verbs that can put a ref on another branch's commits, with their options.
+_STARTS = {
+    'branch': 'd|delete D l|list move|m M c|copy C u|set-upstream-to=',
+    'tag': f'{_MESSAGE} d|delete l|list u|local-user=',
+    'rebase': 'onto= x|exec= s|strategy= X|strategy-option=',
+    'fetch': '',
+    'pull': 's|strategy= X|strategy-option=',
+}
 _MOVING_FLAGS = {'branch': '-M', 'checkout': '-B', 'switch': '-C'}
 _HEADS = 'refs/heads/'
 # These leave the files, the index and the commits that the remote lacks as they are.
@@ -43,12 +51,14 @@ class CannotTell(Exception):
 
 def sources(checkout: Checkout, reading: Reading, push: Command, options: Options) -> list[Source]:
     """What it sends. A name that is not there yet is one that the line gives to HEAD."""
-    refspecs = options.operands[1:]
     if options.has('n', 'h', 'd'):
         return []
-    sent = [refspec.removeprefix('+').partition(':')[0] for refspec in refspecs]
-    if options.has('all', 'mirror') or any(UNKNOWN in name or '*' in name for name in sent):
-        sent = _listed(checkout, 'for-each-ref', '--format=%(refname)', _HEADS)
+    refspecs = options.operands[1:] or _configured_refspecs(checkout, options)
+    sent = list(map(_left_side, refspecs))
+    names = [*sent, *_switched_to(reading, push)]
+    is_open = ':' in refspecs or any(UNKNOWN in name or '*' in name for name in names)
+    if options.has('all', 'mirror') or is_open:
+        sent = ['HEAD', *_listed(checkout, 'for-each-ref', '--format=%(refname)', _HEADS)]
     if options.has('tags', 'mirror'):
         sent += _new_tags(checkout, reading, push)
     elif not refspecs and not sent:
@@ -58,7 +68,28 @@ def sources(checkout: Checkout, reading: Reading, push: Command, options: Option
     found = [source for source in candidates if source]
     if any(source.branch == push.branch for source in found):
         found += _merged(checkout, reading, push)
+    if found:
+        found += _named_as_a_start(checkout, reading, push)
     return found
+
+
+def _left_side(refspec: str) -> str:
+    return refspec.removeprefix('+').partition(':')[0]
+
+
+def _configured_refspecs(checkout: Checkout, options: Options) -> list[str]:
+    if options.has('tags'):
+        return []
+    remote = next(iter(options.operands), 'origin').replace(UNKNOWN, '')
+    return _listed(checkout, 'config', '--get-all', f'remote.{remote}.push')
+
+
+def _switched_to(reading: Reading, push: Command) -> list[str]:
+    """Where the line leaves the branch unknown."""
+    if push.branch:
+        return []
+    switches = [_operands(reading, push, verb, _NEW_BRANCH) for verb in ('checkout', 'switch')]
+    return [name for each in switches for operands in each for name in operands[:1]]
 
 
 def _listed(checkout: Checkout, *question: str) -> list[str]:
@@ -95,17 +126,40 @@ def _merged(checkout: Checkout, reading: Reading, push: Command) -> Iterator[Sou
     for operands in _operands(reading, push, 'merge', _MERGE):
         for name in operands:
             tip = git.commit_id(checkout.root, name)
-            if tip is None:
+            if tip is None or name.startswith('@{-'):
                 raise CannotTell('git merge')
             yield Source(tip, push.branch)
+
+
+def _named_as_a_start(checkout: Checkout, reading: Reading, push: Command) -> Iterator[Source]:
+    """The unpushed commits to which the line may move a ref, as in `git tag v2 topic`."""
+    for call in filter(None, map(git_calls.parse, _before(reading, push))):
+        for name in _starts_in(call):
+            tip = UNKNOWN not in name and git.commit_id(checkout.root, name)
+            if tip and _listed(checkout, 'rev-list', '-1', tip, '--not', '--remotes'):
+                yield Source(tip, push.branch)
+
+
+def _starts_in(call: git_calls.GitCall) -> list[str]:
+    options = Options(call.args, _STARTS.get(call.verb, ''))
+    operands = options.operands
+    if call.verb not in _STARTS or options.has('d', 'D', 'l'):
+        return []
+    if call.verb in ('fetch', 'pull'):
+        return list(map(_left_side, operands[1:])) if operands[:1] == ['.'] else []
+    if call.verb == 'rebase':
+        return options.values('onto') or operands[:1]
+    if options.has('move', 'M', 'c', 'C'):
+        return operands[:-1]
+    return operands[1:]
 
 
 def _source(checkout: Checkout, push: Command, name: str, is_moved: bool) -> Source | None:
     """`is_moved`: the line resets the branch that it pushes from, whose old tip is then gone."""
     root = checkout.root
-    if name in ('HEAD', '@') and push.branch:
-        name = _HEADS + push.branch
-    if tip := git.commit_id(root, name):
+    if name in ('HEAD', '@'):
+        name = _HEADS + push.branch if push.branch else ''
+    if name and (tip := git.commit_id(root, name)):
         ref = git.full_ref_name(root, name) or ''
         if not ref.startswith(_HEADS):
             return Source(tip, push.branch)

@@ -6,14 +6,14 @@ from fdd_hooks import kinds
 from fdd_hooks.gates.agent import judge
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.predict import git_calls
-from fdd_hooks.gates.agent.pushes import plan
+from fdd_hooks.gates.agent.pushes import HOW_TO_SPLIT, plan
 from fdd_hooks.gates.git import review
 from fdd_hooks.gates.git.review import ReviewScope
 from fdd_hooks.model import Finding
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.repo.outgoing import Outgoing
+from fdd_hooks.repo.outgoing import Outgoing, PlannedCommits
 from fdd_hooks.repo.span import Span
 from fdd_hooks.shell.model import Command
 from fdd_hooks.shell.options import Options
@@ -26,8 +26,7 @@ _WHY = (
 )
 _SPLIT = (
     'fdd: no git hook checks commits here, so they are judged before a push. What this one sends '
-    'depends on `{}`, which has yet to run. Run the line without the push, then push in a call of '
-    'its own.'
+    f'depends on `{{}}`, which has yet to run. {HOW_TO_SPLIT}'
 )
 _FAULT = 'fdd could not judge the commits of this push: {}'
 
@@ -58,14 +57,19 @@ def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options
     reading = hook.call.reading
     assert reading
     judging = _kinds_for_commits(book)
-    sources = plan.sources(checkout, reading, push, options) if judging else []
-    if not sources:
+    if not judging:
+        return []
+    head = git.commit_id(checkout.root, 'HEAD')
+    sources = plan.sources(checkout, reading, push, options)
+    if head and not sources:
         return []
     planned = plan.planned_commits(checkout, reading, push)
+    if planned and not head:
+        return _verdict(book, _all_files(checkout, planned))
     if planned and planned.has_unknown_message and 'commit-message' in judging:
         raise plan.CannotTell('git commit')
     remote = options.value('repo') or next(iter(options.operands), None)
-    current = (git.commit_id(checkout.root, 'HEAD'), push.branch)
+    current = (head, push.branch)
     found = []
     for source in dict.fromkeys(sources):
         on_top = planned if source == current else None
@@ -75,13 +79,16 @@ def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options
         if not span.is_first_push():
             found += _verdict(book, ReviewScope('ci', span, None))
         elif git.line(checkout.root, 'merge-base', source.tip, 'HEAD'):  # not so for `gh-pages`
-            return _verdict(book, _all_files(checkout))
+            return _verdict(book, _all_files(checkout, planned))
     return found
 
 
-def _all_files(checkout: Checkout) -> ReviewScope:
-    span = Span(checkout, diff.TRACKED, None)
-    return ReviewScope('ci', span, review.all_files(checkout), is_whole=True)
+def _all_files(checkout: Checkout, planned: PlannedCommits | None) -> ReviewScope:
+    names = review.all_files(checkout)
+    if planned is None:
+        return ReviewScope('ci', Span(checkout, diff.TRACKED, None), names, is_whole=True)
+    span = Span(checkout, diff.EVERYTHING, None)
+    return ReviewScope('ci', span, sorted({*names, *planned.from_disk}), is_whole=True)
 
 
 def _kinds_for_commits(book: Rulebook) -> set[str]:
