@@ -6,7 +6,7 @@ from fdd_hooks import kinds
 from fdd_hooks.gates.agent import judge
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.predict import git_calls
-from fdd_hooks.gates.agent.pushes import HOW_TO_SPLIT, plan
+from fdd_hooks.gates.agent.pushes import HOW_TO_SPLIT, plan, sources
 from fdd_hooks.gates.git import review
 from fdd_hooks.gates.git.review import ReviewScope
 from fdd_hooks.model import Finding
@@ -38,7 +38,7 @@ def check(hook: HookContext, book: Rulebook, command: Command) -> None:
     if command.cwd and hook.resolver.nearest(command.cwd) is not book.checkout:
         return  # the push of a repository that has no pits
     try:
-        found = _findings(hook, book, command, Options(call.args, plan.PUSH_OPTIONS))
+        found = _findings(hook, book, command, Options(call.args, sources.PUSH_OPTIONS))
     except plan.CannotTell as cause:
         hook.decision.object('deny', text.inert(_SPLIT.format(cause)))
         return
@@ -60,8 +60,8 @@ def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options
     if not judging:
         return []
     head = git.commit_id(checkout.root, 'HEAD')
-    sources = plan.sources(checkout, reading, push, options)
-    if head and not sources:
+    sent = sources.of_push(checkout, reading, push, options)
+    if head and not sent:
         return []
     planned = plan.planned_commits(checkout, reading, push)
     if planned and not head:
@@ -71,7 +71,7 @@ def _findings(hook: HookContext, book: Rulebook, push: Command, options: Options
     remote = options.value('repo') or next(iter(options.operands), None)
     current = (head, push.branch)
     found = []
-    for source in dict.fromkeys(sources):
+    for source in dict.fromkeys(sent):
         on_top = planned if source == current else None
         span = Outgoing(checkout, source, remote, on_top)
         if span.is_empty():
