@@ -106,6 +106,13 @@ def test_claude_code_in_a_subfolder_of_a_fresh_clone_is_guarded_after_one_sessio
     assert clone.git('status', '--porcelain') == ''
 
 
+def test_claude_code_cannot_move_the_subfolder_that_it_started_in(tmp_path):
+    repo = project(tmp_path, 'claude')
+    run = drive('claude', repo.path / 'web', [{'shell': 'cd .. && git mv web app'}, FORBIDDEN])
+    assert 'switches the hooks off' in run.requests[1]
+    assert 'Take the stairs.' in run.requests[2]
+
+
 def test_claude_code_finds_no_local_settings_for_a_bare_repositorys_worktree(tmp_path):
     bare = project(tmp_path, 'claude').clone(tmp_path / 'bare.git', '--bare')
     bare.git('worktree', 'add', '-q', '../side', 'main')
