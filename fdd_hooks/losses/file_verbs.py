@@ -5,15 +5,18 @@ from __future__ import annotations
 import os
 import posixpath
 
+from fdd_hooks.losses import revisions
 from fdd_hooks.losses.git_command import GitCommand, Refused, real_link
-from fdd_hooks.losses.state import Worktree, differing, folders_of, is_within
-from fdd_hooks.losses.stored import GITS_OWN, CannotTell
+from fdd_hooks.losses.state import Commit, Worktree, differing, folders_of, is_within
+from fdd_hooks.losses.stored import GITS_OWN, INDEX, CannotTell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fdd_hooks.losses.stored import Tree
 
 _CHOICES = 'what it does depends on the answers to its questions'
+# No ref holds the commit of a shallow or pinned submodule, though its remote has it.
+_FETCHED_BY_ID = 'refs/fetched-by-id'
 
 
 def add(git: GitCommand) -> None:
@@ -40,13 +43,13 @@ def add(git: GitCommand) -> None:
 
 def restore(git: GitCommand) -> None:
     source = git.value('source') or ('HEAD' if git.has('staged') else None)
-    tree = git.repository.tree(git.commit(source)) if source else None
+    commit = git.commit(source) if source else None
     if not git.operands and not git.has('patch', 'pathspec-from-file'):
         raise Refused
     put_back(
         git,
         git.operands,
-        tree,
+        commit,
         in_index=git.has('staged'),
         in_work=git.has('worktree'),
         deletes=not git.has('overlay'),
@@ -56,15 +59,17 @@ def restore(git: GitCommand) -> None:
 def put_back(
     git: GitCommand,
     words: list[str],
-    source: Tree | None,
+    commit: Commit | None,
     *,
     in_index: bool = False,
     in_work: bool = True,
     deletes: bool = False,
 ) -> None:
-    """Make paths as they are in a tree, or else in the index."""
+    """Make paths as they are in a commit, or else in the index."""
     worktree, files = git.worktree, git.worktree.files()
-    if source is None:
+    if commit:
+        source = git.repository.tree(commit)
+    else:
         source = files.index | dict.fromkeys(files.conflicted, GITS_OWN)
         if git.has('merge', 'conflict'):  # it also brings back a conflict that has been settled
             settled = differing(worktree.committed(), files.index).intersection(files.index)
@@ -75,7 +80,7 @@ def put_back(
         paths -= worktree.spared(source)
     if in_work:
         worktree.write(paths, source)
-        reset_submodules(git, words)
+        reset_submodules(git, words, commit or worktree.gitlinks_from)
     if in_index and in_work:
         worktree.stage(paths, source)
     elif in_index:
@@ -88,38 +93,65 @@ def reset_hard(worktree: Worktree, tree: Tree) -> None:
     worktree.check_out({*worktree.files().index, *tree} - worktree.spared(tree), tree)
 
 
-def reset_submodules(git: GitCommand, words: list[str]) -> None:
+def reset_submodules(git: GitCommand, words: list[str], source: Commit | None) -> None:
     if not git.worktree.files().submodules or git.is_negated('recurse-submodules'):
         return
     if git.has('recurse-submodules') or git.is_set('submodule.recurse', True):
-        _put_submodules_back(git, words)
+        for inner in git.submodules(words):
+            _discard_edits(inner)
+            _move_submodule(inner, _recorded(git.worktree, inner, source))
 
 
-def _put_submodules_back(git: GitCommand, words: list[str]) -> None:
-    """Each goes to a commit that the model lacks, so a detached one may leave commits behind."""
-    for inner in git.submodules(words):
-        if inner.files().submodules:
-            raise CannotTell('it reaches into nested submodules')
-        reset_hard(inner, inner.committed())
-        _move_submodule(git, inner)
+def _discard_edits(inner: Worktree) -> None:
+    if inner.files().submodules:
+        raise CannotTell('it reaches into nested submodules')
+    reset_hard(inner, inner.committed())
 
 
-def _move_submodule(git: GitCommand, inner: Worktree) -> None:
-    path = inner.root.removeprefix(f'{git.worktree.root}/')
-    for _, recorded in git.worktree.stored.versions_in([':0'], [path]):
-        inner.repository.set_head(inner.root, inner.stored.commit(recorded))
+def _recorded(outer: Worktree, inner: Worktree, source: Commit | None) -> str | None:
+    """The model's own commits have no submodules, so the index stands in for them."""
+    revision = source if isinstance(source, str) else INDEX
+    return outer.stored.gitlink(revision, inner.root.removeprefix(f'{outer.root}/'))
+
+
+def _move_submodule(inner: Worktree, commit: str | None) -> None:
+    """Its HEAD is detached there. A commit that it lacks, or None, has to be fetched."""
+    old = inner.commit()
+    if old is None or old == commit:
+        return
+    target = (commit and inner.stored.commit(commit)) or revisions.fetched(inner)
+    if isinstance(old, str) and inner.stored.has_only_checked_out():
+        inner.repository.set_ref(_FETCHED_BY_ID, old)
+    inner.repository.set_head(inner.root, target)
+    inner.gitlinks_from = target
 
 
 def submodule_update(git: GitCommand) -> None:
-    if git.has('force'):
-        _put_submodules_back(git, git.operands)
-        return
-    git.attempt.is_safe = True
-    if git.worktree.doubt or not git.worktree.stored.is_on_disk or git.has('merge', 'rebase'):
+    is_unknown = git.worktree.doubt or not git.worktree.stored.is_on_disk
+    if is_unknown and not git.has('force'):
+        git.attempt.is_safe = True
         return
     for inner in git.submodules(git.operands):
-        git.attempt.is_safe = False
-        _move_submodule(git, inner)
+        _update_submodule(git, git.worktree, inner)
+
+
+def _update_submodule(git: GitCommand, outer: Worktree, inner: Worktree) -> None:
+    if git.has('force'):
+        _discard_edits(inner)
+    if _detaches(git, outer, inner):
+        commit = None if git.has('remote') else _recorded(outer, inner, outer.gitlinks_from)
+        _move_submodule(inner, commit)
+    if git.has('recursive') and os.path.exists(f'{inner.root}/.gitmodules'):
+        for nested in git.checked_out(inner, inner.files().submodules):
+            _update_submodule(git, inner, nested)
+
+
+def _detaches(git: GitCommand, outer: Worktree, inner: Worktree) -> bool:
+    """A merge or a rebase keeps the submodule's own commits."""
+    if git.has('checkout', 'merge', 'rebase'):
+        return git.has('checkout')
+    name = inner.root.removeprefix(f'{outer.root}/')
+    return outer.stored.setting(f'submodule.{name}.update') not in ('merge', 'rebase', 'none')
 
 
 def submodule_deinit(git: GitCommand) -> None:
@@ -149,8 +181,10 @@ def checkout_index(git: GitCommand) -> None:
 def read_tree(git: GitCommand) -> None:
     if len(git.operands) != 1 or not git.has('reset') or not git.has('u'):
         raise CannotTell('only its form with `--reset -u` is understood')
-    reset_hard(git.worktree, git.repository.tree(git.commit(*git.operands)))
-    reset_submodules(git, [])
+    commit = git.commit(*git.operands)
+    reset_hard(git.worktree, git.repository.tree(commit))
+    reset_submodules(git, [], commit)
+    git.worktree.gitlinks_from = commit
 
 
 def rm(git: GitCommand) -> None:

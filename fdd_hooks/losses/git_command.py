@@ -124,8 +124,12 @@ class GitCommand:
 
     def submodules(self, words: list[str]) -> Iterator[Worktree]:
         """Those among the pathspecs that are checked out."""
-        for path in self.select(words, self.worktree.files().submodules, must_match=False):
-            root = f'{self.worktree.root}/{path}'
+        named = self.select(words, self.worktree.files().submodules, must_match=False)
+        return self.checked_out(self.worktree, named)
+
+    def checked_out(self, outer: Worktree, submodules: Collection[str]) -> Iterator[Worktree]:
+        for path in submodules:
+            root = f'{outer.root}/{path}'
             inner = self.attempt.world.worktree_at(root)
             if inner and inner.root == root:
                 yield inner

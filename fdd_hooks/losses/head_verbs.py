@@ -78,6 +78,7 @@ def reset(git: GitCommand) -> None:
         _carry_edits(git, tree)
     if not git.has('soft'):
         worktree.restage({*tree, *worktree.files().index}, tree)
+        worktree.gitlinks_from = target
     elif worktree.stored.is_merging():
         git.attempt.may_fail()
     worktree.move_to(target)
@@ -87,7 +88,8 @@ def reset(git: GitCommand) -> None:
 def _discard(git: GitCommand, target: Commit | None, tree: Tree) -> None:
     worktree = git.worktree
     file_verbs.reset_hard(worktree, tree)
-    file_verbs.reset_submodules(git, [])
+    file_verbs.reset_submodules(git, [], target)
+    worktree.gitlinks_from = target
     if isinstance(target, UnseenCommit):
         git.attempt.in_the_way_of_fetch = set(worktree.untracked()) - worktree.files().ignored
 
@@ -171,9 +173,9 @@ def checkout(git: GitCommand) -> None:
     if not words and not git.has('patch', 'pathspec-from-file'):
         switch(git)
         return
-    tree = git.repository.tree(git.commit(revision)) if revision else None
+    source = git.commit(revision) if revision else None
     deletes = git.is_negated('overlay') or git.has('patch')
-    file_verbs.put_back(git, words, tree, in_index=tree is not None, deletes=deletes)
+    file_verbs.put_back(git, words, source, in_index=source is not None, deletes=deletes)
 
 
 def _may_name_a_commit(git: GitCommand) -> bool:
@@ -200,6 +202,7 @@ def switch(git: GitCommand) -> None:
     elif git.has('merge') and worktree.edited() & differing(worktree.committed(), tree):
         raise CannotTell('it merges uncommitted edits, and keeps no copy of them')
     elif target != worktree.commit() or is_empty:
+        worktree.gitlinks_from = target
         try:
             _carry_edits(git, tree)
         except CannotTell as error:  # the refs can still be followed

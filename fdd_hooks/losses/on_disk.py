@@ -218,11 +218,22 @@ class OnDisk(Stored):
     def is_set(self, setting: str, value: bool) -> bool:
         return git.line(self.root, 'config', '--type=bool', setting) == str(value).lower()
 
+    def setting(self, name: str) -> str | None:
+        return git.line(self.root, 'config', name)
+
+    def gitlink(self, revision: str, path: str) -> str | None:
+        return git.line(self.root, 'rev-parse', '--verify', '--quiet', f'{revision}:{path}')
+
+    def has_only_checked_out(self) -> bool:
+        moves = self._split('\n', 'log', '--walk-reflogs', '--format=%gs', 'HEAD', '--')
+        verbs = {move.partition(':')[0] for move in moves}
+        return 'clone' in verbs and verbs <= {'clone', 'checkout', 'reset'}
+
     def left_by_linters(self) -> set[tuple[str, str]]:
         return {(path, ON_DISK + path) for path in linter_edits.standing(self._checkout)}
 
     def local_remote(self, name: str) -> LocalRemote | None:
-        url = git.line(self.root, 'config', f'remote.{name}.url')
+        url = self.setting(f'remote.{name}.url')
         folder = os.path.join(self.root, (url or '').removeprefix('file://'))
         return LocalRemote(folder) if url and os.path.isdir(folder) else None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from copy import copy
 
-from fdd_hooks.losses.stored import CannotTell, Files, Stored, content_of
+from fdd_hooks.losses.stored import INDEX, CannotTell, Files, Stored, content_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,6 +138,7 @@ class Worktree:
         self.is_rough = False  # a merge has changed tracked files, though git has all of them
         self.previous: Commit | None = None  # the head that the line switched from
         self.changed_files: Files | None = None
+        self.gitlinks_from: Commit | None = INDEX  # or the commit that the line has checked out
         # Each path with a version that staging, unstaging or stashing has let go of.
         self.dropped: frozenset[tuple[str, str]] = frozenset()
 

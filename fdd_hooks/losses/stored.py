@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 ON_DISK = 'disk:'  # and then the path
 EXECUTABLE = '+x '  # before the version of such a file
 GITS_OWN = 'merged'  # what git makes of commits, and can make again
+INDEX = ':0'  # as a revision
 
 
 class CannotTell(Exception):
@@ -95,6 +96,17 @@ class Stored:
         return None
 
     def is_set(self, setting: str, value: bool) -> bool:
+        return False
+
+    def setting(self, name: str) -> str | None:
+        return None
+
+    def gitlink(self, revision: str, path: str) -> str | None:
+        """The commit that a revision records for a submodule."""
+        return None
+
+    def has_only_checked_out(self) -> bool:
+        """Since it was cloned, so that a remote has each commit that HEAD has been at."""
         return False
 
     def is_ignored(self, path: str) -> bool:

@@ -325,6 +325,66 @@ def test_submodules(shop, tmp_path):
     check(shop, ('git reset --hard', lost))
 
 
+def add_submodule(outer, folder):
+    """As `lib`, with two commits."""
+    library = Repo.create(folder)
+    for text in ('one\n', 'two\n'):
+        library.write('lib.txt', text)
+        library.save()
+    outer.git('submodule', 'add', '-q', library.path.as_uri(), 'lib')
+    outer.save()
+    return library
+
+
+def test_a_commit_that_only_a_submodules_head_holds(shop, tmp_path):
+    add_submodule(shop, tmp_path / 'library')
+    sh(shop, 'git -C lib switch -d HEAD~1')
+    lines = (
+        *('git submodule update', 'git submodule update --init --recursive'),
+        *('git submodule update --force', 'git submodule update --remote'),
+        *('git reset --hard --recurse-submodules', 'git restore --recurse-submodules lib'),
+    )
+    check(shop, *((line, None) for line in lines))
+    sh(shop, 'git -C lib commit --allow-empty -m Draft')
+    check(
+        shop,
+        *((line, 'Draft') for line in lines),
+        ('git reset --hard', None),
+        ('git submodule update --rebase', None),
+        ('git submodule update src', None),
+        ('git -C lib branch keep && git submodule update', None),
+    )
+    shop.git('add', 'lib')
+    check(
+        shop,
+        ('git submodule update', None),
+        ('git submodule update --remote', 'Draft'),
+        ('git reset --hard --recurse-submodules', 'Draft'),
+        ('git reset --hard && git submodule update', 'Draft'),
+    )
+    sh(shop, 'git branch before && git commit -m Bump')
+    check(shop, ('git switch before && git submodule update', 'Draft'))
+    shop.git('config', 'submodule.lib.update', 'merge')
+    check(shop, ('git submodule update --remote', None))
+
+
+def test_a_commit_in_a_nested_submodule(shop, tmp_path):
+    library = add_submodule(shop, tmp_path / 'library')
+    add_submodule(library, tmp_path / 'nested')
+    sh(shop, 'git -C lib pull && git commit -am Bump && git submodule update --init --recursive')
+    check(shop, ('git submodule update --recursive', None))
+    sh(shop, 'git -C lib/lib commit --allow-empty -m Draft')
+    check(shop, ('git submodule update --recursive', 'Draft'), ('git submodule update', None))
+
+
+def test_a_submodules_commit_that_was_fetched_by_its_id_is_no_work(shop, tmp_path):
+    library = add_submodule(shop, tmp_path / 'library')
+    sh(library, 'git switch -c side && git commit --allow-empty -m Theirs')
+    sh(shop, f'cd lib && git fetch {library.path.as_uri()} side && git checkout FETCH_HEAD')
+    assert 'Theirs' in shop.git('-C', 'lib', 'log', '-1')
+    check(shop, ('git submodule update', None))
+
+
 def test_a_repository_with_no_commit(repo):
     repo.rule(kind='command', runs=['git reset --hard'], only_if='loses-work')
     repo.write('a.txt')
