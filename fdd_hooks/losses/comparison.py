@@ -65,12 +65,36 @@ def dropped(worktree: Worktree | None) -> Iterator[str]:
             yield f'the edits to {_listed(paths)}, which staging or stashing does not keep'
 
 
-def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:
+def left_behind(before: Repository, after: Repository) -> set[Commit]:
+    """Where the refs and heads were that have moved or gone."""
     if (before.changed_refs, before.changed_heads) == (after.changed_refs, after.changed_heads):
-        return
+        return set()
     refs = after.refs()
     left = {commit for name, commit in before.refs().items() if refs.get(name) != commit}
-    left |= set(before.tips()).difference(after.tips())
+    return left | set(before.tips()).difference(after.tips())
+
+
+def lost_with_remote_branches(
+    before: Repository, after: Repository, commits: set[Commit]
+) -> str | None:
+    """Those of the commits whose last holder was a remote's branch that has now gone."""
+    if after.has_fetched:  # it may have brought their merge
+        return None
+    gone = sorted(ref for ref in before.refs().keys() - after.refs() if ref.startswith(REMOTES))
+    if not gone:
+        return None
+    subjects = after.orphans(commits, [*after.tips(), *before.tips(without=gone)])
+    if not subjects or before.orphans(commits, before.tips()):
+        return None
+    names = [ref.removeprefix(REMOTES) for ref in gone]
+    return f'{_commits_in_words(subjects)}, once the line removes {_listed(names)}'
+
+
+def _lost_commits(before: Repository, after: Repository) -> Iterator[str]:
+    left = left_behind(before, after)
+    if not left:
+        return
+    refs = after.refs()
     if subjects := after.orphans(left, after.tips()):
         yield _commits_in_words(subjects)
         return

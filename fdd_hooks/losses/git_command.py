@@ -36,6 +36,7 @@ class Attempt:
         self.moved: set[str] = set()  # paths whose content lives on under another name
         self.in_the_way_of_fetch: set[str] = set()  # if it brings files of these names
         self.guess = ''  # why the worst had to be assumed
+        self.is_unsure = False  # what it loses is not known, though the state after it is
         self.leaves_doubt = ''  # why the state after it is not known
         self.failures: list[World] = []
 

@@ -18,11 +18,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
+    from fdd_hooks.losses.state import Worktree
     from fdd_hooks.shell.model import Command, Reading
 
 _MOST_WORLDS = 64
 _MOST_WRITES = 50  # of one command
 _MOST_STEPS = 400  # commands that are acted out, counted in each world
+_REMOVE_REMOTE_BRANCHES = {'push', 'fetch', 'pull', 'remote'}
 
 
 def on_disk() -> Callable[[str], Stored | None]:
@@ -63,14 +65,14 @@ def after_success(reading: Reading, start: World) -> World:
 def _act_out(
     reading: Reading, start: World, judged: Sequence[Command], found: dict[Command, Loss]
 ) -> list[World]:
-    """Up to the last judged command, or to the end if there is none."""
+    """As far as it bears on a judged command, or to the end if there is none."""
     worlds = [start.fork()]
     waiting = set(judged)
     steps = 0
     for position, command in enumerate(reading.commands):
         step = _Step(reading, position, is_judged=command in waiting)
         waiting.discard(command)
-        step.is_last = bool(judged) and not waiting
+        step.is_last = step.is_judged and not waiting
         if step.matters():
             steps += len(worlds)
         if len(worlds) > _MOST_WORLDS or steps > _MOST_STEPS:
@@ -78,9 +80,18 @@ def _act_out(
         worlds = [after for world in worlds for after in step.run(world)]
         if step.loss:
             found[command] = step.loss
-        if step.is_last:
+        for earlier, loss in step.earlier_losses.items():
+            found.setdefault(earlier, loss)
+        if judged and not waiting and not _may_lose_later(worlds, reading.commands[position + 1 :]):
             break
     return worlds
+
+
+def _may_lose_later(worlds: list[World], rest: list[Command]) -> bool:
+    """A push or a fetch is not judged itself, but may remove the ref that a command relied on."""
+    if not any(each.entrusted for world in worlds for each in world.repositories.values()):
+        return False
+    return any(_REMOVE_REMOTE_BRANCHES.intersection(command.words) for command in rest)
 
 
 def _unknown_world(worlds: list[World]) -> World:
@@ -102,6 +113,7 @@ class _Step:
         self.is_judged = is_judged
         self.is_last = False
         self.loss: Loss | None = None
+        self.earlier_losses: dict[Command, Loss] = {}  # that it completes
         self.name = name_of(command.words[0]).lower()
         self.writes = [write for write in reading.writes if write.position == position]
         starts_others = command.end > position + 1
@@ -169,6 +181,8 @@ class _Step:
                 _unknown(doubt) if doubt and not attempt.is_safe else self._compare(before, attempt)
             )
             self.loss = loss or self.loss
+        if attempt.worktree and not doubt:
+            self._follow_commits(before, attempt, attempt.worktree)
         if why := doubt or attempt.guess or attempt.leaves_doubt:
             self._spread_doubt(attempt, why)
         elif outcome is not None:
@@ -176,6 +190,19 @@ class _Step:
         for failure in attempt.failures:
             failure.outcomes[self.command] = False
             yield failure
+
+    def _follow_commits(self, before: World, attempt: Attempt, worktree: Worktree) -> None:
+        old = before.open(worktree.root, worktree.stored).repository
+        new = worktree.repository
+        try:
+            for command, commits in old.entrusted.items():
+                if words := comparison.lost_with_remote_branches(old, new, commits):
+                    self.earlier_losses[command] = Loss(f'would lose {words}')
+            may_lose = self.is_judged and not (attempt.is_safe or attempt.keeps_commits)
+            if may_lose and (left := comparison.left_behind(old, new)):
+                new.entrusted = {**new.entrusted, self.command: left}
+        except (CannotTell, GitError):  # an everyday push or fetch must not ask on a mere doubt
+            return
 
     def _act(self, attempt: Attempt) -> bool | None:
         is_astray = self.command.cwd and not folders.cwd_of(attempt.world, self.command)
@@ -205,7 +232,7 @@ class _Step:
             return _unknown(str(error).splitlines()[0])
         if not parts:
             return None
-        if attempt.guess:
+        if attempt.guess or attempt.is_unsure:
             return Loss(f'may lose {"; ".join(parts)}', is_uncertain=True)
         return Loss(f'would lose {"; ".join(parts)}')
 

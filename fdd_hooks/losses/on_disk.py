@@ -58,10 +58,12 @@ class LocalRemote:
     def tree(self, commit: str) -> Tree:
         return _read_tree(self.folder, commit)
 
-    def merge_base(self, tip: str, other: str) -> str | None:
-        if git.commit_id(self.folder, other) is None:
-            return None
-        return git.line(self.folder, 'merge-base', tip, other)
+    def shared(self, tip: str, known: Iterable[str]) -> list[str]:
+        """The newest commits that the tip has in common with the known ones."""
+        given = ''.join([f'{tip}\n', *(f'^{commit}\n' for commit in known)])
+        options = ('--boundary', '--ignore-missing', '--stdin')
+        listing = git.run(self.folder, 'rev-list', *options, stdin=given.encode())
+        return [line[1:] for line in listing.decode().split() if line.startswith('-')]
 
 
 class OnDisk(Stored):

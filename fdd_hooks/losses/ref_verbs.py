@@ -110,9 +110,12 @@ def update_ref(git: GitCommand) -> None:
 def push(git: GitCommand) -> None:
     """The remote's branch then holds what was pushed."""
     remote, *refspecs = git.operands or ['origin']
-    replaces = git.has('force', 'force-with-lease', 'delete', 'mirror', 'prune')
-    if replaces or any(refspec.startswith('+') for refspec in refspecs):
+    replaces = git.has('force', 'force-with-lease', 'mirror', 'prune')
+    replaces |= any(refspec.startswith('+') for refspec in refspecs)
+    if replaces:
         git.attempt.guess = 'what the remote holds is not known'
+    if replaces or git.has('delete'):
+        git.attempt.is_unsure = True
         git.attempt.world.lost += ('commits on the remote',)
     else:
         git.attempt.is_safe = True
@@ -121,13 +124,14 @@ def push(git: GitCommand) -> None:
         git.repository.may_be_pruned = True
     if git.has('tags', 'all') and not refspecs:
         return
+    deletes_each = git.has('delete') and ':' not in ''.join(refspecs)  # `:old` implies the flag
     for refspec in git.names()[1:] or ['HEAD']:
         source, _, destination = refspec.lstrip('+').partition(':')
         name = destination or source
         if name == 'HEAD':
             name = git.worktree.branch() or name
         commit = None
-        if source and not git.has('delete'):
+        if source and not deletes_each:
             commit = revisions.resolve(git.worktree, source)
         git.repository.set_ref(f'{REMOTES}{remote}/{name.removeprefix(BRANCHES)}', commit)
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable
 
     from fdd_hooks.losses.stored import Tree
+    from fdd_hooks.shell.model import Command
 
 BRANCHES = 'refs/heads/'
 REMOTES = 'refs/remotes/'
@@ -56,6 +57,8 @@ class Repository:
         self.changed_refs: dict[str, Commit | None] = {}
         self.changed_heads: dict[str, Commit | None] = {}
         self.changed_stashes: list[Commit] | None = None
+        # By each judged command, the commits that it left to other refs.
+        self.entrusted: dict[Command, set[Commit]] = {}
 
     def _check(self) -> None:
         if self.doubt:

@@ -98,6 +98,7 @@ def test_a_harmless_call_loads_no_pit(repo, monkeypatch):
     agent = Agent(repo)
     for line in ('ls -la', 'git status -s', 'git push', 'git stash pop', 'git branch', 'rm a'):
         agent.shell(line)
+    agent.shell('git fetch origin main')
     agent.shell('cat src/cart.py && pytest -q && git commit -m "Add a cart"')
     agent.read('src/cart.py')
     agent.edit('src/cart.py', new='total = sum(prices)  # in cents')
