@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 
+from fdd_hooks.losses import copied_hooks
 from fdd_hooks.losses.state import Commit, Worktree, World, folders_of, is_within
 from fdd_hooks.losses.stored import ON_DISK, CannotTell, Files
 from fdd_hooks.shell.programs import names
@@ -44,9 +45,11 @@ def work_among(paths: Iterable[str], files: Files) -> set[str]:
 
 
 def is_copy(worktree: Worktree, path: str, world: World) -> bool:
-    """Whether another worktree has the same file, as when a `.env` was copied to a new one."""
+    """Of the committed hooks, or of another worktree's file, as a `.env` often is."""
     if worktree.files().work.get(path) != ON_DISK + path:
         return False
+    if path == copied_hooks.PATH and copied_hooks.are_all_it_holds(worktree.root):
+        return True
     content = worktree.stored.content(ON_DISK + path)
     for root in worktree.repository.heads().keys() - {worktree.root}:
         other = world.worktree_at(root)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from fdd_hooks.gates.agent.self_guard import hook_configs
 from fdd_hooks.pits import layout
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.support import jsonc
+from fdd_hooks.support import jsonc, paths
 from fdd_hooks.support.errors import FileError
 
 _MARKER = 'fdd:ignore'
@@ -62,13 +63,25 @@ def objections(effects: PredictedEffects) -> Iterator[str]:
 def _to_client_config(change: Change, effects: PredictedEffects) -> str | None:
     path = change.path
     client = next((name for name in clients.NAMES if path in clients.GUARDED_FILES[name]), None)
-    if client is None:
+    if client is None or _removes_spare_hooks(change, effects):
         return None
     from fdd_hooks.gates.agent.self_guard import client_configs
 
     new = effects.whole_contents[path]() if change.after else b''
     old = change.before[0].data if change.before else b''
     return client_configs.weakening(client, path, old or b'', new, is_user_level=False)
+
+
+def _removes_spare_hooks(change: Change, effects: PredictedEffects) -> bool:
+    """A session that started in a subfolder has only these, so none would bring them back."""
+    from fdd_hooks.losses import copied_hooks
+
+    if change.path != copied_hooks.PATH or change.after:
+        return False
+    root = effects.book.checkout.root
+    start = os.environ.get('CLAUDE_PROJECT_DIR') or root
+    has_started_at_root = paths.holds(paths.real(start, root), root)
+    return has_started_at_root and copied_hooks.are_all_it_holds(root)
 
 
 def _changes_guarded_settings(change: Change, line: str | None) -> bool:
