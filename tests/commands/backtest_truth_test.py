@@ -170,6 +170,28 @@ CHANGE = edit('a.py', 'text', 'new', result={'originalFile': 'text\n'})
 
 
 @pytest.mark.slow
+def test_an_edit_that_the_index_has_is_no_sure_loss(repo, session):
+    repo.write('a.py')
+    repo.fdd('pack', 'add', 'git-safety')
+    repo.save()
+    add = shell('git add a.py')
+    for steps, sure in [
+        ([add, shell('git restore a.py')], 0),
+        ([add, shell('git checkout -- a.py')], 0),
+        ([add, shell('git restore --source HEAD a.py')], 0),
+        ([shell("git add '*.py'"), shell('git checkout .')], 0),
+        ([shell('git add -A && git checkout -- .')], 0),
+        ([shell('git checkout a.py')], 1),
+        ([shell('git add b.py'), shell('git restore a.py')], 1),
+        ([add, CHANGE, shell('git restore a.py')], 1),
+        ([add, shell('git restore -SW a.py')], 1),
+        ([add, shell('git checkout HEAD -- a.py')], 1),
+        ([add, shell('git reset --hard')], 1),
+    ]:
+        assert session(CHANGE, *steps)['stopped'] == sure, steps
+
+
+@pytest.mark.slow
 def test_a_loss_is_sure_only_where_the_transcript_shows_it(repo, session, tmp_path):
     repo.write('a.py')
     repo.write('.gitignore', '.env\n')
