@@ -1,18 +1,20 @@
-"""Claude Code's local settings, while they hold only the hooks that we copy there."""
+"""A client's local settings, while they hold only the hooks that we copy there."""
 
 from __future__ import annotations
 
 from fdd_hooks.support import configs, files, text
 from fdd_hooks.support.errors import FileError
 
-PATH = '.claude/settings.local.json'
-_COMMITTED = '.claude/settings.json'
+_LOCAL, _COMMITTED = '/settings.local.json', '/settings.json'  # side by side
 
 
-def are_all_it_holds(root: str) -> bool:
+def are_all_of(root: str, path: str) -> bool:
     """Then removing the file loses nothing: a later hook writes it again."""
+    if not path.endswith(_LOCAL):
+        return False
     try:
-        local, committed = _read(root, PATH), _read(root, _COMMITTED)
+        local = _read(root, path)
+        committed = _read(root, path.removesuffix(_LOCAL) + _COMMITTED)
     except FileError:
         return False
     copies, originals = _handlers(local), _handlers(committed)

@@ -48,7 +48,7 @@ def is_copy(worktree: Worktree, path: str, world: World) -> bool:
     """Of the committed hooks, or of another worktree's file, as a `.env` often is."""
     if worktree.files().work.get(path) != ON_DISK + path:
         return False
-    if path == copied_hooks.PATH and copied_hooks.are_all_it_holds(worktree.root):
+    if copied_hooks.are_all_of(worktree.root, path):
         return True
     content = worktree.stored.content(ON_DISK + path)
     for root in worktree.repository.heads().keys() - {worktree.root}:

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from fdd_hooks.clients import local_files
-from fdd_hooks.losses.copied_hooks import PATH
+from fdd_hooks.clients.local_files import PATH
 from testing.agent import Agent
 
 pytestmark = pytest.mark.slow
@@ -24,7 +23,6 @@ def spotless(repo):
 
 
 def test_our_copies_may_go_and_come_back(spotless):
-    assert PATH == local_files.PATH
     agent = Agent(spotless)
     for line in ('git clean -fdx', 'git clean -fdX', f'rm {PATH}'):
         assert agent.shell(line).verdict == 'allow', line

@@ -94,7 +94,7 @@ def test_a_line_passes_only_if_its_result_is_known(guarded):
     assert agent.shell(f'cp next.json {CLAUDE} && rm opencode.json').verdict == 'allow'
     assert agent.shell(f'jq . next.json > {CLAUDE}').verdict == 'ask'
     assert agent.shell(f'rm {CLAUDE}').verdict == 'ask'
-    assert agent.shell(f'rm {LOCAL}').verdict == 'ask'  # the first call put our hooks there
+    assert agent.shell(f'rm {LOCAL}').verdict == 'allow'  # it holds only copies of our hooks
 
 
 @pytest.mark.parametrize(

@@ -74,14 +74,16 @@ def _to_client_config(change: Change, effects: PredictedEffects) -> str | None:
 
 def _removes_spare_hooks(change: Change, effects: PredictedEffects) -> bool:
     """A session that started in a subfolder has only these, so none would bring them back."""
+    from fdd_hooks.clients import local_files
     from fdd_hooks.losses import copied_hooks
 
-    if change.path != copied_hooks.PATH or change.after:
+    if change.path != local_files.PATH or change.after:
         return False
     root = effects.book.checkout.root
-    start = os.environ.get('CLAUDE_PROJECT_DIR') or root
+    variable = clients.get(clients.DEFAULT).ROOT_VARIABLE
+    start = os.environ.get(variable or '') or root
     has_started_at_root = paths.holds(paths.real(start, root), root)
-    return has_started_at_root and copied_hooks.are_all_it_holds(root)
+    return has_started_at_root and copied_hooks.are_all_of(root, change.path)
 
 
 def _changes_guarded_settings(change: Change, line: str | None) -> bool:
