@@ -59,6 +59,25 @@ REQUESTS = {
         make sure everything is committed
         I want you to commit the fix
         commit with the message "do not merge"
+        Do this:\n1. fix\n2. commit
+        Do not:\n- push\n\nCommit when done
+        Do not:\n- push\nCommit when done
+        Do not:\npush\n\nCommit when done
+        Do not:\n- push\nDo:\n- commit
+        1. Do not:\n   - push\n2. commit
+        Don't forget to:\n- lint\n- commit
+        Don't push, but do this:\n- commit
+        The tests do not pass:\n- fix them\n- commit
+        Do the following without asking:\n1. commit
+        Do not push.\n- fix it\n- commit
+        Let me be clear:\n- commit
+        no: commit it
+        don't push: commit only
+        I will review, please commit and push
+        I will review it, so commit and push
+        I'll review later, commit and push
+        error: no such file\nfix it and commit
+        Please commit your changes or stash them before you merge.\nAborting\nok, commit them
         Steps:\n1. fix the typo\n2. run the tests\n3. commit
         do the following:\n- [ ] lint\n- [ ] **commit**
         here is the log:\n\nline one\nline two\n\nfix it and commit
@@ -216,6 +235,26 @@ MENTIONS = {
         please don't commit yet
         no need to commit
         commit it. Actually, don't commit yet
+        Fix the bug.\nDo not:\n- commit\n- push
+        Never do the following:\n1. commit\n2. push
+        不要做以下事情：\n1. 提交\n2. 推送
+        **Do not:**\n\n* push\n\n* lint, commit
+        Do not:\r\npush\r\ncommit
+        Do not\n- commit
+        Do not: push, commit
+        Things you must not do:\n- commit
+        Fix it. Never touch git in these ways:\n- commit
+        - fix it\n- do not:\n  - commit
+        Forbidden:\n- commit
+        I will:\n- review\n- commit
+        Please commit your changes or stash them before you merge.\nAborting
+        why?\nerror: overwritten by merge:\n\tsrc/a.py\nPlease commit your changes or stash them
+        Please commit or stash them.
+        Automatic merge failed; fix conflicts and then commit the result.
+        请在合并前提交或贮藏您的修改。
+        fix the bug; I will review, commit and push
+        fix it and I'll review the diff, test it, commit, and push
+        我会检查，提交并推送
         I will test and commit
         I will test it, then commit
         commit and push are both broken
@@ -329,7 +368,7 @@ MENTIONS = {
 def cases(table):
     for word, lines in table.items():
         for line in lines.strip().split('\n'):
-            yield word, line.strip().replace(r'\n', '\n').replace(r'\r', '\r')
+            yield word, line.strip().replace(r'\t', '\t').replace(r'\n', '\n').replace(r'\r', '\r')
 
 
 @pytest.mark.parametrize(('word', 'prompt'), list(cases(REQUESTS)))

@@ -19,6 +19,7 @@ from fdd_hooks.prompts.forms import Forms
 ABSENT = 'it does not occur'
 QUOTED = 'it is quoted or pasted'
 
+_REFUSALS = (clauses.NEGATED, clauses.PUT_OFF)
 _LOOKED_AT_FOR_A_REASON = 20_000  # characters
 # As typed, with `$` for a skill in some clients; or as a transcript has it.
 _TYPED_COMMAND = re.compile(r'\s*[/$]([\w:.-]+)(?!\S)')
@@ -29,6 +30,11 @@ _RECORDED_COMMAND = re.compile(
 
 def asked_for(prompt: str, listed: Iterable[str]) -> list[str]:
     return [word for word, reason in read(prompt, listed).items() if reason is None]
+
+
+def refused(prompt: str, listed: Iterable[str]) -> list[str]:
+    """The words that it negates or puts off, and does not ask for."""
+    return [word for word, reason in read(prompt, listed).items() if reason in _REFUSALS]
 
 
 def read(prompt: str, listed: Iterable[str]) -> dict[str, str | None]:
@@ -86,6 +92,7 @@ def _why_not(spelt: Forms, parts: Iterable[Part]) -> str | None:
                 continue
             here = orders.why_not(part, at, spelt)
             is_taken_back = here == clauses.NEGATED and orders.takes_back(part, at)
-            if here is None or is_taken_back or reason == ABSENT:
+            says_more = reason == ABSENT or (reason is not None and here in _REFUSALS)
+            if here is None or is_taken_back or says_more:
                 reason = here
     return reason

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
-from fdd_hooks.prompts import forms, phrases, words
+from fdd_hooks.prompts import forms, own_text, phrases, words
 
 NEGATED = 'it is negated'
 QUESTION = 'it is part of a question'
@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(r'(?<=[?\uff1f])|[\n!;\u3002\uff01\uff1b\u2026]|\.(?!
 _CLAUSE_MARKS = frozenset((',', ':', '(', ')', '-', '\u2013', '\u2014'))
 _PART_MARKS = frozenset(('&', '+', '/', '->', '=>', '\u3001'))
 _LONGEST_REMARK_END = 5  # phrases, with the fillers that follow it
+_MOST_STEPS = 12  # of a plan, so that an endless sentence costs no more than its length
 _PATH = 'of'  # stands for the slash of a path, and makes a name of what is on either side
 
 
@@ -28,6 +29,7 @@ class Part:
     joiner: str = ''  # what joins it to the part before, in the same clause
     phrases: list[str] = field(default_factory=list)
     bar: str | None = None  # why no order in it counts, from the rest of its sentence
+    follows_comma: bool = False
 
     def without_fillers(self) -> list[str]:
         for at, phrase in enumerate(self.phrases):
@@ -40,19 +42,82 @@ Clause = list[Part]
 
 
 def parts(text: str, cutter: phrases.Cutter) -> Iterator[Part]:
-    for sentence in _SENTENCE_END.split(text):
-        found = cutter.cut(sentence)
-        is_question = phrases.has_any(found[-2:], words.QUESTION_ENDS) or '?' in found[-1:]
-        clauses = _clauses(found)
-        _bar_lists(clauses)
-        if is_question:
-            _bar_questions(clauses)
-        _bar_waiting(clauses)
-        _bar_own_plans(clauses)
-        for clause in clauses:
-            _bar_later_parts(clause)
-            _bar_joint_subjects(clause)
-            yield from clause
+    lines = text.split('\n')
+    bars: dict[int, str] = {}  # by line, from the heading of its list
+    for number, line in enumerate(lines):
+        sentences = [cutter.cut(sentence) for sentence in _SENTENCE_END.split(line)]
+        for sentence in sentences:
+            yield from _parts_of_sentence(sentence, bars.get(number))
+        last = next(filter(None, reversed(sentences)), [])
+        if number not in bars and (bar := _bar_of_heading(last)):
+            below = _listed_below(lines, number, has_colon=last[-1] == ':')
+            bars |= dict.fromkeys(below, bar)
+
+
+def _parts_of_sentence(sentence: list[str], bar: str | None) -> Iterator[Part]:
+    clauses = _clauses(sentence)
+    _bar_after_colon(sentence, clauses)
+    _bar_lists(clauses)
+    if phrases.has_any(sentence[-2:], words.QUESTION_ENDS) or '?' in sentence[-1:]:
+        _bar_questions(clauses)
+    _bar_waiting(clauses)
+    _bar_own_plans(clauses)
+    for clause in clauses:
+        if bar:
+            _bar(clause, bar)
+        _bar_later_parts(clause)
+        _bar_joint_subjects(clause)
+        yield from clause
+
+
+def _bar_of_heading(sentence: list[str]) -> str | None:
+    """Why nothing that it introduces is an order, as with "Never touch git by:"."""
+    if sentence[-1:] == [':'] and (clauses := _clauses(sentence)):
+        opening = clauses[-1][-1].without_fillers()[:1]
+        if phrases.has_any(opening, words.PROHIBITIONS):
+            return NEGATED
+    return _bar_left_open(sentence)
+
+
+def _bar_left_open(said: list[str]) -> str | None:
+    """For words that still lack their act: "do not" and "I will", but not "it does not build"."""
+    for phrase in reversed(said):
+        if phrase in phrases.of(words.PROHIBITIONS):
+            return NEGATED
+        if phrase in phrases.of(words.OWN_PLANS):
+            return MENTION
+        if phrase not in phrases.of(words.BEFORE_A_LIST) and phrase not in _CLAUSE_MARKS:
+            break
+    return None
+
+
+def _listed_below(lines: list[str], heading: int, *, has_colon: bool) -> Iterator[int]:
+    """A list with no marks needs a colon, and ends with its paragraph."""
+    depth = _depth(lines[heading])
+    may_lack_marks = has_colon and not depth
+    for number in range(heading + 1, len(lines)):
+        line = lines[number]
+        if _depth(line) > depth or not line.strip():
+            may_lack_marks = False
+        elif not may_lack_marks:
+            return
+        yield number
+
+
+def _depth(line: str) -> int:
+    """Zero unless it is an item of a list."""
+    indent, mark, _ = line.partition(own_text.ITEM)
+    return len(indent) + 1 if mark and not indent.strip() else 0
+
+
+def _bar_after_colon(sentence: list[str], clauses: list[Clause]) -> None:
+    """As in "do not: commit, push"."""
+    if ':' not in sentence:
+        return
+    heading = sentence[: sentence.index(':')]
+    if bar := _bar_left_open(heading):
+        for clause in clauses[len(_clauses(heading)) :]:
+            _bar(clause, bar)
 
 
 def _clauses(sentence: list[str]) -> list[Clause]:
@@ -62,7 +127,7 @@ def _clauses(sentence: list[str]) -> list[Clause]:
         if phrase == '?' or phrase in phrases.of(words.QUESTION_ENDS):
             continue
         if phrase in _CLAUSE_MARKS or phrase in phrases.of(words.CLAUSE_STARTS):
-            clauses.append([Part()])
+            clauses.append([Part(follows_comma=phrase == ',')])
         elif phrase == '/' and _is_in_a_path(clause[-1]):
             clause[-1].phrases.append(_PATH)
         elif _joins(phrase, clause[-1]):
@@ -159,10 +224,25 @@ def _bar_waiting(clauses: list[Clause]) -> None:
 
 def _bar_own_plans(clauses: list[Clause]) -> None:
     """As in "I will test it, then commit"."""
-    for clause, following in pairwise(clauses):
-        is_plan = phrases.has_any(clause[0].without_fillers()[:1], words.OWN_PLANS)
-        if is_plan and not following[0].phrases:  # it starts with a joiner
-            _bar(following, MENTION)
+    for at, clause in enumerate(clauses):
+        openings = [phrase for part in clause for phrase in part.without_fillers()[:1]]
+        if not phrases.has_any(openings, words.OWN_PLANS):
+            continue
+        steps = list(takewhile(_may_be_a_step, clauses[at + 1 : at + _MOST_STEPS]))
+        series = [part for step in steps for part in step]
+        is_joined = bool(series) and not series[0].phrases
+        # "I will review later, commit and push" gives the reason for an order.
+        is_reason = phrases.has_any(clause[-1].phrases, words.PUT_OFF)
+        if is_joined or (len(series) > 1 and not is_reason):
+            _bar(series, MENTION)
+
+
+def _may_be_a_step(clause: Clause) -> bool:
+    """Of a series, as in "I will review, commit and push". With "please" it turns to the agent."""
+    first = clause[0]
+    if not first.phrases:  # it starts with a joiner
+        return True
+    return first.follows_comma and first.phrases[0] not in forms.fillers()
 
 
 def _bar_joint_subjects(clause: Clause) -> None:

@@ -8,6 +8,8 @@ from fdd_hooks.prompts import phrases, words
 
 QUOTATION = ' _quotation_ '  # stands where one was, so that its neighbours stay apart
 
+ITEM = '- '  # stands for any mark of a list, after its indent
+
 _READ_AT_EACH_END = 6000  # characters; nobody types more
 _LONGEST_TYPED = 2500  # of a longer text, only the first and the last paragraph are read
 _LONGEST_AFTERWORD = 600
@@ -118,7 +120,8 @@ def _typed_lines(paragraphs: list[str]) -> list[str]:
             if _is_printed(line):
                 continue
             if mark := _LIST_MARK.match(line):
-                line = line[mark.end() :]
+                indent = line.removesuffix(line.lstrip())
+                line = indent + ITEM + line[mark.end() :]
             introduction, *pasted = _COLON.split(line, maxsplit=1)
             if not pasted or not _introduces_pasted_text(introduction):
                 typed.append(line)
@@ -129,6 +132,7 @@ def _typed_lines(paragraphs: list[str]) -> list[str]:
                 continue
             is_announced = number == len(lines)
             break
+        typed.append('')
     return typed
 
 

@@ -106,6 +106,19 @@ NEGATIONS = (
     '不, 不要, 别, 先不, 先别, 不用, 不必, 无需, 不需要, 不许, 不准, 不能, 不可以, 禁止, 勿, 暂不',
     '没, 没有, 未, 无法, 別, 沒, 沒有',
 )
+# A line with one of these forbids what is listed below it: "Never do the following:".
+PROHIBITIONS = (
+    "not, don't, dont, do not, never, avoid, cannot, can't, shouldn't, mustn't, refrain from",
+    "don'ts, donts, forbidden, prohibited, off limits, none of, no need to, under no circumstances",
+    '不要, 别, 先不, 先别, 不用, 不许, 不准, 不能, 不可以, 不得, 不允许, 禁止, 严禁, 勿, 別',
+)
+# These only lead up to a list.
+BEFORE_A_LIST = (
+    'do, do this, do that, do the, run, use, to, any, of, the, these, this, following, below, ever',
+    'things, steps, actions, commands, allowed, allowed to, yet, myself, you, should, must, may',
+    'under any circumstances, without asking',
+    '做, 执行, 进行, 的, 以下, 下列, 如下, 下面, 这些, 事, 事情, 事项, 操作, 命令',
+)
 QUESTIONS = (
     "why, what, what's, whats, how, where, which, who, whether, did, does, is, are, was, were, has",
     'do i, do we, do you, have you, have we, should, shall, can, could, would, will, explain',
@@ -118,7 +131,10 @@ CONDITIONS = (
     '如果, 假如, 要是, 当, 因为, 每次',
 )
 # What follows these, also after a comma and "then", is the person's own to do.
-OWN_PLANS = ("i will, i'll, i am going to, i'm going to, let me", '我会, 我来, 我自己, 让我')
+OWN_PLANS = (
+    "i will, i'll, i am going to, i'm going to, i'm gonna, let me",
+    '我会, 我来, 我自己, 让我',
+)
 PERSONS = (
     *OWN_PLANS,
     "i, i'm, i've, i'd, we, we'll, we've, we're, you, you've, he, she, they",
@@ -220,6 +236,13 @@ PASTED_THINGS = (
     'scenario, reproduce, prompt, transcript, text, summary, suggested, options, ticket, email',
     'pasted, translate, summarize, summarise, guide, instructions',
     '日志, 输出, 报错, 错误, 计划, 评论, 提示, 说, 写着, 文档, 例如, 示例, 翻译, 内容',
+)
+# Git's own advice, which has no mark of being printed. Each is one phrase, and so hides its acts.
+ADVICE_OF_GIT = (
+    'commit your changes or stash, commit or stash, commit or discard the untracked',
+    'commit your changes before you merge, commit your changes before you can',
+    'commit your changes before merging, then commit the result',
+    '提交或贮藏, 提交或储藏, 提交修正的结果',
 )
 # Code after one of these is a command to run, and no quotation.
 RUNNERS = ('run, do, execute, please', '运行, 执行, 跑')
