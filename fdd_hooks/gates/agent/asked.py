@@ -7,6 +7,7 @@ from fdd_hooks.gates.agent import person
 from fdd_hooks.gates.agent.context import HookContext, stored
 from fdd_hooks.gates.agent.order import requests
 from fdd_hooks.gates.agent.screen import Watch
+from fdd_hooks.gates.agent.topics import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +27,23 @@ def between_calls(hook: HookContext) -> None:
     prompt = person.prompt_of(hook)
     if prompt is None:
         return
-    if not person.says_allow(prompt):  # that one carries on the prompt before it
+    carries_on = person.says_allow(prompt)  # the prompt before it
+    if not carries_on:
         requests.end_latest(hook.session)
     listed = {word for book in hook.resolver.books_in_use() for word in requests.listed_words(book)}
-    if listed:
-        requests.record(hook.session, _asked_for(hook, prompt, listed))
+    if not listed:
+        return
+    if carries_on:
+        _take_back(hook, prompt, listed)
+    requests.record(hook.session, _asked_for(hook, prompt, listed))
+
+
+def _take_back(hook: HookContext, prompt: str, listed: set[str]) -> None:
+    from fdd_hooks import prompts
+
+    latest = Marks(requests.LATEST_TOPIC)
+    for word in prompts.refused(prompt, listed):
+        latest.remove(hook.session, word.casefold())
 
 
 def _asked_for(hook: HookContext, prompt: str, listed: set[str]) -> list[str]:

@@ -103,6 +103,22 @@ def test_fdd_allow_does_not_clear_a_request(repo):
     assert after(session(repo, COMMIT), 'commit', 'fdd allow') == 'allow'
 
 
+@pytest.mark.parametrize(
+    ('rest', 'verdict'),
+    [
+        ('but do not commit yet', 'ask'),
+        ("The last commit was bad. Don't commit this.", 'ask'),
+        ('commit later', 'ask'),
+        ('先不提交', 'ask'),
+        ('but do not open a PR', 'allow'),
+        ('the last commit was fine', 'allow'),
+        ("don't commit the logs, commit the rest", 'allow'),
+    ],
+)
+def test_the_words_after_fdd_allow_may_take_a_request_back(repo, rest, verdict):
+    assert after(session(repo, COMMIT), 'commit this', f'fdd allow\n{rest}') == verdict
+
+
 def test_a_request_does_not_outlive_a_prompt_while_its_pit_was_away(repo):
     agent = session(repo, COMMIT)
     after(agent, 'commit')
