@@ -144,6 +144,10 @@ class Kind:
     def denies_reading(self) -> bool:
         return False
 
+    def objects_to_any_edit(self) -> bool:
+        """Whether a further edit of a file is a new fault, though its finding reads the same."""
+        return False
+
     def judges_turns(self) -> bool:
         """Whether the end of a turn is judged by it, as well as each tool call."""
         return 'agent' in self.gates and not self.is_note

@@ -104,6 +104,9 @@ class Protect(refinements.LineKind, order.Precondition):
 
     def doubts(self) -> Iterator[tuple[str, str]]:
         yield from order.doubts(self)
+        if self.unless_recoverable and 'agent' not in self.trigger.gates:
+            cause = '`unless_recoverable` binds agents only'
+            yield 'gates', f'{cause}, so this does nothing. Remove `gates`.'
         if self.between and self.denies_reading():
             fix = 'Give `read: deny` a trigger of its own'
             yield 'between', f'`between` narrows changes, so no part may be read. {fix}.'
@@ -123,6 +126,9 @@ class Protect(refinements.LineKind, order.Precondition):
 
     def denies_reading(self) -> bool:
         return 'read' in denied(self.trigger)
+
+    def objects_to_any_edit(self) -> bool:
+        return 'update' in denied(self.trigger) and not refinements.looks_at_lines(self.trigger)
 
     def judges_turns(self) -> bool:
         # With no source named, the generator's own run looks like any other script's edit.

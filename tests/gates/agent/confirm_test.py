@@ -153,6 +153,20 @@ def test_the_end_of_the_turn_does_not_ask_again(repo, trigger):
     assert agent.send('stop').raw == {}
 
 
+def test_the_end_of_the_turn_asks_about_another_line_of_that_file(repo):
+    agent = confirming(repo, RETRY)
+    for _ in range(2):
+        agent.write('a.py', 'retry(first)\n')
+    repo.write('a.py', 'retry(first)\n')
+    agent.finish()
+    agent.shell('./script')
+    repo.write('a.py', 'retry(\n    first,\n)\nretry(other)\n')
+    agent.finish()
+    reason = agent.send('stop').reason
+    assert 'retry(other)' in reason
+    assert 'a.py:1' not in reason
+
+
 UNSEEN = [RETRY, FROZEN, {'kind': 'change', 'when_changed': ['api/**']}]
 UNSEEN += [UNSEEN[-1] | {'must_change': ['docs/**']}, UNSEEN[-1] | {'must_run': ['make']}]
 

@@ -311,6 +311,84 @@ def test_what_else_the_turn_changed_is_sent_back(asking):
     assert 'api/a.txt' not in reason
 
 
+SRC = {'kind': 'protect', 'paths': ['src/**']}
+TODO = {'kind': 'content', 'pattern': 'TODO'}
+CALL = "note(one, 'TODO 1')\n"
+WRAPPED = 'note(\n    one,\n    "TODO 1",\n)\n'
+LONG = f'note({"one, " * 40}TODO)\n'
+
+
+def end_after_script(repo, agent, text):
+    """The script leaves this in src/new.py, or removes it."""
+    agent.shell('./script')
+    if text is None:
+        repo.run('rm', 'src/new.py')
+    else:
+        repo.write('src/new.py', text)
+    agent.finish()
+    return agent.send('stop')
+
+
+def with_rule(repo, trigger):
+    repo.rule('rule', **trigger, action='ask')
+    repo.write('src/new.py', 'old\n')
+    repo.save()
+    return repo
+
+
+@pytest.mark.parametrize(
+    ('trigger', 'allowed', 'later', 'said'),
+    [
+        (SRC, CALL, None, 'deleted'),
+        (SRC, CALL, 'other\n', 'src/new.py'),
+        (SRC, CALL, WRAPPED, ''),
+        (TODO, CALL, CALL + 'TODO other\n', 'TODO other'),
+        (TODO, CALL, CALL + CALL.replace('1', '2'), 'TODO 2'),
+        (TODO, 'TODO 1\n', 'TODO other\n', 'TODO other'),
+        (TODO, CALL, WRAPPED + 'TODO other\n', 'TODO other'),
+        (TODO, CALL, WRAPPED + 'harmless\n', ''),
+        (TODO, WRAPPED, CALL + 'harmless\n', ''),
+        (TODO, LONG, LONG.replace(' ', '\n'), ''),
+        (SRC | {'added': 'TODO'}, CALL, 'TODO other\n' + CALL, 'TODO other'),
+        (SRC | {'added': 'TODO'}, CALL, WRAPPED + 'harmless\n', ''),
+    ],
+)
+def test_a_yes_covers_its_own_edit_in_any_layout_and_no_other(
+    guarded, trigger, allowed, later, said
+):
+    agent = start(with_rule(guarded, trigger))
+    agent.write('src/new.py', allowed)
+    say(agent)
+    assert agent.write('src/new.py', allowed).verdict == 'allow'
+    guarded.write('src/new.py', allowed)
+    agent.finish()
+    reason = end_after_script(guarded, agent, later).reason
+    assert bool(reason) == bool(said)
+    assert said in reason
+    assert 'TODO 1' not in reason
+
+
+@pytest.mark.parametrize('client', clients.NAMES)
+def test_a_script_may_not_overwrite_what_an_allowed_command_wrote(guarded, client):
+    agent = start(with_rule(guarded, SRC), client)
+    line = 'sed -i s/old/new/ src/new.py'
+    agent.shell(line)
+    say(agent)
+    assert agent.shell(line).verdict == 'allow'
+    guarded.write('src/new.py', 'new\n')
+    agent.finish()
+    assert 'src/new.py' in end_after_script(guarded, agent, 'other\n').reason
+
+
+@pytest.mark.parametrize(('later', 'verdict'), [('other\n', 'allow'), (None, 'deny')])
+def test_a_yes_at_the_prompt_covers_a_scripts_edit_but_no_removal(guarded, later, verdict):
+    agent = start(with_rule(guarded, SRC), mode='default')
+    assert agent.write('src/new.py', CALL).verdict == 'ask'
+    guarded.write('src/new.py', CALL)
+    agent.finish()
+    assert end_after_script(guarded, agent, later).verdict == verdict
+
+
 def test_the_log_has_one_entry_for_a_stop_and_its_yes(asking):
     agent = start(asking)
     agent.shell('deploy')

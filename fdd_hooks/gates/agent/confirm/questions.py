@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from fdd_hooks import kinds
+from fdd_hooks.gates.agent.confirm import accepted
 from fdd_hooks.gates.agent.topics import Marks, Record, Values
 from fdd_hooks.support import files
 
@@ -29,8 +30,6 @@ _PUT = Values('questions', _Question)
 _OPEN = Values('open-questions', _Question)  # those with no outcome in the log
 _HEARD = Marks('questions-heard')  # by the agent that was asked, and its call
 _ANSWERED = Marks('questions-answered')
-# By trigger and path. A formatter may change the line before the turn ends.
-_ANSWERED_FILES = Marks('answered-files', for_one_turn=True)
 
 OPEN_TOPIC = _OPEN.name
 
@@ -39,13 +38,13 @@ def is_answered(session: Session, finding: Finding, event: Event) -> bool:
     """The agent has gone on in spite of this finding."""
     if _ANSWERED.has(session, _identity(finding, event)):
         return True
-    return not event.is_about_tool and _ANSWERED_FILES.has(session, _file(finding))
+    return not event.is_about_tool and accepted.covers(session, finding)
 
 
 def mark_answered(session: Session, finding: Finding, event: Event) -> None:
     _ANSWERED.mark(session, _identity(finding, event))
-    if finding.path and event.is_about_tool:
-        _ANSWERED_FILES.mark(session, _file(finding))
+    if event.is_about_tool:
+        accepted.note(session, finding, event)
 
 
 def was_put(hook: HookContext, finding: Finding) -> bool:
@@ -119,10 +118,6 @@ def word_next_step(finding: Finding, how_to_go_on: str) -> None:
     if step and not step.endswith('.'):
         step += '.'
     finding.next_step = f'{step} {how_to_go_on}'.strip()
-
-
-def _file(finding: Finding) -> str:
-    return repr((finding.root, finding.pit.id, finding.trigger.index, finding.path))
 
 
 def _identity(finding: Finding, event: Event) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from fdd_hooks.clients import event as events
 from fdd_hooks.gates.agent import person
+from fdd_hooks.gates.agent.confirm import accepted
 from fdd_hooks.gates.agent.consent import grants, prompted, replies, stops
 from fdd_hooks.gates.agent.context import HookContext, stored, when
 from fdd_hooks.gates.agent.person import agents_shell
@@ -16,6 +17,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 def watches(book: Rulebook) -> Iterator[Watch]:
     yield Watch(events.BEFORE_TOOL, when('asks'))
     yield Watch(events.AFTER_TOOL, stored(prompted.TOPIC), may_be_skipped=True)
+    yield Watch(events.AFTER_TOOL, stored(accepted.RUNNING_TOPIC))
     yield Watch(events.TURN_START, when('names allow'))
     for name in (events.TURN_START, events.BEFORE_TOOL, events.TURN_END, events.SESSION_END):
         yield Watch(name, stored(grants.TOPIC))
@@ -44,6 +46,9 @@ def after_call(hook: HookContext) -> None:
         replies.void_if_from_call(hook)
     if prompted.note_yes(hook):
         stops.settle(hook)
+    reading = hook.call.reading
+    is_still_running = hook.event.in_background or bool(reading and reading.background)
+    accepted.note_end(hook.session, hook.event, is_still_running=is_still_running)
 
 
 def find_answers(hook: HookContext) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from fdd_hooks.gates.agent.confirm import accepted
 from fdd_hooks.gates.agent.consent import acts
 from fdd_hooks.gates.agent.context import HookContext
 from fdd_hooks.gates.agent.session import Session
@@ -67,7 +68,9 @@ def let_through(hook: HookContext, stopped: int) -> None:
     _tie_to_log(hook, stopped)
     hook.allowed = list(decision.questions)
     for question in hook.allowed:
-        raised.note_allowed(hook.session, question.findings)
+        for finding in question.findings:
+            accepted.note(hook.session, finding, hook.event)
+            raised.forget(hook.session, finding)  # or it would count as a yes at the prompt
     decision.withdraw(hook.allowed)
     settle(hook)
 

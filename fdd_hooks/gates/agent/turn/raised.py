@@ -6,13 +6,10 @@ from fdd_hooks.gates.agent.topics import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from fdd_hooks.gates.agent.session import Session
     from fdd_hooks.model import Finding
 
 _RAISED = Marks('raised', for_one_turn=True)
-_ALLOWED = Marks('allowed', for_one_turn=True)
 
 
 def note(session: Session, found: list[Finding]) -> None:
@@ -25,14 +22,11 @@ def was_raised(session: Session, finding: Finding) -> bool:
     return _RAISED.has(session, _key(finding))
 
 
-def note_allowed(session: Session, found: Iterable[Finding]) -> None:
-    for finding in found:
-        _ALLOWED.mark(session, _key(finding))
-
-
-def was_allowed(session: Session, finding: Finding) -> bool:
-    return finding.action == 'ask' and _ALLOWED.has(session, _key(finding))
+def forget(session: Session, finding: Finding) -> None:
+    _RAISED.remove(session, _key(finding))
 
 
 def _key(finding: Finding) -> str:
-    return f'{finding.pit.id} {finding.path}'
+    """A yes to an edit covers further edits of the file, but not its removal."""
+    is_removal = finding.detail.removeprefix('would be ') == 'deleted'
+    return f'{finding.pit.id} {finding.path} {is_removal}'

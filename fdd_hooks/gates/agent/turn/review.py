@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.gates.agent.confirm import questions
+from fdd_hooks.gates.agent.confirm import accepted, questions
 from fdd_hooks.gates.agent.order import turn_end
 from fdd_hooks.gates.agent.predict.facts import acks_on_disk
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
@@ -97,6 +97,9 @@ def _standing_on_left_branch(
             return False
         if blame.is_anothers(call.session, since.snapshot, finding, claims.has_written):
             return False
+        finding.root = since.root
+        if finding.action in ('ask', 'confirm') and accepted.has_file(call.session, finding):
+            return False  # that branch's text is not on disk to compare
         return _stands(call, since, finding)
 
     return faults.standing(_on_left_branch(since, left, faults), stands)
@@ -217,12 +220,12 @@ def _own_messages(since: Since, tip: str, commits: list[Commit]) -> list[tuple[s
 
 
 def _stands(call: ToolCall, since: Since, finding: Finding) -> bool:
-    if raised.was_allowed(call.session, finding):
+    finding.root = since.root
+    if finding.action == 'ask' and accepted.covers(call.session, finding):
         return False
     if finding.run:
         finding.next_step = f'Run `{finding.run}`, and make it pass.'
     if finding.action == 'confirm':
-        finding.root = since.root
         return not questions.is_answered(call.session, finding, call.event)
     if finding.action == 'block' or kinds.of(finding.trigger).has_requirements:
         return True
