@@ -77,15 +77,18 @@ def are_given(args: argparse.Namespace) -> bool:
 def triggers(args: argparse.Namespace) -> list[dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for name, value in _given(args, 'kind').items():
+        kind = kinds.get(name)
+        _refuse_empty(kind.flag, kind.fields[kind.main_field], value)
         found[name] = {'kind': name}
         if value != []:
-            found[name][kinds.get(name).main_field] = value
+            found[name][kind.main_field] = value
     for name in kinds.NAMES:
         if kinds.get(name).other_main_field in _given(args, 'field'):
             found.setdefault(name, {'kind': name})
     if not found:
         raise UsageError(f'say what the rule is, with --json or one of: {_flags_of(kinds.NAMES)}')
     for field, value in _given(args, 'field').items():
+        _refuse_empty(_flag(field), _refinements()[field], value)
         for name in _takers(found, _kinds_taking(field), _flag(field)):
             found[name][field] = _value(field, value)
     allowances = []
@@ -136,6 +139,20 @@ def _takers(found: dict[str, dict[str, Any]], able: list[str], flag: str) -> lis
     return takers
 
 
+def _refuse_empty(flag: str, field: Field[Any], given: object) -> None:
+    """As from an unset variable. The loader would drop it, and so change the rule."""
+    values = given if isinstance(given, list) else [given]
+    words = [value for value in values if isinstance(value, str)]
+    if not field.shape.endswith('pattern'):  # a space is a fair thing to forbid
+        words = [word.strip() for word in words]
+    if '' in words:
+        raise _empty(flag)
+
+
+def _empty(flag: str) -> UsageError:
+    return UsageError(f'`{flag}` is empty. Give it a value, or drop it.')
+
+
 def _value(name: str, given: Any) -> Any:
     shape = _refinements()[name].shape
     if shape.startswith('syntax rule'):
@@ -146,7 +163,7 @@ def _value(name: str, given: Any) -> Any:
         return given
     words = split_commas(given)
     if not words:
-        raise UsageError(f'`{_flag(name)}` is empty. Give it a value, or drop it.')
+        raise _empty(_flag(name))
     if shape == 'permissions':
         return dict.fromkeys(words, 'deny')
     return words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from fdd_hooks import kinds
@@ -53,9 +54,22 @@ def read(
         reader.fault(_line_of(place, given, node), message)
     if reader.errors > errors:
         return None
-    for place, message in rule.doubts():
+    for place, message in (*_idle_gates(rule), *rule.doubts()):
         reader.fault(_line_of(place, given, node), message, 'warning')
     return record
+
+
+def _idle_gates(rule: Kind) -> Iterator[tuple[str, str]]:
+    if set(rule.gates).isdisjoint(rule.trigger.gates):
+        where = ' and '.join(f'`{gate}`' for gate in rule.gates)
+        yield 'gates', f'this kind is judged only at {where}, so this does nothing. Remove `gates`.'
+        return
+    if 'agent' in rule.trigger.gates:
+        return
+    for name, field in rule.fields.items():
+        if field.agents_only and rule.trigger.has(field):
+            yield 'gates', f'`{name}` binds agents only, so this does nothing. Remove `gates`.'
+            return
 
 
 def _line_of(place: str, given: KeyedNodes, trigger: Node) -> int:
@@ -78,6 +92,9 @@ def _values(reader: NodeReader, given: KeyedNodes, kind: type[Kind]) -> dict[str
             value = reader.value(declared[key], node, key)
             if value not in (None, []):
                 values[key] = value
+            elif value == [] and declared[key].agents_only:
+                message = f'`{key}` is empty, so it has no effect. Fill it in, or remove it.'
+                reader.fault(given.lines[key], message, 'warning')
         elif key in kind.fields and not node.text:
             reader.fault(given.lines[key], f'`{key}` has no value. Fill it in, or remove it.')
     return values

@@ -278,6 +278,57 @@ def test_refused_flags_write_nothing(repo, flags, code, said):
     assert said in result.err
 
 
+@pytest.mark.parametrize(
+    'flags',
+    [
+        ('--runs', 'x', '--unless-asked', ''),
+        ('--runs', 'x', '--unless-asked', 'commit', ' '),
+        ('--runs', 'x', '--only-if', ''),
+        ('--content', 'x', '--scope', ''),
+        ('--protect', 'src', ''),
+    ],
+)
+def test_an_empty_value_is_refused(repo, flags):
+    result = repo.fdd('add', 'Title', *flags)
+
+    assert (result.code, changed(repo)) == (2, '')
+    assert 'is empty. Give it a value' in result.err
+
+
+@pytest.mark.parametrize('words', [[], ['']])
+def test_a_stored_condition_that_is_empty_gets_a_warning(repo, words):
+    repo.rule('empty', kind='command', runs=['x'], unless_asked=words)
+
+    result = repo.fdd('validate')
+
+    assert result.code == 0
+    assert '`unless_asked` is empty' in result.said
+
+
+@pytest.mark.parametrize(
+    'flags',
+    [
+        '--runs x --only-if loses-work',
+        '--runs x --cwd repo',
+        '--runs x --operands outside',
+        '--runs x --unless-asked go',
+        '--protect src --unless-recoverable',
+    ],
+)
+def test_a_rule_for_agents_without_their_gate_gets_a_warning(repo, flags):
+    warning = 'binds agents only, so this does nothing'
+
+    assert warning not in repo.fdd('add', 'One', *flags.split(), '--gates', 'agent', 'ci').out
+    assert warning in repo.fdd('add', 'Two', *flags.split(), '--gates', 'commit').out
+    assert warning in repo.fdd('validate').said
+
+
+def test_a_kind_without_any_of_its_gates_gets_a_warning(repo):
+    result = repo.fdd('add', 'Title', '--branch', 'release', '--gates', 'ci')
+
+    assert 'judged only at `agent` and `commit`' in result.out
+
+
 @pytest.mark.slow
 def test_pattern_that_gets_stuck_on_the_tree_is_refused(repo):
     repo.write('src/long.txt', 'a' * 60 + '!b\n')

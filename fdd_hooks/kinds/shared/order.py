@@ -185,8 +185,6 @@ def _reads_as_keyword(word: str) -> bool:
 
 
 def doubts(rule: Precondition) -> Iterator[tuple[str, str]]:
-    if is_ordered(rule.trigger) and 'agent' not in rule.trigger.gates:
-        yield 'gates', 'an order rule binds agents only, so this does nothing. Remove `gates`.'
     for word in rule.unless_asked:
         if fix := _doubt_about_request(word):
             yield f'unless_asked {word}', f'`unless_asked` takes `{word}` as one phrase. {fix}.'
