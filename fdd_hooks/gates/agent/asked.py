@@ -7,7 +7,6 @@ from fdd_hooks.gates.agent import person
 from fdd_hooks.gates.agent.context import HookContext, stored
 from fdd_hooks.gates.agent.order import requests
 from fdd_hooks.gates.agent.screen import Watch
-from fdd_hooks.gates.agent.topics import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,9 +40,8 @@ def between_calls(hook: HookContext) -> None:
 def _take_back(hook: HookContext, prompt: str, listed: set[str]) -> None:
     from fdd_hooks import prompts
 
-    latest = Marks(requests.LATEST_TOPIC)
     for word in prompts.refused(prompt, listed):
-        latest.remove(hook.session, word.casefold())
+        requests.take_back(hook.session, word)
 
 
 def _asked_for(hook: HookContext, prompt: str, listed: set[str]) -> list[str]:

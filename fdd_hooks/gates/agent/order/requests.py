@@ -33,6 +33,10 @@ def end_latest(session: Session) -> None:
     _IN_LATEST_PROMPT.clear(session)
 
 
+def take_back(session: Session, word: str) -> None:
+    _IN_LATEST_PROMPT.remove(session, word.casefold())
+
+
 def record(session: Session, words: list[str]) -> None:
     for word in words:
         _IN_LATEST_PROMPT.mark(session, word.casefold())
