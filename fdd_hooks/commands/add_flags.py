@@ -6,7 +6,7 @@ import argparse
 from typing import Any
 
 from fdd_hooks import kinds
-from fdd_hooks.fields import Field
+from fdd_hooks.fields import Field, wording_only
 from fdd_hooks.kinds.kind import COMMON_FIELDS, Kind
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.errors import UsageError
@@ -141,6 +141,8 @@ def _takers(found: dict[str, dict[str, Any]], able: list[str], flag: str) -> lis
 
 def _refuse_empty(flag: str, field: Field[Any], given: object) -> None:
     """As from an unset variable. The loader would drop it, and so change the rule."""
+    if field.stricter is wording_only:
+        return
     values = given if isinstance(given, list) else [given]
     words = [value for value in values if isinstance(value, str)]
     if not field.shape.endswith('pattern'):  # a space is a fair thing to forbid

@@ -295,6 +295,13 @@ def test_an_empty_value_is_refused(repo, flags):
     assert 'is empty. Give it a value' in result.err
 
 
+def test_an_empty_message_leaves_the_rule_as_it_is(repo):
+    added = repo.fdd('add', 'Title', '--runs', 'deploy', '--message', '')
+
+    assert added.code == 0
+    assert 'Title' in repo.fdd('explain', '--command', 'deploy now').said
+
+
 @pytest.mark.parametrize('words', [[], ['']])
 def test_a_stored_condition_that_is_empty_gets_a_warning(repo, words):
     repo.rule('empty', kind='command', runs=['x'], unless_asked=words)
