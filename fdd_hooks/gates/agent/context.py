@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from fdd_hooks.clients import NEED_START_FOLDER
 from fdd_hooks.clients.event import AFTER_TOOL, BEFORE_TOOL, Decision, Event
 from fdd_hooks.gates.agent import screen
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
@@ -92,10 +93,12 @@ class HookContext:
         return faults
 
     def start_subfolder(self) -> str | None:
-        """Where Claude Code started, unless that is the root."""
-        start = os.environ.get('CLAUDE_PROJECT_DIR')
+        """Where the client started, if its hooks need that folder and it is not the root."""
+        if self.client.NAME not in NEED_START_FOLDER or self.event.is_replayed:
+            return None
+        start = os.environ.get(self.client.ROOT_VARIABLE or '')
         home = self.resolver.home
-        if self.client.NAME != 'claude' or self.event.is_replayed or not (start and home):
+        if not (start and home):
             return None
         start = paths.real(start)
         return start if paths.below(home.root, start) else None

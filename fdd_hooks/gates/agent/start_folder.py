@@ -1,6 +1,6 @@
-"""Ask before a call takes away the subfolder that Claude Code started in.
+"""Ask before a call takes away the subfolder that the client started in.
 
-Its hook command starts git there, so no hook would run for the rest of the session.
+Where its hook command starts git there, no hook would run for the rest of the session.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from fdd_hooks.support import paths
 
 _REMOVERS = ('mv', 'rm', 'rmdir', 'rimraf', 'trash')
 _REASON = (
-    'fdd: this takes away the folder that Claude Code started in, which switches the hooks off '
+    'fdd: this takes away the folder that {client} started in, which switches the hooks off '
     "for the rest of the session. That is a person's decision. A session that starts in the "
     "repository's root can do it safely."
 )
@@ -38,7 +38,7 @@ def before_call(hook: HookContext) -> None:
         return
     taken = (path for command in reading.commands for path in _taken_away(command))
     if any(paths.holds(path, start) for path in taken):
-        hook.decision.object('ask', _REASON)
+        hook.decision.object('ask', _REASON.format(client=hook.client.TITLE))
 
 
 def _guards(book: Rulebook) -> bool:
