@@ -54,7 +54,8 @@ class HookContext:
         self.event = event
         self.client = client
         self.decision = Decision()
-        self.resolver = level(event.cwd, os.environ.get(client.ROOT_VARIABLE or ''))
+        self._start_folder = os.environ.get(client.ROOT_VARIABLE or '')
+        self.resolver = level(event.cwd, self._start_folder)
         self.session = Session(self.resolver.state_owner(), event.session)
         self.call = ToolCall(event, self.resolver, self.session)
         self.room = client.CONTEXT_LIMIT  # what is left of the reply, in bytes
@@ -96,11 +97,10 @@ class HookContext:
         """Where the client started, if its hooks need that folder and it is not the root."""
         if self.client.NAME not in NEED_START_FOLDER or self.event.is_replayed:
             return None
-        start = os.environ.get(self.client.ROOT_VARIABLE or '')
         home = self.resolver.home
-        if not (start and home):
+        if not (self._start_folder and home):
             return None
-        start = paths.real(start)
+        start = paths.real(self._start_folder)
         return start if paths.below(home.root, start) else None
 
     def needs_hook_after(self) -> bool:
