@@ -24,6 +24,14 @@ if TYPE_CHECKING:
         exclude: list[str]
         gates: list[str]
 
+    class Source(TypedDict):
+        """The written words that a pit enforces."""
+
+        file: str  # from the root; empty for plain text, which is only shown
+        quote: str
+        partly: str  # what of the rule the pit leaves out
+        line: int  # in the pit's file
+
 
 GATES = ('agent', 'commit', 'ci')
 OPERATIONS = ('create', 'update', 'delete')
@@ -56,6 +64,10 @@ class Pit:
         self.steps: list[str] = record.get('steps', [])
         self.checks: list[str] = record.get('checks', [])
         self.examples: list[tuple[str, str, int]] = record.get('examples', [])  # list, text, line
+        self.known_gaps: list[tuple[str, str, int]] = record.get('known', [])  # likewise
+        self.sources: list[Source] = record.get('sources', [])
+        self.owner: str = record.get('owner', '')
+        self.exceptions: str | None = record.get('exceptions')  # `ack`, `none`, or any will do
         self.is_removed = is_removed  # as it was before the change that is being judged
         self.is_personal = False  # then nothing in a repository excuses from it
         self.wrappers: tuple[str, ...] = ()  # from the config that it is loaded with

@@ -11,7 +11,7 @@ from typing import Any
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.model import SEVERITIES, Pit, Problem
-from fdd_hooks.pits import full_record, layout, triggers
+from fdd_hooks.pits import attribution, full_record, layout, triggers
 from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.repo import crash_log
 from fdd_hooks.support import yamldoc
@@ -30,6 +30,7 @@ _KEYS = (
     *('id', 'title', 'severity', 'tags', 'created', 'trigger', 'examples', 'scope', 'archived'),
     *('archived_at', 'archived_reason', 'origin', 'replay', 'action', 'verify', 'evidence'),
     *('regression', 'edge', 'related_rule', 'detect', 'remedy'),
+    *attribution.KEYS,
 )
 _ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity')
 
@@ -89,7 +90,8 @@ def _read(reader: NodeReader, root: yamldoc.Node, body: str) -> dict[str, Any]:
         'severity': reader.choice(top.get('severity'), 'severity', SEVERITIES) or 'medium',
         'tags': reader.texts(top.get('tags'), 'tags'),
         'archived': reader.flag(top.get('archived'), 'archived') or False,
-        'examples': _examples(reader, top),
+        **_examples(reader, top),
+        **attribution.read(reader, top),
         **_scope(reader, top),
         **full_record.read(reader, top),
     }
@@ -103,7 +105,7 @@ def _read(reader: NodeReader, root: yamldoc.Node, body: str) -> dict[str, Any]:
 
 
 def _likely_meaning(key: str, triggers: list[dict[str, Any]]) -> str | None:
-    """Teams keep keys of their own too, such as `owner`, and those pass."""
+    """Teams keep keys of their own too, such as `ticket`, and those pass."""
     if key in _KEYS:
         return None
     if key in _SCOPE_KEYS:
@@ -179,11 +181,22 @@ def _expiry(reader: NodeReader, node: yamldoc.Node | None) -> float | None:
         return None
 
 
-def _examples(reader: NodeReader, top: KeyedNodes) -> list[tuple[str, str, int]]:
+def _examples(reader: NodeReader, top: KeyedNodes) -> dict[str, list[tuple[str, str, int]]]:
     lists = reader.fields(top.get('examples'), '`examples`, with `fires` and `passes`,')
-    reader.reject_unknown(lists, ('fires', 'passes'), '`examples`')
+    reader.reject_unknown(lists, ('fires', 'passes', 'known'), '`examples`')
+    gaps = reader.fields(lists.get('known'), '`known`, with `misses` and `false_alarms`,')
+    reader.reject_unknown(gaps, ('misses', 'false_alarms'), '`known`')
+    return {
+        'examples': _listed(reader, lists, ('fires', 'passes')),
+        'known': _listed(reader, gaps, ('misses', 'false_alarms')),
+    }
+
+
+def _listed(
+    reader: NodeReader, lists: KeyedNodes, names: tuple[str, ...]
+) -> list[tuple[str, str, int]]:
     examples = []
-    for name in ('fires', 'passes'):
+    for name in names:
         for item in reader.items(lists.get(name)):
             if reader.text(item, name):
                 examples.append((name, item.text.removesuffix('\n'), item.line))
