@@ -67,6 +67,7 @@ class Pit:
         self.known_gaps: list[tuple[str, str, int]] = record.get('known', [])  # likewise
         self.sources: list[Source] = record.get('sources', [])
         self.owner: str = record.get('owner', '')
+        self.within: str = record.get('within', '')  # a folder, from the root
         self.exceptions: str | None = record.get('exceptions')  # `ack`, `none`, or any will do
         self.is_removed = is_removed  # as it was before the change that is being judged
         self.is_personal = False  # then nothing in a repository excuses from it
