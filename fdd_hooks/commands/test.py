@@ -2,15 +2,17 @@
 
 An example is a command, a line of text, a commit message, a branch's name, or steps such as
 `update PATH`. Nothing is run or written, and the branch, the base and acks play no part.
+The gaps in `known` are listed, and never fail.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+from collections import Counter
 
 from fdd_hooks import reports
-from fdd_hooks.authoring import examples
+from fdd_hooks.authoring import examples, known_gaps
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import Pit
 from fdd_hooks.pits import personal
@@ -40,18 +42,26 @@ def run(args: argparse.Namespace) -> int:
     errors = [p for p in all_errors if not named or any(p.path == pit.path for pit in named)]
     sound = [pit for pit in pits if all(problem.path != pit.path for problem in errors)]
     outcomes = [outcome for pit in sound for outcome in examples.outcomes(pit)]
+    gaps = known_gaps.of(sound)
     report = Report()
-    report.problems = errors + examples.problems_of(outcomes)
+    report.problems = errors + examples.problems_of(outcomes) + known_gaps.warnings(gaps)
     if args.json:
-        rows = list(map(_described, outcomes))
-        print(json.dumps({'examples': rows, 'errors': list(map(str, errors))}, indent=2))
+        output = {
+            'examples': list(map(_described, outcomes)),
+            'known': list(map(_described_gap, gaps)),
+            'errors': list(map(str, errors)),
+        }
+        print(json.dumps(output, indent=2))
         return int(report.fails())
     if args.verbose:
         for outcome in outcomes:
             mark = 'FAIL' if outcome.fault else 'ok'
             example = examples.shown(outcome.example)
             print(text.inert(f'{mark:4}  {outcome.pit.id}  {outcome.expected:6}  {example}'))
-    report.remarks = _summary(sound, outcomes)
+    for gap in gaps:
+        if gap.status == 'open':
+            print(text.inert(f'{gap.name}  {gap.pit.id}  {examples.shown(gap.example)}'))
+    report.remarks = _summary(sound, outcomes) + _gap_summary(gaps)
     reports.show(report, 'text')
     return int(report.fails())
 
@@ -67,6 +77,26 @@ def _summary(pits: list[Pit], outcomes: list[examples.ExampleResult]) -> list[st
             f'No examples in {shared.listed(untested)}. Add `examples` with `fires` and `passes`.'
         )
     return lines
+
+
+def _gap_summary(gaps: list[known_gaps.Gap]) -> list[str]:
+    if not gaps:
+        return []
+    counts = Counter(gap.status for gap in gaps)
+    statuses = ', '.join(f'{count} {status}' for status, count in counts.items())
+    return [f'{text.counted(len(gaps), "known gap")}: {statuses}.']
+
+
+def _described_gap(gap: known_gaps.Gap) -> dict[str, object]:
+    return {
+        'id': gap.pit.id,
+        'path': gap.pit.path,
+        'line': gap.line,
+        'list': gap.listed_in,
+        'example': gap.example,
+        'status': gap.status,
+        'error': gap.fault and gap.warning().message,
+    }
 
 
 def _described(outcome: examples.ExampleResult) -> dict[str, object]:

@@ -7,7 +7,8 @@ import json
 from typing import TypedDict
 
 from fdd_hooks import reports
-from fdd_hooks.authoring import personal, validate
+from fdd_hooks.authoring import known_gaps, personal, validate
+from fdd_hooks.evidence import unmatched
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import rulebook
 from fdd_hooks.pits.personal import books_here
@@ -54,10 +55,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _problems(book: rulebook.Rulebook) -> list[Problem]:
+    broken = {problem.path for problem in book.errors}
+    gaps = known_gaps.of(pit for pit in unmatched.own_pits(book) if pit.path not in broken)
     if book.is_personal:
-        return personal.problems()
+        return [*personal.problems(), *known_gaps.warnings(gaps)]
     dead = validate.dead_references(book.checkout.root, book.live_pits)
-    return [*validate.problems(book), *dead]
+    return [*validate.problems(book), *dead, *known_gaps.warnings(gaps)]
 
 
 def _mentions(book: rulebook.Rulebook, pit_id: str) -> bool:
