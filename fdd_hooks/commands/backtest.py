@@ -1,5 +1,6 @@
 """Show the past commits or agents' calls that a pit would have stopped, and their share of all.
 
+With the commits, it shows what the pit matches in today's tree.
 It only reads: the working tree is left alone, and no command is run.
 """
 
@@ -11,7 +12,7 @@ import os
 import sys
 
 from fdd_hooks.evidence import backtest, replay
-from fdd_hooks.evidence.backtest import report
+from fdd_hooks.evidence.backtest import report, today
 from fdd_hooks.evidence.backtest.window import Window
 from fdd_hooks.evidence.replay import report as replay_report
 from fdd_hooks.model import Pit
@@ -67,8 +68,9 @@ def run(args: argparse.Namespace) -> int:
 def _show_commits(args: argparse.Namespace, book: Rulebook, pits: list[Pit], limit: int) -> None:
     window = Window(book.checkout, args.commits)
     records = backtest.run(window, pits)
+    existing = today.existing(book.checkout.root, pits)
     if args.json:
-        results = [report.as_json(record) for record in records]
+        results = [report.as_json(record, existing[record.pit]) for record in records]
         output = {'commits': window.size, 'shallow': window.is_cut_short, 'pits': results}
         print(json.dumps(output, indent=2))
     elif not pits:
@@ -76,7 +78,9 @@ def _show_commits(args: argparse.Namespace, book: Rulebook, pits: list[Pit], lim
     else:
         for record in records:
             print(text.inert(f'{wording.name(record.pit)}: {report.summary(record)}'))
-            for line in (*report.details(record, limit), *report.limits(record)):
+            lines = [*report.details(record, limit), *report.limits(record)]
+            lines += report.in_the_tree(existing[record.pit], limit)
+            for line in lines:
                 print(text.inert(f'  {line}'))
         if window.is_cut_short:
             print(report.SHALLOW)

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeVar
 
 from fdd_hooks.evidence.backtest.outcome import CommitHit, PitBacktest
+from fdd_hooks.evidence.backtest.today import Existing
 from fdd_hooks.evidence.limits import why_no_replay
+from fdd_hooks.model import Finding
 from fdd_hooks.reports import wording
 from fdd_hooks.support import masking, text
 
 SHALLOW = 'This clone is shallow, so older commits were not judged. Run `git fetch --unshallow`.'
+_SAMPLES_IN_JSON = 20
+_Item = TypeVar('_Item')
 
 
 def summary(record: PitBacktest) -> str:
@@ -51,6 +56,35 @@ def limits(record: PitBacktest) -> Iterator[str]:
         yield f"`fdd backtest {record.pit.id} --sessions` tries it on agents' past calls."
 
 
+def in_the_tree(existing: Existing, limit: int) -> Iterator[str]:
+    """With up to `limit` samples of each sort."""
+    for stuck in existing.unjudged:
+        yield f"Not judged in today's tree ({stuck.trigger.kind}): {_why_unjudged(stuck)}"
+    if existing.hits or (existing.hits is not None and not existing.unjudged):
+        yield f"In today's tree: {text.counted(len(existing.hits), 'hit')}."
+        yield from _sampled(list(map(wording.place, existing.hits)), limit)
+    if existing.files is not None:
+        yield f"In today's tree: its globs cover {text.counted(len(existing.files), 'file')}."
+        yield from _sampled(existing.files, limit)
+
+
+def _why_unjudged(stuck: Finding) -> str:
+    return f'{stuck.detail}. {stuck.next_step}'
+
+
+def _sampled(places: list[str], limit: int) -> Iterator[str]:
+    for place in _spread(places, limit):
+        yield f'  {place}'
+    if len(places) > limit:
+        yield f'  and {len(places) - limit} more'
+
+
+def _spread(items: list[_Item], limit: int) -> list[_Item]:
+    """From all over the tree, since the first few would all be of one file."""
+    count = min(limit, len(items))
+    return [items[number * len(items) // count] for number in range(count)]
+
+
 def without_backtest(records: list[PitBacktest]) -> Iterator[str]:
     """Counts the pits of which no commit could be judged."""
     for_agents = [r for r in records if all(t.binds_agents_only() for t in r.pit.triggers)]
@@ -62,7 +96,7 @@ def without_backtest(records: list[PitBacktest]) -> Iterator[str]:
         yield f'No backtest for {text.counted(others, "pit")}; `fdd backtest` says why.'
 
 
-def as_json(record: PitBacktest) -> dict[str, object]:
+def as_json(record: PitBacktest, existing: Existing) -> dict[str, object]:
     return {
         'id': record.pit.id,
         'title': record.pit.title,
@@ -78,6 +112,31 @@ def as_json(record: PitBacktest) -> dict[str, object]:
             {'trigger': trigger.index, 'kind': trigger.kind, 'reason': reason}
             for trigger, reason in record.limits
         ],
+        **_existing_json(existing),
+    }
+
+
+def _existing_json(existing: Existing) -> dict[str, object]:
+    hits = existing.hits or []
+    files = existing.files or []
+    samples = list(map(_finding_json, _spread(hits, _SAMPLES_IN_JSON)))
+    for path in _spread(files, _SAMPLES_IN_JSON):
+        samples.append({'kind': None, 'path': path, 'line': None, 'detail': None})
+    return {
+        'existing': existing.count,
+        'existing_hits': len(hits),
+        'existing_files': len(files),
+        'existing_samples': samples,
+        'existing_errors': list(map(_why_unjudged, existing.unjudged)),
+    }
+
+
+def _finding_json(finding: Finding) -> dict[str, object]:
+    return {
+        'kind': finding.trigger.kind,
+        'path': finding.path,
+        'line': finding.line,
+        'detail': finding.detail,
     }
 
 
@@ -95,8 +154,5 @@ def _hit_json(hit: CommitHit) -> dict[str, object]:
         'date': hit.commit.date,
         'author': name,
         'subject': masking.mask(hit.commit.subject),
-        'findings': [
-            {'kind': f.trigger.kind, 'path': f.path, 'line': f.line, 'detail': f.detail}
-            for f in hit.findings
-        ],
+        'findings': list(map(_finding_json, hit.findings)),
     }
