@@ -11,6 +11,7 @@ from fdd_hooks import kinds
 from fdd_hooks.model import SEVERITIES, Pit
 from fdd_hooks.pits import layout, personal
 from fdd_hooks.reports import advice, wording
+from fdd_hooks.reports import json as json_report
 from fdd_hooks.support import text
 
 EXAMPLE = 'fdd list --severity high --tag database'
@@ -92,5 +93,7 @@ def _described(pit: Pit) -> dict[str, Any]:
         'pack': layout.pack_of(pit.loaded_as),
         'personal': pit.is_personal,
         'override': pit.override,
+        'source': json_report.sources(pit),
+        'owner': pit.owner or None,
         'kinds': [trigger.kind for trigger in pit.triggers],
     }

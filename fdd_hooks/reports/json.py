@@ -31,6 +31,8 @@ class TriggerResult(TypedDict, total=False):
     changedFiles: list[str]
     blocked: bool
     message: str
+    source: list[dict[str, str | None]]
+    owner: str
     findings: list[dict[str, object]]
     action: str
     error: str
@@ -112,11 +114,23 @@ def _result(trigger: Trigger, findings: list[Finding]) -> TriggerResult:
         'message': '\n'.join(dict.fromkeys(finding.message for finding in findings)),
         'findings': [_finding(finding) for finding in findings],
     }
+    if trigger.pit.sources:
+        result['source'] = sources(trigger.pit)
+    if trigger.pit.owner:
+        result['owner'] = trigger.pit.owner
     if findings[0].action != 'note':
         result['action'] = findings[0].action
     if errors := [finding.detail for finding in findings if finding.error]:
         result['error'] = errors[0]
     return result
+
+
+def sources(pit: Pit) -> list[dict[str, str | None]]:
+    """One that is plain text has no `file`."""
+    return [
+        {'file': each['file'] or None, 'quote': each['quote'], 'partly': each['partly'] or None}
+        for each in pit.sources
+    ]
 
 
 def _match(finding: Finding) -> str:

@@ -8,7 +8,7 @@ from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from fdd_hooks.model import Finding, Pit, Problem, Weakening
     from fdd_hooks.pits.acks import Ack
@@ -17,7 +17,9 @@ _MOST_PLACES = 8
 _MOST_STEPS = 6
 _MOST_MESSAGE_LINES = 12
 _MOST_OUTPUT_LINES = 40
+_MOST_SOURCES = 3
 _LONGEST_LINE = 600
+_LONGEST_CITATION = 300
 _LABELS = {
     'block': 'blocked',
     'ask': 'needs approval',
@@ -59,7 +61,7 @@ def place(finding: Finding) -> str:
 
 
 def advice(group: list[Finding]) -> list[str]:
-    """The message, the root cause, the pit's steps and what to do next."""
+    """The message, the root cause, the pit's steps, source and owner, and what to do next."""
     first, pit = group[0], group[0].pit
     lines = [line for line in text.lines(first.message) if line.strip()]
     if len(lines) > _MOST_MESSAGE_LINES and first.action != 'note':
@@ -67,6 +69,7 @@ def advice(group: list[Finding]) -> list[str]:
     if pit.root_cause:
         lines.append(f'Cause: {" ".join(pit.root_cause.split())}')
     lines += [f'- {" ".join(step.split())}' for step in pit.steps[:_MOST_STEPS]]
+    lines += citation(pit, lines)
     if pit.override:
         lines.append(f'Overridden: {override(pit)}')
     if pit.is_removed:
@@ -76,6 +79,31 @@ def advice(group: list[Finding]) -> list[str]:
         )
     next_steps = list(dict.fromkeys(finding.next_step for finding in group if finding.next_step))
     return lines + [f'Next: {next_step}' for next_step in next_steps[:_MOST_PLACES]]
+
+
+def citation(pit: Pit, said: Sequence[str] = ()) -> list[str]:
+    """Where the rule is written, and whom to ask. A quote that is among `said` is not repeated."""
+    lines = []
+    for source in pit.sources:
+        file, quote = source['file'], text.shorten(source['quote'], _LONGEST_CITATION)
+        is_repeat = _bare(source['quote']) in _bare(' '.join(said))
+        if file:
+            file = text.shorten(file, _LONGEST_CITATION)
+            lines.append(f'Source: {file}' if is_repeat else f'Source: {file}: "{quote}"')
+        elif not is_repeat:
+            lines.append(f'Source: {quote}')
+    lines = list(dict.fromkeys(lines))
+    if len(lines) > _MOST_SOURCES:
+        lines[_MOST_SOURCES:] = [f'({len(lines) - _MOST_SOURCES} more in {pit.path})']
+    if pit.owner:
+        lines.append(f'Owner: {text.shorten(pit.owner, _LONGEST_CITATION)}')
+    return list(map(text.printable, lines))
+
+
+def _bare(words: str) -> str:
+    """Without letter case, wrapping, emphasis and punctuation, and with a space at each end."""
+    kept = (word.strip('*_`"\'.,:;!()') for word in words.casefold().split())
+    return f' {" ".join(filter(None, kept))} '
 
 
 def _folded(all_places: Iterable[str], folds: bool) -> list[str]:
