@@ -1,6 +1,6 @@
 """Random pits on random histories: the three gates and `backtest` agree, and none crashes.
 
-The differences that they may show are those that docs/ci.md lists.
+The differences that they may show are those that docs/pits.md lists.
 `FDD_SEEDS=200 pytest tests/one_verdict_histories_test.py` tries more histories.
 """
 

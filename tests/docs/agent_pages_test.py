@@ -61,7 +61,7 @@ def test_every_key_and_event_is_documented():
     keys = {*config_file.HOOK_KEYS, *(f'when.{key}' for key in config_file.WHEN_KEYS)}
     assert [key for key in keys if f'`{key}`' not in SCRIPTS] == []
     assert [
-        e for e in config_file.EVENTS.items() if '| `{}` | `{}` |'.format(*e) not in AGENTS
+        e for e in config_file.EVENTS.items() if '| `{}` | `{}` |'.format(*e) not in SCRIPTS
     ] == []
 
 

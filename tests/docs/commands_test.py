@@ -2,6 +2,8 @@ import argparse
 import re
 import shlex
 
+import pytest
+
 from fdd_hooks import cli
 from fdd_hooks.commands import add
 from testing.repo import FROZEN, PROJECT
@@ -19,6 +21,15 @@ def test_names_every_flag_of_add():
     assert set(re.findall(r'--[a-z-]+', PAGE)) >= set(
         re.findall(r' (--[a-z-]+\b)(?!-)', parser.format_help())
     )
+
+
+@pytest.mark.parametrize('verb', [*cli.VERBS, 'pack add', 'pack update', 'pack list'])
+def test_the_manual_names_every_flag(repo, verb):
+    manual = ''.join(page.read_text(encoding='utf-8') for page in PROJECT.glob('docs/*.md'))
+    usage = repo.fdd(*verb.split(), '--help').out
+    flags = set(re.findall(r'^  (?:-\w\b.*?, )?(--[a-z-]+)', usage, re.M))
+    assert '--help' in flags
+    assert flags <= set(re.findall(r'--[a-z-]+', manual))
 
 
 def test_the_lines_that_add_a_pit_work(repo):

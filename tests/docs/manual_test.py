@@ -6,10 +6,12 @@ import yaml
 
 from fdd_hooks import kinds
 from fdd_hooks.kinds.kind import COMMON_FIELDS
+from fdd_hooks.pits import config_file
 from testing.repo import PROJECT
 
 README = (PROJECT / 'README.md').read_text()
-REFERENCE = (PROJECT / 'docs/pits.md').read_text()
+PITS = (PROJECT / 'docs/pits.md').read_text()
+REFERENCE = (PROJECT / 'docs/kinds.md').read_text()
 MANUAL = sorted(PROJECT.glob('docs/*.md'))
 PAGES = [PROJECT / 'README.md', PROJECT / 'CONTRIBUTING.md', PROJECT / 'CHANGELOG.md', *MANUAL]
 OUR_WORKFLOWS = [str(path) for path in PROJECT.glob('.github/workflows/*.yml')]
@@ -18,7 +20,7 @@ OUR_WORKFLOWS = [str(path) for path in PROJECT.glob('.github/workflows/*.yml')]
 def test_the_readme_shows_every_hook_id_and_links_every_page():
     manifest = yaml.safe_load((PROJECT / '.pre-commit-hooks.yaml').read_text())
     ids = {hook['id'] for hook in manifest}
-    assert set(re.findall(r'- id: (\S+)', README)) == ids - {'fdd-all'}
+    assert set(re.findall(r'^\| `(fdd-\S+)` \|', README, re.MULTILINE)) == ids
     assert ids >= set(map(kinds.hook_id, kinds.NAMES))
     assert all(f'(docs/{page.name})' in README for page in MANUAL)
 
@@ -38,9 +40,14 @@ def anchors(page):
 
 @pytest.mark.parametrize('kind', kinds.NAMES)
 def test_the_reference_names_every_field(kind):
-    section = REFERENCE.partition(f'### {kind}\n')[2].partition('\n#')[0]
+    section = REFERENCE.partition(f'\n## {kind}\n')[2].partition('\n#')[0]
     assert all(f'`{field}`' in section for field in kinds.get(kind).fields)
-    assert all(f'`{field}`' in REFERENCE for field in COMMON_FIELDS)
+    assert all(f'`{field}`' in PITS for field in COMMON_FIELDS)
+
+
+def test_the_reference_names_every_key_of_the_config():
+    documented = {*re.findall(r'`(\w+)[`.]', PITS), 'version', 'defaults', 'waiver'}  # fdd-cli's
+    assert documented >= set(config_file.KEYS)
 
 
 def test_the_index_of_rules_names_every_kind_and_only_its_fields():
@@ -53,11 +60,13 @@ def test_the_index_of_rules_names_every_kind_and_only_its_fields():
 
 def test_the_triggers_in_the_reference_are_valid(repo):
     repo.write('pyproject.toml', '[tool.ruff.lint]\nselect = ["T201"]\n')
-    for trigger, kind in re.findall(r'```yaml\n(- kind: (\S+).*?)```', REFERENCE, re.DOTALL):
+    triggers = re.findall(r'```yaml\n(- kind: (\S+).*?)```', REFERENCE + PITS, re.DOTALL)
+    assert {kind for _, kind in triggers} == set(kinds.NAMES)
+    for number, (trigger, kind) in enumerate(triggers):
         example = "examples: {fires: 'print(1)'}\n" if kind == 'syntax' else ''
-        repo.write(f'.fdd/pits/{kind}.md', f'---\ntrigger:\n{trigger}{example}---\nAdvice.\n')
+        repo.write(f'.fdd/pits/{number}.md', f'---\ntrigger:\n{trigger}{example}---\nAdvice.\n')
     checked = repo.fdd('validate', '--json').json()
-    assert [pit['errors'] for pit in checked] == [[]] * len(kinds.NAMES)
+    assert [pit['errors'] for pit in checked] == [[]] * len(triggers)
 
 
 @pytest.mark.clients

@@ -79,13 +79,12 @@ def test_the_readme_s_steps_work_as_printed(repo, upstream, tmp_path, monkeypatc
     shop.write('migrations/0002.sql')
     if form == 'wheel':
         config = re.sub(r'https://\S+', upstream.path.as_uri(), snippet('yaml'))
+        ids = re.findall(r'^\| `(fdd-(?!all|protect)\S+)` \|', README, re.MULTILINE)
+        config += ''.join(f'      - id: {hook_id}\n' for hook_id in ids)
         shop.write('.pre-commit-config.yaml', config)
         succeed(shop, programs / 'pre-commit', 'autoupdate')
     result = shop.commit()
     assert result.code == 0, result.said
-    if form == 'wheel':
-        for command in re.findall(r'^\| .* \| `(.*)` \|$', README, re.MULTILINE):
-            succeed(shop, 'sh', '-c', command)
 
 
 @pytest.mark.usefixtures('_no_fdd_on_path')
