@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 from collections.abc import Iterable
 
 from fdd_hooks.authoring import packs
-from fdd_hooks.packs import builtin, changes, preview
+from fdd_hooks.packs import builtin, changes, preview, standings
 from fdd_hooks.packs import store as stores
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
 from fdd_hooks.pits import personal
-from fdd_hooks.pits.pack_lock import Pin
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.support import text
@@ -24,7 +24,9 @@ from fdd_hooks.support.errors import FddError, UsageError
 EXAMPLE = """\
 fdd pack add git-safety
 fdd pack add https://example.com/acme/rules.git --rev v1.2 --path python --name acme
-fdd pack update acme --rev v1.3"""
+fdd pack update acme --rev v1.3
+fdd pack update --check"""
+_NO_PACKS = 'No packs yet. Start with `fdd pack add`.'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument('--name', help="default: the repository's name")
     update = actions.add_parser('update', help='fetch again, and show what changed')
     update.add_argument('name', metavar='NAME', nargs='?', help='default: every pack')
+    update.add_argument('--latest', action='store_true', help='move to the newest version tag')
+    update.add_argument(
+        '--check', action='store_true', help='change nothing; exit 1 if a pack is behind'
+    )
+    update.add_argument(
+        '--json', action='store_true', help='with --check: one object for each pack'
+    )
     for each in (add, update):
         each.add_argument('--rev', help='the tag, branch or commit to follow')
         each.add_argument('--allow-run', action='store_true', help="accept the pack's commands")
@@ -64,6 +73,10 @@ def run(args: argparse.Namespace) -> int:
 def _run(args: argparse.Namespace) -> int:
     checkout = personal.Folder() if args.user else checkouts.here()
     store = stores.of_checkout(checkout)
+    if args.action == 'update':
+        _check_update_flags(args)
+        if args.check:
+            return _check(store, args)
     store.recover()
     if args.action == 'list':
         _list(store, args.json)
@@ -82,8 +95,33 @@ def _run(args: argparse.Namespace) -> int:
         lines += packs.apply_personal(checkout, store, due)
     else:
         lines += packs.apply(checkout, store, due)
-    _show(lines or ['No packs yet. Start with `fdd pack add`.'])
+    _show(lines or [_NO_PACKS])
     return 0
+
+
+def _check_update_flags(args: argparse.Namespace) -> None:
+    if args.rev is not None and (args.latest or args.check):
+        other = '--latest' if args.latest else '--check'
+        raise UsageError(f'`{other}` finds the newest version itself. Drop it, or `--rev`.')
+    if args.json and not args.check:
+        raise UsageError('`--json` goes with `--check`. Add that, or drop it.')
+
+
+def _check(store: Store, args: argparse.Namespace) -> int:
+    pins = store.pins()
+    names = list(pins) if args.name is None else [changes.known_name(store, args.name)]
+    found = [standings.look_up(name, pins[name], store.root) for name in names]
+    if args.json:
+        print(json.dumps([standing.as_json() for standing in found], indent=2))
+    else:
+        lines = [line for standing in found for line in standing.lines()]
+        if args.user:
+            lines = list(map(personal.respell, lines))
+        _show(lines or [_NO_PACKS])
+    for standing in found:
+        if standing.error:
+            print(text.inert(f'fdd: {standing.name}: {standing.error}'), file=sys.stderr)
+    return int(any(standing.status != 'current' for standing in found))
 
 
 def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
@@ -97,7 +135,7 @@ def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
         names = list(store.pins()) if args.name is None else [args.name]
         if args.rev and len(names) > 1:
             raise UsageError('`--rev` is for one pack. Name it: fdd pack update NAME --rev REV')
-        planned = [changes.update(store, name, args.rev) for name in names]
+        planned = [changes.update(store, name, args.rev, to_latest=args.latest) for name in names]
     packs.check_examples(planned)
     if not args.allow_run:
         changes.require_consent(planned)
@@ -107,25 +145,13 @@ def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
 def _list(store: Store, as_json: bool) -> None:
     pins = store.pins()
     if as_json:
-        rows = [_described(name, pin) for name, pin in pins.items()]
+        rows = [standings.offline(name, pin).as_json() for name, pin in pins.items()]
         print(json.dumps(rows, indent=2))
         return
     lines = []
     for name, pin in pins.items():
         lines.append(f'{name}  {text.counted(len(pin.pits), "pit")}, {preview.origin(pin)}')
     _show(lines or [f'No packs yet. `fdd pack add` takes a git URL, or: {_builtin_names()}.'])
-
-
-def _described(name: str, pin: Pin) -> dict[str, object]:
-    return {
-        'name': name,
-        'source': pin.source,
-        'rev': pin.rev,
-        'path': pin.path,
-        'commit': pin.commit,
-        'release': pin.release,
-        'pits': len(pin.pits),
-    }
 
 
 def _builtin_names() -> str:

@@ -6,12 +6,18 @@ from pathlib import Path
 
 import fdd_hooks
 from fdd_hooks.pits import layout
+from fdd_hooks.support.errors import FddError
 
 FOLDER = Path(fdd_hooks.__file__).parent / 'builtin'
 
 
 def names() -> list[str]:
     return sorted({path.parent.name for path in FOLDER.glob('*/*.md')})
+
+
+def require(name: str) -> None:
+    if name not in names():
+        raise FddError(f'this release has no built-in pack `{name}`. Upgrade fdd-hooks.')
 
 
 def read(name: str) -> dict[str, bytes]:

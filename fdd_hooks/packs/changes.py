@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import dataclass, field, replace
 
 from fdd_hooks import __version__
 from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import Pit, Problem
-from fdd_hooks.packs import builtin, contents, urls
-from fdd_hooks.packs.fetch import Fetched
+from fdd_hooks.packs import builtin, contents, fetch, upstream, urls
+from fdd_hooks.packs.fetch import Fetched, Remote
 from fdd_hooks.packs.store import Files, Store
 from fdd_hooks.pits import compiler, layout, pack_lock
 from fdd_hooks.pits.pack_lock import Pin
@@ -45,6 +44,8 @@ class PackChange:
     name: str
     old: Version
     new: Version
+    newer: upstream.Newer = field(default_factory=upstream.Newer)  # than the new version
+    lacks_latest: bool = False  # it was to move to the newest version tag, and none would do
 
     def is_empty(self) -> bool:
         """What a formatter did to the copy is no change."""
@@ -105,22 +106,33 @@ def add(
                 fix = f'Run `fdd pack update {taken}`, or choose another `--name`'
             raise FddError(f'{store.shown}/packs/{taken} is there already. {fix}.')
     folder = None if path is None else contents.folder_of(path)
-    return PackChange(name, Version(), _download(store, name, url, rev, folder))
+    if is_builtin:
+        return PackChange(name, Version(), _built_in(name, url, rev, folder))
+    with fetch.connect(url, store.root) as remote:
+        return PackChange(name, Version(), _download(remote, name, url, rev, folder))
 
 
-def update(store: Store, name: str, rev: str | None = None) -> PackChange:
-    name = _known_name(store, name)
+def update(
+    store: Store, name: str, rev: str | None = None, *, to_latest: bool = False
+) -> PackChange:
+    name = known_name(store, name)
     old = installed(store, name)
-    assert old.pin
-    if old.pin.commit is None and old.pin.source not in builtin.names():
-        raise FddError(f'this release has no built-in pack `{old.pin.source}`. Upgrade fdd-hooks.')
-    folder = contents.folder_of(old.pin.path or '.')
-    new = _download(store, name, old.pin.source, rev or old.pin.rev, folder)
-    return PackChange(name, old, new)
+    pin = old.pin
+    assert pin
+    folder = contents.folder_of(pin.path or '.')
+    if pin.commit is None:
+        return PackChange(name, old, _built_in(name, pin.source, rev, folder))
+    with fetch.connect(pin.source, store.root) as remote:
+        if to_latest:
+            rev = upstream.latest(remote, pin)
+        new = _download(remote, name, pin.source, rev or pin.rev, folder)
+        assert new.pin
+        newer = upstream.of_remote(remote, new.pin)
+    return PackChange(name, old, new, newer, lacks_latest=to_latest and rev is None)
 
 
 def remove(store: Store, name: str) -> PackChange:
-    name = _known_name(store, name)
+    name = known_name(store, name)
     return PackChange(name, installed(store, name), Version())
 
 
@@ -176,12 +188,12 @@ def refusal(name: str, problems: list[Problem]) -> FddError:
 def installed(store: Store, name: str) -> Version:
     pin = store.pins()[name]
     pinned = {path: data for path, data in store.read(name).items() if path in pin.pits}
-    version, _ = _parse(name, pinned)
+    version, _ = parse(name, pinned)
     version.pin = pin
     return version
 
 
-def _known_name(store: Store, name: str) -> str:
+def known_name(store: Store, name: str) -> str:
     names = list(store.pins())
     for known in names:
         if known.casefold() == name.casefold():
@@ -200,29 +212,31 @@ def _as_url(source: str) -> str:
     return url
 
 
-def _download(store: Store, name: str, url: str, rev: str | None, folder: str | None) -> Version:
-    if url in builtin.names():
-        if rev or folder:
-            raise FddError(f'`{url}` is built in, so it takes no `--rev` or `--path`. Drop them.')
-        return _checked(name, Pin(url, release=__version__), builtin.read(url))
-    with tempfile.TemporaryDirectory(prefix='fdd-pack-') as scratch:
-        fetched = Fetched(url, rev, scratch, store.root)
-        folder, files = contents.read(fetched, folder)
+def _built_in(name: str, source: str, rev: str | None, folder: str | None) -> Version:
+    builtin.require(source)
+    if rev or folder:
+        raise FddError(f'`{source}` is built in, so it takes no `--rev` or `--path`. Drop them.')
+    return _checked(name, Pin(source, release=__version__), builtin.read(source))
+
+
+def _download(remote: Remote, name: str, url: str, rev: str | None, folder: str | None) -> Version:
+    fetched = Fetched(remote, rev)
+    folder, files = contents.read(fetched, folder)
     return _checked(name, Pin(urls.public(url), rev, folder or None, fetched.commit), files)
 
 
 def _checked(name: str, pin: Pin, files: Files) -> Version:
-    version, problems = _parse(name, files)
-    if problems:
-        raise refusal(name, problems)
+    version, problems = parse(name, files)
+    if faults := [problem for problem in problems if problem.level != 'warning']:
+        raise refusal(name, faults)
     hashes = {path: pack_lock.rule_hash(data, path) for path, data in files.items()}
     texts = {path: pack_lock.text_hash(data) for path, data in files.items()}
     version.pin = replace(pin, pits=hashes, texts=texts)
     return version
 
 
-def _parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
-    """As the loader will read it. The problems are those that `validate` fails on."""
+def parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
+    """As the loader will read it."""
     version = Version(files=files)
     entries = []
     for inside, data in files.items():
@@ -234,4 +248,4 @@ def _parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
             version.rules[pit.id] = pack_lock.rule(data, inside)
     errors = [Problem(*row) for row in compiler.summary(entries)['errors']]
     problems = [Problem(*row) for entry in entries for row in entry['problems']]
-    return version, errors + [problem for problem in problems if problem.level == 'incomplete']
+    return version, errors + [problem for problem in problems if problem.level != 'error']

@@ -1,12 +1,12 @@
-"""Pick a pack's pits out of a fetched commit, and refuse whatever leaves the pack."""
+"""Pick a pack's pits out of a repository's files, and refuse whatever leaves the pack."""
 
 from __future__ import annotations
 
 import os
 import posixpath
 import re
+from typing import NamedTuple, Protocol
 
-from fdd_hooks.packs.fetch import Fetched, TreeEntry
 from fdd_hooks.packs.store import Files
 from fdd_hooks.pits import layout, pit_file
 from fdd_hooks.repo.objects import LINK, SUBMODULE
@@ -25,6 +25,20 @@ _PROJECT_PAGE = re.compile(
 _UNPORTABLE = re.compile(r'[\\:*?"<>|]')
 
 
+class TreeEntry(NamedTuple):
+    mode: str
+    key: str  # what its source reads it by
+    size: int
+
+
+class Source(Protocol):
+    """A fetched commit, or the working tree of the pack's author."""
+
+    def tree(self) -> dict[str, TreeEntry]: ...
+
+    def read(self, entry: TreeEntry) -> bytes: ...
+
+
 def folder_of(typed: str) -> str:
     """`--path` as git spells it; empty for the root."""
     folder = posixpath.normpath(typed.replace('\\', '/'))
@@ -33,40 +47,40 @@ def folder_of(typed: str) -> str:
     return '' if folder == '.' else folder
 
 
-def read(fetched: Fetched, folder: str | None) -> tuple[str, Files]:
+def read(source: Source, folder: str | None) -> tuple[str, Files]:
     """The pack's folder, which is looked for if None, and its pits."""
-    tree = fetched.tree()
+    tree = source.tree()
     if folder is None:
-        folder = _find_folder(fetched, tree)
+        folder = find_folder(source, tree)
     if folder in tree:
         raise FddError(f'`{folder}` is a file, a link or a submodule. Give `--path` a folder.')
     inside = _under(tree, folder)
-    wanted = [path for path in inside if _is_loaded(path)]
+    wanted = [path for path in inside if is_loaded(path)]
     if sum(map(layout.is_markdown, wanted)) > MAX_PITS:
         raise FddError(f'a pack may hold {MAX_PITS} pits at most. Name a folder with `--path`.')
     pits = {}
     for path in wanted:
-        entry = _follow(fetched, inside, path)
+        entry = _follow(source, inside, path)
         if not layout.is_markdown(path):
             continue
-        data = _read_file(fetched, path, entry)
+        data = _read_file(source, path, entry)
         if not _is_project_page(path, data):
             pits[path] = data
     if not pits:
         where = f'`{folder}`' if folder else 'the repository'
-        raise FddError(f'{where} holds no pit at that commit. Name their folder with `--path`.')
+        raise FddError(f'{where} holds no pit. Name their folder with `--path`.')
     if len({path.casefold() for path in pits}) < len(pits):
         raise FddError("two of the pack's files differ only in case. Rename one at the source.")
     return folder, pits
 
 
-def _find_folder(fetched: Fetched, tree: dict[str, TreeEntry]) -> str:
+def find_folder(source: Source, tree: dict[str, TreeEntry]) -> str:
     for path, entry in tree.items():
-        is_in_root = '/' not in path and _is_loaded(path) and layout.is_markdown(path)
-        if is_in_root and entry.mode != SUBMODULE and _has_front_matter(fetched.read(entry)):
+        is_in_root = '/' not in path and is_loaded(path) and layout.is_markdown(path)
+        if is_in_root and entry.mode != SUBMODULE and _has_front_matter(source.read(entry)):
             return ''
     for folder in _USUAL_FOLDERS:
-        if any(map(_is_loaded, _under(tree, folder))):
+        if any(map(is_loaded, _under(tree, folder))):
             return folder
     return ''
 
@@ -76,14 +90,14 @@ def _under(tree: dict[str, TreeEntry], folder: str) -> dict[str, TreeEntry]:
     return {path.removeprefix(prefix): tree[path] for path in tree if path.startswith(prefix)}
 
 
-def _is_loaded(path: str) -> bool:
+def is_loaded(path: str) -> bool:
     parts = path.split('/')
     if '..' in parts or '' in parts:
         raise FddError(f'the path `{path}` leaves the pack. Remove it at the source.')
     return not any(map(layout.is_skipped, parts))
 
 
-def _follow(fetched: Fetched, inside: dict[str, TreeEntry], path: str) -> TreeEntry:
+def _follow(source: Source, inside: dict[str, TreeEntry], path: str) -> TreeEntry:
     """A link to another file of the pack is copied as that file."""
     fix = 'Put a copy in its place at the source, or name another folder with `--path`'
     target = path
@@ -93,7 +107,7 @@ def _follow(fetched: Fetched, inside: dict[str, TreeEntry], path: str) -> TreeEn
             break
         if entry.mode != LINK:
             return entry
-        link = os.fsdecode(fetched.read(entry))
+        link = os.fsdecode(source.read(entry))
         target = posixpath.normpath(posixpath.join(posixpath.dirname(target), link))
         if _leaves(target):
             raise FddError(f'{path}: this link leaves the pack, to `{link}`. {fix}.')
@@ -104,12 +118,12 @@ def _leaves(path: str) -> bool:
     return posixpath.isabs(path) or f'{path}/'.startswith('../')
 
 
-def _read_file(fetched: Fetched, path: str, entry: TreeEntry) -> bytes:
+def _read_file(source: Source, path: str, entry: TreeEntry) -> bytes:
     if _UNPORTABLE.search(path) or not path.isprintable():
         raise FddError(f'{path!a}: not every system allows this name. Rename it at the source.')
     if entry.size > pit_file.MAX_BYTES:
         raise FddError(f'{path}: a pit may hold 1 MB at most. Shorten it at the source.')
-    return fetched.read(entry)
+    return source.read(entry)
 
 
 def _is_project_page(path: str, data: bytes) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from fdd_hooks.model import Pit
 from fdd_hooks.packs.changes import PackChange
+from fdd_hooks.packs.upstream import Newer
 from fdd_hooks.pits import strictness
 from fdd_hooks.pits.pack_lock import Pin
 from fdd_hooks.reports import wording
@@ -32,13 +33,14 @@ def rules(change: PackChange) -> Iterator[str]:
         yield f'removed {change.name}'
     elif old is new:
         yield f'{change.name} is there already; `fdd pack update {change.name}` fetches it again'
-    elif change.is_empty() and new.pin.rev:
-        yield f'{change.name} is up to date ({origin(new.pin)}); `--rev` follows another'
     elif change.is_empty():
-        yield f'{change.name} is up to date ({origin(new.pin)})'
+        yield from standing(change.name, new.pin, change.newer)
     else:
         verb = 'updated' if old.pin else 'added'
         yield f'{verb} {change.name} ({origin(new.pin)})'
+        yield from _ways_on(change.name, new.pin, change.newer)
+    if change.lacks_latest:
+        yield '  it has no version tag at or after its commit, so `--latest` chose none'
     for pit in change.changed_pits():
         if pit.id in old.pits:
             yield f'  {_how_changed(old.pits[pit.id], pit)}: {wording.name(pit)}'
@@ -51,6 +53,33 @@ def rules(change: PackChange) -> Iterator[str]:
         yield '  no rule changed'
     for pit_id, command in change.new_commands():
         yield f'  {pit_id} runs: {command}'
+
+
+def standing(name: str, pin: Pin, newer: Newer) -> Iterator[str]:
+    if newer.is_any():
+        yield f'{name} is behind ({origin(pin)})'
+    elif newer.pre_release:
+        yield f'{name} has no newer release ({origin(pin)})'
+    else:
+        yield f'{name} is up to date ({origin(pin)})'
+    yield from _ways_on(name, pin, newer)
+
+
+def _ways_on(name: str, pin: Pin, newer: Newer) -> Iterator[str]:
+    update = f'fdd pack update {name}'
+    if newer.tag:
+        yield f'  {newer.tag} is newer: `{update} --latest`'
+    if newer.commit:
+        commit = newer.commit[:10]
+        if pin.rev and (pin.commit or '').startswith(pin.rev.lower()):
+            yield f'  the default branch is now at {commit}: `{update} --rev {commit}`'
+        else:
+            yield f'  {pin.rev or "the default branch"} is now at {commit}: `{update}`'
+    if newer.release:
+        yield f'  fdd-hooks {newer.release} has other rules for it: `{update}`'
+    if newer.pre_release:
+        rev = text.shell_word(newer.pre_release)
+        yield f'  {newer.pre_release} is a pre-release: `{update} --rev {rev}`'
 
 
 def _how_changed(old: Pit, new: Pit) -> str:
