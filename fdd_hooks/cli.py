@@ -22,6 +22,7 @@ VERBS = (
     'doctor',
     'add',
     'suggest',
+    'coverage',
     'pack',
     'list',
     'validate',

@@ -1,0 +1,1 @@
+"""Account for each statement of the instruction files: which are enforced, and which stay prose."""

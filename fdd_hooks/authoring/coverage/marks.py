@@ -1,0 +1,122 @@
+"""Read and edit `.fdd/coverage.yaml`: the statements that a team has decided need no pit."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import textwrap
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from fdd_hooks.pits.shapes import NodeReader
+from fdd_hooks.repo.checkout import Checkout
+from fdd_hooks.support import files, globs, text, yamldoc
+from fdd_hooks.support.errors import FddError, FileError
+
+PATH = '.fdd/coverage.yaml'
+FORMAT_VERSION = 1
+STATUSES = ('prose', 'not-a-rule')
+
+_KEYS = ('file', 'quote', 'status', 'reason')
+_EMPTY = f"""\
+# The statements of the instruction files that need no pit. `fdd coverage --mark` adds to it.
+version: {FORMAT_VERSION}
+marks:
+"""
+
+
+@dataclass(frozen=True)
+class Mark:
+    file: str
+    quote: str
+    status: str
+    reason: str = ''
+    line: int = field(default=0, compare=False)
+
+
+class MarkFile:
+    """It is edited as text, so that the team's comments stay."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        data = files.read(checkout.path(PATH))
+        if data is None and os.path.lexists(checkout.path(PATH)):
+            raise FileError(PATH, 1, 'cannot read it. Check its permissions, or where it links to.')
+        self._data = data or b''
+        self._source = text.decode(self._data)
+        if not self._source.strip():
+            self._source = _EMPTY
+        self._nodes, self.marks = _parse(self._source)
+
+    def save(self, removed: Collection[Mark], added: Sequence[Mark]) -> None:
+        source = self._edited(removed, added)
+        wanted = {mark for mark in self.marks if mark not in removed} | set(added)
+        try:
+            _, marks = _parse(source)
+        except FileError as error:
+            raise _not_editable(error.message) from error
+        if set(marks) != wanted:
+            raise _not_editable('an edit would change its other marks.')
+        line_end = '\r\n' if b'\r\n' in self._data else '\n'
+        files.write(self._checkout.path_to_write(PATH), text.encode(source.replace('\n', line_end)))
+
+    def _edited(self, removed: Collection[Mark], added: Sequence[Mark]) -> str:
+        """A new mark follows the others of its file, so that two branches seldom conflict."""
+        source = self._source.removesuffix('\n') + '\n'
+        if not self.marks:
+            return source.replace('marks: []', 'marks:') + _rendered(added, '  ')
+        spans = [_lines_of(node, source) for node in self._nodes]
+        first_line = source[spans[0][0] :]
+        indent = first_line[: len(first_line) - len(first_line.lstrip(' '))]
+        last_of_file = {mark.file: number for number, mark in enumerate(self.marks)}
+        last = len(self.marks) - 1
+        pieces = []
+        done = 0
+        for number, (mark, (start, end)) in enumerate(zip(self.marks, spans, strict=True)):
+            pieces.append(source[done : start if mark in removed else end])
+            following = [new for new in added if last_of_file.get(new.file, last) == number]
+            pieces.append(_rendered(following, indent))
+            done = end
+        return ''.join(pieces) + source[done:]
+
+
+def _not_editable(cause: str) -> FddError:
+    form = 'a `marks:` line, and below it a list with a `-` for each mark'
+    return FddError(f'{PATH} is unchanged: {cause} It needs {form}.')
+
+
+def _lines_of(node: yamldoc.Node, source: str) -> tuple[int, int]:
+    _, last_value = node.pairs[-1]
+    end = node.end if node.is_flow else last_value.end
+    return source.rfind('\n', 0, node.start) + 1, source.index('\n', end - 1) + 1
+
+
+def _rendered(marks: Sequence[Mark], indent: str) -> str:
+    rows = [{key: getattr(mark, key) for key in _KEYS if getattr(mark, key)} for mark in marks]
+    return textwrap.indent(yamldoc.dump(rows), indent) if rows else ''
+
+
+def _parse(source: str) -> tuple[list[yamldoc.Node], list[Mark]]:
+    reader = NodeReader(PATH)
+    top = reader.fields(yamldoc.parse(source, PATH), 'this file')
+    version = reader.number(top.get('version'), 'version', 1, 10**6) or FORMAT_VERSION
+    if version > FORMAT_VERSION:
+        raise FileError(PATH, top.lines['version'], 'a newer fdd-hooks wrote this. Upgrade.')
+    reader.reject_unknown(top, ('version', 'marks'), 'this file')
+    nodes = reader.items(top.get('marks'))
+    marks = [_mark(reader, node) for node in nodes]
+    if reader.problems:
+        raise FileError(PATH, reader.problems[0].line, reader.problems[0].message)
+    return nodes, marks
+
+
+def _mark(reader: NodeReader, node: yamldoc.Node) -> Mark:
+    fields = reader.fields(node, 'a mark')
+    reader.reject_unknown(fields, _KEYS, 'a mark')
+    file = reader.text(fields.get('file'), 'file') or ''
+    quote = reader.text(fields.get('quote'), 'quote') or ''
+    status = reader.choice(fields.get('status'), 'status', STATUSES) or ''
+    reason = reader.text(fields.get('reason'), 'reason') or ''
+    if not (file and quote and status):
+        reader.fault(node.line, 'a mark needs `file`, `quote` and `status`. Add what it lacks.')
+    return Mark(posixpath.normpath(globs.normalise(file)), quote, status, reason, node.line)
