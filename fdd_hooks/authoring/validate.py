@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import examples, made_up, missing_programs, pending_bases
+from fdd_hooks.authoring import coverage, examples, made_up, missing_programs, pending_bases
 from fdd_hooks.evidence import unmatched
 from fdd_hooks.evidence.unmatched import own_pits, triggers_of, warning_at
 from fdd_hooks.model import Pit, Problem
@@ -32,7 +32,24 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     found += unloaded.problems(book.checkout, book.paths)
     found += unenforced(book, live)
     found += pending_bases.problems(book)
+    found += lost_quotes(book)
     return sorted(found, key=lambda problem: (problem.path, problem.line))
+
+
+def lost_quotes(book: Rulebook, changed: Collection[str] | None = None) -> list[Problem]:
+    """With `changed`, only those that a change to these files may have lost."""
+    quoted = {source['file'] for pit in book.live_pits for source in pit.sources} - {''}
+    if not quoted and not os.path.lexists(book.checkout.path(coverage.MARKS)):
+        return []
+    if (
+        changed is not None
+        and quoted.isdisjoint(changed)
+        and not any(map(coverage.is_prose, changed))
+    ):
+        return []
+    from fdd_hooks.authoring.coverage import upkeep  # most commits do without the Markdown parser
+
+    return upkeep.problems(book, changed)
 
 
 def _of_packs(book: Rulebook) -> list[Problem]:

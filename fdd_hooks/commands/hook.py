@@ -97,6 +97,9 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         # Advice on globs at every commit would be noise, unless the commit could have caused it.
         is_thorough = args.id != hook_ids.ALL or scope.gate == 'ci' or validate.is_due(scope.span)
         report.problems = validate.problems(book, is_thorough=is_thorough)
+        if not is_thorough:
+            changed = {change.path for change in scope.span.changes}
+            report.problems += validate.lost_quotes(book, changed)
     if hook_ids.GENERATE in parts:
         gate_check.refresh(report, checkout, is_commit=scope.gate == 'commit')
     report.findings += enforcing_agents.findings(checkout, report.triggers)

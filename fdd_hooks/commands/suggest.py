@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 
 from fdd_hooks.authoring import suggest
+from fdd_hooks.authoring.coverage import summary
 from fdd_hooks.authoring.suggest import display, offers
 from fdd_hooks.evidence import backtest
 from fdd_hooks.evidence.backtest import report
@@ -58,6 +59,8 @@ def run(args: argparse.Namespace) -> int:
         print(report.SHALLOW)
     if not args.ids and (offered := offers.lines(checkout)):
         print('\n'.join(offered), end='\n\n')
+    if not args.ids:
+        _show_open_statements(book)
     count = text.counted(len(chosen), 'pit')
     if not chosen:
         advice.show('Nothing new to propose. Record a lesson of your own with `fdd add`.')
@@ -72,6 +75,14 @@ def run(args: argparse.Namespace) -> int:
             command = f'{fdd} init && {command}'
         print(f'Proposed {count}. To adopt: {command}')
     return 0
+
+
+def _show_open_statements(book: rulebook.Rulebook) -> None:
+    for diagnosis in summary.diagnoses(book):
+        if diagnosis.level != 'ok':
+            advice.show(
+                text.inert(f'Written rules: {diagnosis.finding}. {diagnosis.advice}') + '\n'
+            )
 
 
 def _named(found: list[suggest.Suggestion], ids: list[str]) -> list[suggest.Suggestion]:

@@ -9,10 +9,12 @@ from fdd_hooks.support import text
 _WIDEST_PADDING = 44  # one very long cell must not push every row out
 
 
-def render(rows: list[list[str]], right_aligned: Container[int] = ()) -> str:
+def render(
+    rows: list[list[str]], right_aligned: Container[int] = (), widest: int = _WIDEST_PADDING
+) -> str:
     shown = [[text.printable(cell) for cell in row] for row in rows]
     columns = zip(*shown, strict=True)
-    widths = [min(max(map(len, column)), _WIDEST_PADDING) for column in columns]
+    widths = [min(max(map(len, column)), widest) for column in columns]
     lines = []
     for row in shown:
         cells = []

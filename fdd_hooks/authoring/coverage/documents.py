@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fdd_hooks import clients, kinds
-from fdd_hooks.authoring.coverage import quotes, statements
+from fdd_hooks.authoring.coverage import is_prose, quotes, statements
 from fdd_hooks.model import Problem
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
@@ -17,7 +17,6 @@ from fdd_hooks.support import files, masking, text
 
 MAX_BYTES = 1024 * 1024
 
-_PROSE_ENDINGS = ('.md', '.mdc', '.mdx', '.markdown', '.txt', '.rst')
 _LONGEST_LINK = 255
 
 
@@ -151,14 +150,19 @@ class Documents:
             name, _, _section = each.target.replace('\\ ', ' ').partition('#')
             name = name.rstrip('.,;:!?)_').replace('\\', '/')
             path = _beside(document.path, name)
-            _, ending = posixpath.splitext(name.lower())
-            if ending and ending not in _PROSE_ENDINGS:
-                continue  # code and configs are context, and hold no statements
-            if path in self._listed or self._checkout.resolve(path) in self._listed:
-                yield path
+            if not is_prose(name):
+                continue
+            _, ending = posixpath.splitext(name)
+            # A file in a client's own folder may name another from the folder that it is about.
+            candidates = (path, posixpath.join(governed_folder(document.path), name))
+            if found := next(filter(self._is_listed, candidates), None):
+                yield found
             elif ending or each.stands_alone:
                 message = f'`@{each.target}` is left out: {self._why_unlisted(name, path)}.'
                 self.problems.append(Problem(document.path, each.line, message, 'warning'))
+
+    def _is_listed(self, path: str) -> bool:
+        return path in self._listed or self._checkout.resolve(path) in self._listed
 
     def _why_unlisted(self, name: str, path: str) -> str:
         if name.startswith('~') or self._checkout.resolve(path) is None:

@@ -8,12 +8,13 @@ import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from fdd_hooks.authoring import coverage
 from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import files, globs, text, yamldoc
 from fdd_hooks.support.errors import FddError, FileError
 
-PATH = '.fdd/coverage.yaml'
+PATH = coverage.MARKS
 FORMAT_VERSION = 1
 STATUSES = ('prose', 'not-a-rule')
 

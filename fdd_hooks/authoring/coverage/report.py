@@ -22,7 +22,7 @@ def counts(rows: list[Row]) -> str:
     cells = [['FILE', *map(str.upper, STATUSES)]]
     for file, counted in by_file.items():
         cells.append([file, *(str(counted[status]) for status in STATUSES)])
-    return table.render(cells, right_aligned=range(1, len(STATUSES) + 1))
+    return table.render(cells, right_aligned=range(1, len(STATUSES) + 1), widest=_LONGEST_TEXT)
 
 
 def listing(rows: list[Row], *, is_short: bool) -> Iterator[str]:
