@@ -16,8 +16,7 @@ from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import diff
 from fdd_hooks.repo.span import Span, Uncommitted
-from fdd_hooks.reports import Report, advice
-from fdd_hooks.reports import text as text_report
+from fdd_hooks.reports import Report
 from fdd_hooks.setup import enforcing_agents
 from fdd_hooks.setup.generated import gate_check
 from fdd_hooks.support import text
@@ -64,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
         report.remarks.append(mild if fired else _summary(book, scope, report))
     if not args.all:
         report.triggers += _skipped(book, scope.pit_id)
-    _show(report, args)
+    lists_all = args.verbose and args.format in (None, 'text')
+    reports.show(report, args.format, folds=not lists_all)
     return int(report.fails() or fired)
 
 
@@ -84,10 +84,3 @@ def _skipped(book: rulebook.Rulebook, pit_id: str | None) -> list[Trigger]:
     """They still get their TriggerResult."""
     skipped = book.triggers(book.checkout.branch(), set(kinds.NAMES) - set(kinds.judging_changes()))
     return [trigger for trigger in skipped if pit_id in (None, trigger.pit.id)]
-
-
-def _show(report: Report, args: argparse.Namespace) -> None:
-    if args.verbose and args.format in (None, 'text'):
-        advice.show(text_report.render(report, folds=False))
-    else:
-        reports.show(report, args.format)

@@ -12,6 +12,16 @@ if TYPE_CHECKING:
 FORMATS = ('text', 'json', 'github', 'sarif')
 
 
+class AddedIgnore:
+    """An `fdd: ignore` that the change adds, for one of the pits that it names."""
+
+    def __init__(self, path: str, line: int, pit: Pit | None, reason: str) -> None:
+        self.path = path
+        self.line = line
+        self.pit = pit  # None if it names no pit that looks at its file
+        self.reason = reason
+
+
 class Report:
     """All that one run of a gate has to say."""
 
@@ -19,6 +29,7 @@ class Report:
         self.triggers: list[Trigger] = []  # those that were judged
         self.findings: list[Finding] = []
         self.excused: dict[Ack, list[Finding]] = {}  # what each ack let through
+        self.ignores: list[AddedIgnore] = []
         self.weakenings: list[Weakening] = []
         self.overridden: list[Pit] = []
         self.problems: list[Problem] = []
@@ -41,11 +52,15 @@ class Report:
         )
 
 
-def show(report: Report, name: str | None) -> None:
-    """Print a report. With no format named, GitHub Actions gets annotations."""
+def show(report: Report, name: str | None, *, folds: bool = True) -> None:
+    """Print a report. GitHub Actions gets a job summary, and annotations if no format is named.
+
+    Without `folds` it is text, with every path.
+    """
     import importlib
 
     from fdd_hooks.reports import advice
+    from fdd_hooks.reports import text as text_report
     from fdd_hooks.support import masking
 
     if not name and os.environ.get('GITHUB_ACTIONS') == 'true':
@@ -53,7 +68,12 @@ def show(report: Report, name: str | None) -> None:
     report.faults = list(map(masking.mask, report.faults))  # git's words may quote a remote's URL
     report.remarks = list(map(masking.mask, report.remarks))
     renderer = importlib.import_module(f'{__name__}.{name or "text"}')
-    if rendered := renderer.render(report):
+    rendered = renderer.render(report) if folds else text_report.render(report, folds=False)
+    if rendered:
         if name not in ('json', 'sarif'):  # these may be read on another machine
             rendered = advice.runnable(rendered)
         print(rendered)
+    if path := os.environ.get('GITHUB_STEP_SUMMARY'):
+        from fdd_hooks.reports import summary
+
+        summary.write(report, path)

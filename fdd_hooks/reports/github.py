@@ -40,6 +40,8 @@ def _annotations(report: Report) -> list[str]:
     for ack, findings in report.excused.items():
         title = f'acknowledged: {wording.name(findings[0].pit)}'
         lines.append(_command('notice', ack.path, None, title, wording.excused(ack, findings)))
+    for ignore in report.ignores:
+        lines.append(_command('notice', ignore.path, ignore.line, 'fdd', [wording.ignored(ignore)]))
     for weakening in report.weakenings:
         lines.append(_command('notice', weakening.path, None, 'fdd', [wording.weakened(weakening)]))
     for pit in report.other_overridden():

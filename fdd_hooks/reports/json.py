@@ -7,9 +7,10 @@ import json
 import re
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from fdd_hooks.kinds.shared import ignores
 from fdd_hooks.model import Finding, Pit, Trigger, Weakening
 from fdd_hooks.pits.acks import Ack
-from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import AddedIgnore, Report, wording
 from fdd_hooks.support import text
 
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ class TriggerResult(TypedDict, total=False):
     error: str
     acknowledged: list[dict[str, object]]
     range: str
+    path: str
+    line: int
+    reason: str | None
+    honoured: bool
 
 
 def render(report: Report) -> str:
@@ -51,6 +56,7 @@ def render(report: Report) -> str:
         if problem.level != 'warning':
             results.append(_error(str(problem), problem.path))
     results += [_error(fault) for fault in report.faults]
+    results += map(_ignore, report.ignores)
     results += map(_weakening, report.weakenings)
     if report.unseen:
         results.append(_notice(report.unseen))
@@ -157,6 +163,22 @@ def _excused(ack: Ack, findings: list[Finding]) -> dict[str, object]:
         'reason': ack.reason,
         'paths': list(dict.fromkeys(finding.path for finding in findings if finding.path)),
         'matches': list(dict.fromkeys(map(_match, findings))),
+    }
+
+
+def _ignore(ignore: AddedIgnore) -> TriggerResult:
+    pit = ignore.pit
+    return {
+        'pitfallId': pit.id if pit else '',
+        'pitfallTitle': pit.title if pit else '',
+        'triggerIndex': -1,
+        'kind': 'ignored',
+        'triggered': False,
+        'message': wording.ignored(ignore),
+        'path': ignore.path,
+        'line': ignore.line,
+        'reason': ignore.reason or None,
+        'honoured': pit is not None and ignores.are_honoured(pit),
     }
 
 

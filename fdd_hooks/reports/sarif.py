@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fdd_hooks import __version__
 from fdd_hooks.model import Finding, Pit
 from fdd_hooks.pits.acks import Ack
-from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import AddedIgnore, Report, wording
 from fdd_hooks.support import text
 
 _SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json'
@@ -37,6 +37,7 @@ def render(report: Report) -> str:
     notes = [*map(wording.weakened, report.weakenings), *report.remarks]
     notes += map(wording.overridden, report.other_overridden())
     notifications += [_notification('note', note) for note in notes]
+    notifications += map(_of_ignore, report.ignores)
     driver = {'name': 'fdd-hooks', 'version': __version__, 'rules': list(rules.values())}
     run = {
         'tool': {'driver': driver},
@@ -50,6 +51,12 @@ def render(report: Report) -> str:
 
 def _notification(level: str, message: str) -> dict[str, object]:
     return {'level': level, 'message': _message([message])}
+
+
+def _of_ignore(ignore: AddedIgnore) -> dict[str, object]:
+    """No result, which code scanning would raise as an alert."""
+    words = f'{ignore.path}:{ignore.line}: {wording.ignored(ignore)}'
+    return _notification('note', words) | {'locations': [_location(ignore.path, ignore.line)]}
 
 
 def _rule(pit: Pit) -> dict[str, object]:

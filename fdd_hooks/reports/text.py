@@ -7,7 +7,7 @@ import sys
 
 from fdd_hooks.model import Pit, Problem, Weakening
 from fdd_hooks.pits import layout
-from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import AddedIgnore, Report, wording
 from fdd_hooks.support import text
 
 _COLOURS = {'block': '1;31', 'ask': '1;33', 'confirm': '1;33', 'warn': '1;33', 'note': '1;36'}
@@ -21,6 +21,7 @@ def render(report: Report, *, folds: bool = True) -> str:
     for ack, findings in report.excused.items():
         heading = _coloured(text.inert(f'acknowledged: {wording.name(findings[0].pit)}'), 'note')
         sections.append('\n  '.join([heading, *wording.excused(ack, findings, folds=folds)]))
+    sections.append('\n'.join(map(_ignore, report.ignores)))
     sections.append('\n'.join(map(_weakening, report.weakenings)))
     sections.append('\n'.join(map(_overridden, report.other_overridden())))
     faults = [f'{_coloured("error", "block")}: {text.inert(fault)}' for fault in report.faults]
@@ -35,6 +36,11 @@ def _problem(problem: Problem) -> str:
         label = _coloured('error', 'block')
     where = text.inert(f'{problem.path}:{problem.line}')
     return f'{where}: {label}: {text.inert(problem.message)}'
+
+
+def _ignore(ignore: AddedIgnore) -> str:
+    where = text.inert(f'{ignore.path}:{ignore.line}')
+    return f'{where}: {_coloured("note", "note")}: {text.inert(wording.ignored(ignore))}'
 
 
 def _weakening(weakening: Weakening) -> str:

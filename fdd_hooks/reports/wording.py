@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from fdd_hooks.model import Finding, Pit, Problem, Weakening
     from fdd_hooks.pits.acks import Ack
+    from fdd_hooks.reports import AddedIgnore
 
 _MOST_PLACES = 8
 _MOST_STEPS = 6
@@ -117,6 +118,20 @@ def excused(ack: Ack, findings: list[Finding], *, folds: bool = True) -> list[st
     reason = f'Reason: {" ".join(ack.reason.split())} ({ack.path})'
     places = _folded((finding.path or finding.detail for finding in findings), folds)
     return [text.inert(line) for line in (*places, reason)]
+
+
+def ignored(ignore: AddedIgnore) -> str:
+    pit = ignore.pit
+    if pit is None:
+        written = f' ({ignore.reason})' if ignore.reason else ''
+        cause = 'it names no pit that looks at this file'
+        return f'This change adds an `fdd: ignore`{written} that exempts nothing: {cause}.'
+    words = f'This change adds an `fdd: ignore` for {name(pit)}'
+    if pit.exceptions:
+        words += f', which does not count (`exceptions: {pit.exceptions}`)'
+    if ignore.reason:
+        return f'{words}. Reason: {ignore.reason}'
+    return f'{words}. It gives no reason.'
 
 
 def weakened(weakening: Weakening) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import KW_ONLY, dataclass
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
-from fdd_hooks.gates.git import message, required_commands
+from fdd_hooks.gates import switches
+from fdd_hooks.gates.git import added_ignores, message, required_commands
 from fdd_hooks.gates.git.facts import of_span
 from fdd_hooks.kinds.shared import WhenChanged
 from fdd_hooks.model import Pit, Trigger, Weakening
@@ -17,7 +19,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span, Uncommitted
-from fdd_hooks.reports import Report
+from fdd_hooks.reports import AddedIgnore, Report
 from fdd_hooks.support.errors import FddError
 
 
@@ -45,6 +47,16 @@ class ReviewScope:
             return self.pit_id is None
         is_of_the_pit = self.pit_id is None or weakening.pit.has_id(self.pit_id)
         return is_of_the_pit and any(kind in self.kinds for kind in weakening.kinds or ())
+
+    def takes_ignore(self, ignore: AddedIgnore, of_kinds: Collection[str]) -> bool:
+        """Where each kind has its own hook id, the first that runs names it."""
+        if self.pit_id and not (ignore.pit and ignore.pit.has_id(self.pit_id)):
+            return False
+        skipped = switches.skipped_ids(os.environ)
+        for kind in sorted(of_kinds):
+            if kind in self.kinds or kinds.hook_id(kind) not in skipped:
+                return kind in self.kinds
+        return False
 
 
 class _BeingCommitted(Uncommitted):
@@ -97,6 +109,7 @@ def _judge(book: Rulebook, scope: ReviewScope, report: Report) -> None:
     report.overridden = _overridden(book, scope)
     triggers = triggers_in_force(book, scope, removed)
     _add_findings(report, book, triggers, scope)
+    report.ignores = _added_ignores(book, scope, triggers, removed)
     if scope.gate == 'ci' and (judged := _at_the_gate(triggers, scope)):
         _say_what_was_judged(scope, report, judged)
 
@@ -137,6 +150,22 @@ def _overridden(book: Rulebook, scope: ReviewScope) -> list[Pit]:
     findings = engine.judge(triggers, _facts(scope, triggers))
     objecting = {finding.pit.id for finding in findings if not finding.error}
     return [pit for pit in pits if pit.id in objecting]
+
+
+def _added_ignores(
+    book: Rulebook, scope: ReviewScope, triggers: list[Trigger], removed: Removed
+) -> list[AddedIgnore]:
+    """At whichever gates their pits hold. A batch of files names only its own."""
+    if not any('files' in kinds.of(trigger).needs for trigger in triggers):
+        return []
+    branch = scope.span.branch()
+    scanning_kinds = kinds.needing('files')
+    scanners = book.triggers(branch, scanning_kinds)
+    current = {trigger.pit.id for trigger in scanners}
+    gone = [old for old in removed.judges(branch) if old.pit.id not in current]
+    scanners += [old for old in gone if old.kind in scanning_kinds]
+    found = added_ignores.find(book, scope.span, scanners, scope.names)
+    return [ignore for ignore, of_kinds in found if scope.takes_ignore(ignore, of_kinds)]
 
 
 def _add_findings(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from fdd_hooks.kinds import shared
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fdd_hooks.model import Pit
+    from fdd_hooks.model import Pit, Trigger
     from fdd_hooks.repo.change import FileContent
 
 _MARKER = 'fdd: ignore'
@@ -21,22 +23,61 @@ _WRAPPED_STARTS = ('.', '?', '+', '|', '&')
 _OPENS_A_BODY = ('=> {', ') {')
 
 
+def are_honoured(pit: Pit) -> bool:
+    return pit.exceptions is None and not pit.is_personal
+
+
 def has_marker(pit: Pit, line: str) -> bool:
-    return any(_names(pit, rest) for rest in _after_markers(line))
+    """One that counts."""
+    return are_honoured(pit) and any(names(pit, rest) for rest in _after_markers(line))
 
 
 def exempt_lines(content: FileContent, pit: Pit) -> set[int]:
     """Their numbers, from 1."""
+    return _marked_lines(content, pit) if are_honoured(pit) else set()
+
+
+def refused_lines(content: FileContent, pit: Pit) -> set[int]:
+    """Those that a comment would exempt, if the pit honoured it."""
+    return set() if are_honoured(pit) else _marked_lines(content, pit)
+
+
+def next_step(trigger: Trigger, gate: str, *, is_refused: bool = False) -> str:
+    """For a line that breaks the rule. `is_refused` if it has a comment that does not count."""
+    pit = trigger.pit
+    if pit.is_personal:
+        return 'Do not work around this rule.'
+    marker = f'`{NEXT_LINE_MARKER} {pit.id}`'
+    if are_honoured(pit) and gate == 'agent':
+        return f'Do not work around this rule. Only a person can exempt a line, with {marker}.'
+    if are_honoured(pit):
+        return f'Fix it, or exempt the line with a comment above it that holds {marker}.'
+    first = 'Do not work around this rule.' if gate == 'agent' else 'Fix it.'
+    return f'{first} {refusal(trigger) if is_refused else what_counts(trigger)}'
+
+
+def refusal(trigger: Trigger) -> str:
+    return f'The `{_MARKER}` comment does not count for this pit. {what_counts(trigger)}'
+
+
+def what_counts(trigger: Trigger) -> str:
+    """For a pit with `exceptions`: what may excuse from it."""
+    if trigger.pit.exceptions == 'none':
+        return 'It allows no exception (`exceptions: none`), so only a fix will do.'
+    return f'Only an ack can excuse it, which a person records: {shared.ack_command(trigger)}'
+
+
+def _marked_lines(content: FileContent, pit: Pit) -> set[int]:
     exempt: set[int] = set()
     if 'fdd:' not in content.folded:
         return exempt
     for number, line in enumerate(content.lines, 1):
         for rest in _after_markers(line):
-            if not _names(pit, rest):
+            if not names(pit, rest):
                 continue
             is_for_next_line = rest.startswith(_NEXT_LINE)
             if is_for_next_line:
-                exempt.update(_next_statement(content.lines, number))
+                exempt.update(next_statement(content.lines, number))
             if not is_for_next_line or _is_only_a_marker(line):  # the id may match the pattern
                 exempt.add(number)
     return exempt
@@ -52,7 +93,7 @@ def _is_only_a_marker(line: str) -> bool:
     return bool(found) and not any(map(str.isalnum, before))
 
 
-def _next_statement(lines: list[str], marker_line: int) -> Iterator[int]:
+def next_statement(lines: list[str], marker_line: int) -> Iterator[int]:
     """The line below, and those that it is wrapped over, but not a block that it opens."""
     is_markup = lines[marker_line - 1].rstrip().endswith('-->')  # formatters add a blank line
     for number in range(marker_line + 1, len(lines) + 1):
@@ -92,8 +133,8 @@ def _indentation(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _names(pit: Pit, rest: str) -> bool:
-    """Whether the text after a marker holds the pit's id."""
+def names(pit: Pit, rest: str) -> bool:
+    """Whether the case-folded text after a marker holds the pit's id."""
     if pit.is_personal:
         return False
     pit_id = pit.id.casefold()
