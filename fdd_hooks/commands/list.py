@@ -1,4 +1,4 @@
-"""Show the pits, the most severe first."""
+"""Show the pits, the most severe first, and what each trigger does at each gate."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ import sys
 from typing import Any
 
 from fdd_hooks import kinds
-from fdd_hooks.model import SEVERITIES, Pit
+from fdd_hooks.model import SEVERITIES, Pit, Trigger
 from fdd_hooks.pits import layout, personal
-from fdd_hooks.reports import advice, wording
+from fdd_hooks.reports import advice, enforcement, wording
 from fdd_hooks.reports import json as json_report
 from fdd_hooks.support import text
 
 EXAMPLE = 'fdd list --severity high --tag database'
+_EXCEPTIONS = {'ack': 'only by an ack', 'none': 'none allowed'}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,11 +57,18 @@ def _show(pit: Pit) -> None:
         marks.append('expired')
     if pit.is_off:
         marks.append('off')
+    if pit.within:
+        marks.append(f'within {pit.within}')
     if pit.branch:
         marks.append(f'only on {pit.branch}')
     print(text.inert(f'{wording.name(pit)}  ({", ".join(marks)})'))
     for trigger in pit.triggers:
         print(text.inert(f'  {trigger.kind}: {kinds.describe(trigger)}'))
+        print(f'    {enforcement.describe(trigger)}')
+    if pit.exceptions:
+        print(f'  exceptions: {_EXCEPTIONS[pit.exceptions]}')
+    if pit.owner:
+        print(text.inert(f'  owner: {pit.owner}'))
     if pit.override:
         print(text.inert(f'  overridden: {wording.override(pit)}'))
 
@@ -95,5 +103,19 @@ def _described(pit: Pit) -> dict[str, Any]:
         'override': pit.override,
         'source': json_report.sources(pit),
         'owner': pit.owner or None,
+        'exceptions': pit.exceptions,
+        'within': pit.within or None,
         'kinds': [trigger.kind for trigger in pit.triggers],
+        'triggers': list(map(_trigger_described, pit.triggers)),
+    }
+
+
+def _trigger_described(trigger: Trigger) -> dict[str, object]:
+    actions = enforcement.by_gate(trigger)
+    return {
+        'kind': trigger.kind,
+        'description': kinds.describe(trigger),
+        'action': 'off' if trigger.pit.is_off else enforcement.action(trigger),
+        'gates': list(actions),
+        'actions': actions,
     }
