@@ -13,6 +13,7 @@ from fdd_hooks.reports.log import store, writer
 from fdd_hooks.support import fast_json, text
 
 _MOST_BYTES = 32 * store.FILE_BYTES  # of one file; no writer makes one nearly so large
+_MOST_FINDINGS = 10**9  # that one entry stands for
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class LoggedFinding:
     unjudged: bool  # the pit could not be judged
     count: int  # more than one where a run had too many findings to list
     outcome: str | None = None  # of a `confirm` or an `ask`, once it is known
+    id: str | None = None  # an earlier release wrote none
 
     @property
     def when(self) -> datetime:
@@ -122,6 +124,23 @@ def _entry(record: object) -> LoggedFinding:
         tool=field('tool') or None,
         unjudged=bool(field('unjudged')),
         count=1 + abs(int(field('more') or 0)),
+        id=field('id') or None,
+    )
+
+
+def printed_entry(record: object) -> LoggedFinding:
+    """One object of `fdd log --json`. Raises ValueError for anything else."""
+    if not isinstance(record, dict):
+        raise ValueError('not an object')
+    count = record.get('count', 1)
+    if type(count) is not int or not 0 < count < _MOST_FINDINGS:
+        raise ValueError('not a count')
+    outcome = record.get('outcome')
+    return replace(
+        _entry(record),
+        unjudged=record.get('unjudged') is True,
+        count=count,
+        outcome=outcome if outcome in writer.OUTCOMES else None,
     )
 
 

@@ -1,21 +1,23 @@
-"""Sum up what each pit has done, from this clone's log and the team's exceptions."""
+"""Sum up what each pit has done, from the logs and the team's exceptions."""
 
 from __future__ import annotations
 
+import posixpath
 import shlex
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from fdd_hooks import kinds
-from fdd_hooks.evidence import unmatched
+from fdd_hooks.evidence import shared_logs, unmatched
 from fdd_hooks.evidence.log import Log, LoggedFinding
-from fdd_hooks.evidence.stats import excuses
+from fdd_hooks.evidence.stats import arrivals, excuses
 from fdd_hooks.evidence.stats.excuses import Excuse
 from fdd_hooks.model import GATES, Pit
 from fdd_hooks.pits import personal
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
+from fdd_hooks.reports import enforcement
 from fdd_hooks.reports.log import writer
 
 NEVER_FIRED = 'never fired'
@@ -45,11 +47,11 @@ class Tally:
         return any(not kinds.of(trigger).is_note for trigger in triggers)
 
     @property
-    def is_logged_here(self) -> bool:
-        """A CI service throws its log away."""
+    def gates(self) -> set[str]:
+        """Those at which it can fire."""
         triggers = self.pit.triggers if self.pit else []
         objecting = [trigger for trigger in triggers if not kinds.of(trigger).is_note]
-        return any(kinds.applies_at(gate, t) for t in objecting for gate in ('agent', 'commit'))
+        return {gate for trigger in objecting for gate in enforcement.by_gate(trigger)}
 
     @property
     def fired(self) -> dict[str, int]:
@@ -83,11 +85,14 @@ class Tally:
 
 
 class Stats:
-    def __init__(self, book: Rulebook, since: datetime | None) -> None:
+    def __init__(self, book: Rulebook, since: datetime | None, log_files: list[str]) -> None:
         self.book = book
         self.since = since
         self.log = Log(book)
         self._by_id = {pit.id.casefold(): Tally(pit.id, pit) for pit in book.pits}
+        self.shared = shared_logs.SharedLogs(log_files, self._is_known)
+        self.entries = shared_logs.merged([self.log.entries, *self.shared.logs])
+        self.gaps = self.log.gaps + self.shared.gaps
         self._add_findings()
         self._add_excuses()
         self._name_personal_pits()
@@ -98,11 +103,27 @@ class Stats:
     def _tally(self, pit_id: str) -> Tally:
         return self._by_id.setdefault(pit_id.casefold(), Tally(pit_id, None))
 
+    def _is_known(self, pit_id: str) -> bool:
+        if pit_id.casefold() in self._by_id:
+            return True
+        if any(entry.pit == pit_id for entry in self.log.entries):
+            return True
+        name = f'{posixpath.basename(pit_id)}.md'.casefold()
+        return any(posixpath.basename(path).casefold() == name for path in self._arrivals)
+
+    @cached_property
+    def _head(self) -> str | None:
+        return git.commit_id(self.book.checkout.root, 'HEAD')
+
+    @cached_property
+    def _arrivals(self) -> dict[str, datetime]:
+        return arrivals.of_pits(self.book.checkout.root, self._head)
+
     def _is_recent(self, when: datetime | None) -> bool:
         return self.since is None or when is None or when >= self.since
 
     def _add_findings(self) -> None:
-        for entry in self.log.entries:
+        for entry in self.entries:
             if not self._is_recent(entry.when) or entry.pit == writer.SELF_GUARD:
                 continue
             if entry.unjudged:
@@ -111,12 +132,10 @@ class Stats:
                 self._tally(entry.pit).findings.append(entry)
 
     def _add_excuses(self) -> None:
-        root = self.book.checkout.root
-        head = git.commit_id(root, 'HEAD')
-        for ack in excuses.acks(root, head):
+        for ack in excuses.acks(self.book.checkout.root, self._head):
             if self._is_recent(ack.when):
                 self._tally(ack.pit_id).acks.append(ack)
-        for ignore in excuses.inline_ignores(self.book, head):
+        for ignore in excuses.inline_ignores(self.book, self._head):
             if self._is_recent(ignore.when):
                 self._tally(ignore.pit_id).ignores.append(ignore)
 
@@ -139,12 +158,14 @@ class Stats:
                 last = tally.failures[-1].when.astimezone()
                 fix = f'`fdd doctor` and `fdd backtest {shlex.quote(tally.id)}` may show why'
                 tally.advice.append((UNJUDGED, f'last on {last:%Y-%m-%d}. {fix}.'))
-        if self.log.entries and not self.log.gaps:  # or no count of findings means anything
+        if not self.gaps:  # or no count of findings means anything
             for tally in live.values():
                 tally.advice += self._advice_from_counts(tally)
 
     def _advice_from_counts(self, tally: Tally) -> list[tuple[str, str]]:
-        if not tally.is_logged_here:
+        if not tally.is_active and self._is_logged_elsewhere(tally):
+            return [(NEVER_FIRED, 'as far as these logs show')]
+        if not self._is_logged_here(tally):
             return []
         if not tally.is_active:
             return [(NEVER_FIRED, "as far as this clone's log shows")]
@@ -152,8 +173,31 @@ class Stats:
         excused = len(list(filter(self._is_seen_by_log, tally.excuses)))
         if not fired or excused <= fired:
             return []
-        grounds = f'{excused} by you, against {fired} fired here'
+        grounds = f'{excused} by you, against {fired} fired {self.where}'
         return [(EXCUSED, f'{grounds}. Narrow it, make it a warning, or archive it.')]
+
+    @property
+    def where(self) -> str:
+        return 'in these logs' if self.shared.paths else 'here'
+
+    def _is_logged_here(self, tally: Tally) -> bool:
+        """Whether this clone's log shows one of its gates at work. A CI service keeps its own."""
+        gates = tally.gates
+        return gates != {'ci'} and any(entry.gate in gates for entry in self.log.entries)
+
+    def _is_logged_elsewhere(self, tally: Tally) -> bool:
+        """Whether another log shows one of its gates at work since the pit came."""
+        times = [when for gate, when in self._last_shared.items() if gate in tally.gates]
+        if not times or not tally.pit or not self._is_recent(max(times)):
+            return False
+        arrived = self._arrivals.get(tally.pit.path)
+        return arrived is not None and arrived <= max(times)
+
+    @cached_property
+    def _last_shared(self) -> dict[str, datetime]:
+        """The time of the latest entry in the other logs, by gate."""
+        entries = sorted((e for log in self.shared.logs for e in log), key=lambda e: e.time)
+        return {entry.gate: entry.when for entry in entries}
 
     def _is_seen_by_log(self, excuse: Excuse) -> bool:
         """The findings behind a teammate's exception, or an older one, are in no log here."""

@@ -57,7 +57,7 @@ def _committed_acks(root: str, head: str | None) -> Iterator[tuple[dict[str, Fil
     origins = {}
     for row in filter(None, listing.split(b'\n')):  # a name may hold a carriage return
         commit_id, seconds, author = text.decode(row).split(' ', 2)
-        origins[commit_id] = (_date(seconds), author)
+        origins[commit_id] = (date(seconds), author)
     objects = Objects(root)
     for commit in log.read(root, list(origins)):
         contents = {}
@@ -113,10 +113,10 @@ def _blame(root: str, path: str) -> dict[int, Origin]:
         commit_id, _, number, *_ = header[0].split()
         fields = dict(each.partition(' ')[::2] for each in header[1:])
         if commit_id.strip('0'):
-            origins[int(number)] = (_date(fields['author-time']), fields['author'])
+            origins[int(number)] = (date(fields['author-time']), fields['author'])
         header = []
     return origins
 
 
-def _date(seconds: str) -> datetime:
+def date(seconds: str) -> datetime:
     return datetime.fromtimestamp(min(int(seconds or 0), _LATEST_SECOND), timezone.utc)

@@ -88,7 +88,7 @@ def _never_fired(stats: Stats) -> str:
     ids = [tally.id for tally in stats.tallies if NEVER_FIRED in dict(tally.advice)]
     if not ids:
         return ''
-    heading = f'{text.counted(len(ids), "pit")} {NEVER_FIRED} here'
+    heading = f'{text.counted(len(ids), "pit")} {NEVER_FIRED} {stats.where}'
     starts = [stats.since] if stats.since else []
     if stats.log.has_dropped_entries:
         starts.append(stats.log.entries[0].when)
@@ -118,17 +118,30 @@ def _latest_excuses(stats: Stats) -> str:
     return '\n'.join(lines)
 
 
-def _limits(stats: Stats) -> str:
+def _sources(stats: Stats) -> list[str]:
+    if stats.shared.paths:
+        sources = f"this clone's log and {text.counted(len(stats.shared.paths), 'log file')}"
+        extent = 'which are empty, so they show no pit to be idle or noisy'
+        if stats.entries:
+            extent = f'from {_day(stats.entries[0].when)} to {_day(stats.entries[-1].when)}'
+        return [f'Findings are from {sources}, {extent}.', "Acks and ignores are the team's."]
     entries = stats.log.entries
     extent = 'which is empty, so it shows no pit to be idle or noisy'
     if entries:
         extent = f'which starts on {_day(entries[0].when)}'
     if stats.log.has_dropped_entries:
         extent += ' (older entries were dropped)'
-    lines = [
+    return [
         f"Findings are from this clone's log, {extent}.",
-        "It knows nothing of teammates or your CI service. Acks and ignores are the team's.",
+        "`--log` adds those of teammates and CI jobs. Acks and ignores are the team's.",
     ]
+
+
+def _limits(stats: Stats) -> str:
+    lines = _sources(stats)
+    if stats.shared.gaps:
+        skipped = text.counted(len(stats.shared.gaps), 'log file')
+        lines.append(f'With {skipped} skipped, no pit is called idle or noisy.')
     if stats.since:
         lines.append(f'Only those since {_day(stats.since)} are counted.')
     if stats.book.checkout.shallow_commits():

@@ -41,6 +41,7 @@ def write(
     for finding, left_out in _within_limit(objections):
         entry = {
             'time': now,
+            'id': _new_id(),
             'pit': finding.pit.id,
             'gate': gate,
             'client': client,
@@ -65,10 +66,15 @@ def write_outcome(book: Rulebook, keys: list[str], outcome: str) -> None:
 
 def write_allowed_without_pit(book: Rulebook, client: str) -> None:
     if book.keeps_log:
-        key = os.urandom(8).hex()
-        entry = {'time': _now(), 'pit': SELF_GUARD, 'gate': 'agent', 'client': client}
+        key = _new_id()
+        entry = {'time': _now(), 'id': key, 'pit': SELF_GUARD, 'gate': 'agent', 'client': client}
         _append(book, [fast_json.dumps({**entry, 'action': 'ask', 'key': key})])
         write_outcome(book, [key], ALLOWED)
+
+
+def _new_id() -> str:
+    """It tells an entry from a teammate's that looks the same."""
+    return os.urandom(8).hex()
 
 
 def _now() -> str:
