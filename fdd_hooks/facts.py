@@ -92,6 +92,7 @@ class Call(_ReadOnly):
     losses: Losses | None  # None where no line was read
     is_own: Callable[[str], bool]  # the agent has just made this file, of text that it knew
     root: str | None  # of the checkout whose pits judge it
+    cwd: str | None  # the agent's working folder
     home: str | None  # what `~` stands for
 
     def __init__(
@@ -107,6 +108,7 @@ class Call(_ReadOnly):
         losses: Losses | None = None,
         is_own: Callable[[str], bool] | None = None,
         root: str | None = None,
+        cwd: str | None = None,
         home: str | None = None,
     ) -> None:
         vars(self).update(
@@ -120,6 +122,7 @@ class Call(_ReadOnly):
             losses=losses,
             is_own=is_own or (lambda _path: False),
             root=root,
+            cwd=cwd,
             home=home,
         )
 

@@ -67,7 +67,8 @@ class Pit:
         self.known_gaps: list[tuple[str, str, int]] = record.get('known', [])  # likewise
         self.sources: list[Source] = record.get('sources', [])
         self.owner: str = record.get('owner', '')
-        self.within: str = record.get('within', '')  # a folder, from the root
+        self.within: str = record.get('within', '')  # a folder; its triggers' globs include it
+        self.within_line: int = record.get('within_line', 1)
         self.exceptions: str | None = record.get('exceptions')  # `ack`, `none`, or any will do
         self.is_removed = is_removed  # as it was before the change that is being judged
         self.is_personal = False  # then nothing in a repository excuses from it
@@ -78,6 +79,15 @@ class Pit:
     def with_override(self, override: Override | None) -> Pit:
         """With None, the pit as its file has it."""
         pit = Pit(self._record, override, is_removed=self.is_removed)
+        pit.wrappers = self.wrappers
+        pit.packs = self.packs
+        return pit
+
+    def in_its_folder(self) -> Pit | None:
+        """As it would be if git tracked its `within`, where that is ignored."""
+        if 'if_tracked' not in self._record:
+            return None
+        pit = Pit(self._record['if_tracked'])
         pit.wrappers = self.wrappers
         pit.packs = self.packs
         return pit

@@ -320,3 +320,42 @@ def test_the_packs_can_be_updated_and_removed(old):
     assert 'removed the overrides of acme/' in fdd(old, 'pack', 'remove', 'acme').out
     assert fdd(old, 'pack', '--user', 'update').code == 0
     assert fdd(old, 'validate').code == 0
+
+
+SHAPES = (
+    *('', 'a wiki page', '2 weeks', '30', 'true', '[a, b]', '[[a]]', '{url: x}', '{file: a.md}'),
+    *('[{file: a.md, quote: b}, {line: 3}]', '|\n  two\n  lines', '"\\0"', '../..', '":(top)"'),
+)
+
+
+@second
+@pytest.mark.parametrize('key', ['source', 'owner', 'within', 'exceptions'])
+def test_a_pit_with_a_key_that_was_ignored_still_holds(old, key):
+    for number, shape in enumerate(SHAPES):
+        trigger = f'{{kind: protect, paths: kept/{number}.txt}}'
+        old.write(f'.fdd/pits/kept-{number}.md', f'---\n{key}: {shape}\ntrigger: {trigger}\n---\n')
+    old.save()
+    assert fdd(old, 'validate').code == 0
+    for number in range(len(SHAPES)):
+        old.write(f'kept/{number}.txt')
+    report = fdd(old, 'check', '--json').json()
+    blocking = {entry['pitfallId'] for entry in report if entry.get('blocked')}
+    assert blocking == {f'kept-{number}' for number in range(len(SHAPES))}
+    assert Agent(old, real=True).edit('kept/2.txt').verdict == 'deny'
+
+
+@second
+def test_a_pit_whose_globs_already_name_its_folder_still_holds(old):
+    trigger = '{kind: change, when_changed: web/*.ts, must_change: NEWS.md, must_run: ls web}'
+    old.pit('news', f'within: web\ntrigger: {trigger}')
+    old.write('web/a.ts')
+    old.save()
+
+    def is_blocked():
+        report = fdd(old, 'check', '--json').json()
+        return any(entry.get('blocked') for entry in report if entry['pitfallId'] == 'news')
+
+    old.write('web/a.ts', 'new\n')
+    assert is_blocked()
+    old.write('NEWS.md')
+    assert not is_blocked()

@@ -13,8 +13,9 @@ from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.shared.scanning import ScanningKind
 from fdd_hooks.model import Pit, Trigger
-from fdd_hooks.pits import pit_file, rulebook, writer
+from fdd_hooks.pits import pit_file, rulebook, within, writer
 from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.pits.tracked import TrackedPaths
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.reports import wording
@@ -92,11 +93,17 @@ def _is_one_word(word: str) -> bool:
 
 def checked(checkout: Checkout, data: bytes, path: str) -> tuple[Pit, list[str]]:
     """The pit as the loader will read it, and the loader's warnings."""
-    parsed, problems = pit_file.parse(data, path)
+    tracks = TrackedPaths(checkout).has if checkout.has_git else None
+    parsed, problems = pit_file.parse(data, path, tracks)
     errors = [problem.message for problem in problems if problem.level != 'warning']
     if errors or parsed is None:
         raise _refusal(errors)
     pit = Pit(parsed)
+    if wanted := pit.in_its_folder():  # or it would hold everywhere
+        cause = f'`within` names `{wanted.within}`, but git tracks no such folder.'
+        raise _refusal([f'{cause} Name a folder from the root, or `git add` it.'])
+    if 'within_fault' in parsed:
+        raise _refusal([within.FORM])
     pit.wrappers = rulebook.load(checkout).wrappers
     errors = [result.problem().message for result in examples.outcomes(pit) if result.fault]
     for trigger in pit.triggers:

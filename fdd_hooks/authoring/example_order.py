@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from fdd_hooks.kinds.shared import order
 from fdd_hooks.kinds.shared.example_case import ExampleCase
 from fdd_hooks.kinds.shared.line_order import Line, edited, why_idle
 from fdd_hooks.model import OPERATIONS, Trigger
-from fdd_hooks.shell.model import Reading
+from fdd_hooks.shell.model import Command, Reading
 from fdd_hooks.shell.programs import viewers
 from fdd_hooks.support import globs
 
@@ -26,13 +27,14 @@ class Steps(Earlier):
 
     case: ExampleCase
     read: Callable[[str], Reading]
+    root: str | None  # None if `read` gives the commands no folder
     reading: Reading | None = None  # of the line that is judged
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
         latest = self._latest(trigger, step)
         if self.reading is None or isinstance(step, str):
-            return _line(Reading()).why_not_run(trigger, 0, [], lambda: latest)
-        line = _line(self.reading)
+            return self._line(Reading()).why_not_run(trigger, 0, [], lambda: latest)
+        line = self._line(self.reading)
         position, required = line.place_of(trigger, step)
         return line.why_not_run(trigger, position, required, lambda: latest)
 
@@ -44,7 +46,7 @@ class Steps(Earlier):
             if verb in OPERATIONS and globs.match(voiding, rest):
                 fault = edited(rest)
             elif verb == 'run':
-                line, start = _line(self.read(rest)), 0
+                line, start = self._line(self.read(rest)), 0
                 if runs := [each for each in line.matching(trigger) if not why_idle(each, asked)]:
                     what, start = line.shown(runs[-1]), runs[-1].end
                     fault = line.why_hidden(runs[-1], line.reading.proven)
@@ -58,8 +60,16 @@ class Steps(Earlier):
                 paths.append(rest)
             elif verb == 'run':
                 shown = viewers.showing(self.read(rest))
-                paths += [globs.normalise(word) for command in shown for word in command.words[1:]]
+                paths += [self._path(word, each) for each in shown for word in each.words[1:]]
         return None if any(globs.match(wanted, path, bound) for path in paths) else ''
+
+    def _path(self, word: str, command: Command) -> str:
+        if self.root and command.cwd:
+            word = posixpath.normpath(f'{command.cwd}/{word}').removeprefix(f'{self.root}/')
+        return globs.normalise(word)
+
+    def _line(self, reading: Reading) -> Line:
+        return Line(reading, reading.commands, [], self.root)
 
     def was_asked(self, trigger: Trigger) -> bool:
         said = [rest for verb, rest in self._up_to_last_act() if verb == 'say']
@@ -81,7 +91,3 @@ class Steps(Earlier):
             own = 'run' if self.reading else 'call-tool'
             judged = [at for at, (verb, _) in enumerate(steps) if verb == own]
         return steps[: judged[-1]] if judged else steps
-
-
-def _line(reading: Reading) -> Line:
-    return Line(reading, reading.commands, [])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,11 +13,12 @@ from fdd_hooks.authoring import example_losses, made_up
 from fdd_hooks.authoring.example_order import Steps
 from fdd_hooks.facts import Call, Facts, ToolUse
 from fdd_hooks.kinds.command import Command
-from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case
-from fdd_hooks.kinds.shared.example_case import ExampleCase
+from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case, samples
+from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase
 from fdd_hooks.model import Finding, Pit, Problem, Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.pull_requests import PullRequest, split_labels
+from fdd_hooks.shell import script_folders
 from fdd_hooks.shell.command_match import pull_requests
 from fdd_hooks.shell.model import Reading, Surroundings
 from fdd_hooks.shell.reader import read_line, read_script
@@ -26,6 +28,8 @@ from fdd_hooks.support.errors import FddError
 # Where an example's command is taken to run, so that it means the same on every machine.
 _HOME = paths.with_slashes(os.path.abspath('/example/home'))  # with a drive, on Windows
 _ROOT = f'{_HOME}/projects/repository'
+_ABOUT_WHOLE_CHANGES = frozenset(('messages', 'requests', 'branch'))
+_GOES_TO_ITS_FOLDER = re.compile(r'[\s({]*(cd|pushd)\s')
 _READ_AS_A_STEP = (
     'is a step that writes no text, and fires only if its own words are taken for text. '
     'Put the text to judge below it, each line after a `+`.'
@@ -38,6 +42,10 @@ _ONLY_AN_OLD_HIT = (
 class _Nowhere(Surroundings):
     def matters(self, folder: str) -> bool:
         return False  # or `rm -r /` would be followed through this machine's files
+
+
+class _InAnyFolder(_Nowhere):
+    is_past = True  # so that a `cd` succeeds, though no such folder is on the disk
 
 
 @dataclass
@@ -75,7 +83,25 @@ def _outcome(pit: Pit, expected: str, example: str, line: int) -> ExampleResult:
     fault = _fault(pit, expected, trials)
     if fault and expected == 'fires' and (doubt := _near_miss(pit, example, trials)):
         return ExampleResult(pit, expected, example, line, None, doubt)
+    # Its `within` is ignored here, but the example may have been written where it holds.
+    in_folder = pit.in_its_folder()
+    if fault and in_folder and not _outcome(in_folder, expected, example, line).fault:
+        fault = None
+    if fault and expected == 'fires':
+        fault = _lacks_folder(pit, trials) or fault
     return ExampleResult(pit, expected, example, line, fault)
+
+
+def _lacks_folder(pit: Pit, trials: list[tuple[Trigger, ExampleCase]]) -> str | None:
+    """The fault of an example whose paths start at the pit's folder, as its globs do."""
+    named = [path for _, case in trials for path in case.paths()]
+    if not pit.within or not named:
+        return None
+    if _fault(pit, 'fires', [(t, case.in_folder(pit.within)) for t, case in trials]):
+        return None
+    path = next((each for each in named if not each.startswith(f'{pit.within}/')), named[0])
+    wanted = text.printable(f'{pit.within}/{path}')
+    return f"should fire, but an example's paths start at the root. Write `{wanted}`."
 
 
 def _near_miss(pit: Pit, example: str, trials: list[tuple[Trigger, ExampleCase]]) -> str | None:
@@ -153,8 +179,17 @@ def _trials(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
     """Steps that no trigger can judge may be plain text, as the message `update docs` is."""
     steps = example_case.of_steps(example)
     if steps and (judges := [t for t in pit.triggers if kinds.of(t).can_judge(steps)]):
-        return [(trigger, steps) for trigger in judges]
+        return [(trigger, _with_a_change(trigger, steps)) for trigger in judges]
     return _trials_as_text(pit, example)
+
+
+def _with_a_change(trigger: Trigger, case: ExampleCase) -> ExampleCase:
+    """A commit, a pull request or a branch with no file is taken to touch the pit's folder."""
+    rule = kinds.of(trigger)
+    if not trigger.pit.within or case.edits or _ABOUT_WHOLE_CHANGES.isdisjoint(rule.needs):
+        return case
+    path = samples.sample_path(rule)
+    return replace(case, edits=[Edit('update', path)]) if path else case
 
 
 def _trials_as_text(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]:
@@ -177,7 +212,7 @@ def _judge(trigger: Trigger, case: ExampleCase) -> Iterator[Finding]:
 
 def _facts(trigger: Trigger, case: ExampleCase) -> Iterator[Facts]:
     for gate in trigger.gates:
-        earlier = Steps(case, partial(_read, pit=trigger.pit))
+        earlier = Steps(case, partial(_read, pit=trigger.pit), _root_of(trigger.pit))
         reads = case.reads if gate == 'agent' else []
         call = Call(reads=reads, tool=case.tool, earlier=earlier)
         yield _facts_at(gate, trigger, case, call)
@@ -225,16 +260,35 @@ def _shell_call(trigger: Trigger, line: str, case: ExampleCase) -> Call:
         line,
         reading.command_texts,
         tool=ToolUse(['shell'], {'command': line}),
-        earlier=Steps(case, partial(_read, pit=trigger.pit), reading),
+        earlier=Steps(case, partial(_read, pit=trigger.pit), _root_of(trigger.pit), reading),
         root=_ROOT,
+        cwd=_start(line, trigger.pit),
         home=_HOME,
         losses=partial(example_losses.losses, case, read_placed, _ROOT, reading),
     )
 
 
+def _root_of(pit: Pit) -> str | None:
+    """Only where its commands are given a folder."""
+    return _ROOT if pit.within else None
+
+
+def _start(line: str, pit: Pit) -> str:
+    """A line stands in the pit's folder, unless it says where it goes."""
+    if not pit.within or _GOES_TO_ITS_FOLDER.match(line):
+        return _ROOT
+    return f'{_ROOT}/{pit.within}'
+
+
 def _read(line: str, pit: Pit, is_placed: bool = False) -> Reading:
     if is_placed:
-        reading = read_line(f'HOME={_HOME}; {line}', _ROOT, _Nowhere(), pit.wrappers)
+        surroundings = _InAnyFolder() if pit.within else _Nowhere()
+        reading = read_line(f'HOME={_HOME}; {line}', _start(line, pit), surroundings, pit.wrappers)
+    elif pit.within:
+        reading = read_script(line, pit.wrappers, start=_start(line, pit))
+        for command in reading.commands:
+            if command.cwd and command.cwd.startswith(script_folders.SOMEWHERE):
+                command.cwd = None
     else:
         reading = read_script(line, pit.wrappers)
     if reading.gave_up:

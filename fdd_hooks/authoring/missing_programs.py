@@ -51,7 +51,7 @@ def _first_missing(root: str, line: str) -> str | None:
         if '/' in program:
             is_there = may_have_built or os.path.exists(os.path.join(command.cwd, program))
         else:
-            is_there = _is_installed(program, root)
+            is_there = any(_is_installed(program, folder) for folder in (root, command.cwd))
         if not is_there:
             return program
         may_have_built = True

@@ -28,6 +28,8 @@ def record(given: dict[str, Any], body: str) -> add.Recorded:
         raise FddError(f'the pit was not added: {_IDLE}')
     if pit.has_expired():
         warnings.append(add.EXPIRED)
+    if pit.within:
+        warnings.append(f'in a repository that tracks no `{pit.within}`, it holds everywhere.')
     files.write(folder.path(path), writer.render(fields, body))
     return add.Recorded(personal.as_personal(pit), warnings + reach(), [], None)
 

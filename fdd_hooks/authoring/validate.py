@@ -27,6 +27,7 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
         return [problem for problem in found if problem.level != 'warning']
     own = own_pits(book)
     found += unmatched.idle_globs(book.checkout.root, own)
+    found += unmatched.leaving_folders(book.checkout.root, live)
     found += unmatched.missing_markers(book.checkout.root, own)
     found += missing_programs.problems(book.checkout.root, live)
     found += unloaded.problems(book.checkout, book.paths)

@@ -27,6 +27,7 @@ fdd add "No force push" --runs 'git push --force' --runs 'git push +*' --without
 fdd add "Migrations are frozen" --protect 'migrations/**' --deny update delete
 fdd add "Regenerate the client" --when-changed api.yaml --must-change 'client/**'
 fdd add "Name the ticket" --commit-message --must-match '[A-Z]+-[0-9]+'
+fdd add "Use pnpm" --runs 'npm install' --within web --source web/AGENTS.md 'never npm'
 fdd add --json - < pit.json"""
 
 
@@ -41,6 +42,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('--body', metavar='TEXT', help='the text below the front matter')
     parser.add_argument('--expires', metavar='DATE', help='the last day on which it holds')
     parser.add_argument('--on-branch', metavar='GLOB', help='it holds on this branch alone')
+    parser.add_argument('--within', metavar='FOLDER', help='it holds in this folder alone')
+    parser.add_argument('--owner', metavar='TEXT', help='whom to ask about it')
+    parser.add_argument(
+        '--source',
+        action='append',
+        nargs=2,
+        metavar=('FILE', 'QUOTE'),
+        help='the written words that it enforces',
+    )
     for name, about in (('fires', 'the mistake'), ('passes', 'the fix, or a near miss')):
         parser.add_argument(f'--{name}', action='extend', nargs='+', metavar='EXAMPLE', help=about)
     add_flags.configure(parser)
@@ -96,6 +106,7 @@ def _with_options(fields: dict[str, Any], args: argparse.Namespace) -> dict[str,
     tags += [tag for tag in add_flags.split_commas(args.tags or []) if tag not in tags]
     head = {'id': args.id, 'title': args.title, 'severity': args.severity, 'tags': tags or None}
     head = {key: value for key, value in head.items() if value is not None}
+    head |= _placing(fields, args)
     fields = head | fields | head
     if args.expires is not None or args.on_branch is not None:
         scope = {'type': 'temporary', 'expires': args.expires, 'branch': args.on_branch}
@@ -105,6 +116,34 @@ def _with_options(fields: dict[str, Any], args: argparse.Namespace) -> dict[str,
             known = _part(fields, 'examples')
             fields['examples'] = known | {name: pit_json.as_list(known.get(name)) + given}
     return fields
+
+
+def _placing(fields: dict[str, Any], args: argparse.Namespace) -> dict[str, Any]:
+    """Where the pit holds, whose it is, and where it is written."""
+    quotes = [word for pair in args.source or () for word in pair]
+    for flag, values in (('within', [args.within]), ('owner', [args.owner]), ('source', quotes)):
+        if any(value is not None and not value.strip() for value in values):
+            raise UsageError(f'`--{flag}` is empty. Give it a value, or drop it.')
+    placing: dict[str, Any] = {}
+    if args.within is not None:
+        placing['within'] = _from_root(args.within, args)
+    if args.owner is not None:
+        placing['owner'] = args.owner
+    if args.source:
+        given = [{'file': _from_root(file, args), 'quote': quote} for file, quote in args.source]
+        sources = pit_json.as_list(fields.get('source')) + given
+        placing['source'] = sources if len(sources) > 1 else sources[0]
+    return placing
+
+
+def _from_root(typed: str, args: argparse.Namespace) -> str:
+    """A path starts at the current folder, unless it exists only from the root."""
+    if args.user:
+        return typed
+    path = checkouts.here().typed_path(typed.replace('\\', '/'))
+    if path is None:
+        raise FddError(f'`{typed}` is outside the repository. Name a path in it.')
+    return path or '.'
 
 
 def _part(fields: dict[str, Any], name: str) -> dict[str, Any]:

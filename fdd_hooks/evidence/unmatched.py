@@ -11,7 +11,7 @@ from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import regions
 from fdd_hooks.kinds.shared.refinements import LineKind
 from fdd_hooks.model import Pit, Problem, Trigger
-from fdd_hooks.pits import layout
+from fdd_hooks.pits import layout, tracked
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
@@ -38,12 +38,38 @@ def idle_globs(root: str, pits: list[Pit]) -> list[Problem]:
                 continue
             if tree.has(glob):
                 continue
-            anywhere = f'**/{globs.normalise(glob)}'
-            fix = 'Check the path; it starts at the root.'
-            if tree.has(anywhere):
-                fix = f'Globs start at the root: did you mean `{anywhere}`?'
-            found.append(warning_at(trigger, field, f'`{glob}` matches no file. {fix}'))
+            found.append(warning_at(trigger, field, _advice(tree, trigger.pit.within, glob)))
     return found
+
+
+def _advice(tree: _Tree, folder: str, glob: str) -> str:
+    """For a glob that matches no file."""
+    prefix = globs.in_folder(folder, '**').removesuffix('**') if folder else ''
+    start = f'{text.printable(folder)}/, by `within`'
+    if not folder or not glob.startswith(prefix):
+        prefix, start = '', 'the root'
+    written = glob.removeprefix(prefix)
+    anywhere = f'**/{globs.normalise(written)}'
+    fix = f'Check the path; it starts at {start}.'
+    if tree.has(prefix + anywhere):
+        fix = f'Globs start at {start}: did you mean `{anywhere}`?'
+    elif prefix and tree.has(written):
+        fix = f'Globs start at {start}. For files elsewhere, write them all from the root.'
+    return f'`{globs.readable(glob)}` matches no file. {fix}'
+
+
+def leaving_folders(root: str, pits: list[Pit]) -> Iterator[Problem]:
+    """Of each `within` that holds only until the change that removes its folder is merged."""
+    placed = [pit for pit in pits if pit.within]
+    staged = tracked.in_index(root, [f'{pit.within}/' for pit in placed]) if placed else set()
+    for pit in placed:
+        if f'{pit.within}/' not in staged:
+            message = (
+                f'this change removes `{text.printable(pit.within)}`. Once it is merged, `within` '
+                'is ignored, and the pit holds in the whole repository. Name the new folder, or '
+                'archive the pit.'
+            )
+            yield Problem(pit.path, pit.within_line, message, 'warning')
 
 
 def missing_markers(root: str, pits: list[Pit]) -> Iterator[Problem]:

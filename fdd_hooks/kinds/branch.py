@@ -78,7 +78,7 @@ class Branch(Kind):
         ]
 
     def can_judge(self, case: ExampleCase) -> bool:
-        if self.paths and not case.edits:
+        if self.paths and not case.edits and not self.trigger.pit.within:
             return False
         return case.branch is not None
 

@@ -11,7 +11,7 @@ from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from fdd_hooks.facts import Call, Facts, Step
     from fdd_hooks.kinds.kind import Prefilter
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fdd_hooks.repo.change import FileContent
     from fdd_hooks.repo.new_matches import LineSpan
     from fdd_hooks.shell import model
+    from fdd_hooks.shell.embedded.commands import ScriptFile
     from fdd_hooks.shell.model import CommandText
     from fdd_hooks.support.patterns import Pattern
 
@@ -32,6 +33,7 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
     main_field = 'pattern'
     other_main_field = 'runs'
     example_form = 'a command'
+    goes_by_working_folder = True
 
     action = action_field(also=('allow',))
     only_if = fields.Choice(
@@ -47,6 +49,7 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
             words += f' on {shared.OPERANDS[self.operands]}'
         if self.cwd:
             words += ' inside the repository'
+        words += shared.in_folder(self)
         if self.without:
             words += f', except with {shared.one_of(_quoted(self.without))}'
         if self.only_if:
@@ -124,6 +127,8 @@ class Command(shared.CommandFields, order.Precondition, scanning.ScanningKind):
 
         if self.trigger.binds_agents_only() or not scanning.is_scanned(path):
             return False
+        if not _may_run_in_folder(self, path, content):
+            return False
         return super().is_about(path, content) and bool(commands.kind_of(path, content))
 
 
@@ -131,13 +136,17 @@ def _judge_line(
     rule: Command, allowances: list[Command], call: Call, line: str
 ) -> Iterator[Finding]:
     command_texts = call.command_texts
-    if rule.operands:  # `cd ../other && rm -r x` reaches outside too
+    # `cd ../other && rm -r x` reaches outside too, and the pit's folder may be a repository.
+    if rule.operands or rule.trigger.pit.within:
         command_texts = [*command_texts, *call.command_texts_elsewhere]
+    is_there = _folder_test(rule, call)
     offenders = _offenders(rule, allowances, command_texts, call)
+    offenders = [each for each in offenders if is_there(each.command)]
     steps: list[tuple[str, Step]] = [
         (command_text.text, command_text.command) for command_text in offenders
     ]
-    if call.line is not None and _is_raw_hit(rule, allowances, call.command_texts, line, call):
+    is_hit = call.line is not None and _is_raw_hit(rule, allowances, call.command_texts, line, call)
+    if is_hit and _is_raw_hit_there(rule, call.command_texts, is_there, _starts_there(rule, call)):
         steps = [(line, None)]
     losses: dict[str, Loss] = {}
     if rule.only_if and steps:
@@ -158,6 +167,43 @@ def _judge_line(
         finding.command = command
         finding.words = _words_of(rule, command, command_texts)
         yield finding
+
+
+def _folder_test(rule: Command, call: Call) -> Callable[[model.Command], bool]:
+    """Whether a command of the call runs where the pit holds."""
+    folder = rule.trigger.pit.within
+    if not folder:
+        return lambda _command: True
+    from fdd_hooks.kinds.shared import working_folder
+
+    return lambda command: working_folder.runs_in(folder, command, call.root)
+
+
+def _starts_there(rule: Command, call: Call) -> bool:
+    folder = rule.trigger.pit.within
+    if not folder:
+        return True
+    from fdd_hooks.kinds.shared import working_folder
+
+    return working_folder.starts_in(folder, call)
+
+
+def _is_raw_hit_there(
+    rule: Command,
+    command_texts: Sequence[CommandText],
+    is_there: Callable[[model.Command], bool],
+    starts_there: bool,
+) -> bool:
+    """A match that lies in no one command belongs to each folder that the line works in."""
+    if not rule.trigger.pit.within:
+        return True
+    from fdd_hooks.kinds.shared import working_folder
+
+    matching = [each for each in command_texts if _pattern(rule).is_in(each.text)]
+    working = [each for each in command_texts if each.command.words[0] not in working_folder.MOVES]
+    if suspects := matching or working:
+        return any(is_there(each.command) for each in suspects)
+    return starts_there
 
 
 def _losing(
@@ -206,44 +252,84 @@ def _judge_scripts(rule: Command, allowances: list[Command], facts: Facts) -> It
 
     for path, content in scanning.files_in_scope(rule, facts):
         kind = commands.kind_of(path, content, facts.history.root)
-        if kind is None:
+        if kind is None or not _may_run_in_folder(rule, path, content):
             continue
+        script = _Script(rule, path, kind)
         allowed_here = [other for other in allowances if other.covers(path)]
-        find = partial(_offending_spans, rule, allowed_here, kind)
-        code = partial(_offending_commands, rule, allowed_here, kind)
+        find = partial(_offending_spans, rule, allowed_here, script)
+        code = partial(_offending_commands, rule, allowed_here, script)
         yield from scanning.findings(rule, facts, path, content, find, code=code)
-        if limit := commands.read(kind, content, rule.trigger.pit.wrappers).gave_up:
+        if limit := script.read(content).gave_up:
             yield Finding(rule.trigger, path, f'was not read to its end: {limit}', action='warn')
 
 
-def _offending_spans(
-    rule: Command, allowances: list[Command], kind: str, content: FileContent
-) -> list[LineSpan]:
-    from fdd_hooks.shell.embedded import commands
+def _may_run_in_folder(rule: Command, path: str, content: FileContent) -> bool:
+    """A script elsewhere must name the pit's folder to get there."""
+    folder = rule.trigger.pit.within
+    if not folder:
+        return True
+    from fdd_hooks.kinds.shared import working_folder
 
-    script = commands.read(kind, content, rule.trigger.pit.wrappers)
+    return working_folder.holds(folder, path) or folder.rpartition('/')[2] in content.text
+
+
+class _Script:
+    """A file with commands in it, in any of its versions, as one rule reads it."""
+
+    def __init__(self, rule: Command, path: str, kind: str) -> None:
+        self._pit = rule.trigger.pit
+        self._path = path
+        self._kind = kind
+
+    def read(self, content: FileContent) -> ScriptFile:
+        from fdd_hooks.kinds.shared import working_folder
+        from fdd_hooks.shell.embedded import commands
+
+        start = None
+        if self._pit.within:
+            start = working_folder.start_of_script(self._pit.within, self._path, self._kind)
+        return commands.read(self._kind, content, self._pit.wrappers, start)
+
+    def runs_there(self, command: model.Command) -> bool:
+        from fdd_hooks.kinds.shared import working_folder
+
+        folder = self._pit.within
+        return not folder or working_folder.runs_in_script(folder, command, self._path)
+
+    def lies_there(self) -> bool:
+        from fdd_hooks.kinds.shared import working_folder
+
+        return not self._pit.within or working_folder.holds(self._pit.within, self._path)
+
+
+def _offending_spans(
+    rule: Command, allowances: list[Command], file: _Script, content: FileContent
+) -> list[LineSpan]:
+    script = file.read(content)
     spans = set()
     if _is_raw(rule):
         for typed, number in script.typed_lines:
             if not _pattern(rule).is_in(typed):
                 continue
-            if _is_raw_hit(rule, allowances, script.command_texts_on(number), typed, None):
+            on_line = script.command_texts_on(number)
+            is_hit = _is_raw_hit(rule, allowances, on_line, typed, None)
+            if is_hit and _is_raw_hit_there(rule, on_line, file.runs_there, file.lies_there()):
                 spans.add((number, number))
     for command_text in _offenders(rule, allowances, list(script.command_texts), None):
         first, last = script.command_texts[command_text]
-        if not _is_allowed_as_typed(allowances, content.lines[first - 1].strip()):
+        is_allowed = _is_allowed_as_typed(allowances, content.lines[first - 1].strip())
+        if not is_allowed and file.runs_there(command_text.command):
             spans.add((first, last))
     return sorted(spans)
 
 
 def _offending_commands(
-    rule: Command, allowances: list[Command], kind: str, content: FileContent, span: LineSpan
+    rule: Command, allowances: list[Command], file: _Script, content: FileContent, span: LineSpan
 ) -> list[str]:
-    from fdd_hooks.shell.embedded import commands
-
-    script = commands.read(kind, content, rule.trigger.pit.wrappers)
     command_texts = [
-        command_text for command_text, lines in script.command_texts.items() if lines == span
+        command_text
+        for command_text, lines in file.read(content).command_texts.items()
+        if lines == span and file.runs_there(command_text.command)
     ]
     return [command_text.text for command_text in _offenders(rule, allowances, command_texts, None)]
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from fdd_hooks import fields, linters
 from fdd_hooks.facts import Facts
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.model import Finding
+
+_OF_THE_WHOLE_REPOSITORY = ('husky', 'pre-commit')  # as git's hooks are
 
 
 class External(Kind):
@@ -44,6 +47,12 @@ class External(Kind):
     def validate(self) -> Iterator[tuple[str, str]]:
         if problem := linters.ref_fault(self.tool, self.ref):
             yield 'ref', problem
+
+    def other_fields_in(self, place: Callable[[str], str]) -> dict[str, Any]:
+        if self.tool in _OF_THE_WHOLE_REPOSITORY:
+            return {}
+        path, mark, name = self.ref.partition('#')
+        return {External.ref.name: place(path.strip()) + mark + name}
 
     def setup_problem(self, root: str) -> str | None:
         return linters.missing_setup(self.tool, self.ref, root)

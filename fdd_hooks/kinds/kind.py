@@ -8,7 +8,7 @@ from fdd_hooks.support import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from fdd_hooks.facts import Facts
@@ -51,6 +51,7 @@ class Kind:
     is_note = False  # it never objects
     has_requirements = False  # it says what a finished change requires
     protects_files = False  # it objects to a file being changed at all, even an ignored one
+    goes_by_working_folder = False  # its `judge` asks whether a call is made in `pit.within`
     judges_acks = False  # it objects to a commit of an ack file too
 
     # These follow from the fields that it declares.
@@ -113,6 +114,10 @@ class Kind:
     def doubts(self) -> Iterator[tuple[str, str]]:
         """As `validate`, for what is only likely a mistake. The trigger has no errors."""
         return iter(())
+
+    def other_fields_in(self, place: Callable[[str], str]) -> dict[str, Any]:
+        """For `within`: its fields that hold a path but are no `Globs`, with `place` applied."""
+        return {}
 
     def setup_problem(self, root: str) -> str | None:
         """What the repository lacks for such a pit to be added at all."""

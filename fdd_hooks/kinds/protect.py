@@ -132,7 +132,7 @@ class Protect(refinements.LineKind, order.Precondition):
 
     def judges_turns(self) -> bool:
         # With no source named, the generator's own run looks like any other script's edit.
-        if '**' in self.unless_changed:
+        if _any_file(self) in self.unless_changed:
             return False
         return not self.unless_recoverable  # by then a loss cannot be undone
 
@@ -149,6 +149,13 @@ def denied(trigger: Trigger) -> list[str]:
     """The operations that a `protect` trigger denies."""
     permissions = trigger.read(Protect.permissions)
     return [op for op in _ALL_OPERATIONS if permissions.get(op) == 'deny']
+
+
+def _any_file(rule: Protect) -> str:
+    folder = rule.trigger.pit.within
+    if folder and '**' not in rule.unless_changed:
+        return globs.in_folder(folder, '**')
+    return '**'
 
 
 def _is_spared(rule: Protect, facts: Facts, path: str) -> bool:
@@ -212,7 +219,7 @@ def _loses_text(change: Change, facts: Facts) -> bool:
 
 def _next_step(rule: Protect, facts: Facts, changes: list[Change]) -> str:
     sources = shared.listed(rule.unless_changed, ' or ')
-    if sources == '**':
+    if rule.unless_changed == [_any_file(rule)]:
         sources = 'its source'
     if rule.unless_recoverable:
         return 'Add to it or move it aside, or leave this to a person.'

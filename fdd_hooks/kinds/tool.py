@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from fdd_hooks import fields
-from fdd_hooks.facts import Facts
+from fdd_hooks.facts import Call, Facts
 from fdd_hooks.kinds import shared
 from fdd_hooks.kinds.shared import order, tool_arguments, tool_names
 from fdd_hooks.model import Finding
@@ -27,6 +27,7 @@ class Tool(order.Precondition):
     main_field = 'tools'
     example_form = 'a tool and its arguments, as in `mcp:db/query {"sql": "select 1"}`'
     gates = ('agent',)
+    goes_by_working_folder = True
 
     tools = fields.NameGlobs(
         "mcp:SERVER/TOOL, web-fetch, web-search, shell or a client's",
@@ -46,7 +47,7 @@ class Tool(order.Precondition):
             words += f' where {_conditions(self.arguments)}'
         if self.unless_arguments:
             words += f', except where {_conditions(self.unless_arguments)}'
-        return words + order.describe(self)
+        return words + shared.in_folder(self) + order.describe(self)
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         use = facts.call.tool if facts.call else None
@@ -56,7 +57,7 @@ class Tool(order.Precondition):
             return
         assert facts.call
         for arguments in use.argument_sets:
-            if not _is_ruled_out(self, arguments):
+            if not _is_ruled_out(self, arguments) or _is_elsewhere(self, facts.call, arguments):
                 continue
             if (unmet := order.unmet_precondition(self, facts.call)) is not None:
                 detail = _detail(self, name, arguments)
@@ -91,6 +92,15 @@ class Tool(order.Precondition):
 
         use = example_case.tool_use(example)
         return example_case.ExampleCase(tool=use) if use else None
+
+
+def _is_elsewhere(rule: Tool, call: Call, arguments: dict[str, object]) -> bool:
+    folder = rule.trigger.pit.within
+    if not folder:
+        return False
+    from fdd_hooks.kinds.shared import working_folder
+
+    return not working_folder.is_about(folder, call, arguments)
 
 
 def _is_ruled_out(rule: Tool, arguments: dict[str, object]) -> bool:

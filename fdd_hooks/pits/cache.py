@@ -27,10 +27,10 @@ def judges_all() -> bool:
 
 
 class Cache:
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, variant: str = '') -> None:
         self._file: io.FileIO | io.BytesIO = io.BytesIO()
         # Release 0.2 takes a cache without this prefix for a sign of trust.
-        self.path = checkout.state(f'cache/v2-{files.digest(_product())}')
+        self.path = checkout.state(f'cache/v2-{files.digest(_product() + variant)}')
         self.summary: Summary | None = None
         if judges_all():
             return

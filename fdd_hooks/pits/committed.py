@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Collection
 
 from fdd_hooks.model import Pit
-from fdd_hooks.pits import compiler, layout
+from fdd_hooks.pits import compiler, layout, tracked
 from fdd_hooks.pits.records import ParsedFile, Settings
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import tree
@@ -17,6 +17,9 @@ _SHA1_DIGITS = 40
 
 class CommittedRules:
     def __init__(self, root: str, objects: Objects, commit: str) -> None:
+        self._root = root
+        self._commit = commit
+        self._tracked: dict[str, bool] = {}
         folder = tree.Folder(root, objects, commit, '.fdd')
         self.files = {
             path: file for path, file in folder.files.items() if layout.is_rule_file(path)
@@ -29,7 +32,16 @@ class CommittedRules:
         on_disk = set(filter(layout.is_rule_file, book.paths))
         shared = on_disk.intersection(self.files)
         same = {path for path in shared if _has_id(book.read(path), self.files[path].oid)}
-        return on_disk.union(self.files) - same
+        return on_disk.union(self.files) - same | self.moved(book).keys()
+
+    def moved(self, book: Rulebook) -> dict[str, str]:
+        """The pits whose `within` has come into force since, each with that folder."""
+        present = [path for path, is_tracked in book.tracked.items() if is_tracked]
+        if not present:
+            return {}
+        new = set(present) - tracked.in_commit(self._root, self._commit, present)
+        pits = book.pits if new else []
+        return {pit.path: pit.within for pit in pits if f'{pit.within}/' in new}
 
     def config(self) -> Settings:
         return self._entry(layout.CONFIG).get('config', Settings())
@@ -53,7 +65,12 @@ class CommittedRules:
         if path not in self.files:
             return ParsedFile()
         file = self.files[path]
-        return compiler.entry(path, file.objects.read(file.oid))
+        return compiler.entry(path, file.objects.read(file.oid), self._tracks)
+
+    def _tracks(self, path: str) -> bool:
+        if path not in self._tracked:
+            self._tracked[path] = bool(tracked.in_commit(self._root, self._commit, [path]))
+        return self._tracked[path]
 
 
 def _has_id(data: bytes | None, oid: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from fdd_hooks import kinds
@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _UNREADABLE = 'cannot read it. Check its permissions, or where it links to.'
 
 
-def entry(path: str, data: bytes | None) -> ParsedFile:
+def entry(path: str, data: bytes | None, tracks: Callable[[str], bool] | None = None) -> ParsedFile:
+    """`tracks` is as `pit_file.parse` takes it."""
     from fdd_hooks.pits import config_file, pit_file
 
     found: ParsedFile = {}
@@ -32,8 +33,11 @@ def entry(path: str, data: bytes | None) -> ParsedFile:
 
         found['pinned'] = pack_lock.pinned_paths(data)
     elif layout.is_markdown(path):
-        record, problems = pit_file.parse(data, path)
+        answers: dict[str, bool] = {}
+        noting = tracks and (lambda asked: answers.setdefault(asked, tracks(asked)))
+        record, problems = pit_file.parse(data, path, noting)
         found = _pit_entry(record) if record else {}
+        found['tracked'] = answers
     elif b'kind:' in data.replace(b'\0', b'').lower() and not path.endswith('~'):
         fix = 'Rename it, or start its name with `_` if it is not a pit'
         problems = [Problem(path, 1, f'only .md files are enforced. {fix}.', 'warning')]
@@ -91,6 +95,8 @@ def summary(entries: list[ParsedFile]) -> Summary:
         'errors': sorted(filter(_is_error, problems + across_files)),
         'warnings': [row for row in across_files if not _is_error(row)],
         'packs': sorted(packs),
+        'tracked': {path: has for e in entries for path, has in e.get('tracked', {}).items()},
+        'has_folders': any('within' in pit for pit in pits),
         'derived': {},
     }
 

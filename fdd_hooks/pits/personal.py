@@ -43,16 +43,19 @@ class PersonalBook(Rulebook):
 
     is_personal = True
 
-    def __init__(self) -> None:
+    def __init__(self, tree: Checkout | None = None) -> None:
         self.folder = Folder()
-        super().__init__(self.folder)
+        super().__init__(self.folder, tree)
         self.script_hooks = []
         self.linked = {}
 
     def in_checkout(self, checkout: Checkout) -> PersonalBook:
         """The copies share their pits, so one that objects in two checkouts is quoted once."""
-        book = object.__new__(PersonalBook)
-        vars(book).update(vars(self))
+        if self._summary['has_folders']:  # then each checkout has pits of its own
+            book = PersonalBook(checkout)
+        else:
+            book = object.__new__(PersonalBook)
+            vars(book).update(vars(self))
         book.checkout = checkout
         return book
 

@@ -11,7 +11,7 @@ from typing import Any
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.model import SEVERITIES, Pit, Problem
-from fdd_hooks.pits import attribution, full_record, layout, triggers
+from fdd_hooks.pits import attribution, full_record, layout, triggers, within
 from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.repo import crash_log
 from fdd_hooks.support import yamldoc
@@ -31,11 +31,14 @@ _KEYS = (
     *('archived_at', 'archived_reason', 'origin', 'replay', 'action', 'verify', 'evidence'),
     *('regression', 'edge', 'related_rule', 'detect', 'remedy'),
     *attribution.KEYS,
+    within.KEY,
 )
-_ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity')
+_ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity', within.KEY)
 
 
-def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]:
+def parse(
+    data: bytes, path: str, tracks: within.Tracks | None = None
+) -> tuple[dict[str, Any] | None, list[Problem]]:
     """The record holds every trigger that is valid, even where others are not."""
     reader = NodeReader(path)
     record = None
@@ -45,7 +48,7 @@ def parse(data: bytes, path: str) -> tuple[dict[str, Any] | None, list[Problem]]
         source = reader.decode(data)
         start, end, body_start = front_matter(source, path)
         root = yamldoc.parse(source[start:end], path, source.count('\n', 0, start) + 1)
-        record = _read(reader, root, source[body_start:].strip())
+        record = _read(reader, root, source[body_start:].strip(), tracks)
     except FileError as error:
         reader.fault(error.line, error.message)
     except Exception as error:  # a bug of ours breaks this pit, and no other
@@ -75,7 +78,9 @@ def front_matter(source: str, path: str) -> tuple[int, int, int]:
     return opening.end(), closing.start(), closing.end()
 
 
-def _read(reader: NodeReader, root: yamldoc.Node, body: str) -> dict[str, Any]:
+def _read(
+    reader: NodeReader, root: yamldoc.Node, body: str, tracks: within.Tracks | None
+) -> dict[str, Any]:
     top = reader.fields(root, 'the front matter')
     stem, _ = posixpath.splitext(posixpath.basename(reader.path))
     pit_id = reader.text(top.get('id'), 'id') or stem
@@ -101,7 +106,7 @@ def _read(reader: NodeReader, root: yamldoc.Node, body: str) -> dict[str, Any]:
     for key in top:
         if fix := _likely_meaning(key, record['triggers']):
             reader.fault(top.lines[key], f'`{key}` has no effect here. {fix}.', 'warning')
-    return record
+    return within.applied(reader, top, record, tracks)
 
 
 def _likely_meaning(key: str, triggers: list[dict[str, Any]]) -> str | None:

@@ -48,6 +48,7 @@ class ParsedFile(TypedDict, total=False):
     kinds: list[str]
     guarded: list[str]
     hides: bool
+    tracked: dict[str, bool]  # what git said of the paths that its `within` depends on
     pinned: list[str]  # the paths of the pits that the packs' lock names
 
 
@@ -59,6 +60,8 @@ class Summary(TypedDict, total=False):
     errors: list[ProblemRow]
     warnings: list[ProblemRow]  # only those that no one file shows
     packs: list[str]  # their names, in lower case
+    tracked: dict[str, bool]  # of all entries
+    has_folders: bool  # some pit has a `within`
     linked: dict[str, str]
     paths: str
     signatures: list[int]

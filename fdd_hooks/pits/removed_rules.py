@@ -70,6 +70,9 @@ def since(
     paths = before.differences(book)
     if changed_paths is not None:
         paths = {path for path in paths if not _route(before, path).isdisjoint(changed_paths)}
+        for path, folder in before.moved(book).items():
+            if any(changed.startswith(f'{folder}/') for changed in changed_paths):
+                paths.add(path)
     redirected = _redirected_packs(book, before)
     if changed_paths is not None and layout.PACKS_LOCK not in changed_paths:
         redirected.clear()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from fdd_hooks.model import Override, Pit, Problem, Trigger
     from fdd_hooks.pits.records import ParsedFile, ProblemRow, ScriptHook, Summary
+    from fdd_hooks.pits.tracked import TrackedPaths
     from fdd_hooks.repo.checkout import Checkout
 
     T = TypeVar('T')
@@ -36,10 +37,13 @@ def load_existing(checkout: Checkout) -> Rulebook:
 class Rulebook:
     is_personal = False
 
-    def __init__(self, checkout: Checkout) -> None:
+    def __init__(self, checkout: Checkout, tree: Checkout | None = None) -> None:
+        """`tree` holds the folders that `within` names, where the rules are kept apart from it."""
         self.checkout = checkout
+        self._tree = tree or (checkout if checkout.has_git else None)
+        self._tracked: TrackedPaths | None = None
         self._listing = Listing(checkout)
-        self._cache = Cache(checkout)
+        self._cache = Cache(checkout, tree.root if tree else '')
         self._entries: dict[int, ParsedFile] = {}
         self._pits: dict[int, Pit] = {}
         self._derived: dict[str, Any] = {}  # what is known to be current
@@ -58,6 +62,7 @@ class Rulebook:
         self.script_hooks: list[ScriptHook] = config.get('hooks', [])  # in running order
         self.kinds: list[str] = list(summary['by_kind'])  # of the pits that are not archived
         self.has_errors = bool(summary['errors'])
+        self.tracked = summary['tracked']  # the paths that a `within` depends on
         self.paths = self._listing.paths
         self.linked = summary['linked']  # the paths in `.fdd` that links lead from, by their target
 
@@ -200,13 +205,29 @@ class Rulebook:
         from fdd_hooks.pits import compiler
 
         path = self._listing.paths[number]
-        return compiler.entry(path, self._listing.read(path))
+        return compiler.entry(path, self._listing.read(path), self._tracks if self._tree else None)
+
+    def _tracks(self, path: str) -> bool:
+        return self._tracked_now([path])[path]
+
+    def _tracked_now(self, paths: Iterable[str]) -> dict[str, bool]:
+        if not paths or self._tree is None:
+            return {}
+        from fdd_hooks.pits.tracked import TrackedPaths
+
+        self._tracked = self._tracked or TrackedPaths(self._tree)
+        return self._tracked.answers(paths)
+
+    def _has_same_folders(self, parsed: Summary | ParsedFile) -> bool:
+        then = parsed.get('tracked', {})
+        return self._tracked_now(then) == then
 
     def _is_current(self, summary: Summary) -> bool:
         return (
             summary['signatures'] == self._listing.signatures
             and summary['paths'] == '\0'.join(self._listing.paths)
             and UNSURE not in self._listing.signatures
+            and self._has_same_folders(summary)
         )
 
     def _rebuild(self) -> Summary:
@@ -223,6 +244,8 @@ class Rulebook:
             cached = None
             if signature != UNSURE and (path, signature) in old_numbers:
                 cached = self._cache.entry(old_numbers[path, signature])
+            if cached and not self._has_same_folders(cached):
+                cached = None
             self._entries[number] = cached or self._parse(number)
         entries = list(self._entries.values())
         summary = compiler.summary(entries)

@@ -99,7 +99,8 @@ def _denying_at(folder: str) -> list[Trigger]:
     if os.path.isdir(layout.personal_folder()):
         from fdd_hooks.pits import personal
 
-        pits += personal.PersonalBook().hiding_pits()
+        book = personal.PersonalBook()
+        pits += (book.in_checkout(checkout) if checkout else book).hiding_pits()
     return _denying(pits)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks import fields, kinds
 from fdd_hooks.model import Pit, Trigger
+from fdd_hooks.support import globs
 
 
 def keeps(new: Trigger, old: Trigger) -> bool:
@@ -14,13 +15,37 @@ def keeps(new: Trigger, old: Trigger) -> bool:
     kind = kinds.get(old.kind)
     for name, field in kind.all_fields().items():
         now, before = new.fields.get(name), old.fields.get(name)
+        if name == kind.path_field and _only_moves_up(new, old):
+            continue
         if now != before and not field.stricter(now, before):
             return False
+    if kind.goes_by_working_folder and not _holds_folder(new.pit, old.pit):
+        return False
     if kind.has_requirements and not set(new.pit.checks).issuperset(old.pit.checks):
         return False
     allowed_before = _allowances(old.pit)
     allows_no_more = all(each in allowed_before for each in _allowances(new.pit))
     return allows_no_more and _holds_as_widely(new.pit, old.pit)
+
+
+def _holds_folder(new: Pit, old: Pit) -> bool:
+    return not new.within or f'{old.within}/'.startswith(f'{new.within}/')
+
+
+def _only_moves_up(new: Trigger, old: Trigger) -> bool:
+    """As `**/*.ts` does when `within` is widened or dropped."""
+    if not old.pit.within or not _holds_folder(new.pit, old.pit):
+        return False
+    wanted = _at_any_depth(old)
+    return None not in wanted and wanted <= _at_any_depth(new)
+
+
+def _at_any_depth(trigger: Trigger) -> set[str | None]:
+    """What follows the `**` at the start of its folder, in each glob. None for any other glob."""
+    folder = trigger.pit.within
+    start = globs.in_folder(folder, '**') if folder else '**'
+    path_globs = kinds.of(trigger).path_globs()
+    return {glob.removeprefix(start) if glob.startswith(start) else None for glob in path_globs}
 
 
 def _allowances(pit: Pit) -> list[dict[str, object]]:

@@ -44,11 +44,15 @@ def _make_native(reading: Reading) -> None:
 
 
 def read_script(
-    text: str, wrappers: tuple[str, ...] = (), *, is_powershell: bool = False
+    text: str,
+    wrappers: tuple[str, ...] = (),
+    *,
+    is_powershell: bool = False,
+    start: str | None = None,
 ) -> Reading:
-    """Read a script's commands, without looking at the disk."""
+    """Read a script's commands, without looking at the disk. With `start`, each gets a folder."""
     walker = Walker(Budget(_SCRIPT_SECONDS, len(text)), None)
-    return _read(text, Scope(None), walker, wrappers, is_powershell)
+    return _read(text, Scope(start), walker, wrappers, is_powershell)
 
 
 def _read(

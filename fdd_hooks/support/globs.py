@@ -103,6 +103,17 @@ def normalise(glob: str) -> str:
     return '/'.join(parts)
 
 
+def in_folder(folder: str, glob: str) -> str:
+    """The same glob, starting in a folder. That name is plain text, even `app/[id]`."""
+    plain = ''.join(f'[{char}]' if char in '[*?<' else char for char in folder)
+    return f'{plain}/{normalise(glob)}'
+
+
+def readable(glob: str) -> str:
+    """With the brackets of a folder's name as people write them."""
+    return glob.replace('[[]', '[')
+
+
 def expand_braces(glob: str) -> list[str]:
     """Raises ValueError past MAX_ALTERNATIVES."""
     done: list[str] = []

@@ -19,6 +19,7 @@ from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
 from fdd_hooks.shell.reader import read_script
+from fdd_hooks.support import paths
 
 
 def of_path(book: Rulebook, path: str) -> Explanation:
@@ -53,10 +54,10 @@ def of_folder(book: Rulebook, folder: str) -> Explanation:
     found = Explanation()
     pathspec = git.literal(folder) if folder else '.'
     listing = git.run(book.checkout.root, 'ls-files', '-z', '-co', '--exclude-standard', pathspec)
-    paths = [*git.fields(listing), f'{folder}/new'.lstrip('/')]
+    inside = [*git.fields(listing), f'{folder}/new'.lstrip('/')]
     branch = book.checkout.branch()
     for trigger in _silent_triggers(book, found):
-        if any(_is_about(trigger, book, path) for path in paths if not trigger.excludes(path)):
+        if any(_is_about(trigger, book, path) for path in inside if not trigger.excludes(path)):
             found.triggers[trigger] = silence.why_not_in_force(trigger.pit, branch)
     found.remarks.append("This is a folder. Name a file in it for each gate's verdict.")
     return found
@@ -69,9 +70,10 @@ def of_line(book: Rulebook, line: str, cwd: str) -> Explanation:
     found.add_verdict('run it', 'agent', agent_gate.before_call(call))
     _ask_later_gates(found, 'run it', call, gates)
     for gate in ('commit', 'ci'):
-        found.add_verdict('in a script', gate, _in_a_script(gate, line, gates))
+        found.add_verdict('in a script', gate, _in_a_script(gate, line, cwd, gates))
     texts = [text for effects in _own_effects(call, book) for text in effects.command_texts]
     _add_silent_on_call(found, Call(line, texts), gates)
+    _blame_folders(found, Call(line, texts), cwd, gates)
     if call.gave_up:
         found.remarks.append(f'The line was not read to its end: {call.gave_up}.')
     return found
@@ -81,7 +83,9 @@ def of_tool(book: Rulebook, use: ToolUse) -> Explanation:
     found = Explanation()
     call = agent_gate.call_of_tool(book, use)
     found.add_verdict('call it', 'agent', agent_gate.before_call(call))
-    _add_silent_on_call(found, Call(tool=use), GitGates(book))
+    gates = GitGates(book)
+    _add_silent_on_call(found, Call(tool=use), gates)
+    _blame_folders(found, Call(tool=use), book.checkout.root, gates)
     return found
 
 
@@ -103,13 +107,29 @@ def _ask_later_gates(
         found.add_verdict(what, 'ci', Verdict(gates.findings('ci', proposed)))
 
 
-def _in_a_script(gate: str, line: str, gates: GitGates) -> Verdict:
-    """The script is made up: it has no path, and knows no branch, folder or alias."""
-    today = gates.today
-    script = read_script(line, gates.book.wrappers)
-    facts = made_up.of_case(gate, call=Call(line, script.command_texts), history=today.history)
+def _in_a_script(gate: str, line: str, cwd: str, gates: GitGates) -> Verdict:
+    """The script is made up: it knows no branch or alias, and only `within` asks where it lies."""
+    today, book = gates.today, gates.book
     bans = [t for t in gates.triggers(today) if _judges_calls(t) and not t.binds_agents_only()]
-    return Verdict(engine.judge(bans, facts, lambda: review.acks_in(today)))
+    anywhere = Call(line, read_script(line, book.wrappers).command_texts)
+    placed = read_script(line, book.wrappers, start=paths.with_slashes(cwd))
+    here = Call(line, placed.command_texts, root=book.checkout.root, cwd=cwd)
+    findings = []
+    for call, has_folder in ((anywhere, False), (here, True)):
+        facts = made_up.of_case(gate, call=call, history=today.history)
+        triggers = [trigger for trigger in bans if bool(trigger.pit.within) == has_folder]
+        findings += engine.judge(triggers, facts, lambda: review.acks_in(today))
+    return Verdict(findings)
+
+
+def _blame_folders(found: Explanation, call: Call, cwd: str, gates: GitGates) -> None:
+    """Of the silent triggers that the call fits, those that it does not fit where it is made."""
+    root = gates.book.checkout.root
+    placed = Call(call.line, call.command_texts, tool=call.tool, root=root, cwd=cwd)
+    facts = made_up.of_case('agent', call=placed, history=gates.today.history)
+    for trigger, reason in found.triggers.items():
+        if reason and trigger.pit.within and not engine.judge([trigger], facts):
+            found.triggers[trigger] = f'it holds only in {trigger.pit.within}/'
 
 
 def _add_silent_on_call(found: Explanation, call: Call, gates: GitGates) -> None:

@@ -111,7 +111,7 @@ def _rule(trigger: Trigger) -> str:
         return rule.describe()
     if rule.path_field in trigger.fields:
         return f'in {shared.listed(rule.path_globs())}'
-    return ''
+    return shared.in_folder(rule).strip()
 
 
 def _has_pattern(trigger: Trigger) -> bool:

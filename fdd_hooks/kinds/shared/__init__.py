@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks import fields
 from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.model import OPERATIONS, Trigger
-from fdd_hooks.support import text
+from fdd_hooks.support import globs, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Requirements(Kind):
 
 
 def listed(items: list[str], joint: str = ', ') -> str:
-    shown = joint.join(items[:_MOST_LISTED])
+    shown = joint.join(map(globs.readable, items[:_MOST_LISTED]))
     if len(items) > _MOST_LISTED:
         return f'{shown} and {len(items) - _MOST_LISTED} more'
     return shown
@@ -113,6 +113,11 @@ def text_rules(rule: TextRules, matches: str = 'matches', lacks: str = 'lacks') 
 
 def when_changed(rule: WhenChanged) -> str:
     return f', when {listed(rule.when_changed)} changed' if rule.when_changed else ''
+
+
+def in_folder(rule: Kind) -> str:
+    folder = rule.trigger.pit.within
+    return f' in {folder}/' if folder else ''
 
 
 def holds_for(rule: WhenChanged, changed_paths: Callable[[], Iterable[str] | None]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fdd_hooks.facts import ToolUse
 from fdd_hooks.model import OPERATIONS
@@ -52,6 +52,23 @@ class ExampleCase:
     message: str | None = None
     tool: ToolUse | None = None
     request: dict[str, str] = field(default_factory=dict)  # a pull request's text, by part
+
+    def paths(self) -> list[str]:
+        return [*(edit.path for edit in self.edits), *self.reads]
+
+    def in_folder(self, folder: str) -> ExampleCase:
+        """With the folder in front of each path that lacks it."""
+
+        def moved(path: str) -> str:
+            return path if path.startswith(f'{folder}/') else f'{folder}/{path}'
+
+        of_files = (*OPERATIONS, 'read')
+        return replace(
+            self,
+            edits=[replace(edit, path=moved(edit.path)) for edit in self.edits],
+            reads=list(map(moved, self.reads)),
+            steps=[(verb, moved(rest) if verb in of_files else rest) for verb, rest in self.steps],
+        )
 
     def adds_lines(self) -> bool:
         return any(edit.has('+') for edit in self.edits)

@@ -35,6 +35,15 @@ _PROJECT_OPTIONS = {
     'vitest': 'r|root= dir=',
     'tox': 'root= c|conf=',
 }
+# These move a command to a part of the project, and may be given several times.
+_PART_OPTIONS = {
+    'npm': 'w|workspace=',
+    'pnpm': 'F|filter=',
+    'bun': 'filter=',
+    'uv': 'directory= project=',
+    'poetry': 'C|directory= P|project=',
+    'composer': 'd|working-dir=',
+}
 # Their operands are what they check. To any other program, a path may be where its output goes.
 _CHECKERS = (
     *('pytest', 'py.test', 'mypy', 'pyright', 'flake8', 'pylint', 'ruff', 'black'),
@@ -63,6 +72,15 @@ def outside_target(command: Command, root: str, asked: str) -> str | None:
     return targets[0] if targets else None
 
 
+def folders_named(command: Command) -> list[str]:
+    """Where its options tell it to work, as `make -C web` does. Each may be a file there."""
+    program, arguments = _program_and_arguments(command)
+    arguments = arguments[: arguments.index('--')] if '--' in arguments else arguments
+    project = _project(program, arguments)
+    parts = [part for values in _values(_PART_OPTIONS, program, arguments) for part in values]
+    return [os.path.join(*project, part) for part in parts] or project
+
+
 def _program_and_arguments(command: Command) -> tuple[str, list[str]]:
     program, *arguments = command.words
     if os.path.basename(program).startswith('python') and arguments[:1] == ['-m'] and arguments[1:]:
@@ -71,17 +89,21 @@ def _program_and_arguments(command: Command) -> tuple[str, list[str]]:
 
 
 def _project(program: str, arguments: list[str]) -> list[str]:
-    spec = _PROJECT_OPTIONS.get(program, '')
+    for values in _values(_PROJECT_OPTIONS, program, arguments):
+        if values:
+            return [os.path.join(*values)]  # each `-C` goes on from the last
+    return []
+
+
+def _values(specs: dict[str, str], program: str, arguments: list[str]) -> list[list[str]]:
+    """For each of the program's options in that table."""
+    spec = specs.get(program, '')
     # The other letters of a word such as `-Dfile=x` or `-fMakefile.CI` are no options.
     spellings = spec.replace('=', '').replace('|', ' ').split()
     starts = ('--', *(f'-{letter}' for letter in spellings if len(letter) == 1))
     plain = [word for word in arguments if not word.startswith('-') or word.startswith(starts)]
     options = Options(plain, spec)
-    for item in spec.split():
-        name, _, _ = item.removesuffix('=').partition('|')
-        if values := options.values(name):
-            return [os.path.join(*values)]  # each `-C` goes on from the last
-    return []
+    return [options.values(item.removesuffix('=').partition('|')[0]) for item in spec.split()]
 
 
 def _checked_paths(program: str, arguments: list[str]) -> list[str]:

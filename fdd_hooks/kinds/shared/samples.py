@@ -28,6 +28,6 @@ def sample_path(rule: Kind) -> str | None:
 def sample_paths(rule: Kind) -> Iterator[str]:
     """The rule's globs, with their wildcards filled in."""
     for glob in rule.path_globs():
-        for spelling in globs.expand_braces(globs.normalise(glob)):
+        for spelling in globs.expand_braces(globs.readable(globs.normalise(glob))):
             for folders in ('', 'folder/'):
                 yield _WILDCARD.sub('example', spelling.replace('**/', folders)).replace('?', 'x')

@@ -26,7 +26,7 @@ def snippets(kind: str, text: str) -> list[Snippet]:
     """The shell source in a file of that kind, in file order. Line ends must be LF."""
     found: list[Snippet] = importlib.import_module(f'{__name__}.{kind}').snippets(text)
     distinct = {
-        (tuple(each.lines), each.text, each.is_powershell): each
+        (tuple(each.lines), each.text, each.is_powershell, each.folder): each
         for each in found
         if each.text.strip()
     }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fdd_hooks.repo import checkout
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.shell import embedded
+from fdd_hooks.shell import embedded, script_folders
 from fdd_hooks.shell.embedded.snippet import Snippet
 from fdd_hooks.shell.model import CommandText
 from fdd_hooks.shell.reader import read_script
@@ -27,8 +27,11 @@ class ScriptFile:
     typed_lines: list[tuple[str, int]] = field(default_factory=list)
     gave_up: str | None = None
 
-    def add(self, snippet: Snippet, wrappers: tuple[str, ...]) -> None:
-        reading = read_script(snippet.text, wrappers, is_powershell=snippet.is_powershell)
+    def add(self, snippet: Snippet, wrappers: tuple[str, ...], start: str | None) -> None:
+        start = script_folders.after_change(start, snippet.folder)
+        reading = read_script(
+            snippet.text, wrappers, is_powershell=snippet.is_powershell, start=start
+        )
         self.gave_up = self.gave_up or reading.gave_up
         for command_text in reading.command_texts:
             first = snippet.file_line(command_text.command.line)
@@ -65,18 +68,25 @@ def _is_included_by_gitlab(path: str, version: FileContent, root: str | None) ->
     return root is not None and path in gitlab_includes.included(root)
 
 
-def read(kind: str, version: FileContent, wrappers: tuple[str, ...] = ()) -> ScriptFile:
-    return version.derived(_script, kind, wrappers)
+def read(
+    kind: str, version: FileContent, wrappers: tuple[str, ...] = (), start: str | None = None
+) -> ScriptFile:
+    """`start` is as `read_script` takes it."""
+    return version.derived(_script, kind, wrappers, start)
 
 
-def _script(version: FileContent, kind: str, wrappers: tuple[str, ...]) -> ScriptFile:
-    return of_text(kind, version.text, wrappers)
+def _script(
+    version: FileContent, kind: str, wrappers: tuple[str, ...], start: str | None
+) -> ScriptFile:
+    return of_text(kind, version.text, wrappers, start)
 
 
-def of_text(kind: str, text: str, wrappers: tuple[str, ...]) -> ScriptFile:
+def of_text(
+    kind: str, text: str, wrappers: tuple[str, ...], start: str | None = None
+) -> ScriptFile:
     script = ScriptFile()
     for snippet in _snippets(kind, text):
-        script.add(snippet, wrappers)
+        script.add(snippet, wrappers, start)
     return script
 
 

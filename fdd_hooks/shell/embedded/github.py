@@ -5,6 +5,7 @@ from __future__ import annotations
 from fdd_hooks.shell.embedded import yaml_scalar
 from fdd_hooks.shell.embedded.detect import is_other_language, is_powershell
 from fdd_hooks.shell.embedded.snippet import Snippet
+from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.support import yamldoc
 
 
@@ -15,15 +16,19 @@ def snippets(text: str) -> list[Snippet]:
     for root in set(documents):
         for job in {root.get('runs'), *root.get('jobs').members.values()}:
             default = _shell(job.get('defaults', 'run')) or _shell(root.get('defaults', 'run'))
+            folder = _folder(job.get('defaults', 'run')) or _folder(root.get('defaults', 'run'))
             for shell in [default] if default else _shells_of_runners(job):
-                step_lists.add((job.get('steps'), shell))
+                step_lists.add((job.get('steps'), shell, folder))
     runs = set()
-    for steps, default in step_lists:
+    for steps, default, folder in step_lists:
         for step in _steps(steps):
             shell = _shell(step) or default
             if is_powershell(shell) or not is_other_language(shell):
-                runs.add((step.get('run'), is_powershell(shell)))
-    return [yaml_scalar.snippet(run, '${{', '}}', dialect) for run, dialect in runs]
+                runs.add((step.get('run'), is_powershell(shell), _folder(step) or folder))
+    return [
+        yaml_scalar.snippet(run, '${{', '}}', dialect)._replace(folder=folder)
+        for run, dialect, folder in runs
+    ]
 
 
 def _shells_of_runners(job: yamldoc.Node) -> set[str]:
@@ -50,6 +55,11 @@ def _steps(steps: yamldoc.Node) -> set[yamldoc.Node]:
             found.add(step)
             waiting += step.get('parallel').items
     return found
+
+
+def _folder(node: yamldoc.Node) -> str:
+    _, is_filled_in, rest = node.get('working-directory').text[:400].rpartition('}}')
+    return UNKNOWN + rest if is_filled_in else rest
 
 
 def _shell(node: yamldoc.Node) -> str:

@@ -17,6 +17,7 @@ class Snippet(NamedTuple):
     text: str
     lines: list[int]
     is_powershell: bool = False
+    folder: str = ''  # where the file says that it starts
 
     def file_line(self, line: int) -> int:
         return self.lines[min(line, len(self.lines)) - 1]

@@ -85,7 +85,7 @@ class ProgramCall:
 
     def change_folder(self, folder: str) -> None:
         if folder:
-            self.cwd = self.files.resolve(folder)
+            self.cwd = self.files.enter(folder)
 
     def input_text(self, path: str) -> str:
         """The content of a file operand, where `-` is the standard input."""

@@ -40,6 +40,14 @@ class Files:
     def resolve(self, path: str, follow: bool = True) -> str | None:
         return self.disk.resolve(path, self.cwd, follow) if self._walker.sees_disk else None
 
+    def enter(self, folder: str) -> str | None:
+        """The working folder after a change to this one."""
+        if self._walker.sees_disk:
+            return self.resolve(folder)
+        from fdd_hooks.shell import script_folders
+
+        return script_folders.after_change(self.cwd, folder)
+
     def kind(self, path: str, follow: bool = True) -> str:
         return self.disk.kind(self.resolve(path, follow))
 

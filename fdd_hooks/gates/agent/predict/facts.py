@@ -79,6 +79,7 @@ def _call(effects: PredictedEffects, earlier: Earlier | None, *, asks_git: bool)
         earlier=earlier,
         is_own=effects.is_own,
         root=effects.book.checkout.root,
+        cwd=effects.prediction.resolver.cwd,
         home=paths.shell_home(),
         losses=lambda commands: _losses(effects, commands, asks_git=asks_git),
     )

@@ -58,7 +58,7 @@ class Copier:
         if self._book.is_personal:
             return [self._book, rulebook.load(self._book.checkout)]
         own = personal.load()
-        return [self._book, own] if own else [self._book]
+        return [self._book, own.in_checkout(self._book.checkout)] if own else [self._book]
 
 
 def line_hashes(content: FileContent) -> list[int]:

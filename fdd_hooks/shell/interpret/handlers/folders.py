@@ -50,8 +50,11 @@ def popd(call: ProgramCall) -> None:
 def _go(call: ProgramCall, target: str) -> None:
     scope, walker = call.scope, call.walker
     before = scope.cwd
-    path = paths.slashed(target or '.', before) if walker.sees_disk else None
     scope.assign('OLDPWD', [before or UNKNOWN])
+    if not walker.sees_disk:
+        scope.cwd = call.files.enter(target)
+        return
+    path = paths.slashed(target or '.', before)
     scope.cwd = None
     if path is None or UNKNOWN in path:
         return
