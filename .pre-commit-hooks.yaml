@@ -79,6 +79,16 @@
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: fdd-size
+  name: fdd file sizes
+  description: No file passes this limit, and one that is past it in the base does not grow.
+  entry: fdd-hooks hook fdd-size
+  language: python
+  always_run: true
+  verbose: true
+  require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0
 - id: fdd-branch
   name: fdd branch rules
   description: These branches take no direct work.

@@ -66,6 +66,11 @@ def with_more_or_absent(now: list[str] | None, before: list[str] | None) -> bool
     return now is None or with_more(now, before)
 
 
+def when_lower(now: int | None, before: int | None) -> bool:
+    """Without the field, there is no limit."""
+    return now is not None and (before is None or now < before)
+
+
 _by_owner: dict[type, list[Field[Any]]] = {}
 
 
@@ -130,6 +135,20 @@ def declared_on(owner: type) -> dict[str, Field[Any]]:
 class Flag(Field[bool]):
     shape = 'flag'
     empty = False
+
+
+class LineCount(Field['int | None']):
+    """An upper limit."""
+
+    shape = 'line count'
+    empty = None
+
+    def __init__(self, help: str) -> None:
+        super().__init__(help, stricter=when_lower)
+
+
+class ByteCount(LineCount):
+    shape = 'byte count'
 
 
 class Text(Field[str]):

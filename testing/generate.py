@@ -70,6 +70,9 @@ def _field(field):
     word = {'enum': list(field.choices)}
     if field.shape == 'flag':
         return about | {'type': 'boolean'}
+    if field.shape.endswith(' count'):
+        with_unit = {'type': 'string', 'pattern': '^[0-9]'}
+        return about | {'anyOf': [{'type': 'integer', 'minimum': 0}, with_unit]}
     if field.shape == 'choice':
         return about | word
     if field.shape == 'choices':

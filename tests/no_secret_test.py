@@ -54,6 +54,7 @@ PITS = {
     },
     'runs': {'kind': 'change', 'when_changed': '*.py', 'must_run': 'sh show.sh'},
     'print': {'kind': 'syntax', 'language': 'python', 'code': 'print($$$)'},
+    'small': {'kind': 'size', 'max_lines': 0, 'max_bytes': 1, 'scope': '**'},
     'curl': {'kind': 'command', 'runs': 'curl', 'action': 'ask'},
     'tested': {'kind': 'command', 'runs': 'make deploy', 'unless_ran': '^pytest$'},
     'ordered': {'kind': 'command', 'runs': 'git push', 'unless_ran': 'pytest'},

@@ -11,6 +11,13 @@ from fdd_hooks.kinds.kind import COMMON_FIELDS, Kind
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.errors import UsageError
 
+
+def _amount(typed: str) -> int | str:
+    """A plain number is written without quotes. The loader reads, or refuses, all else."""
+    is_plain = typed.isascii() and typed.isdigit() and len(typed) < 19
+    return int(typed) if is_plain else typed
+
+
 _MANY = {'action': 'extend', 'nargs': '+'}
 # How argparse reads a field of each shape.
 _BY_SHAPE: dict[str, dict[str, Any]] = {
@@ -19,6 +26,8 @@ _BY_SHAPE: dict[str, dict[str, Any]] = {
     'commands': {'action': 'append', 'metavar': 'COMMAND'},
     'options': {'action': 'append', 'metavar': 'FLAG'},
     'flag': {'action': argparse.BooleanOptionalAction},
+    'line count': {'metavar': 'LINES', 'type': _amount},
+    'byte count': {'metavar': 'SIZE', 'type': _amount},
     'choice': {'metavar': 'WORD'},
     'choices': {**_MANY, 'metavar': 'WORD'},
     'permissions': {**_MANY, 'metavar': 'WORD'},
@@ -107,7 +116,7 @@ def _main_reading(kind: type[Kind]) -> dict[str, Any]:
     reading = _BY_SHAPE[kind.fields[kind.main_field].shape]
     if reading['metavar'] == 'TEXT':
         reading = {**reading, 'metavar': kind.main_field.upper()}
-    if (kind.main_field,) in kind.required:
+    if (kind.main_field,) in kind.required or 'type' in reading:
         return reading
     if 'nargs' in reading:
         return {**reading, 'nargs': '*'}

@@ -19,6 +19,7 @@ NAMES = (
     'external',
     'content',
     'syntax',
+    'size',
     'branch',
     'commit-message',
     'tool',
@@ -86,6 +87,8 @@ def guarded_globs(trigger: Trigger) -> list[str]:
     """Where a line such as `rm -r` must be followed file by file, since it may be stopped."""
     rule = of(trigger)
     if 'changes' not in rule.needs or rule.is_note or rule.has_requirements:
+        return []
+    if 'files' in rule.needs:  # it judges only what a change leaves
         return []
     return rule.path_globs()
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fdd_hooks.support.patterns import Pattern
 
 
-class Content(shared.TextRules, shared.Operations, scanning.ScanningKind):
+class Content(shared.TextRules, shared.Operations, scanning.Explainable):
     title = 'forbidden and required text'
     summary = 'Files are free of forbidden text, or have required text.'
     required = (('pattern', 'must_match'),)
@@ -40,7 +40,8 @@ class Content(shared.TextRules, shared.Operations, scanning.ScanningKind):
             faults.append(f'/{self.pattern.typed}/')
         if self.must_match:
             faults.append(f'the lack of /{self.must_match.typed}/')
-        return f'{shared.verb(self)} {" or ".join(faults)} in {files}'
+        unless = scanning.describe_comment(self)
+        return f'{shared.verb(self)} {" or ".join(faults)} in {files}{unless}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         forbidden = self.pattern
@@ -70,16 +71,22 @@ class Content(shared.TextRules, shared.Operations, scanning.ScanningKind):
                 'a deleted file has no lines to judge. Use `protect` with `removed`.',
             )
         pattern = self.pattern
+        if self.unless_comment and not pattern:
+            yield 'unless_comment', '`unless_comment` lets a match of `pattern` pass. Add one.'
         if pattern and not self.multiline and _needs_line_break(pattern):
             fix = 'Add `multiline: true`.'
             yield 'pattern', f'it needs a line break, but sees one line at a time. {fix}'
+
+    def doubts(self) -> Iterator[tuple[str, str]]:
+        return scanning.comment_doubts(self)
 
     def prefilter(self) -> list[Prefilter]:
         conditions = [path_condition(self, 'written')]
         pattern = self.pattern
         if pattern and not self.must_match:
             conditions += [('text', group) for group in pattern.literals]
-            if not self.multiline:  # so that an old match costs other edits nothing
+            # So that an old match costs other edits nothing, unless one can take its comment.
+            if not self.multiline and not self.unless_comment:
                 conditions += [('edited lines', group) for group in pattern.literals]
         return [tuple(conditions)]
 

@@ -35,7 +35,7 @@ _NO_MATCH = (
 )
 
 
-class Syntax(scanning.ScanningKind):
+class Syntax(scanning.Explainable):
     title = 'forbidden code'
     summary = 'No code has this shape, however it is laid out.'
     required = (('language',), ('code', 'rule'))
@@ -62,7 +62,7 @@ class Syntax(scanning.ScanningKind):
         where = f'{_language(self)} files'
         if scope := self.scope:
             where += f' of {shared.listed(scope)}'
-        return f'{shared.verb(self)} {what} in {where}'
+        return f'{shared.verb(self)} {what} in {where}{scanning.describe_comment(self)}'
 
     @classmethod
     def read_ahead(cls, triggers: list[Trigger], facts: Facts) -> None:
@@ -103,6 +103,9 @@ class Syntax(scanning.ScanningKind):
             yield 'constraints', f'ast-grep ignores a constraint on `$$${name}`. {fix}.'
         elif fault := self._fault_on_examples():
             yield 'code' if self.code else 'rule', fault
+
+    def doubts(self) -> Iterator[tuple[str, str]]:
+        return scanning.comment_doubts(self)
 
     def _fault_on_examples(self) -> str | None:
         """A bad pattern matches nothing, so each trigger must match an example of its own."""

@@ -11,7 +11,7 @@ from typing import Any
 from fdd_hooks.fields import Field
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import syntax_rules
-from fdd_hooks.support import globs, js_regex, text
+from fdd_hooks.support import amounts, globs, js_regex, text
 from fdd_hooks.support.errors import did_you_mean
 from fdd_hooks.support.yamldoc import Node
 
@@ -81,6 +81,8 @@ class NodeReader:
             'commands': self.texts,
             'options': self.texts,
             'flag': self.flag,
+            'line count': self.line_count,
+            'byte count': self.byte_count,
             'choice': partial(self.choice, choices=field.choices),
             'choices': partial(self.choices, choices=field.choices),
             'globs': self.globs,
@@ -145,6 +147,23 @@ class NodeReader:
             return number
         self.fault(node.line, f'`{name}` cannot be `{word}`; write a number from {low} to {high}.')
         return None
+
+    def line_count(self, node: Node, name: str) -> int | None:
+        return self._amount(node, name, amounts.of_lines, 'a whole number of lines, as in 500')
+
+    def byte_count(self, node: Node, name: str) -> int | None:
+        form = 'a number of bytes, or one with KB, MB or GB, as in 500 KB'
+        return self._amount(node, name, amounts.of_bytes, form)
+
+    def _amount(
+        self, node: Node, name: str, read: Callable[[str], int | None], form: str
+    ) -> int | None:
+        word = self.text(node, name)
+        amount = read(word or '')
+        if amount is None and node.kind == 'text':
+            shown = text.shorten(word or '', 40)
+            self.fault(node.line, f'`{name}` cannot be `{shown}`; write {form}.')
+        return amount
 
     def globs(self, node: Node | None, name: str) -> list[str]:
         found = []

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Hashable, Sequence
     from typing import Any, TypeVar
 
+    from fdd_hooks.repo.extents import Extent
     from fdd_hooks.repo.notebooks import NotebookLine
 
     Derived = TypeVar('Derived')
@@ -24,8 +25,16 @@ _CONTROL_BYTES = frozenset([*range(32), 127]) - frozenset(b'\t\n\r')
 class FileContent:
     """One state of a file, read only when somebody asks."""
 
-    def __init__(self, load: Callable[[], bytes | None], *, is_submodule: bool = False) -> None:
+    def __init__(
+        self,
+        load: Callable[[], bytes | None],
+        *,
+        is_submodule: bool = False,
+        measure: Callable[[], Extent | None] | None = None,
+    ) -> None:
+        """`measure` is for a source that can be read a piece at a time."""
         self._load = load
+        self._measure = measure
         self.is_submodule = is_submodule
         self._notebook: _Notebook | None = None
         self.release()
@@ -37,7 +46,13 @@ class FileContent:
     @classmethod
     def on_disk(cls, path: str) -> FileContent:
         """A symbolic link has no text of its own, as in git."""
-        return cls(lambda: None if os.path.islink(path) else files.read(path))
+
+        def measure() -> Extent | None:
+            from fdd_hooks.repo import extents
+
+            return extents.on_disk(path)
+
+        return cls(lambda: None if os.path.islink(path) else files.read(path), measure=measure)
 
     def release(self) -> None:
         """Give the memory back; the next reader loads the file again."""
@@ -81,6 +96,17 @@ class FileContent:
         if self._lines is None:
             self._lines = text.lines(self.text)
         return self._lines
+
+    def extent(self) -> Extent | None:
+        """None where the content cannot be known."""
+        return self.derived(FileContent._measured)
+
+    def _measured(self) -> Extent | None:
+        from fdd_hooks.repo.extents import Extent
+
+        if self._measure:
+            return self._measure()
+        return None if self.data is None else Extent.of([self.data])
 
     def as_scanned(self, path: str) -> FileContent:
         """What patterns are tried on. `line_in_file` leads back from its lines."""
@@ -155,7 +181,10 @@ def _is_plain_text(path: str, head: bytes) -> bool:
 class Change:
     """A create, update or delete. A rename is a delete and a create that know of each other."""
 
-    __slots__ = ('_find_partner', '_partner', 'after', 'before', 'only_appends', 'op', 'path')
+    __slots__ = (
+        *('_find_partner', '_partner', 'after', 'before'),
+        *('only_appends', 'op', 'path', 'whole'),
+    )
 
     def __init__(
         self, op: str, path: str, before: Sequence[FileContent], after: FileContent | None
@@ -165,6 +194,7 @@ class Change:
         self.before = before  # a merge has several; what any of them held is not new
         self.after = after
         self.only_appends = False  # known of a shell line, even where the new text is not
+        self.whole: FileContent | None = None  # where `after` is only what a call spells out
         self._find_partner: Callable[[Change], Change | None] | None = None
         self._partner: Change | None = None
 
@@ -198,6 +228,12 @@ class Change:
         if self.op == 'create' and (source := self.other_end()):
             return source.before
         return self.before
+
+    def whole_after(self) -> FileContent | None:
+        """All of the new content if that is known, as it is of a copy, and else what is."""
+        if self.whole and self.whole.data is not None:
+            return self.whole
+        return self.after
 
     def edited_lines(self) -> list[str]:
         """The new text, as it is scanned, less the lines that it starts and ends with as before."""

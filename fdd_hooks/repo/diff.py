@@ -9,6 +9,10 @@ from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent, link_renames
 from fdd_hooks.repo.objects import SUBMODULE, Objects
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fdd_hooks.repo.extents import Extent
+
 # What a diff may end at, besides a commit.
 INDEX = ':index'
 TRACKED = ':tracked'
@@ -51,14 +55,16 @@ class _Filters:
             stored.release()
             return data
 
-        return FileContent(checked_out) if mode.startswith('100') else stored
+        def measure() -> Extent | None:
+            if path in self._filtered:
+                return FileContent(checked_out).extent()
+            return stored.extent()
+
+        return FileContent(checked_out, measure=measure) if mode.startswith('100') else stored
 
     @cached_property
     def _filtered(self) -> set[str]:
-        names = os.fsencode(''.join(f'{path}\0' for path in self._paths))
-        rows = git.fields(git.run(self._root, 'check-attr', '-z', '--stdin', 'filter', stdin=names))
-        values = zip(rows[::3], rows[2::3], strict=True)
-        return {path for path, value in values if value not in ('unspecified', 'unset')}
+        return set(git.filters(self._root, self._paths))
 
 
 class Differ:

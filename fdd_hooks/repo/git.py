@@ -87,6 +87,14 @@ def is_committed(root: str, path: str) -> bool:
     return head is not None and bool(run(root, 'ls-tree', head, '--', literal(path)))
 
 
+def filters(root: str, paths: list[str]) -> dict[str, str]:
+    """The `filter` attribute, such as `lfs`, of each of these files that has one."""
+    names = os.fsencode(''.join(f'{path}\0' for path in paths))
+    rows = fields(run(root, 'check-attr', '-z', '--stdin', 'filter', stdin=names))
+    values = zip(rows[::3], rows[2::3], strict=True)
+    return {path: value for path, value in values if value not in ('unspecified', 'unset')}
+
+
 def ignored(root: str, paths: list[str]) -> set[str]:
     """The paths that git ignores. A tracked file is never among them."""
     try:

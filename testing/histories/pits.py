@@ -32,6 +32,7 @@ _SCANS = {
     'only_new': [{'only_new': True}],
     'except_generated': [{'except_generated': True}],
 }
+_EXPLAINED = {'unless_comment': [{'unless_comment': 'BEGIN|licence'}]}
 _COMMON = {
     'message': [{'message': 'Do it the other way.'}],
     'strength': [{'strength': 'weak'}],
@@ -87,6 +88,7 @@ _OWN = {
         'must_match': [{'must_match': '^# licence', 'scope': ['app/**', 'lib/**']}],
         'multiline': [{'multiline': True, 'pattern': r'print\(\s*\d+'}],
         'operations': [{'operations': [op]} for op in ('create', 'update')],
+        **_EXPLAINED,
         **_SCANS,
     },
     'syntax': {
@@ -95,7 +97,14 @@ _OWN = {
         'rule': [{'rule': {'pattern': 'print($A)'}}],
         'constraints': [{'constraints': {'A': {'kind': 'integer'}}, 'code': 'print($A)'}],
         'utils': [{'utils': {'call': {'pattern': 'print($$$)'}}, 'rule': {'matches': 'call'}}],
+        **_EXPLAINED,
         **_SCANS,
+    },
+    'size': {
+        'max_lines': [{'max_lines': count} for count in (0, 4, 8)],
+        'max_bytes': [{'max_bytes': size} for size in (40, '0.1 KB')],
+        'scope': _SCANS['scope'],
+        'except_generated': _SCANS['except_generated'],
     },
     'branch': {
         'branches': [{'branches': ['hotfix-*']}],

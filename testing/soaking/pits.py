@@ -37,9 +37,11 @@ _TRIGGERS = {
         {'pattern': r'\bTODO\b', 'only_new': True, 'exclude': _TESTS},
         {'pattern': r'\{\s*\n\s*\}', 'multiline': True, 'only_new': True},
         {'pattern': r'\bFIXME\b', 'only_new': True, 'action': 'confirm'},
+        {'pattern': r'\b(unsafe|except|catch)\b', 'unless_comment': 'the', 'only_new': True},
         {'must_match': '^#', 'scope': ['**/*.md']},
     ],
     'syntax': [],  # one for each language that the repository has
+    'size': [{'max_lines': 300, 'except_generated': True}, {'max_bytes': '20 KB'}],
     'branch': [{'branches': ['main', 'master']}],
     'commit-message': [{'must_match': '^[A-Za-z].{0,60}$'}, {'pattern': r'(?i)\bwip\b'}],
     'tool': [{'tools': ['mcp:*', 'web-fetch'], 'unless_arguments': {'url': '^https://docs'}}],

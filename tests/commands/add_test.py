@@ -191,6 +191,14 @@ FLAGS = [
         {'kind': 'content', 'pattern': 'zzz', 'except_generated': True},
     ),
     (
+        '--content zzz --unless-comment b',
+        {'kind': 'content', 'pattern': 'zzz', 'unless_comment': 'b'},
+    ),
+    (
+        '--max-lines 500 --max-bytes 1MB --scope a',
+        {'kind': 'size', 'max_lines': 500, 'max_bytes': '1MB', 'scope': ['a']},
+    ),
+    (
         '--content a --scope b --multiline --only-new',
         {'kind': 'content', 'pattern': 'a', 'scope': ['b'], 'multiline': True, 'only_new': True},
     ),

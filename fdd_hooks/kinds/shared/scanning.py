@@ -25,12 +25,34 @@ _FOR_OLD_TEXT = (
 )
 
 
-class ScanningKind(Kind):
+class ScopedKind(Kind):
     scope = fields.Paths('scan only these files')
-    only_new = fields.Flag('judge only the lines added since the base', stricter=fields.neither_way)
     except_generated = fields.Flag(
         'leave out a file whose header says that it is generated', stricter=fields.neither_way
     )
+
+
+class ScanningKind(ScopedKind):
+    only_new = fields.Flag('judge only the lines added since the base', stricter=fields.neither_way)
+
+
+class Explainable(ScanningKind):
+    unless_comment = fields.LineRegex(
+        'a match passes if a comment on its line, or just above it, has this',
+        stricter=fields.when_absent,
+    )
+
+
+def describe_comment(rule: Explainable) -> str:
+    """The words that follow the rule's own."""
+    wanted = rule.unless_comment
+    return f', unless a comment there has /{wanted.typed}/' if wanted else ''
+
+
+def comment_doubts(rule: Explainable) -> Iterator[tuple[str, str]]:
+    if rule.unless_comment and rule.unless_comment.is_in(''):
+        cause = '`unless_comment` matches empty text, so any comment will do'
+        yield 'unless_comment', f'{cause}. Name its words, or write `\\S` to ask for some.'
 
 
 def is_scanned(path: str) -> bool:
@@ -46,17 +68,21 @@ def _holds_its_text(content: FileContent, path: str) -> bool:
     return content.is_text(path) and not content.is_lfs_pointer()
 
 
-def files_in_scope(rule: ScanningKind, facts: Facts) -> Iterator[tuple[str, FileContent]]:
+def paths_in_scope(rule: ScopedKind, facts: Facts) -> Iterator[str]:
     paths: Iterable[str] = facts.files
     if scope := rule.scope:
         paths = facts.files_near(scope)
-    for path in paths:
+    return (path for path in paths if is_scanned(path) and rule.covers(path))
+
+
+def files_in_scope(rule: ScanningKind, facts: Facts) -> Iterator[tuple[str, FileContent]]:
+    for path in paths_in_scope(rule, facts):
         content = facts.files[path]
-        if is_scanned(path) and rule.covers(path) and not _is_spared(rule, content):
+        if not is_spared(rule, content):
             yield path, content
 
 
-def _is_spared(rule: ScanningKind, content: FileContent) -> bool:
+def is_spared(rule: ScopedKind, content: FileContent) -> bool:
     if not rule.except_generated:
         return False
     from fdd_hooks.kinds.shared import generated
@@ -64,8 +90,8 @@ def _is_spared(rule: ScanningKind, content: FileContent) -> bool:
     return content.derived(generated.is_generated)
 
 
-def _is_judged(rule: ScanningKind, path: str, content: FileContent) -> bool:
-    if rule.trigger.excludes(path) or _is_spared(rule, content):
+def _is_judged(rule: ScopedKind, path: str, content: FileContent) -> bool:
+    if rule.trigger.excludes(path) or is_spared(rule, content):
         return False
     return rule.is_about(path, content)
 
@@ -104,8 +130,15 @@ def findings(
     With `are_blocks` a match may be a whole function, which an edit inside does not make new.
     """
 
+    stored = content
+    wanted = rule.read(Explainable.unless_comment)
+
     def find_unexempt(some: FileContent) -> list[LineSpan]:
         spans = find(some)
+        if spans and wanted:
+            from fdd_hooks.kinds.shared import explained
+
+            spans = explained.unexplained(spans, some, explained.syntax_of(path, stored), wanted)
         if not spans:
             return []
         from fdd_hooks.kinds.shared import ignores
@@ -163,18 +196,31 @@ def _new_spans(
 
 
 def earlier_texts(rule: ScanningKind, change: Change) -> list[FileContent]:
-    """As they are scanned. A file that comes from where the trigger does not look has none."""
-    source = change.other_end() if change.op == 'create' else None
-    if source is None:
-        return [version.as_scanned(change.path) for version in change.before]
-    judged = [old for old in source.before if _is_judged(rule, source.path, old)]
-    return [version.as_scanned(source.path) for version in judged]
+    """As they are scanned."""
+    path = _origin(change).path
+    return [version.as_scanned(path) for version in earlier_versions(rule, change)]
+
+
+def earlier_versions(rule: ScopedKind, change: Change) -> list[FileContent]:
+    """A file that comes from where the trigger does not look has none."""
+    source = _origin(change)
+    if source is change:
+        return list(change.before)
+    return [old for old in source.before if _is_judged(rule, source.path, old)]
+
+
+def _origin(change: Change) -> Change:
+    """The other end of a rename, or else the change itself."""
+    return (change.op == 'create' and change.other_end()) or change
 
 
 def _next_step(rule: ScanningKind, facts: Facts) -> str:
     from fdd_hooks.kinds.shared import ignores
 
     marker = f'`{ignores.NEXT_LINE_MARKER} {rule.trigger.pit.id}`'
+    if wanted := rule.read(Explainable.unless_comment):
+        where = 'on its line or just above it'
+        return f'Fix it, or say why in a comment {where} that matches /{wanted.typed}/.'
     if rule.trigger.pit.is_personal:
         return 'Do not work around this rule.'
     if facts.gate == 'agent':
