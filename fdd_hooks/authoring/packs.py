@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fdd_hooks import kinds
 from fdd_hooks.authoring import add, examples, personal, validate
 from fdd_hooks.evidence import pack_history
 from fdd_hooks.gates.git import review
@@ -18,12 +17,14 @@ from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span
 from fdd_hooks.reports import wording
+from fdd_hooks.support.errors import FddError
 
 
 def check_examples(planned: list[PackChange]) -> None:
-    """Refuse a fetched pack whose examples do not hold."""
+    """Refuse a fetched pack whose examples do not hold. Our own tests try the built-in ones."""
     for change in planned:
-        if change.new is change.old:
+        pin = change.new.pin
+        if change.new is change.old or (pin and pin.commit is None):
             continue
         live = [pit for pit in change.new.pits.values() if pit.is_live()]
         results = [result for pit in live for result in examples.outcomes(pit)]
@@ -87,14 +88,16 @@ def _already_broken(book: Rulebook, pits: list[Pit]) -> list[str]:
     checkout = book.checkout
     dead = validate.dead_references(checkout.root, pits)
     warnings = [f'{problem.path}: {problem.message}' for problem in dead]
-    triggers = [trigger for pit in pits for trigger in pit.triggers]
-    if not any(map(add.judges_old_lines, triggers)):
+    holding = [pit for pit in pits if pit.holds_on(checkout.branch())]
+    triggers = [t for pit in holding for t in pit.triggers if add.judges_old_lines(t)]
+    if not triggers:
         return warnings
     span = Span(checkout, diff.EVERYTHING, None)
-    scope = review.ReviewScope(
-        'ci', span, review.all_files(checkout), is_whole=True, kinds=kinds.needing('files')
-    )
-    findings = review.review(book, scope).findings
+    scope = review.ReviewScope('ci', span, review.all_files(checkout), is_whole=True)
+    try:
+        findings = review.verdict(triggers, scope).findings
+    except FddError as error:
+        return [*warnings, f"today's files were not judged: {error}"]
     for pit in pits:
         blocking = (f for f in findings if f.pit is pit and f.is_old and f.action == 'block')
         if places := list(map(wording.where, blocking)):

@@ -27,7 +27,7 @@ PROGRESS_DELAY = 0.3  # seconds
 
 
 def run(window: Window, pits: Iterable[Pit]) -> list[PitBacktest]:
-    outcomes = [_prepared(pit) for pit in pits]
+    outcomes = [prepared(pit) for pit in pits]
     if not any(outcome.triggers for outcome in outcomes):
         return outcomes
     objects = Objects(window.root)
@@ -35,13 +35,19 @@ def run(window: Window, pits: Iterable[Pit]) -> list[PitBacktest]:
     bar = tqdm(total=window.size, unit='commit', delay=PROGRESS_DELAY, leave=False, disable=None)
     with bar:
         for commit in window.commits():
-            replay = _Replay(window, objects, commit)
-            replay.record([outcome for outcome in outcomes if outcome.triggers])
+            replay(window, objects, commit, outcomes)
             bar.update()
     return outcomes
 
 
-def _prepared(pit: Pit) -> PitBacktest:
+def replay(
+    window: Window, objects: Objects, commit: LoggedCommit, outcomes: list[PitBacktest]
+) -> None:
+    """Add one commit to each outcome."""
+    _Replay(window, objects, commit).record([outcome for outcome in outcomes if outcome.triggers])
+
+
+def prepared(pit: Pit) -> PitBacktest:
     outcome = PitBacktest(pit)
     for trigger in pit.triggers:
         unjudged = limits.why_no_backtest(trigger)

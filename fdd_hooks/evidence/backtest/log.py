@@ -15,14 +15,16 @@ from fdd_hooks.repo.change import Change, link_renames
 from fdd_hooks.repo.diff import ABSENT, Differ
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.support import text
+from fdd_hooks.support.processes import Dialogue
 
 _HEADER = ('%H', '%P', '%an', '%ae', '%as', '%B')
 # With `-c` a merge lists only what differs from every parent, which is what the commit gate judges.
 _OPTIONS = (
-    *('--raw', '-z', '-c', '--root', '--no-abbrev', '--no-renames', '--no-color', '--no-relative'),
+    *('--raw', '-c', '--root', '--no-abbrev', '--no-renames', '--no-color', '--no-relative'),
     *('--no-notes', '--ignore-submodules=dirty', f'-O{os.devnull}', '--encoding=UTF-8'),
-    *('--no-walk=unsorted', '--stdin', f'--format={"%x00".join(_HEADER)}'),
+    '--no-walk=unsorted',
 )
+_WITH_HEADERS = ('-z', '--stdin', f'--format={"%x00".join(_HEADER)}')
 _BATCH = 1000  # commits in memory at a time
 
 
@@ -62,8 +64,29 @@ class LoggedCommit:
 def read(root: str, ids: list[str]) -> Iterator[LoggedCommit]:
     for start in range(0, len(ids), _BATCH):
         batch = '\n'.join(ids[start : start + _BATCH])
-        output = git.run(root, 'log', *_OPTIONS, stdin=batch.encode())
+        output = git.run(root, 'log', *_OPTIONS, *_WITH_HEADERS, stdin=batch.encode())
         yield from _parse(iter(output.split(b'\0')))
+
+
+def file_counts(root: str, ids: list[str], most: int) -> Iterator[tuple[str, int | None]]:
+    """How many files each commit changes. None is for more than `most`, which are not read."""
+    pending = list(ids)
+    while pending:
+        listing = Dialogue(git.argv(root, ('log', *_OPTIONS, '--format=%H', *pending, '--')))
+        count = 0
+        for row in listing.replies:
+            if row.startswith(b':'):
+                count += 1
+            elif pending[1:] and row.startswith(pending[1].encode()):
+                yield pending.pop(0), count
+                count = 0
+            if count > most:
+                yield pending.pop(0), None
+                break
+        else:  # the last one, or else git has failed, and `read` will say why
+            yield from ((commit, count) for commit in pending)
+            return
+        del listing  # which stops git
 
 
 def _parse(fields: Iterator[bytes]) -> list[LoggedCommit]:

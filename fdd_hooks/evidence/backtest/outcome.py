@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass, field
 
 from fdd_hooks.evidence.backtest.log import LoggedCommit
@@ -28,6 +29,13 @@ class PitBacktest:
     )  # by a companion or ack on the branch
     would_run: list[CommitHit] = field(default_factory=list)
     unreadable: list[LoggedCommit] = field(default_factory=list)
+
+    def copy(self) -> PitBacktest:
+        """With lists of its own."""
+        twin = copy.copy(self)
+        lists = {name: value for name, value in vars(self).items() if isinstance(value, list)}
+        vars(twin).update({name: list(value) for name, value in lists.items()})
+        return twin
 
     def share(self, hits: list[CommitHit]) -> float:
         return len(hits) / self.commits if self.commits else 0.0

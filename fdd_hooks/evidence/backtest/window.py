@@ -31,13 +31,13 @@ class Window:
                 self._claim(head, TopicBranch(base.tip, head))
         # Git shows the oldest commits of a shallow clone as if they had created every file.
         cut_off = set(checkout.shallow_commits())
-        self._ids = [commit for commit in self._parents if commit not in cut_off]
-        self.size = len(self._ids)
+        self.ids = [commit for commit in self._parents if commit not in cut_off]
+        self.size = len(self.ids)
         self.is_cut_short = self.size < len(self._parents)
 
     def commits(self) -> Iterator[log.LoggedCommit]:
         """The newest first."""
-        return log.read(self.root, self._ids)
+        return log.read(self.root, self.ids)
 
     def branch_of(self, commit: log.LoggedCommit) -> TopicBranch | None:
         """None for a commit made on the main line itself, or squashed or rebased onto it."""
