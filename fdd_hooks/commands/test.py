@@ -2,7 +2,7 @@
 
 An example is a command, a line of text, a commit message, a branch's name, or steps such as
 `update PATH`. Nothing is run or written, and the branch, the base and acks play no part.
-The gaps in `known` are listed, and never fail.
+The gaps in `known` are listed, and never fail. In a pack's own repository, it tests that pack.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ import json
 from collections import Counter
 
 from fdd_hooks import reports
-from fdd_hooks.authoring import examples, known_gaps
+from fdd_hooks.authoring import examples, known_gaps, own_packs
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import Pit
-from fdd_hooks.pits import personal
+from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.reports import Report
 from fdd_hooks.support import text
 
@@ -26,22 +26,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('ids', nargs='*', metavar='PIT-ID', help='default: every pit in use')
     parser.add_argument('-i', '--id', action='append', default=[], help='the same as PIT-ID')
     parser.add_argument('--user', action='store_true', help='test only your personal pits')
+    parser.add_argument('--path', metavar='DIR', help='test this folder alone, as a pack')
     form = parser.add_mutually_exclusive_group()
     form.add_argument('-v', '--verbose', action='store_true', help='show those that hold too')
     form.add_argument('--json', action='store_true', help='print the outcomes as one object')
 
 
 def run(args: argparse.Namespace) -> int:
-    books = personal.books_here(only_personal=args.user)
-    named: list[Pit] = []
-    for pit_id in (*args.ids, *args.id):
-        holders = [book for book in books if book.has(pit_id)] or books[:1]
-        named += [pit for book in holders if (pit := book.find(pit_id)) not in named]
-    pits = named or [pit for book in books for pit in book.live_pits]
-    all_errors = [problem for book in books for problem in book.errors]
+    books, packs = own_packs.with_books(args.path, only_personal=args.user)
+    ids = (*args.ids, *args.id)
+    named = list(dict.fromkeys(pit for each in ids for pit in own_packs.find(books, packs, each)))
+    holders: list[Rulebook | own_packs.OwnPack] = [*books, *packs]
+    pits = named or [pit for holder in holders for pit in holder.live_pits]
+    all_errors = [problem for holder in holders for problem in holder.errors]
     errors = [p for p in all_errors if not named or any(p.path == pit.path for pit in named)]
     sound = [pit for pit in pits if all(problem.path != pit.path for problem in errors)]
-    outcomes = [outcome for pit in sound for outcome in examples.outcomes(pit)]
+    outcomes = [outcome for pit in sound for outcome in own_packs.outcomes(pit)]
     gaps = known_gaps.of(sound)
     report = Report()
     report.problems = errors + examples.problems_of(outcomes) + known_gaps.warnings(gaps)
@@ -62,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
         if gap.status == 'open':
             print(text.inert(f'{gap.name}  {gap.pit.id}  {examples.shown(gap.example)}'))
     report.remarks = _summary(sound, outcomes) + _gap_summary(gaps)
+    if not named:
+        report.remarks += [remark for pack in packs for remark in pack.remarks(report.problems)]
     reports.show(report, 'text')
     return int(report.fails())
 

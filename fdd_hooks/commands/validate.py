@@ -1,4 +1,7 @@
-"""Check every pit, its examples and the config. Exits 1 when one fails."""
+"""Check every pit, its examples and the config. Exits 1 when one fails.
+
+In a pack's own repository, it says what `fdd pack add` would refuse.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,10 @@ import json
 from typing import TypedDict
 
 from fdd_hooks import reports
-from fdd_hooks.authoring import known_gaps, personal, validate
+from fdd_hooks.authoring import known_gaps, own_packs, personal, validate
 from fdd_hooks.evidence import unmatched
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import rulebook
-from fdd_hooks.pits.personal import books_here
 from fdd_hooks.reports import Report
 from fdd_hooks.setup import sparse
 from fdd_hooks.support import text
@@ -30,26 +32,30 @@ class _FileReport(TypedDict):
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument('-i', '--id', help='check this pit alone')
     parser.add_argument('--user', action='store_true', help='check only your personal pits')
+    parser.add_argument('--path', metavar='DIR', help='check this folder alone, as a pack')
     parser.add_argument('--json', action='store_true', help='print one object for each file')
 
 
 def run(args: argparse.Namespace) -> int:
-    books = books_here(only_personal=args.user)
+    books, packs = own_packs.with_books(args.path, only_personal=args.user)
     report = Report()
     report.problems = [problem for book in books for problem in _problems(book)]
+    report.problems += [problem for pack in packs for problem in own_packs.problems(pack)]
     pits = [pit for book in books for pit in book.pits]
+    pits += [pit for pack in packs for pit in pack.pits]
     if args.id:
-        book = next((book for book in books if _mentions(book, args.id)), books[0])
-        pits, report.problems = _narrow(book, args.id, report.problems)
+        pits, report.problems = _narrow(books, packs, args.id, report.problems)
     if args.json:
         print(json.dumps(_by_file(pits, report.problems), indent=2))
     else:
-        report.remarks += filter(None, [sparse.notice(books[0].checkout)])
+        report.remarks += filter(None, [sparse.notice(book.checkout) for book in books[:1]])
         failed = {problem.path for problem in report.problems if problem.level != 'warning'}
         if failed:
             report.remarks.append(f'{text.counted(len(failed), "file")} failed.')
         else:
             report.remarks.append(f'{text.counted(len(pits), "pit")} checked: no errors.')
+        if not args.id:
+            report.remarks += [remark for pack in packs for remark in pack.remarks(report.problems)]
         reports.show(report, 'text')
     return int(report.fails())
 
@@ -63,19 +69,20 @@ def _problems(book: rulebook.Rulebook) -> list[Problem]:
     return [*validate.problems(book), *dead, *known_gaps.warnings(gaps)]
 
 
-def _mentions(book: rulebook.Rulebook, pit_id: str) -> bool:
-    is_broken = any(pit_id.casefold() in error.path.casefold() for error in book.errors)
-    return is_broken or book.has(pit_id)
-
-
 def _narrow(
-    book: rulebook.Rulebook, pit_id: str, problems: list[Problem]
+    books: list[rulebook.Rulebook],
+    packs: list[own_packs.OwnPack],
+    pit_id: str,
+    problems: list[Problem],
 ) -> tuple[list[Pit], list[Problem]]:
     """One pit and its problems. A pit that did not load is found by its file's name."""
-    unreadable = [error for error in book.errors if pit_id.casefold() in error.path.casefold()]
-    if unreadable and not book.has(pit_id):
-        return [], unreadable
-    pit = book.find(pit_id)
+    holders: list[rulebook.Rulebook | own_packs.OwnPack] = [*books, *packs]
+    for holder in holders:
+        if any(pit.has_id(pit_id) for pit in holder.pits):
+            break
+        if unreadable := [e for e in holder.errors if pit_id.casefold() in e.path.casefold()]:
+            return [], unreadable
+    pit, *_ = own_packs.find(books, packs, pit_id)
     return [pit], [problem for problem in problems if problem.path == pit.path]
 
 
