@@ -1,8 +1,8 @@
 """Prove that each gate is live, and say how to fix one that is not.
 
 Sends a probe through the installed git hooks, through `pre-commit run --all-files` and through
-each agent's hook command. It commits nothing and leaves your files and the index alone. Exits 1 on
-a failure; a warning or a hint is none.
+each agent's hook command. It reads the CI files for a job that runs us. It commits nothing and
+leaves your files and the index alone. Exits 1 on a failure; a warning or a hint is none.
 """
 
 from __future__ import annotations

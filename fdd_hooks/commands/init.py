@@ -13,11 +13,12 @@ from fdd_hooks.commands import generate
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup import init
+from fdd_hooks.setup.ci import adding
 from fdd_hooks.setup.doctor import start_folder
 from fdd_hooks.setup.generated import generator
 from fdd_hooks.support import text
 
-EXAMPLE = generate.EXAMPLE.replace('generate', 'init')
+EXAMPLE = generate.EXAMPLE.replace('generate', 'init') + '\nfdd init --ci github'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +32,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument('--rev', help="the tag or commit to pin (default: the repository's newest)")
     parser.add_argument(
+        '--ci',
+        choices=list(adding.SERVICES),
+        help='also write a job for this CI service, unless one runs fdd-hooks already',
+    )
+    parser.add_argument(
         '-f', '--force', action='store_true', help='for fdd-cli; your files are never overwritten'
     )
     parser.add_argument(
@@ -41,7 +47,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     checkout = checkouts.here()
     report = init.set_up(
-        checkout, split=args.split, repo=args.repo, rev=args.rev, named_agents=args.agent
+        checkout,
+        split=args.split,
+        repo=args.repo,
+        rev=args.rev,
+        named_agents=args.agent,
+        ci=args.ci,
     )
     done = [f'wrote {path}' for path in report.written]
     done += [f'installed {path}' for path in report.hooks]
@@ -64,7 +75,8 @@ def run(args: argparse.Namespace) -> int:
     for lines in filter(None, sections):
         advice.show('\n'.join(map(text.printable, lines)) + '\n')
     if report.left_to_do:
-        advice.show('The set-up is not complete. Do that, then run `fdd init` again.')
+        again = f'fdd init --ci {args.ci}' if args.ci else 'fdd init'
+        advice.show(f'The set-up is not complete. Do that, then run `{again}` again.')
         return 1
     if (report.written or not report.has_pits) and (offered := offers.lines(checkout)):
         print('\n'.join(offered), end='\n\n')

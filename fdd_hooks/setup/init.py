@@ -22,6 +22,7 @@ from fdd_hooks.setup import (
     precommit_config,
     script_hooks,
 )
+from fdd_hooks.setup.ci import adding
 from fdd_hooks.setup.generated import agent_config, generator, launcher
 from fdd_hooks.setup.precommit_config import edit as precommit_edit
 from fdd_hooks.setup.precommit_config import extras, source
@@ -47,6 +48,7 @@ def set_up(
     repo: str | None,
     rev: str | None,
     named_agents: Sequence[str] | None,
+    ci: str | None = None,
 ) -> InitReport:
     git_version.require(checkout)
     pits = rulebook.load(checkout).pits
@@ -77,9 +79,12 @@ def set_up(
     pointer.refresh(checkout)
     hook_install.connect(checkout, wiring)
 
+    if ci:
+        changes |= _add_job(checkout, ci, report)
+
     report.written = list(changes)
     report.hooks = [git_hooks.shown(checkout, path) for path in wiring.hooks]
-    report.left_to_do = list(dict.fromkeys(wiring.left_to_do))
+    report.left_to_do = list(dict.fromkeys(wiring.left_to_do + report.left_to_do))
     report.notes = list(dict.fromkeys(filter(None, report.notes + wiring.notes)))
     report.notes += generator.trust_notes(changes)
     report.notes += script_hooks.trust_all(rulebook.load(checkout))
@@ -226,8 +231,21 @@ def _skip_on_pre_commit_ci(config: RunnerConfig, report: InitReport) -> None:
         config.skip_on_pre_commit_ci()
         report.notes.append(
             'pre-commit.ci has no history to judge, so `ci.skip` now lists our ids. '
-            'Run `pre-commit run --all-files` in a CI job of your own.'
+            'For a CI job of your own, run `fdd init --ci github`.'
         )
+
+
+def _add_job(checkout: Checkout, service: str, report: InitReport) -> plan.Plan:
+    """It reads the configs as they now are. A CI file that is broken does not undo the rest."""
+    try:
+        addition = adding.prepare(rulebook.load(checkout), service)
+        plan.apply(checkout, addition.changes)
+    except FddError as error:
+        report.left_to_do.append(f'No CI job was added. {error}')
+        return {}
+    report.notes += addition.notes
+    report.left_to_do += addition.left_to_do
+    return addition.changes
 
 
 def _starter_files(checkout: Checkout) -> plan.Plan:

@@ -49,22 +49,22 @@ def test_it_is_green_after_init_and_disturbs_nothing(project):
     result = project.fdd('doctor')
     assert result.code == 0, result.said
     proven = [line.split()[1] for line in result.out.splitlines() if line.endswith(' a probe')]
-    assert proven == ['commit', 'merge', 'ci', 'claude', 'gemini', 'codex']
-    assert 'hint  ci' in result.out
+    assert proven == ['commit', 'merge', 'claude', 'gemini', 'codex']
+    assert 'warn  ci' in result.out
     assert state() == before
     assert not project.exists('other-ran')
 
 
 @pytest.mark.slow
 def test_no_real_call_yet_is_a_warning_with_the_causes(project):
-    project.write('.github/workflows/ci.yml', 'run: pre-commit run --all-files\n')
+    project.fdd('init', '--ci', 'github')
     for _ in range(2):  # a probe is no real call
         result = project.fdd('doctor')
         assert result.code == 0
         assert 'no real call from Claude Code seen yet' in result.out
     assert 'it loaded no hook' in result.out
     assert 'Trust the folder' in result.out
-    assert 'hint  ci' not in result.out
+    assert 'ok    ci ' in result.out
 
     payload = {'hook_event_name': 'SessionStart', 'session_id': 's', 'cwd': str(project.path)}
     project.run('sh', '.fdd/launch.sh', 'claude', stdin=json.dumps(payload))

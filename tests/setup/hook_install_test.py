@@ -156,7 +156,7 @@ def test_preks_hook_is_kept(project):
     before = project.read('.git/hooks/pre-commit')
     project.fdd('init')
     assert project.read('.git/hooks/pre-commit') == before
-    assert project.fdd('doctor').out.count('stopped a probe') == 3
+    assert project.fdd('doctor').out.count('stopped a probe') == 2
     project.write('migrations/1.sql', 'changed\n')
     assert 'Add a new migration instead.' in project.commit().said
 

@@ -55,7 +55,7 @@ def _examine_repository(checkout: checkouts.Checkout) -> Iterable[Diagnosis]:
         [Diagnosis('warn', 'checkout', notice)] if notice else [],
         pits.examine(checkout, book),
         bases.examine(checkout),
-        git_gates.examine(checkout, has_message_pits=has_message_pits),
+        git_gates.examine(book, has_message_pits=has_message_pits),
         copies.examine(checkout),
         pits.examine_extras(book),  # after the probe, which installs the hooks' environment
         agent_gate.examine(checkout),

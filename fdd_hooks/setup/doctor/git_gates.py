@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import glob
 import os
-import re
 import sys
 import tempfile
 from collections.abc import Iterator
 
 from fdd_hooks.gates import switches
+from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import git_hooks, hook_ids, hook_install, managers, precommit_config
-from fdd_hooks.setup.doctor import probe
+from fdd_hooks.setup.doctor import ci_jobs, probe
 from fdd_hooks.setup.doctor.verdict import Diagnosis
 from fdd_hooks.setup.git_hooks import COMMIT, MERGE, MESSAGE, Hook
 from fdd_hooks.setup.managers.results import Unreached, Wiring
@@ -23,21 +22,10 @@ from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
 _SUBJECTS = {COMMIT: 'commit', MERGE: 'merge', MESSAGE: 'message'}
-_WORKFLOWS = (
-    '.github/workflows/*.y*ml',
-    '.gitlab-ci.yml',
-    '.gitlab/**/*.y*ml',
-    '.circleci/config.yml',
-    '.ci/*',
-    'azure-pipelines.yml',
-    'bitbucket-pipelines.yml',
-    'Jenkinsfile',
-)
-_RUNS_RUNNER = re.compile(rb'\b(?:pre[-_]commit|prek)(?: +run\b|[/-]action)')
-_RUNS_CHECK = re.compile(rb'\bfdd(?:-hooks)? +check\b')
 
 
-def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Diagnosis]:
+def examine(book: Rulebook, *, has_message_pits: bool) -> Iterator[Diagnosis]:
+    checkout = book.checkout
     try:
         configs = precommit_edit.open_all(checkout)
     except FddError as error:
@@ -59,14 +47,13 @@ def examine(checkout: Checkout, *, has_message_pits: bool) -> Iterator[Diagnosis
         if has_message_pits:
             yield prober.stage(MESSAGE)
     ci = prober.ci_run()
-    yield ci
+    if ci.level == 'ok':
+        yield from ci_jobs.examine(book, configs[0].runner, ci)
+    else:
+        yield ci
     if ids := configs[-1].ids_on_pre_commit_ci():
         finding = f'pre-commit.ci would run {", ".join(ids)}, but has no history to judge'
         yield Diagnosis('warn', 'ci', finding, 'Run `fdd init`, which adds that to `ci.skip`.')
-    if ci.level == 'ok' and not _has_workflow(checkout, configs[0].path):
-        runner, flag = configs[0].runner, precommit_config.config_flag(checkout)
-        advice = f'Add a job that runs `{runner} run --all-files{flag}`.'
-        yield Diagnosis('hint', 'ci', f'found no workflow that runs {runner}{flag}', advice)
 
 
 class _Prober:
@@ -160,15 +147,3 @@ class _Prober:
             advice = 'Have the hook exit with the code of the command that checks the pits.'
             return Diagnosis('FAIL', subject, f'{how} passes although our hook failed', advice)
         return Diagnosis('ok', subject, f'{how} stopped a probe')
-
-
-def _has_workflow(checkout: Checkout, config: str) -> bool:
-    mention = b''
-    if config not in precommit_config.ROOT_NAMES:  # a job names it, or works in its folder
-        mention = os.fsencode(os.path.dirname(config) or config)
-    for pattern in _WORKFLOWS:
-        for path in glob.glob(pattern, root_dir=checkout.root, recursive=True):
-            job = files.read(checkout.path(path)) or b''
-            if _RUNS_CHECK.search(job) or (_RUNS_RUNNER.search(job) and mention in job):
-                return True
-    return False

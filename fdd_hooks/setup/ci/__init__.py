@@ -1,0 +1,1 @@
+"""CI jobs: find those that run us, and write one."""
