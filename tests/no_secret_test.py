@@ -41,6 +41,7 @@ LINES = [
 PITS = {
     'vault': {'kind': 'protect', 'paths': 'vault/**', 'permissions': {'read': 'deny'}},
     'todo': {'kind': 'content', 'pattern': 'TODO'},
+    'explained': {'kind': 'content', 'pattern': 'TODO', 'unless_comment': 'why'},
     'credentials': {'kind': 'content', 'pattern': 'acme/\\w+'},
     'added': {'kind': 'protect', 'paths': '**', 'added': 'TODO'},
     'removed': {'kind': 'protect', 'paths': '**', 'removed': 'TODO'},
@@ -57,6 +58,7 @@ PITS = {
     'small': {'kind': 'size', 'max_lines': 0, 'max_bytes': 1, 'scope': '**'},
     'curl': {'kind': 'command', 'runs': 'curl', 'action': 'ask'},
     'tested': {'kind': 'command', 'runs': 'make deploy', 'unless_ran': '^pytest$'},
+    'called': {'kind': 'command', 'runs': 'make', 'unless_called': ['web-fetch', 'shell']},
     'ordered': {'kind': 'command', 'runs': 'git push', 'unless_ran': 'pytest'},
     'message': {'kind': 'commit-message', 'must_match': '^feat'},
     'request': {'kind': 'pull-request', 'part': 'title', 'must_match': '^feat'},

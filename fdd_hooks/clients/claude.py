@@ -161,8 +161,10 @@ def _notebook_edit(event: Event, arguments: JsonObject) -> Edit:
 
 def _read_result(event: Event, result: JsonObject) -> None:
     event.in_background |= bool(result.get('backgroundTaskId'))
+    is_error = event.payload['hook_event_name'] == 'PostToolUseFailure' or result.get('isError')
+    event.has_returned = event.client_tool == 'Skill' and not is_error
     failed = (
-        event.payload['hook_event_name'] == 'PostToolUseFailure'
+        is_error
         or result.get('interrupted')
         or event.client_tool == 'Skill'  # which does not say how its commands ended
         or result.get('returnCodeInterpretation')  # it excuses exit code 1 of grep, diff and test

@@ -8,7 +8,7 @@ from fdd_hooks import clients
 from fdd_hooks.clients import common
 from fdd_hooks.clients.common import required_text
 from fdd_hooks.clients.event import AFTER_TOOL, SUB_AGENT_START, Event
-from fdd_hooks.support.fast_json import text_at
+from fdd_hooks.support.fast_json import object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,4 +106,4 @@ def _succeeded(payload: JsonObject) -> bool | None:
         return first_line == 'Exit code: 0'
     if is_shell:
         return None
-    return True
+    return not object_at(payload, 'tool_response').get('isError')

@@ -177,7 +177,7 @@ def _object_in(payload: JsonObject, key: str) -> JsonObject:
 
 def _read_result(event: Event, result: JsonObject) -> None:
     if event.tool != 'shell':
-        event.success = True
+        event.success = not result.get('isError')
     elif result:  # a command that still runs has no exit code
         event.success = result.get('exitCode') == 0
         event.in_background |= 'exitCode' not in result

@@ -76,6 +76,7 @@ class Event:
         self.found: list[str] = []  # the files in a search's result
         # A function where it is slow to find out.
         self.success: bool | Callable[[], bool | None] | None = False
+        self.has_returned = False  # the tool gave its result, however its commands ended
         self.in_background = False  # the command goes on after its call has returned
         self.may_outlive_turn = False  # the command may do so with no event to say it
         self.has_background_work: bool | None = None  # at a turn's end, if the client says

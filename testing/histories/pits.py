@@ -14,6 +14,7 @@ CALL = r'print\(\d+\)'
 # For each field: its values, each with the other fields that it cannot do without.
 _ORDER = {
     'unless_ran': [{'unless_ran': '^pytest'}],
+    'unless_called': [{'unless_called': ['mcp:docs/*']}],
     'unless_read': [{'unless_read': ['GUIDE.md']}],
     'unless_asked': [{'unless_asked': ['commit', '/ship']}],
     'since': [

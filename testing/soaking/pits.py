@@ -29,6 +29,7 @@ _TRIGGERS = {
         {'runs': ['git reset --hard', 'rm'], 'only_if': 'loses-work', 'action': 'ask'},
         {'pattern': r'curl .*\| *(ba)?sh\b'},
         {'runs': ['git commit'], 'unless_ran': r'\btest\b'},
+        {'runs': ['git tag'], 'unless_called': ['mcp:*', 'web-search'], 'since': 'session'},
         {'runs': ['git push'], 'unless_asked': ['push', 'pull request'], 'since': 'session'},
     ],
     'ai-context': [{'when_touching': ['<top>/**'], 'context': 'A note on <top>.'}],

@@ -174,6 +174,11 @@ FLAGS = [
         | {'unless_read': ['c'], 'unless_asked': ['d', '/e']},
     ),
     (
+        '--runs a --unless-called mcp:b/* web-search --since session',
+        {'kind': 'command', 'runs': ['a'], 'unless_called': ['mcp:b/*', 'web-search']}
+        | {'since': ['session']},
+    ),
+    (
         '--when-changed a --between b c --when-message ^fix --must-change d --must-add e',
         {'kind': 'change', 'when_changed': ['a'], 'between': ['b', 'c'], 'when_message': '^fix'}
         | {'must_change': ['d'], 'must_add': 'e'},

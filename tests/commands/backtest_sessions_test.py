@@ -46,6 +46,8 @@ def test_each_call_of_a_real_transcript_is_judged_once(repo, client):
     repo.rule('passed', kind='command', runs=['sleep'], unless_ran='echo hi', since='session')
     repo.rule('failed', kind='command', runs=['sleep'], unless_ran='exit 3', since='session')
     repo.rule('voided', kind='command', runs=['sleep'], unless_ran='echo hi')
+    repo.rule('called', kind='command', runs=['sleep'], unless_called='mcp:team-db/*')
+    repo.rule('uncalled', kind='command', runs=['sleep'], unless_called='mcp:docs/*')
     repo.write('src/app.py', 'x = 2\n')
     repo.save()
 
@@ -53,8 +55,8 @@ def test_each_call_of_a_real_transcript_is_judged_once(repo, client):
 
     assert (outcome['sessions'], outcome['calls']) == (1, 7)
     assert not any(outcome['skipped'].values())
-    once = dict.fromkeys(('denied', 'read', 'text', 'mcp', 'failed', 'voided'), 1)
-    assert stops(outcome) == once | {'passed': 0}
+    once = dict.fromkeys(('denied', 'read', 'text', 'mcp', 'failed', 'voided', 'uncalled'), 1)
+    assert stops(outcome) == once | {'passed': 0, 'called': 0}
 
 
 def record_in(home, client, folder):
@@ -115,6 +117,23 @@ def test_a_sub_agent_shares_its_parents_past_and_another_session_does_not(repo, 
     [pit] = replay(repo, *files)['pits']
 
     assert [each['transcript'] for each in pit['examples']] == [files[2]]
+
+
+def test_a_tool_call_counts_until_an_edit_and_only_if_it_succeeded(repo, stopped):
+    repo.rule(kind='command', runs=['git push'], unless_called='mcp:ci/*')
+    edit = call('Write', file_path='/repo/a.py', content='a')
+
+    assert stopped(edit, call('mcp__ci__test'), PUSH) == 0
+    assert stopped(call('mcp__ci__test'), edit, PUSH) == 1
+    assert stopped(call('mcp__ci__test', fails=True), PUSH) == 1
+
+
+def test_a_file_may_not_grow_past_its_limit(repo, stopped):
+    repo.rule(kind='size', max_lines=2)
+    write = {'file_path': '/repo/a.py', 'content': '1\n2\n3\n'}
+
+    assert stopped(call('Write', **write, result={'originalFile': '1\n'})) == 1
+    assert stopped(call('Write', **write, result={'originalFile': '1\n2\n3\n4\n'})) == 0
 
 
 def test_an_ignored_file_voids_no_run(repo, stopped):

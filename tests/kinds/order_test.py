@@ -188,6 +188,7 @@ def test_validate_warns_of_a_tool_in_unless_ran(repo, pattern, warns):
     result = repo.fdd('validate')
 
     assert result.code == 0 and ('sees only shell commands' in result.said) == warns
+    assert ('`unless_called`' in result.said) == warns
 
 
 @pytest.mark.parametrize(

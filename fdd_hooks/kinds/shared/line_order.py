@@ -145,5 +145,10 @@ def not_counted(what: str, fault: str) -> str:
     return f'`{_short(what)}` did not count: {fault}.'
 
 
+def either(misses: list[str | None]) -> str | None:
+    """For several ways to meet a precondition, each answered as `Earlier.why_not_run` does."""
+    return None if None in misses else ' '.join(filter(None, misses))
+
+
 def _short(command: str) -> str:
     return text.shorten(command.replace('\0', '...'), 100)

@@ -1,4 +1,4 @@
-"""Order rules: a trigger that objects until the agent has run or read something, or was asked."""
+"""Order rules: they object until the agent has run, called or read something, or was asked."""
 
 from __future__ import annotations
 
@@ -34,6 +34,11 @@ class Precondition(Kind):
     unless_ran = fields.Regex(
         'allowed once such a command has succeeded', stricter=fields.when_absent, agents_only=True
     )
+    unless_called = fields.NameGlobs(
+        'allowed once a call of one of these tools has succeeded',
+        stricter=fields.with_fewer,
+        agents_only=True,
+    )
     unless_read = fields.Globs(
         'allowed once the agent has read one of these', stricter=fields.with_fewer, agents_only=True
     )
@@ -44,7 +49,7 @@ class Precondition(Kind):
         implies={'action': 'ask'},  # so a request that we miss costs one reply
     )
     since = fields.Globs(
-        'what voids a run: `edit` (default), `session`, or these files; '
+        'what voids a run or a call: `edit` (default), `session`, or these files; '
         'with `session` a request lasts too',
         stricter=_voids_more,
     )
@@ -57,7 +62,10 @@ class Precondition(Kind):
 
 
 def is_ordered(trigger: Trigger) -> bool:
-    ways = (Precondition.unless_ran, Precondition.unless_read, Precondition.unless_asked)
+    ways = (
+        *(Precondition.unless_ran, Precondition.unless_called),
+        *(Precondition.unless_read, Precondition.unless_asked),
+    )
     return any(field.name in trigger.fields for field in ways)
 
 
@@ -94,15 +102,18 @@ def unmet_precondition(
         paths = [globs.fill(glob, bound or {}) for glob in wanted]
         ways.append(f'read {shared.listed(paths, " or ")}, in a call of its own')
         misses.append(miss)
-    if pattern := rule.unless_ran:
+    if rule.unless_ran or rule.unless_called:
         miss = call.earlier.why_not_run(rule.trigger, step)
         if miss is None:
             return None
+        misses.append(miss)
+    if tools := rule.unless_called:
+        ways.append(f'call {shared.listed(tools, " or ")}{_when(rule)}')
+    if pattern := rule.unless_ran:
         ways.append(
             f'run a command that matches /{pattern.typed}/{_when(rule)}. '
             'Run it alone or before `&&`: a pipe or `;` hides whether it passed'
         )
-        misses.append(miss)
     if not ways:
         return ''
     return ' '.join([*filter(None, misses), f'First {", or ".join(ways)}.'])
@@ -135,35 +146,44 @@ def describe(rule: Precondition) -> str:
         ways.append(f'the user asks for {_requests(rule)}{when}')
     if wanted := rule.unless_read:
         ways.append(f'{shared.listed(wanted, " or ")} has been read')
+    if tools := rule.unless_called:
+        ways.append(f'a call of {shared.listed(tools, " or ")} has succeeded{_since(rule)}')
     if pattern := rule.unless_ran:
-        voiding = voiding_globs(rule.trigger)
-        when = ''
-        if not voiding:
-            when = ' in the session'
-        elif voiding != ['**']:
-            when = f' since an edit of {shared.listed(voiding, " or ")}'
-        ways.append(f'/{pattern.typed}/ has succeeded{when}')
+        ways.append(f'/{pattern.typed}/ has succeeded{_since(rule)}')
     return f', until {" or ".join(ways)}' if ways else ''
+
+
+def _since(rule: Precondition) -> str:
+    voiding = voiding_globs(rule.trigger)
+    if not voiding:
+        return ' in the session'
+    if voiding != ['**']:
+        return f' since an edit of {shared.listed(voiding, " or ")}'
+    return ''
 
 
 def errors(rule: Precondition, *, has_captures: bool = False) -> Iterator[tuple[str, str]]:
     for glob in rule.unless_read:
         if globs.names(glob) and not has_captures:
             yield 'unless_read', f'nothing gives the name in `{glob}` a value. Write `*`.'
+    if rule.unless_called:
+        from fdd_hooks.kinds.shared import tool_names
+
+        for message in tool_names.errors(rule.unless_called):
+            yield 'unless_called', message
     since = rule.since
-    if since and not rule.unless_ran:
+    if since and not (rule.unless_ran or rule.unless_called):
         if not rule.unless_asked:
-            fix = 'it goes with `unless_ran` or `unless_asked`. Add one of those'
+            fix = 'it goes with `unless_ran`, `unless_called` or `unless_asked`. Add one of those'
             yield 'since', f'`since` says how long a run or a request counts, so {fix}.'
         elif not holds_for_session(rule.trigger):
             yield 'since', 'no edit voids a request. Write `since: session`, or remove `since`.'
     for word in rule.unless_asked:
         if not any(map(str.isalnum, word)):
             yield f'unless_asked {word}', f'no prompt can ask for `{word}`. Write a word.'
-    if rule.unless_asked and rule.trigger.is_allowance():
-        yield 'unless_asked', '`unless_asked` does nothing on an `allow`. Move it to the ban.'
-    if rule.unless_read and rule.trigger.is_allowance():
-        yield 'unless_read', '`unless_read` does nothing on an `allow`. Move it to the ban.'
+    for field in (Precondition.unless_asked, Precondition.unless_read, Precondition.unless_called):
+        if rule.trigger.has(field) and rule.trigger.is_allowance():
+            yield field.name, f'`{field.name}` does nothing on an `allow`. Move it to the ban.'
     for word in since:
         if word.lower() in _KEYWORDS:
             if len(since) > 1:
@@ -190,7 +210,20 @@ def doubts(rule: Precondition) -> Iterator[tuple[str, str]]:
             yield f'unless_asked {word}', f'`unless_asked` takes `{word}` as one phrase. {fix}.'
     if _names_a_tool(asked_run(rule.trigger)):
         cause = '`unless_ran` sees only shell commands, so no call of this tool counts as a run'
-        yield 'unless_ran', f'{cause}. Name a command.'
+        yield 'unless_ran', f'{cause}. Name a command, or the tool under `unless_called`.'
+    if rule.unless_called:
+        yield from _doubts_about_tools(rule.unless_called)
+
+
+def _doubts_about_tools(entries: list[str]) -> Iterator[tuple[str, str]]:
+    from fdd_hooks.kinds.shared import tool_names
+
+    for message in tool_names.doubts(entries):
+        yield 'unless_called', message
+    for entry in entries:
+        if ' ' in entry and not entry.casefold().startswith('mcp:'):
+            fix = 'A command goes under `unless_ran`'
+            yield f'unless_called {entry}', f'no tool is named `{entry}`. {fix}.'
 
 
 def _doubt_about_request(word: str) -> str | None:

@@ -24,6 +24,12 @@ def first_match(entries: list[str], names: list[str], *, is_narrowed: bool = Fal
     return next(fitting, None)
 
 
+def without_server(names: list[str]) -> str | None:
+    """The tool of an MCP call whose client does not say which server it goes to."""
+    unnamed = (name.removeprefix(_NO_SERVER) for name in names if name.startswith(_NO_SERVER))
+    return next(unnamed, None)
+
+
 def prefilters(entries: list[str]) -> list[Prefilter]:
     """The words between the separators are the same in every client's spelling."""
     found: list[Prefilter] = []

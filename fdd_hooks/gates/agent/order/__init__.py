@@ -1,4 +1,4 @@
-"""Order rules and `must_run`: remember what the agent runs and reads, and answer for it.
+"""Order rules and `must_run`: remember what the agent runs, calls and reads, and answer for it.
 
 Others come in by this module, except the check of a turn, which uses `turn_end.py`.
 """
@@ -32,6 +32,7 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         return
     from fdd_hooks import kinds
     from fdd_hooks.gates.agent.order import history, state
+    from fdd_hooks.kinds.shared import tool_names
     from fdd_hooks.kinds.shared.order import Precondition
     from fdd_hooks.support import globs
 
@@ -43,6 +44,11 @@ def watches(book: Rulebook) -> Iterator[Watch]:
             yield Watch(AFTER_TOOL, *conditions, pit=number)
         if wanted := trigger.read(Precondition.unless_read):
             yield Watch(AFTER_TOOL, ('read', globs.literals(wanted)), pit=number)
+        if tools := trigger.read(Precondition.unless_called):
+            for conditions in tool_names.prefilters(tools):
+                yield Watch(BEFORE_TOOL, *conditions)
+            yield Watch(BEFORE_TOOL, ('tool', ('mcp:',)))  # another server's tool of that name
+            yield Watch(AFTER_TOOL, stored(state.CALLS_UNDER_WAY), pit=number)
         if history.guards_files(trigger):
             for conditions in kinds.of(trigger).prefilter():
                 yield Watch(BEFORE_TOOL, *conditions)
@@ -72,6 +78,10 @@ def call_goes_ahead(hook: HookContext) -> None:
         recording.allow_coming_changes(hook.call, hook.reported)
         if recording.start_runs(hook.call, books):
             hook.leaves_work = True  # an edit that is under way may void them
+    if _waits_for_calls(hook.call):
+        from fdd_hooks.gates.agent.order import tool_calls
+
+        hook.leaves_work |= tool_calls.start(hook.call)
 
 
 def after_call(hook: HookContext) -> None:
@@ -83,12 +93,16 @@ def after_call(hook: HookContext) -> None:
 
 def record(call: ToolCall) -> bool:
     """After a call; tell whether a run in it counts."""
-    books = _books_with_rules(call)
-    if not books:
-        return False
-    from fdd_hooks.gates.agent.order import recording
+    has_counted = False
+    if books := _books_with_rules(call):
+        from fdd_hooks.gates.agent.order import recording
 
-    return recording.record(call, books)
+        has_counted = recording.record(call, books)
+    if _waits_for_calls(call):
+        from fdd_hooks.gates.agent.order import tool_calls
+
+        tool_calls.finish(call)
+    return has_counted
 
 
 def history_for(call: ToolCall, effects: PredictedEffects) -> Earlier | None:
@@ -109,6 +123,19 @@ def _has_rules(book: Rulebook) -> bool:
         return any(_waits(trigger) for _, trigger in book.numbered_triggers())
 
     return book.derived('has order rules', look)
+
+
+def _waits_for_calls(call: ToolCall) -> bool:
+    return any(map(_has_unless_called, call.resolver.books_in_use()))
+
+
+def _has_unless_called(book: Rulebook) -> bool:
+    def look() -> bool:
+        from fdd_hooks.kinds.shared.order import Precondition
+
+        return any(each.has(Precondition.unless_called) for _, each in book.numbered_triggers())
+
+    return book.derived('waits for calls', look)
 
 
 def _waits(trigger: Trigger) -> bool:

@@ -85,6 +85,38 @@ class RunHistory(Earlier):
     # Runs.
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
+        """Either a command of `unless_ran` or a call of `unless_called` will do."""
+        misses = []
+        if trigger.has(order.Precondition.unless_called):
+            misses.append(self._why_not_called(trigger, step))
+        if trigger.has(order.Precondition.unless_ran) and None not in misses:
+            misses.append(self._why_no_command(trigger, step))
+        return line_order.either(misses)
+
+    def _why_not_called(self, trigger: Trigger, step: Step) -> str | None:
+        run = self._call_of(trigger)
+        if run is None or run.fault:
+            self.state.note_checkout(self.root)
+        if run is None:
+            return ''
+        fault = self.why_void(run, for_good=guards_files(trigger))
+        if self.line and not fault:
+            line = self.line.part_in(self.root)
+            command = self.line.first_to_touch(step) if isinstance(step, str) else step
+            if command or not isinstance(step, str):
+                position, _ = line.place_of(trigger, command)
+                fault = line.why_changed(run.voiding, 0, position)
+        return line_order.not_counted(run.what, fault) if fault else None
+
+    def _call_of(self, trigger: Trigger) -> RunRecord | None:
+        """One that no edit voids counts in every checkout."""
+        roots = [self.root]
+        if order.holds_for_session(trigger):
+            roots += self.state.noted_checkouts()
+        runs = list(filter(None, (self.state.run(root, call_key(trigger)) for root in roots)))
+        return min(runs, key=lambda run: bool(run.fault), default=None)
+
+    def _why_no_command(self, trigger: Trigger, step: Step) -> str | None:
         """Earlier in the session, or earlier in this line, as in `pytest && git push`."""
         in_session = partial(self._latest, trigger)
         if self.line is None:
@@ -106,13 +138,15 @@ class RunHistory(Earlier):
         return line.why_not_run(trigger, position, required, in_session)
 
     def _latest(self, trigger: Trigger) -> tuple[str, str] | None:
-        run = self.run_of(trigger)
+        run = self.state.run(self.root, run_key(trigger))
         if run is None:
             return None
         return run.what, self.why_void(run, for_good=guards_files(trigger))
 
-    def run_of(self, trigger: Trigger) -> RunRecord | None:
-        return self.state.run(self.root, run_key(trigger))
+    def runs_of(self, trigger: Trigger) -> list[RunRecord]:
+        """The latest command and the latest tool call that it waits for."""
+        runs = (self.state.run(self.root, run_key(trigger)), self._call_of(trigger))
+        return list(filter(None, runs))
 
     def why_void(self, run: RunRecord, *, for_good: bool = False) -> str:
         """Why a run does not count now. Unless `for_good`, it will again if its files come back."""
@@ -153,7 +187,7 @@ class RunHistory(Earlier):
     def allow_changes_since(self, run: RunRecord) -> None:
         """For the end of the turn: these were made while the run held."""
         for trigger in filter(guards_files, self._triggers_on(self.book.checkout.branch())):
-            if run_key(trigger) == run.key:
+            if run.key in (run_key(trigger), call_key(trigger)):
                 for path in self.changed_since(run):
                     if kinds.protects(trigger, path):
                         self.state.allow_version(trigger.pit.id, f'{self.root}/{path}')
@@ -195,3 +229,8 @@ def guards_files(trigger: Trigger) -> bool:
 def run_key(trigger: Trigger) -> str:
     parts = (order.asked_run(trigger), order.voiding_globs(trigger), guards_files(trigger))
     return files.digest(repr(parts))
+
+
+def call_key(trigger: Trigger) -> str:
+    tools = trigger.read(order.Precondition.unless_called)
+    return files.digest(repr((tools, order.voiding_globs(trigger), guards_files(trigger))))

@@ -35,7 +35,7 @@ class ReadRecord(Attempt):
 
 
 class RunRecord(Attempt):
-    """The latest run that one `unless_ran`, or one command of a `must_run`, asks for."""
+    """The latest run that one `unless_ran`, `unless_called` or command of a `must_run` asks for."""
 
     key: str
     voiding: list[str]  # the globs of the files whose change voids it
@@ -72,6 +72,10 @@ _READS = Values('reads', ReadRecord)  # of all the session's checkouts
 # By pit and path: the version that a protected file was given with the precondition met.
 _ALLOWED = Values('allowed-changes', str, for_one_turn=True)
 _VOIDABLE = Marks('voidable-runs')
+_CALLS_UNDER_WAY = Marks('awaited-calls', for_one_turn=True)
+_CHECKOUTS = Values('checkouts-with-calls', str)  # the roots where a tool call counts, or would
+
+CALLS_UNDER_WAY = _CALLS_UNDER_WAY.name
 
 # While either holds anything, an edit may void a run, or be one that was allowed before its call.
 TOPICS_THAT_MIND_EDITS = (_VOIDABLE.name, _ALLOWED.name)
@@ -79,6 +83,10 @@ TOPICS_THAT_MIND_EDITS = (_VOIDABLE.name, _ALLOWED.name)
 
 def _runs_in(root: str) -> Values[RunRecord]:
     return Values(f'latest-runs-{files.digest(root)}', RunRecord)
+
+
+def _started_key(run: RunRecord) -> str:
+    return f'started {run.key}'
 
 
 class OrderState:
@@ -120,6 +128,27 @@ class OrderState:
 
     def snapshot(self, name: str) -> Snapshot | None:
         return _SNAPSHOTS.read(self._session, name)
+
+    # Tool calls.
+
+    def start_call(self, run: RunRecord) -> None:
+        """Beside the latest run of its key, which it does not yet replace."""
+        self.save_run(run.replace(key=_started_key(run)))
+        _CALLS_UNDER_WAY.mark(self._session, f'{run.root} {run.key} {run.time}')
+
+    def take_started_call(self, run: RunRecord) -> RunRecord | None:
+        started = self.run(run.root, _started_key(run))
+        _runs_in(run.root).remove(self._session, _started_key(run))
+        _VOIDABLE.remove(self._session, f'{run.root} {_started_key(run)}')
+        if started:
+            _CALLS_UNDER_WAY.remove(self._session, f'{run.root} {run.key} {started.time}')
+        return started
+
+    def note_checkout(self, root: str) -> None:
+        _CHECKOUTS.write(self._session, root, root)
+
+    def noted_checkouts(self) -> list[str]:
+        return _CHECKOUTS.all(self._session)
 
     # Reads.
 

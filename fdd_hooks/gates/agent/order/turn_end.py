@@ -10,7 +10,7 @@ import os
 from fdd_hooks import kinds
 from fdd_hooks.gates.agent.order import required_commands
 from fdd_hooks.gates.agent.order.history import RunHistory
-from fdd_hooks.gates.agent.order.state import Attempt, ReadRecord
+from fdd_hooks.gates.agent.order.state import Attempt, ReadRecord, RunRecord
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.agent.snapshots.since import Since
 from fdd_hooks.kinds.shared import order
@@ -45,8 +45,7 @@ def may_be_answered(call: ToolCall, turn: Since, finding: Finding) -> bool:
         return True
     if _reads(history, trigger, path) or _has_nothing_to_read(history, trigger, path):
         return True
-    run = history.run_of(trigger)
-    return bool(run and not run.fault)
+    return any(not run.fault for run in history.runs_of(trigger))
 
 
 def _has_passed(history: RunHistory, required: str) -> bool:
@@ -65,8 +64,11 @@ def _was_precondition_met(history: RunHistory, finding: Finding, in_turn: set[st
         return True
     if _has_nothing_to_read(history, trigger, path):
         return True
-    run = history.run_of(trigger)
-    if run is None or run.fault:
+    return any(_allowed(history, run, path, in_turn) for run in history.runs_of(trigger))
+
+
+def _allowed(history: RunHistory, run: RunRecord, path: str, in_turn: set[str]) -> bool:
+    if run.fault:
         return False
     if not run.voiding:
         return _came_before(history, run, path)
