@@ -29,7 +29,7 @@ class LoggedFinding:
     unjudged: bool  # the pit could not be judged
     count: int  # more than one where a run had too many findings to list
     outcome: str | None = None  # of a `confirm` or an `ask`, once it is known
-    id: str | None = None  # an earlier release wrote none
+    entry_id: str | None = None  # an earlier release wrote none
 
     @property
     def when(self) -> datetime:
@@ -124,7 +124,7 @@ def _entry(record: object) -> LoggedFinding:
         tool=field('tool') or None,
         unjudged=bool(field('unjudged')),
         count=1 + abs(int(field('more') or 0)),
-        id=field('id') or None,
+        entry_id=field('entry_id') or None,
     )
 
 

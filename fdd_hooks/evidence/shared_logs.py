@@ -45,16 +45,16 @@ def merged(logs: Iterable[list[LoggedFinding]]) -> list[LoggedFinding]:
     for entries in logs:
         seen: Counter[LoggedFinding] = Counter()
         for entry in entries:
-            look = replace(entry, id=None, outcome=None)
+            look = replace(entry, entry_id=None, outcome=None)
             seen[look] += 1
             most[look] = max(most[look], seen[look])
             alike = versions.setdefault(look, {})
-            key = entry.id or seen[look]
+            key = entry.entry_id or seen[look]
             alike[key] = max(alike.get(key, entry), entry, key=_finality)
     kept = []
     for look, alike in versions.items():
-        with_id = [entry for entry in alike.values() if entry.id]
-        without = [entry for entry in alike.values() if not entry.id]
+        with_id = [entry for entry in alike.values() if entry.entry_id]
+        without = [entry for entry in alike.values() if not entry.entry_id]
         kept += with_id + without[: max(most[look] - len(with_id), 0)]
     return sorted(kept, key=lambda entry: entry.time)
 

@@ -8,7 +8,7 @@ from testing.agent import Agent
 from testing.repo import NO_NPM
 
 LONG_AGO = {'GIT_AUTHOR_DATE': '2020-01-01T00:00:00Z'}
-# As release 0.2 prints it: with no `id` and no `outcome`.
+# As release 0.2 prints it: with no `entry_id` and no `outcome`.
 ENTRY = {
     'time': '2024-03-05T12:00:00Z',
     'pit': 'todo',
@@ -71,8 +71,8 @@ def test_two_clones_and_a_ci_job(project, tmp_path):
         ([[ENTRY], [ENTRY]], 1),
         ([[ENTRY, ENTRY], [ENTRY]], 2),
         ([[ENTRY], [ENTRY | {'path': 'b.py', 'count': 5}]], 6),
-        ([[ENTRY | {'id': 'a'}], [ENTRY | {'id': 'b'}]], 2),
-        ([[ENTRY], [ENTRY | {'id': 'a'}]], 1),
+        ([[ENTRY | {'entry_id': 'a'}], [ENTRY | {'id': 'b'}]], 2),
+        ([[ENTRY], [ENTRY | {'entry_id': 'a'}]], 1),
         ([[ENTRY | {'unjudged': True}], []], 0),
         ([LOG + '\n' + LOG + json.dumps([ENTRY | {'path': 'b.py'}])], 2),
     ],
@@ -82,7 +82,7 @@ def test_each_entry_counts_once(project, logs, count):
 
 
 def test_a_later_copy_brings_the_outcome(project):
-    asked = ENTRY | {'gate': 'agent', 'action': 'confirm', 'id': 'a'}
+    asked = ENTRY | {'gate': 'agent', 'action': 'confirm', 'entry_id': 'a'}
     row = rows(project, [asked], [asked | {'outcome': 'went on'}], [asked])['todo']
     assert (row['fired']['agent'], row['confirm']['went_on']) == (1, 1)
 

@@ -41,7 +41,7 @@ def write(
     for finding, left_out in _within_limit(objections):
         entry = {
             'time': now,
-            'id': _new_id(),
+            'entry_id': _new_id(),
             'pit': finding.pit.id,
             'gate': gate,
             'client': client,
@@ -67,7 +67,13 @@ def write_outcome(book: Rulebook, keys: list[str], outcome: str) -> None:
 def write_allowed_without_pit(book: Rulebook, client: str) -> None:
     if book.keeps_log:
         key = _new_id()
-        entry = {'time': _now(), 'id': key, 'pit': SELF_GUARD, 'gate': 'agent', 'client': client}
+        entry = {
+            'time': _now(),
+            'entry_id': key,
+            'pit': SELF_GUARD,
+            'gate': 'agent',
+            'client': client,
+        }
         _append(book, [fast_json.dumps({**entry, 'action': 'ask', 'key': key})])
         write_outcome(book, [key], ALLOWED)
 
