@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from testing import transcripts
 from testing.agent import Agent
 from testing.gates import verdicts_on_line, verdicts_on_write
 
@@ -56,6 +57,9 @@ def stopped(repo, message='change'):
         (NO_DEBUGGER | {'scope': '**/*.ts'}, 'api/src/b.ts', False),
         (NO_DEBUGGER | {'scope': '{src,lib}/'}, 'web/lib/b.ts', True),
         (NO_DEBUGGER | {'exclude': 'web/src/**'}, 'web/src/b.ts', False),
+        ({'kind': 'size', 'max_bytes': 3}, 'web/b.ts', True),
+        ({'kind': 'size', 'max_bytes': 3}, 'api/b.ts', False),
+        ({'kind': 'size', 'max_bytes': 3, 'scope': 'gen/'}, 'gen/b.ts', False),
         ({'kind': 'protect', 'paths': 'web/gen/**'}, 'web/gen/b.ts', True),
         ({'kind': 'protect', 'paths': ['web/gen/**', 'api/gen/**']}, 'api/gen/b.ts', True),
         ({'kind': 'protect', 'paths': '{web,api}/gen/**'}, 'web/gen/b.ts', True),
@@ -372,9 +376,28 @@ def test_the_change_that_deletes_the_folder_does_not_widen_the_pit(mono):
     start_work(mono)
     mono.git('rm', '-rq', 'web')
     assert stopped(mono) == {False}
+    mono.write('api/c.ts', 'debugger\n')
+    assert stopped(mono) == {False}
     assert 'this change removes `web`' in mono.fdd('validate').out
     mono.git('switch', '-qC', 'main')
     assert 'git tracks no such folder' in mono.fdd('validate').out
+
+
+def test_a_base_that_is_named_later_still_shows_the_deleted_folder(mono):
+    pit(mono, GENERATED)
+    before = mono.save()
+    mono.git('rm', '-rq', 'web')
+    mono.save()
+    result = mono.fdd('check', '--all', '--base', before)
+    assert result.code == 1 and 'web/gen/a.ts' in result.out
+
+
+def test_a_submodule_is_a_folder(mono):
+    mono.clone(mono.path / 'lib')
+    pit(mono, NO_NPM, within='lib')
+    mono.save()
+    assert Agent(mono).shell('npm install').verdict == 'allow'
+    assert Agent(mono).shell('cd lib && npm install').verdict == 'deny'
 
 
 def test_a_sparse_checkout_without_the_folder(mono):
@@ -439,6 +462,7 @@ def test_a_personal_pit_goes_by_each_repository(mono, tmp_path, monkeypatch):
             ['update api/a.ts\ncommit wip'],
         ),
         ({'kind': 'branch', 'branches': 'main'}, ['main', 'on main'], ['on main\nupdate api/a.ts']),
+        ({'kind': 'size', 'max_lines': 3}, ['4 lines'], ['create api/a.ts 4 lines']),
         ({'kind': 'tool', 'tools': 'mcp:db/*'}, ['mcp:db/query'], ['mcp:files/read']),
         (
             GENERATED | {'unless_read': 'GUIDE.md'},
@@ -469,6 +493,16 @@ def test_advice_on_a_glob_that_matches_nothing(mono):
     said = mono.fdd('validate').out
     assert 'Globs start at web/, by `within`: did you mean `**/a.ts`?' in said
     assert '`web/api/**` matches no file' in said
+
+
+def test_the_replay(mono, tmp_path):
+    pit(mono, NO_NPM)
+    mono.save()
+    lines = ('npm install', 'cd web && npm install', 'cd /repo/web && npm install')
+    calls = [transcripts.call('Bash', command=line) for line in lines]
+    session = transcripts.write(tmp_path / 'one.jsonl', '/repo', calls)
+    [outcome] = mono.fdd('backtest', '--json', '--sessions', str(session)).json()['pits']
+    assert outcome['stopped'] == 2
 
 
 def test_explain(mono):

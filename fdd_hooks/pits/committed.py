@@ -35,13 +35,16 @@ class CommittedRules:
         return on_disk.union(self.files) - same | self.moved(book).keys()
 
     def moved(self, book: Rulebook) -> dict[str, str]:
-        """The pits whose `within` has come into force since, each with that folder."""
-        present = [path for path, is_tracked in book.tracked.items() if is_tracked]
-        if not present:
+        """The pits whose `within` has come into force since, or lapsed, each with that folder."""
+        if not book.tracked:
             return {}
-        new = set(present) - tracked.in_commit(self._root, self._commit, present)
-        pits = book.pits if new else []
-        return {pit.path: pit.within for pit in pits if f'{pit.within}/' in new}
+        then = tracked.in_commit(self._root, self._commit, list(book.tracked))
+        now = {path for path, is_tracked in book.tracked.items() if is_tracked}
+        folders = then - now
+        if new := now - then:  # but not one that an earlier commit of the branch removed
+            folders |= tracked.in_index(self._root, list(new))
+        pits = [pit.in_its_folder() or pit for pit in book.pits] if folders else []
+        return {pit.path: pit.within for pit in pits if f'{pit.within}/' in folders}
 
     def config(self) -> Settings:
         return self._entry(layout.CONFIG).get('config', Settings())

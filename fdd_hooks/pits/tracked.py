@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from fdd_hooks.repo.checkout import Checkout
 
+_FOLDER_MODES = (b'040000', b'160000')  # a submodule is a folder too
+
 
 class TrackedPaths:
     """A folder is asked for with a final slash.
@@ -63,10 +65,14 @@ class TrackedPaths:
         """At HEAD, or where the branch left its base."""
         if not paths:
             return set()
+        from contextlib import suppress
+
         from fdd_hooks.repo import base, git
 
         root = self._checkout.root
-        commits = {git.commit_id(root, 'HEAD'), base.find(self._checkout).fork}
+        commits = {git.commit_id(root, 'HEAD')}
+        with suppress(FddError):  # as in a shallow clone; the removed rules then judge the change
+            commits.add(base.find(self._checkout).fork)
         return {path for commit in commits if commit for path in in_commit(root, commit, paths)}
 
     def _on_disk(self, paths: list[str]) -> dict[str, bool]:
@@ -81,7 +87,7 @@ def in_index(root: str, paths: list[str]) -> set[str]:
 
 
 def in_commit(root: str, commit: str, paths: list[str]) -> set[str]:
-    return _listed(root, paths, 'ls-tree', '-r', commit)
+    return _listed(root, paths, 'ls-tree', '-t', commit)
 
 
 def _listed(root: str, paths: list[str], verb: str, *options: str) -> set[str]:
@@ -93,14 +99,14 @@ def _listed(root: str, paths: list[str], verb: str, *options: str) -> set[str]:
 
 
 def _is_in(rows: bytes, path: str) -> bool:
-    """Each row is a mode, more words, a tab and a path. A submodule is a folder too."""
+    """Each row is a mode, more words, a tab and a path."""
     name = b'\t' + os.fsencode(path.removesuffix('/'))
     if name + b'/' in rows:
         return True
     at = rows.find(name + b'\0')
     if at < 0:
         return False
-    return not path.endswith('/') or rows.startswith(b'\x00160000', rows.rfind(b'\0', 0, at))
+    return not path.endswith('/') or rows.startswith(_FOLDER_MODES, rows.rfind(b'\0', 0, at) + 1)
 
 
 def _index_signature(checkout: Checkout) -> int:

@@ -60,3 +60,11 @@ def test_a_run_that_a_pit_waits_for_imports_nothing_slow(guarded):
     loaded = loaded_before(guarded, 'pytest')
     assert f'{GATE}.snapshots.capture' in loaded
     assert not loaded & SLOW
+
+
+def test_a_pit_with_a_folder_needs_no_git_while_the_index_is_the_same(guarded):
+    guarded.pit('yarn', 'within: src\ntrigger: {kind: command, runs: yarn}')
+    loaded = loaded_before(guarded, 'ls')
+    assert 'fdd_hooks.pits.tracked' in loaded
+    assert not loaded & {'fdd_hooks.repo.git', 'fdd_hooks.kinds', 're', *SLOW}
+    assert not loaded_before(guarded, 'cd src && yarn') & SLOW
