@@ -71,7 +71,7 @@ def test_two_clones_and_a_ci_job(project, tmp_path):
         ([[ENTRY], [ENTRY]], 1),
         ([[ENTRY, ENTRY], [ENTRY]], 2),
         ([[ENTRY], [ENTRY | {'path': 'b.py', 'count': 5}]], 6),
-        ([[ENTRY | {'entry_id': 'a'}], [ENTRY | {'id': 'b'}]], 2),
+        ([[ENTRY | {'entry_id': 'a'}], [ENTRY | {'entry_id': 'b'}]], 2),
         ([[ENTRY], [ENTRY | {'entry_id': 'a'}]], 1),
         ([[ENTRY | {'unjudged': True}], []], 0),
         ([LOG + '\n' + LOG + json.dumps([ENTRY | {'path': 'b.py'}])], 2),

@@ -132,6 +132,13 @@ def test_ci_names_one_for_a_pit_that_holds_only_before_ci(repo):
     assert in_ci(repo) == ['a.py:1 prints']
 
 
+def test_one_for_a_size_pit_exempts_nothing(team):
+    team.rule('short', kind='size', scope=['*.py'], max_lines=9)
+    change(team, {}, {'a.py': '# fdd: ignore short\n'})
+    assert in_ci(team) == ['a.py:1']
+    assert {row['ignores'] for row in team.fdd('stats', '--json').json()} == {0}
+
+
 def test_one_for_a_pit_that_the_change_removes(team):
     change(team, {}, {'a.py': IGNORED})
     team.git('rm', '-q', '.fdd/pits/prints.md')

@@ -9,7 +9,7 @@ from datetime import datetime, timezone
 
 from fdd_hooks import kinds
 from fdd_hooks.evidence.backtest import log
-from fdd_hooks.gates.git import review
+from fdd_hooks.gates.git import added_ignores, review
 from fdd_hooks.kinds.shared import scanning
 from fdd_hooks.model import Trigger
 from fdd_hooks.pits import acks as ack_files
@@ -71,7 +71,7 @@ def inline_ignores(book: Rulebook, head: str | None) -> Iterator[Excuse]:
     """Those in the tracked files as they are now."""
     root = book.checkout.root
     triggers = [trigger for pit in book.live_pits for trigger in pit.triggers]
-    scanners = [trigger for trigger in triggers if 'files' in kinds.of(trigger).needs]
+    scanners = list(filter(added_ignores.reads_ignores, triggers))
     if not scanners:
         return
     for path in dict.fromkeys(filter(scanning.is_scanned, review.all_files(book.checkout))):

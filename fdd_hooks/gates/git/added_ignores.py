@@ -17,6 +17,11 @@ from fdd_hooks.support import masking
 _LONGEST_REASON = 200
 
 
+def reads_ignores(trigger: Trigger) -> bool:
+    """A kind that judges a file as a whole, as by its size, has no line to exempt."""
+    return isinstance(kinds.of(trigger), scanning.ScanningKind)
+
+
 def find(
     book: Rulebook, span: Span, scanners: list[Trigger], names: Collection[str] | None
 ) -> list[tuple[AddedIgnore, set[str]]]:

@@ -156,14 +156,13 @@ def _added_ignores(
     book: Rulebook, scope: ReviewScope, triggers: list[Trigger], removed: Removed
 ) -> list[AddedIgnore]:
     """At whichever gates their pits hold. A batch of files names only its own."""
-    if not any('files' in kinds.of(trigger).needs for trigger in triggers):
+    if not any(map(added_ignores.reads_ignores, triggers)):
         return []
     branch = scope.span.branch()
-    scanning_kinds = kinds.needing('files')
-    scanners = book.triggers(branch, scanning_kinds)
-    current = {trigger.pit.id for trigger in scanners}
-    gone = [old for old in removed.judges(branch) if old.pit.id not in current]
-    scanners += [old for old in gone if old.kind in scanning_kinds]
+    current = book.triggers(branch, kinds.needing('files'))
+    ids = {trigger.pit.id for trigger in current}
+    gone = [old for old in removed.judges(branch) if old.pit.id not in ids]
+    scanners = list(filter(added_ignores.reads_ignores, current + gone))
     found = added_ignores.find(book, scope.span, scanners, scope.names)
     return [ignore for ignore, of_kinds in found if scope.takes_ignore(ignore, of_kinds)]
 
