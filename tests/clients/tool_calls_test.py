@@ -35,3 +35,21 @@ def test_a_denied_call_never_reaches_the_server(repo, client):
     for pit, told in zip(denied, run.requests[1:], strict=False):
         assert f'fdd blocked: {pit}' in told
     assert '1 row.' in run.requests[len(denied) + 1]
+
+
+@pytest.mark.parametrize('client', CLIENTS)
+def test_a_call_lifts_the_rule_that_waits_for_it(repo, client):
+    repo.rule('ask-first', kind='command', runs='touch', unless_called='mcp:team-db/run_query')
+    assert repo.fdd('generate', '--agent', client).code == 0
+    repo.save()
+    steps = [
+        {'mcp': 'notes.add', 'input': {'text': 'hello'}},
+        {'shell': 'touch early'},
+        {'mcp': 'run_query', 'input': {'sql': 'select 1'}},
+        {'shell': 'touch late'},
+    ]
+
+    run = drive(client, repo.path, steps)
+
+    assert run.code == 0, run.err
+    assert (repo.exists('early'), repo.exists('late')) == (False, True)
