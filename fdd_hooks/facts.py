@@ -69,6 +69,7 @@ class Earlier:
     """
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
+        """A command of its `unless_ran`, or a tool of its `unless_called`."""
         return ''
 
     def why_not_read(self, wanted: list[str], bound: dict[str, str], step: Step) -> str | None:

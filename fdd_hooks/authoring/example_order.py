@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from fdd_hooks import prompts
 from fdd_hooks.facts import Earlier
-from fdd_hooks.kinds.shared import order
-from fdd_hooks.kinds.shared.example_case import ExampleCase
-from fdd_hooks.kinds.shared.line_order import Line, edited, why_idle
+from fdd_hooks.kinds.shared import order, tool_names
+from fdd_hooks.kinds.shared.example_case import ExampleCase, tool_use
+from fdd_hooks.kinds.shared.line_order import Line, edited, either, not_counted, why_idle
 from fdd_hooks.model import OPERATIONS, Trigger
 from fdd_hooks.shell.model import Command, Reading
 from fdd_hooks.shell.programs import viewers
@@ -31,6 +31,29 @@ class Steps(Earlier):
     reading: Reading | None = None  # of the line that is judged
 
     def why_not_run(self, trigger: Trigger, step: Step) -> str | None:
+        return either([self._why_not_called(trigger, step), self._why_no_command(trigger, step)])
+
+    def _why_not_called(self, trigger: Trigger, step: Step) -> str | None:
+        wanted = trigger.read(order.Precondition.unless_called)
+        voiding = order.voiding_globs(trigger)
+        what = fault = ''
+        for verb, rest in self._before(step):
+            if name := tool_names.first_match(wanted, _tool_names(verb, rest)):
+                what, fault = name, ''
+            elif verb in OPERATIONS and globs.match(voiding, rest):
+                fault = edited(rest)
+            elif verb == 'run' and what:
+                line = self._line(self.read(rest))
+                fault = fault or line.why_changed(voiding, 0, len(line.commands))
+        if not what:
+            return ''
+        if self.reading and not isinstance(step, str):
+            line = self._line(self.reading)
+            position, _ = line.place_of(trigger, step)
+            fault = fault or line.why_changed(voiding, 0, position)
+        return not_counted(what, fault) if fault else None
+
+    def _why_no_command(self, trigger: Trigger, step: Step) -> str | None:
         latest = self._latest(trigger, step)
         if self.reading is None or isinstance(step, str):
             return self._line(Reading()).why_not_run(trigger, 0, [], lambda: latest)
@@ -91,3 +114,10 @@ class Steps(Earlier):
             own = 'run' if self.reading else 'call-tool'
             judged = [at for at, (verb, _) in enumerate(steps) if verb == own]
         return steps[: judged[-1]] if judged else steps
+
+
+def _tool_names(verb: str, rest: str) -> list[str]:
+    if verb == 'run':
+        return ['shell']
+    use = tool_use(rest) if verb == 'call-tool' else None
+    return use.names if use else []

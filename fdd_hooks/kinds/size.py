@@ -63,12 +63,17 @@ class Size(scanning.ScopedKind):
                 yield field.name, f'{meaning}. Give it a `scope`, or remove `{field.name}`.'
 
     def can_judge(self, case: ExampleCase) -> bool:
-        return any(edit.diff or edit.op == 'delete' for edit in case.edits)
+        return any(edit.diff or edit.sizes or edit.op == 'delete' for edit in case.edits)
 
     def case_of_text(self, example: str) -> ExampleCase | None:
         from fdd_hooks.kinds.shared import samples, sized_examples
+        from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase
 
-        return sized_examples.case_of(example, samples.sample_path(self))
+        other_words, sizes = sized_examples.split(example.strip())
+        path = samples.sample_path(self)
+        if other_words or sizes is None or path is None:
+            return None
+        return ExampleCase([Edit('update', path, sizes=sizes)])
 
     def is_about(self, path: str, content: FileContent) -> bool:
         return scanning.is_scanned(path) and super().is_about(path, content)

@@ -71,6 +71,7 @@ class Tool(order.Precondition):
             yield 'tools', message
 
     def doubts(self) -> Iterator[tuple[str, str]]:
+        yield from order.doubts(self)
         for message in tool_names.doubts(self.tools):
             yield 'tools', message
         if 'agent' not in self.trigger.gates:

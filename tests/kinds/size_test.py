@@ -298,3 +298,14 @@ def test_add_takes_either_limit(repo):
     assert 'growth past 500 KB in any file' in repo.fdd('list').out
     refused = repo.fdd('add', 'Odd', '--max-lines', '-1')
     assert refused.code and 'whole number' in refused.said
+
+
+def test_sizes_are_steps_like_any_other_and_hold_within_a_folder(repo):
+    start(repo, LINES, {'web/a.py': ''})
+    triggers = [{'kind': 'size', 'max_lines': 5}, {'kind': 'content', 'pattern': 'TODO'}]
+    fires = ['6 lines', 'create web/a.py\n+a\ncreate web/b.py 6 lines']
+    examples = {'fires': fires, 'passes': ['create a.py 6 lines']}
+    repo.pit('rule', json.dumps({'within': 'web', 'trigger': triggers, 'examples': examples}))
+    assert repo.fdd('test').code == 0
+    verdicts = [Agent(repo).write(path, lines(6)).verdict for path in ('web/a.py', 'a.py')]
+    assert verdicts == ['deny', 'allow']

@@ -226,3 +226,34 @@ def test_one_more_tool_loosens_the_rule():
 
     assert strictness.keeps(trigger('a'), trigger('a', 'b'))
     assert not strictness.keeps(trigger('a', 'b'), trigger('a'))
+
+
+@pytest.mark.parametrize(
+    ('rule', 'act'),
+    [
+        (PUSH, 'run git push'),
+        (SCHEMA, 'update db/a.sql'),
+        ({'kind': 'tool', 'tools': 'mcp:db/*', 'unless_called': 'mcp:ci/*'}, 'call-tool mcp:db/a'),
+    ],
+)
+def test_an_example_has_the_call_as_a_step(repo, rule, act):
+    step = 'call-tool mcp:ci/run_tests {"all": true}'
+    fires = [act, f'call-tool mcp:docs/a\n{act}', f'{step}\nupdate a.py\n{act}']
+    fires.append(f'{step}\nrun git pull\n{act}')
+    passes = [f'{step}\n{act}', f'update a.py\n{step}\nrun ls\n{act}']
+    repo.pit('rule', json.dumps({'trigger': rule, 'examples': {'fires': fires, 'passes': passes}}))
+    result = repo.fdd('test')
+    assert result.code == 0, result.said
+
+
+def test_a_tool_rule_is_warned_of_a_tool_in_unless_ran(repo):
+    repo.rule(kind='tool', tools='mcp:db/*', unless_ran=TESTS)
+    assert 'under `unless_called`' in repo.fdd('validate').said
+
+
+def test_a_call_lifts_the_rule_of_a_folder(repo):
+    agent = start(repo, PUSH)
+    repo.pit('rule', json.dumps({'within': 'src', 'trigger': PUSH}))
+    assert (push(agent), push(agent, 'cd src && git push')) == ('allow', 'deny')
+    call(agent)
+    assert push(agent, 'cd src && git push') == 'allow'

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from fdd_hooks.facts import ToolUse
+from fdd_hooks.kinds.shared import sized_examples
 from fdd_hooks.model import OPERATIONS
 from fdd_hooks.repo.change import Change, FileContent
 
@@ -22,6 +23,7 @@ class Edit:
     op: str
     path: str
     diff: list[str] = field(default_factory=list)  # each line starts with `+`, `-` or a space
+    sizes: sized_examples.Sizes | None = None  # in place of the text
 
     def has(self, sign: str) -> bool:
         return any(line.startswith(sign) for line in self.diff)
@@ -33,11 +35,14 @@ class Edit:
     def change(self) -> Change:
         before = [FileContent.of(self.text('-'))]
         after = FileContent.of(self.text('+'))
+        if self.sizes:
+            before = [sized_examples.file_of(self.sizes.old)]
+            after = sized_examples.file_of(self.sizes.new)
         if self.op == 'create':
             return Change.between(self.path, [], after)
         if self.op == 'delete':
             return Change.between(self.path, before, None)
-        if not (self.has('-') or self.has('+')):
+        if not (self.has('-') or self.has('+') or self.sizes):
             before = [after]  # it changed, in a way that the example does not spell out
         return Change.between(self.path, before, after)
 
@@ -103,12 +108,15 @@ def of_steps(example: str) -> ExampleCase | None:
         if step is None:
             return None
         verb, rest = step.groups()
+        sizes = None
+        if verb in ('create', 'update'):
+            rest, sizes = _path_and_sizes(rest)
         if verb in (*OPERATIONS, 'read') and _WORDS.fullmatch(rest):
             return None
         edit = None
         case.steps.append((verb, _path(rest) if verb in (*OPERATIONS, 'read') else rest))
         if verb in OPERATIONS:
-            edit = Edit(verb, _path(rest))
+            edit = Edit(verb, _path(rest), sizes=sizes)
             case.edits.append(edit)
         elif verb == 'read':
             case.reads.append(_path(rest))
@@ -143,6 +151,12 @@ def tool_use(written: str) -> ToolUse | None:
     except (ValueError, RecursionError):
         return None
     return ToolUse([match[1]], arguments, [match[3]] if match[3] else [])
+
+
+def _path_and_sizes(written: str) -> tuple[str, sized_examples.Sizes | None]:
+    """With no path before them, the words are no sizes."""
+    path, sizes = sized_examples.split(written)
+    return (path, sizes) if path else (written, None)
 
 
 def _path(written: str) -> str:
