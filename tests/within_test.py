@@ -463,6 +463,11 @@ def test_a_personal_pit_goes_by_each_repository(mono, tmp_path, monkeypatch):
         ),
         ({'kind': 'branch', 'branches': 'main'}, ['main', 'on main'], ['on main\nupdate api/a.ts']),
         ({'kind': 'size', 'max_lines': 3}, ['4 lines'], ['create api/a.ts 4 lines']),
+        (
+            NO_NPM | {'unless_called': 'mcp:db/plan', 'since': 'src/**'},
+            ['call-tool mcp:db/plan\nupdate web/src/a.ts\nrun npm install'],
+            ['call-tool mcp:db/plan\nupdate src/a.ts\nrun npm install'],
+        ),
         ({'kind': 'tool', 'tools': 'mcp:db/*'}, ['mcp:db/query'], ['mcp:files/read']),
         (
             GENERATED | {'unless_read': 'GUIDE.md'},

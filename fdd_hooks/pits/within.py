@@ -91,7 +91,8 @@ class _Folder:
     def _voiding(self, rule: Kind) -> list[str]:
         """`since`, whose `edit` stands for a glob, and whose `session` for none."""
         voiding = order.voiding_globs(rule.trigger)
-        if voiding and rule.trigger.has(order.Precondition.unless_ran):
+        voidable = (order.Precondition.unless_ran, order.Precondition.unless_called)
+        if voiding and any(map(rule.trigger.has, voidable)):
             return list(map(self._glob, voiding))
         return rule.read(order.Precondition.since)
 
