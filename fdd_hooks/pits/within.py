@@ -92,7 +92,7 @@ class _Folder:
         """`since`, whose `edit` stands for a glob, and whose `session` for none."""
         voiding = order.voiding_globs(rule.trigger)
         voidable = (order.Precondition.unless_ran, order.Precondition.unless_called)
-        if voiding and any(map(rule.trigger.has, voidable)):
+        if voiding and any(field.name in rule.trigger.fields for field in voidable):
             return list(map(self._glob, voiding))
         return rule.read(order.Precondition.since)
 
