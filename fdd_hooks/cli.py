@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -41,6 +42,8 @@ VERBS = (
 )
 # Started by pre-commit and by the launcher. Each reads its own arguments with `main(argv)`.
 ENTRIES = ('hook', 'intercept')
+# A verb keeps most of what it builds, so Python's 700 would walk the same objects again and again.
+_ALLOCATIONS_PER_COLLECTION = 100_000
 _VERSION = f'fdd-hooks {__version__}'
 
 
@@ -50,6 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.execv(sys.executable, [sys.executable, '-X', 'utf8', *sys.orig_argv[1:]])
     if argv is None:
         argv = sys.argv[1:]
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding='utf-8', errors='backslashreplace')

@@ -119,7 +119,7 @@ def _edit(book: Rulebook, paths: list[str] | None, args: argparse.Namespace) -> 
     import filelock  # it loads asyncio, which a report does without
 
     # An agent may run several of these at once.
-    with filelock.FileLock(book.checkout.state('coverage.lock')):
+    with filelock.FileLock(book.checkout.state('coverage/lock')):
         stored = MarkFile(book.checkout)
         account = Account(book, stored.marks, paths)
         if args.prune:

@@ -30,7 +30,7 @@ class Cache:
     def __init__(self, checkout: Checkout, variant: str = '') -> None:
         self._file: io.FileIO | io.BytesIO = io.BytesIO()
         # Release 0.2 takes a cache without this prefix for a sign of trust.
-        self.path = checkout.state(f'cache/v2-{files.digest(_product() + variant)}')
+        self.path = checkout.state(f'cache/v2-{files.digest(product() + variant)}')
         self.summary: Summary | None = None
         if judges_all():
             return
@@ -81,7 +81,7 @@ def _unchanging(path: str) -> io.FileIO | io.BytesIO:
     return io.FileIO(path)
 
 
-def _product() -> str:
+def product() -> str:
     """Tells this copy from any other, even an upgrade in place that kept the version."""
     package = os.path.dirname(os.path.dirname(__file__))
     programs = os.path.dirname(sys.executable)  # changes when an extra comes or goes

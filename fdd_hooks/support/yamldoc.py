@@ -61,9 +61,10 @@ class Node:
 BLANK = Node('text', 1)
 
 
-def parse(source: str, path: str, first_line: int = 1) -> Node:
+def parse(source: str, path: str, first_line: int = 1, max_values: int = MAX_VALUES) -> Node:
     """The one document of a pit, config or ack. `source` starts at `first_line` of its file."""
     builder = _StrictBuilder(source, path, first_line)
+    builder.max_values = max_values
     if odd := _CONTROL.search(source):
         message = f'it holds the control character {odd[0]!a}. Remove it.'
         raise FileError(path, builder.line_at(odd.start()), message)
@@ -228,7 +229,9 @@ class _Builder:
             self.add(event, children, depth + 1)
             node.size += children[-1].size
             if node.size > self.max_values:
-                raise self.error(self.node(event), yaml_advice.too_many_values(MAX_VALUES))
+                raise self.error(
+                    self.node(event), yaml_advice.too_many_values(int(self.max_values))
+                )
 
     def fill(self, node: Node, children: list[Node]) -> None:
         if node.kind == 'list':
@@ -289,7 +292,6 @@ class _StrictBuilder(_Builder):
     """Also refuses what the author of a pit cannot have meant, and names the likely fix."""
 
     max_depth = MAX_DEPTH
-    max_values = MAX_VALUES
 
     def node(self, event: Any) -> Node:
         node = super().node(event)

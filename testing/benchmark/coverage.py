@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import shutil
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from testing.benchmark.measuring import Bench, Job
@@ -49,12 +52,17 @@ def measure(bench: Bench, scale: int) -> None:
         for state in ('open', 'decided'):
             folder = _repository(bench, files, is_decided=state == 'decided')
             jobs[f'{state} {files}'] = Job(['fdd', 'coverage'], folder, is_right=_expects(state))
+    for state in ('open', 'decided'):
+        warm = jobs[f'{state} {count}']
+        forget = partial(shutil.rmtree, warm.folder / '.git/fdd/coverage')
+        jobs[f'{state} first'] = replace(warm, prepare=forget)
     times = bench.medians(jobs, bench.rounds(4))
     for state in ('open', 'decided'):
         small, large = times[f'{state} {count}'], times[f'{state} {count * 10}']
         bench.row(
             f'coverage, {count} files, all {state} / python -c pass', small, times['bare'], 25
         )
+        bench.row('  its first run in a clone', times[f'{state} first'], times['bare'], None)
         bench.row(f'coverage, all {state}: ten times the files', large, small, 10)
 
 

@@ -345,6 +345,10 @@ def test_no_secret_is_shown(repo, tmp_path):
     repo.write('AGENTS.md', '@.env\n@vault/notes.md\n\nUse postgres://me:hunter2@db/shop.')
     for args in ([], ['--json'], ['--check']):
         assert 'hunter2' not in repo.fdd('coverage', *args).said
+    mark(repo, 'prose', 'use postgres://me:hunter2@db/shop')
+    assert statuses(repo) == ['prose']
+    for kept in [repo.path / MARKS, *repo.path.glob('.git/fdd/coverage/*')]:
+        assert b'hunter2' not in kept.read_bytes()
 
 
 def test_a_file_past_the_limit_fails_and_keeps_its_marks(repo):

@@ -7,9 +7,12 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from fdd_hooks import clients, kinds
-from fdd_hooks.authoring.coverage import is_prose, quotes, statements
+from fdd_hooks.authoring.coverage import is_prose, quotes
+from fdd_hooks.authoring.coverage.cache import Cache
+from fdd_hooks.authoring.coverage.statements import Import, Parsed, Statement
 from fdd_hooks.model import Problem
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
@@ -23,7 +26,7 @@ _LONGEST_LINK = 255
 @dataclass(eq=False)
 class Document:
     path: str  # where the text is, past any link
-    parsed: statements.Parsed
+    parsed: Parsed
 
     @cached_property
     def index(self) -> quotes.Index:
@@ -36,6 +39,7 @@ class Documents:
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self._checkout = book.checkout
+        self._cache = Cache(book.checkout)
         self._by_path: dict[str, Document | None] = {}
         self._imports: dict[Document, list[Document]] = {}
         self.problems: list[Problem] = []
@@ -94,7 +98,25 @@ class Documents:
             return None
         if target := self._link_as_text(path, source):
             return self.get(target)
-        return Document(path, statements.parse(source, path))
+        return Document(path, self._parse(path, source))
+
+    def _parse(self, path: str, source: str) -> Parsed:
+        def read() -> tuple[list[Any], list[str], list[Any]]:
+            from fdd_hooks.authoring.coverage import markdown_reader  # slow to import
+
+            parsed = markdown_reader.parse(source, path)
+            return (
+                list(map(vars, parsed.statements)),
+                parsed.headings,
+                list(map(vars, parsed.imports)),
+            )
+
+        statements, headings, imports = self._cache.get(path, source, read)
+        return Parsed(
+            [Statement(**each) for each in statements],
+            headings,
+            [Import(**each) for each in imports],
+        )
 
     def _read(self, path: str) -> str | None:
         if self._is_secret(path):

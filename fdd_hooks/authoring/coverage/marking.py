@@ -35,7 +35,9 @@ def plan(checkout: Checkout, account: Account, status: str, quote: str, reason: 
         rows = _at_lines(account, document, places['lines'], is_reopening=status == 'open')
         quoted = [(row, _own_quote(account, row.statement)) for row in rows]
     else:
-        quoted = [(row, ' '.join(quote.split())) for row in _with_quote(account, quote)]
+        quoted = [
+            (row, masking.mask(' '.join(quote.split()))) for row in _with_quote(account, quote)
+        ]
     edit = Edit()
     for row, words in quoted:
         _check(row, status)

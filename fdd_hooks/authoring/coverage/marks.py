@@ -7,8 +7,10 @@ import posixpath
 import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from fdd_hooks.authoring import coverage
+from fdd_hooks.authoring.coverage.cache import Cache
 from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.support import files, globs, text, yamldoc
@@ -19,6 +21,7 @@ FORMAT_VERSION = 1
 STATUSES = ('prose', 'not-a-rule')
 
 _KEYS = ('file', 'quote', 'status', 'reason')
+_MOST_VALUES = 1_000_000  # a mark has up to nine
 _EMPTY = f"""\
 # The statements of the instruction files that need no pit. `fdd coverage --mark` adds to it.
 version: {FORMAT_VERSION}
@@ -47,7 +50,12 @@ class MarkFile:
         self._source = text.decode(self._data)
         if not self._source.strip():
             self._source = _EMPTY
-        self._nodes, self.marks = _parse(self._source)
+        rows = Cache(checkout).get(PATH, self._source, self._rows)
+        self.marks = [Mark(**row) for row in rows]
+
+    def _rows(self) -> list[dict[str, Any]]:
+        _, marks = _parse(self._source)
+        return list(map(vars, marks))
 
     def save(self, removed: Collection[Mark], added: Sequence[Mark]) -> None:
         source = self._edited(removed, added)
@@ -66,7 +74,8 @@ class MarkFile:
         source = self._source.removesuffix('\n') + '\n'
         if not self.marks:
             return source.replace('marks: []', 'marks:') + _rendered(added, '  ')
-        spans = [_lines_of(node, source) for node in self._nodes]
+        nodes, _ = _parse(source)
+        spans = [_lines_of(node, source) for node in nodes]
         first_line = source[spans[0][0] :]
         indent = first_line[: len(first_line) - len(first_line.lstrip(' '))]
         last_of_file = {mark.file: number for number, mark in enumerate(self.marks)}
@@ -99,7 +108,7 @@ def _rendered(marks: Sequence[Mark], indent: str) -> str:
 
 def _parse(source: str) -> tuple[list[yamldoc.Node], list[Mark]]:
     reader = NodeReader(PATH)
-    top = reader.fields(yamldoc.parse(source, PATH), 'this file')
+    top = reader.fields(yamldoc.parse(source, PATH, max_values=_MOST_VALUES), 'this file')
     version = reader.number(top.get('version'), 'version', 1, 10**6) or FORMAT_VERSION
     if version > FORMAT_VERSION:
         raise FileError(PATH, top.lines['version'], 'a newer fdd-hooks wrote this. Upgrade.')

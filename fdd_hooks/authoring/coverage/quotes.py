@@ -10,6 +10,7 @@ from functools import cached_property
 
 from fdd_hooks.authoring.coverage import words
 from fdd_hooks.authoring.coverage.statements import Parsed, Statement
+from fdd_hooks.support import masking
 
 _MOST_PLACES = 5
 
@@ -37,7 +38,10 @@ class Index:
         self._headings = parsed.headings
 
     def find(self, quote: str) -> Fit | None:
-        wanted = words.of(quote)
+        """The statements are masked, so a quote may fit only once it is masked too."""
+        return self._find(words.of(quote)) or self._find(words.of(masking.mask(quote)))
+
+    def _find(self, wanted: str) -> Fit | None:
         if not wanted:
             return None
         if same := self.with_words(wanted):

@@ -31,7 +31,7 @@ def listing(rows: list[Row], *, is_short: bool) -> Iterator[str]:
         yield text.inert(file)
         for heading, section in itertools.groupby(group, lambda row: row.statement.heading):
             if heading:
-                yield text.inert(f'  # {masking.mask(heading)}')
+                yield text.inert(f'  # {heading}')
             for row in section:
                 yield from map(text.inert, _lines(row, is_short=is_short))
 
@@ -50,8 +50,8 @@ def as_json(rows: list[Row]) -> list[dict[str, object]]:
             'file': row.statement.file,
             'line': row.statement.line,
             'end_line': row.statement.end_line,
-            'heading': masking.mask(row.statement.heading),
-            'text': masking.mask(row.statement.text),
+            'heading': row.statement.heading,
+            'text': row.statement.text,
             'status': row.status,
             'pits': list(dict.fromkeys(each.pit for each in row.enforcements)),
             'enforcement': [asdict(each) for each in row.enforcements],
@@ -76,7 +76,7 @@ def _lines(row: Row, *, is_short: bool) -> Iterator[str]:
 
 
 def _words(row: Row, *, is_short: bool) -> str:
-    words = ' '.join(masking.mask(row.statement.text).split())
+    words = ' '.join(row.statement.text.split())
     return text.shorten(words, _LONGEST_TEXT) if is_short else words
 
 

@@ -1,11 +1,12 @@
 import pytest
 
-from fdd_hooks.authoring.coverage import quotes, statements
+from fdd_hooks.authoring.coverage import markdown_reader, quotes
 
 
 def read(source):
     return [
-        (each.line, each.end_line, each.text) for each in statements.parse(source, 'a').statements
+        (each.line, each.end_line, each.text)
+        for each in markdown_reader.parse(source, 'a').statements
     ]
 
 
@@ -55,5 +56,5 @@ def test_what_is_a_statement(source, expected):
     ],
 )
 def test_what_a_quote_finds(source, quote, is_found):
-    fit = quotes.Index(statements.parse(source, 'a')).find(quote)
+    fit = quotes.Index(markdown_reader.parse(source, 'a')).find(quote)
     assert bool(fit and fit.statements) == is_found
