@@ -34,6 +34,8 @@ def test_the_manual_names_every_flag(repo, verb):
 
 def test_the_lines_that_add_a_pit_work(repo):
     repo.write('.fdd/config.yaml', '')
+    repo.write('web/AGENTS.md', 'Use pnpm, never npm.\n')
+    repo.save()
     for line in re.findall(r'^fdd (add ".*)', f'{PAGE}\n{add.EXAMPLE}', re.M):
         assert repo.fdd(*shlex.split(line)).code == 0, line
 
