@@ -13,6 +13,7 @@ from fdd_hooks.packs.store import Store
 from fdd_hooks.pits import layout, rulebook
 from fdd_hooks.pits.personal import respell
 from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.pits.tracked import TrackedPaths
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span
@@ -36,7 +37,8 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     """Returns the lines to show. The slow part comes first, so that Ctrl-C changes nothing."""
     book = rulebook.load(checkout)
     changed = [pit for change in due for pit in change.changed_pits()]
-    here = [pit.with_override(book.overrides.get(pit.id.casefold())) for pit in changed]
+    placed = [pit for change in due for pit in _as_loaded_in(checkout, change)]
+    here = [pit.with_override(book.overrides.get(pit.id.casefold())) for pit in placed]
     lines = list(pack_history.lines(checkout, [pit for pit in here if pit.is_live()]))
     lines += _write(book, store, due)
     lines += _connect(checkout, {pit.id for pit in changed})
@@ -45,6 +47,16 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
         fix = 'Add `!.fdd/packs.lock` and `!.fdd/packs/**` to .gitignore'
         lines.append(f'warning: git ignores {min(ignored)}, so teammates would lack it. {fix}.')
     return [*lines, 'Review the change in .fdd/, and commit it.']
+
+
+def _as_loaded_in(checkout: Checkout, change: PackChange) -> list[Pit]:
+    """The changed pits. A `within` is ignored where the repository lacks that folder."""
+    pits = change.changed_pits()
+    if not any(pit.within for pit in pits):
+        return pits
+    tracked = TrackedPaths(checkout)
+    here, _ = changes.parse(change.name, change.new.files, lambda p: tracked.answers([p])[p])
+    return [here.pits[pit.id] for pit in pits]
 
 
 def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> list[str]:
@@ -77,6 +89,10 @@ def _connect(checkout: Checkout, pit_ids: set[str]) -> list[str]:
     binds_agents = any(trigger.binds_agents_only() for pit in pits for trigger in pit.triggers)
     if binds_agents and not connected.has_agents:
         warnings.append('no agent is set up here, so rules for agents do nothing. Run `fdd init`.')
+    for pit in pits:
+        if placed := pit.in_its_folder():
+            cause = f'{pit.id} is for the folder `{placed.within}`, which git does not track here'
+            warnings.append(f'{cause}, so it holds in the whole repository.')
     warnings += _already_broken(book, pits)
     warnings += [str(problem) for problem in book.errors]
     lines = [f'wrote {path}' for path in dict.fromkeys(connected.refreshed)]

@@ -12,6 +12,7 @@ from fdd_hooks.packs.fetch import Fetched, Remote
 from fdd_hooks.packs.store import Files, Store
 from fdd_hooks.pits import compiler, layout, pack_lock
 from fdd_hooks.pits.pack_lock import Pin
+from fdd_hooks.pits.within import Tracks
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError, did_you_mean
 
@@ -235,12 +236,12 @@ def _checked(name: str, pin: Pin, files: Files) -> Version:
     return version
 
 
-def parse(name: str, files: Files) -> tuple[Version, list[Problem]]:
+def parse(name: str, files: Files, tracks: Tracks | None = None) -> tuple[Version, list[Problem]]:
     """As the loader will read it."""
     version = Version(files=files)
     entries = []
     for inside, data in files.items():
-        entry = compiler.entry(f'{layout.PACKS}/{name}/{inside}', data)
+        entry = compiler.entry(f'{layout.PACKS}/{name}/{inside}', data, tracks)
         entries.append(entry)
         if 'pit' in entry:
             pit = Pit(entry['pit'])

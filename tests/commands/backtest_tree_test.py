@@ -131,3 +131,34 @@ def test_a_secret_file_is_not_quoted(repo, flags):
     repo.rule(kind='content', pattern='host=')
     said = repo.fdd('backtest', 'rule', *flags).said
     assert 'vault/a.txt' in said and 'swordfish' not in said
+
+
+def test_each_file_past_a_size_limit_counts_though_it_has_not_grown(repo):
+    repo.write('long.py', 'x\n' * 4)
+    repo.write('just.py', 'x\n' * 3)
+    repo.save()
+    repo.rule(kind='size', scope='*.py', max_lines=3)
+    assert places(repo) == [('long.py', None)]
+    assert 'long.py: 4 lines, over the limit of 3 lines' in repo.fdd('backtest').out
+
+
+def test_a_match_with_its_comment_is_no_hit(repo):
+    repo.write('a.py', 'eval(a)\n\neval(b)  # safe: a literal\n')
+    repo.rule(kind='content', pattern='eval', unless_comment='safe:')
+    assert places(repo) == [('a.py', 1)]
+
+
+@pytest.mark.parametrize(
+    'trigger',
+    [
+        '{kind: content, pattern: npm}',
+        '{kind: command, runs: npm install}',
+        "{kind: protect, paths: '*.sh'}",
+    ],
+)
+def test_only_the_pits_folder_counts(repo, trigger):
+    for name in ('build.sh', 'web/build.sh', 'website/build.sh'):
+        repo.write(name, 'npm install\n')
+    repo.save()
+    repo.pit('rule', f'within: web\ntrigger: {trigger}')
+    assert [path for path, _ in places(repo)] == ['web/build.sh']

@@ -75,3 +75,22 @@ def test_an_update_has_the_same_limits(repo, source, monkeypatch):
     source.save()
     out = repo.fdd('pack', 'update').out
     assert 'none of 2 past commits' in out and 'looked at the last 2 commits' in out
+
+
+def test_a_huge_file_is_not_measured_either(repo, source):
+    source.write('no-print.md', '---\ntrigger: {kind: size, max_lines: 10}\n---\n')
+    source.save()
+    repo.write('tables.py', '\n' * (bounded.MOST_BYTES + 1))
+    repo.save()
+    assert 'left out 1 as too large' in added(repo, source)
+
+
+@pytest.mark.parametrize(('folder', 'is_ignored'), [('web', False), ('api', True)])
+def test_within_means_what_it_will_mean_at_the_gates(repo, source, folder, is_ignored):
+    source.write('no-print.md', packs.NO_PRINT.replace('title:', 'within: web\ntitle:'))
+    source.save()
+    assert source.fdd('validate').code == 0
+    repo.write(f'{folder}/a.txt')
+    commit_prints(repo, 1)
+    out = added(repo, source)
+    assert ('stopped 1 of 1' in out) == ('holds in the whole repository' in out) == is_ignored

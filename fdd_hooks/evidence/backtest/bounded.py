@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import IO, TypeVar
 
 from fdd_hooks.evidence import backtest
 from fdd_hooks.evidence.backtest import log
@@ -23,6 +24,7 @@ MOST_BYTES = 512 * 1024  # that the pits read of one commit
 _MOST_FILES_IN_ALL = 2000
 _MOST_OF_MANY_FILES = 4  # git compares the whole of such a commit before it lists one file
 _SHARE_OF_TIME = 0.7  # of the processor time that the command had taken before
+_Result = TypeVar('_Result')
 
 
 @dataclass
@@ -47,14 +49,14 @@ class _MeteredObjects(Objects):
         self.bytes_left = 0
         self._sizes = Dialogue(git.argv(root, ('cat-file', '--batch-check=%(objectsize)')))
 
-    def read(self, oid: str) -> bytes:
+    def _found(self, oid: str, take: Callable[[IO[bytes], int], _Result]) -> _Result:
         self._sizes.send(f'{oid}\n'.encode())
         size = self._sizes.replies.readline().strip()
         if size.isdigit():  # or else the read says what is wrong
             self.bytes_left -= int(size)
         if self.bytes_left < 0:
             raise _TooLarge
-        return super().read(oid)
+        return super()._found(oid, take)
 
 
 def run(checkout: Checkout, pits: list[Pit]) -> Preview:

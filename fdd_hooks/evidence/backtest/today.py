@@ -13,7 +13,7 @@ from fdd_hooks.kinds.shared import Operations, scanning
 from fdd_hooks.model import Finding, Pit, Trigger
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent
-from fdd_hooks.repo.history import WithoutGit
+from fdd_hooks.repo.history import History, WithoutGit
 from fdd_hooks.repo.span import Work
 from fdd_hooks.support import globs
 
@@ -38,7 +38,9 @@ class _Tree(Work):
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.history = WithoutGit()
+        history: History = WithoutGit()
+        history.root = root  # whose attributes and secret files still apply
+        self.history = history
 
     @cached_property
     def paths(self) -> list[str]:
