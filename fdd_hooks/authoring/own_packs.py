@@ -86,7 +86,9 @@ def find(books: list[Rulebook], packs: list[OwnPack], pit_id: str) -> list[Pit]:
 
 
 def outcomes(pit: Pit) -> list[examples.ExampleResult]:
-    """Under the path and the id that the pit has been given since it was read."""
+    """A pack's pit is named as its author knows it."""
+    if pit.is_personal:  # `test --json` gives its path as it was loaded
+        return examples.outcomes(pit)
     return [replace(result, pit=pit) for result in examples.outcomes(pit)]
 
 
