@@ -77,6 +77,7 @@ RUNS = {
     'allow': [[]],
     'add': [['Old text', '--content', 'TODO|acme']],
     'suggest': [[]],
+    'coverage': [[], *([path, *flags] for path in FILES for flags in WITH_JSON)],
     'pack': [['add', 'honest-tests'], ['update'], ['add', f'http://me:{MARK}@127.0.0.1:1/a.git']],
     'list': WITH_JSON,
     'validate': WITH_JSON,

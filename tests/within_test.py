@@ -488,6 +488,14 @@ def test_an_example_that_lacks_the_folder_is_told_so(mono):
     assert result.code == 1 and 'Write `web/gen/a.ts`' in result.out
 
 
+def test_an_example_that_held_while_within_was_ignored_only_warns(mono):
+    pit(mono, GENERATED, examples={'fires': 'update gen/a.ts'})
+    result = mono.fdd('validate')
+    assert result.code == 0 and 'warning: the example' in result.out
+    pit(mono, GENERATED, examples={'fires': 'update other/a.ts'})
+    assert mono.fdd('validate').code == 1
+
+
 def test_examples_hold_where_the_folder_is_missing(mono):
     pit(mono, GENERATED, within='app', examples={'fires': 'update app/gen/a.ts'})
     assert mono.fdd('validate').code == 0

@@ -16,6 +16,7 @@ from fdd_hooks.kinds.command import Command
 from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case, samples
 from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase
 from fdd_hooks.model import Finding, Pit, Problem, Trigger
+from fdd_hooks.pits import pit_file
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.pull_requests import PullRequest, split_labels
 from fdd_hooks.shell import script_folders
@@ -66,7 +67,22 @@ def problems(book: Rulebook, pits: list[Pit]) -> list[Problem]:
     """A broken pit is left out: its examples would only repeat that a trigger is missing."""
     broken = {problem.path for problem in book.errors}
     sound = (pit for pit in pits if pit.path not in broken)
-    return problems_of(outcome for pit in sound for outcome in outcomes(pit))
+    return problems_of(_softened(book, outcome) for pit in sound for outcome in outcomes(pit))
+
+
+def _softened(book: Rulebook, result: ExampleResult) -> ExampleResult:
+    """Earlier releases ignored `within`, so an example that held without it stops no commit."""
+    if not result.fault or not result.pit.within:
+        return result
+    path = result.pit.loaded_as
+    record, _ = pit_file.parse(book.read(path) or b'', path, tracks=lambda _path: False)
+    if record is None:
+        return result
+    at_root = Pit(record)
+    at_root.wrappers = result.pit.wrappers
+    if _fault(at_root, result.expected, _trials(at_root, result.example)):
+        return result
+    return replace(result, fault=None, doubt=result.fault)
 
 
 def problems_of(results: Iterable[ExampleResult]) -> list[Problem]:

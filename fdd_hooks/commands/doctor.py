@@ -8,8 +8,13 @@ leaves your files and the index alone. Exits 1 on a failure; a warning or a hint
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+import itertools
+import os
+from collections.abc import Iterable, Iterator
 
+from fdd_hooks.authoring.coverage import summary
+from fdd_hooks.pits import rulebook
+from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import advice
 from fdd_hooks.setup.doctor import examination
 from fdd_hooks.setup.doctor.verdict import Diagnosis
@@ -25,7 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return _show(examination.run())
+    return _show(itertools.chain(examination.run(), _written_rules()))
+
+
+def _written_rules() -> Iterator[Diagnosis]:
+    checkout = checkouts.find(os.getcwd())
+    if checkout and checkout.uses_fdd():
+        yield from summary.diagnoses(rulebook.load(checkout))
 
 
 def _show(verdicts: Iterable[Diagnosis]) -> int:

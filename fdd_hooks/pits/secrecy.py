@@ -12,7 +12,7 @@ from fdd_hooks.support import files, masking, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from fdd_hooks.facts import Facts
     from fdd_hooks.model import Finding, Pit, Trigger
@@ -76,6 +76,12 @@ def masked_output(book: Rulebook, output: str) -> str:
     return masking.mask(output)
 
 
+def secret_test(root: str) -> Callable[[str], bool]:
+    """Tells whether a path of this checkout is secret, by its name or by a pit."""
+    denying = _denying_at(root)
+    return lambda path: _is_secret_path(path, denying)
+
+
 def _quotes_a_file(finding: Finding) -> bool:
     if finding.error or finding.is_notice or finding.path in (None, finding.pit.path):
         return False
@@ -135,9 +141,8 @@ def _secret_files(book: Rulebook) -> list[str]:
     from fdd_hooks.repo import git
 
     root = book.checkout.root
-    denying = _denying_at(root)
     paths = git.fields(git.run(root, 'ls-files', '-z', '--cached', '--others'))
-    secret = [path for path in paths if _is_secret_path(path, denying)]
+    secret = filter(secret_test(root), paths)
     present = [path for path in secret if os.path.isfile(book.checkout.path(path))]
     return [path for path in present if os.path.getsize(book.checkout.path(path)) <= _LARGEST_FILE]
 

@@ -6,14 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from fdd_hooks import kinds
 from fdd_hooks.authoring.coverage import citations
 from fdd_hooks.authoring.coverage.citations import Citation
 from fdd_hooks.authoring.coverage.documents import Document, Documents, governed_folder
 from fdd_hooks.authoring.coverage.marks import Mark
 from fdd_hooks.authoring.coverage.statements import Statement
-from fdd_hooks.model import ACTIONS, GATES, Pit, Problem, Trigger
+from fdd_hooks.model import ACTIONS, GATES, Pit, Problem
 from fdd_hooks.pits.rulebook import Rulebook
+from fdd_hooks.reports.enforcement import by_gate
 
 STATUSES = ('enforced', 'partly', 'prose', 'not-a-rule', 'open')
 
@@ -23,8 +23,8 @@ class Enforcement:
     """What one pit does about a statement."""
 
     pit: str
-    action: str  # of its strictest trigger
-    gates: tuple[str, ...]  # of the triggers with that action
+    action: str  # the strictest at any gate
+    gates: tuple[str, ...]  # where it does that
     partly: str  # what is left
 
     def is_full(self) -> bool:
@@ -146,9 +146,9 @@ def _twin(statement: Statement, documents: Iterable[Document]) -> Statement | No
 def _enforcement(pit: Pit, partly: str, branch: str | None) -> Enforcement | None:
     gates_by_action: dict[str, set[str]] = defaultdict(set)
     for trigger in pit.triggers:
-        gates = [gate for gate in GATES if kinds.applies_at(gate, trigger)]
-        if gates and not trigger.is_allowance():
-            gates_by_action[_action(trigger)].update(gates)
+        if not trigger.is_allowance():
+            for gate, action in by_gate(trigger).items():
+                gates_by_action[action].add(gate)
     if not gates_by_action:
         return None
     action = min(gates_by_action, key=ACTIONS.index)
@@ -156,7 +156,3 @@ def _enforcement(pit: Pit, partly: str, branch: str | None) -> Enforcement | Non
         partly = partly or f'it holds only on the branch {pit.branch}'
     acting = tuple(gate for gate in GATES if gate in gates_by_action[action])
     return Enforcement(pit.id, action, acting, partly)
-
-
-def _action(trigger: Trigger) -> str:
-    return 'note' if kinds.of(trigger).is_note else trigger.action

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fdd_hooks import clients, kinds
+from fdd_hooks import clients
 from fdd_hooks.authoring.coverage import is_prose, quotes
 from fdd_hooks.authoring.coverage.cache import Cache
 from fdd_hooks.authoring.coverage.statements import Import, Parsed, Statement
 from fdd_hooks.model import Problem
+from fdd_hooks.pits import secrecy
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
-from fdd_hooks.support import files, masking, text
+from fdd_hooks.support import files, text
 
 MAX_BYTES = 1024 * 1024
 
@@ -37,8 +38,8 @@ class Documents:
     """Reads each file once, and notes what it cannot read."""
 
     def __init__(self, book: Rulebook) -> None:
-        self._book = book
         self._checkout = book.checkout
+        self._is_secret = secrecy.secret_test(book.checkout.root)
         self._cache = Cache(book.checkout)
         self._by_path: dict[str, Document | None] = {}
         self._imports: dict[Document, list[Document]] = {}
@@ -145,14 +146,6 @@ class Documents:
         if not self._checkout.is_sparse() or path not in self._listed:
             return None
         return text.decode(git.run(self._checkout.root, 'cat-file', 'blob', f':0:{path}'))
-
-    def _is_secret(self, path: str) -> bool:
-        hiding = self._book.hiding_files(self._branch)
-        return masking.is_secret_name(path) or any(kinds.protects(each, path) for each in hiding)
-
-    @cached_property
-    def _branch(self) -> str | None:
-        return self._checkout.branch()
 
     def _link_as_text(self, path: str, source: str) -> str | None:
         """Where a disk has no links, git writes the target's name as the file's text."""
