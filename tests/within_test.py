@@ -330,6 +330,27 @@ def test_what_must_be_read_and_what_voids_a_run(mono):
         assert agent.shell('make deploy').verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ('line', 'verdict'),
+    [
+        ('cd web && pytest', 'allow'),
+        ('pytest web/tests', 'allow'),
+        ('cd api && pytest', 'deny'),
+        ('pytest', 'deny'),
+    ],
+)
+def test_only_a_run_on_the_folder_lifts_an_order_rule(mono, line, verdict):
+    pit(mono, GENERATED | {'unless_ran': 'pytest', 'since': 'session'})
+    mono.rule('other', kind='protect', paths='gen/**', unless_ran='pytest', since='session')
+    start_work(mono)
+    agent = Agent(mono)
+    agent.shell(line)
+    agent.finish()
+    reply = agent.edit('web/gen/a.ts')
+    assert reply.verdict == verdict
+    assert ('/pytest/ in web/' in reply.reason) == (verdict == 'deny')
+
+
 def test_the_exclude_of_an_override_is_from_the_root(mono):
     pit(mono, NO_DEBUGGER)
     config = 'overrides:\n  rule: {exclude: [web/src/**, gen/**], reason: old code}\n'

@@ -59,7 +59,7 @@ class Line:
         return not_counted(what, fault) if fault else None
 
     def matching(self, trigger: Trigger) -> list[Command]:
-        """The commands that fit `unless_ran`."""
+        """The commands that fit `unless_ran`, in the pit's folder."""
         pattern = trigger.read(Precondition.unless_ran)
         if pattern is None:
             return []
@@ -68,6 +68,10 @@ class Line:
             for command_text in self.reading.command_texts
             if command_text.matches(pattern)
         }
+        if folder := trigger.pit.within:
+            from fdd_hooks.kinds.shared import working_folder
+
+            found = {each for each in found if working_folder.checks(folder, each, self.root)}
         return [command for command in self.commands if command in found]
 
     def place_of(self, trigger: Trigger, step: Command | None) -> tuple[int, Sequence[Command]]:

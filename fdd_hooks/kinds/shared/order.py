@@ -111,7 +111,7 @@ def unmet_precondition(
         ways.append(f'call {shared.listed(tools, " or ")}{_when(rule)}')
     if pattern := rule.unless_ran:
         ways.append(
-            f'run a command that matches /{pattern.typed}/{_when(rule)}. '
+            f'run a command that matches /{pattern.typed}/{shared.in_folder(rule)}{_when(rule)}. '
             'Run it alone or before `&&`: a pipe or `;` hides whether it passed'
         )
     if not ways:

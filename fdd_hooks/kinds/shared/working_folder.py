@@ -29,6 +29,17 @@ def runs_in(folder: str, command: Command, root: str | None) -> bool:
     return False
 
 
+def checks(folder: str, command: Command, root: str | None) -> bool:
+    """Whether a run surely is about the folder: it is made there, or is given a path in it."""
+    if root is None:
+        return True
+    if command.cwd is None:
+        return False
+    targets = outside_runs.folders_named(command) or ['.', *command.words]
+    known = [word for word in targets if UNKNOWN not in word and not word.startswith('-')]
+    return any(_lies_in(folder, paths.real(word, command.cwd), root) for word in known)
+
+
 def starts_in(folder: str, call: Call) -> bool:
     return not call.root or not call.cwd or _lies_in(folder, paths.real(call.cwd), call.root)
 

@@ -228,7 +228,7 @@ def guards_files(trigger: Trigger) -> bool:
 
 def run_key(trigger: Trigger) -> str:
     parts = (order.asked_run(trigger), order.voiding_globs(trigger), guards_files(trigger))
-    return files.digest(repr(parts))
+    return files.digest(repr(parts) + trigger.pit.within)
 
 
 def call_key(trigger: Trigger) -> str:
