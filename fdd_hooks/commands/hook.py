@@ -91,6 +91,7 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         report = review.review(book, scope)
         report.problems = []
         report.overridden = []
+        report.weakenings = []
         return report
     report = review.review(book, scope) if scope.kinds else Report()
     if hook_ids.VALIDATE in parts:

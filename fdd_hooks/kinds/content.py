@@ -59,7 +59,7 @@ class Content(shared.TextRules, shared.Operations, scanning.Explainable):
             if forbidden and forbidden.may_match(scanned.folded):
                 found += scanning.findings(self, facts, path, content, find, pattern=forbidden)
             if required and not _satisfies(self, required, scanned):
-                found += _lacking(self, facts, path, required)
+                found += _lacking(self, facts, path, scanned, required)
             if found and facts.is_predicted and facts.history.ignored([path]):
                 continue  # no commit will hold what an agent writes to an ignored file
             yield from found
@@ -133,14 +133,22 @@ def _satisfies(rule: Content, required: Pattern, content: FileContent) -> bool:
     return any(scanning.is_exempt(rule.trigger, line) for line in content.lines)
 
 
-def _lacking(rule: Content, facts: Facts, path: str, required: Pattern) -> Iterator[Finding]:
+def _lacking(
+    rule: Content, facts: Facts, path: str, content: FileContent, required: Pattern
+) -> Iterator[Finding]:
+    from fdd_hooks.kinds.shared import ignores
+
     detail = f'lacks /{required.typed}/'
+    is_refused = bool(ignores.refused_lines(content, rule.trigger.pit))
     change = scanning.counted_change(rule, facts, path)
     earlier = scanning.earlier_texts(rule, change) if change else []
     if change and all(_satisfies(rule, required, old) for old in earlier):
-        yield Finding(rule.trigger, path, detail, next_step='Add the missing text.')
+        next_step = 'Add the missing text.'
+        if is_refused:
+            next_step += f' {ignores.refusal(rule.trigger)}'
+        yield Finding(rule.trigger, path, detail, next_step=next_step)
     elif scanning.judges_old_text(rule, facts):
-        yield scanning.old_finding(rule.trigger, path, detail)
+        yield scanning.old_finding(rule.trigger, path, detail, is_refused=is_refused)
 
 
 KIND = Content

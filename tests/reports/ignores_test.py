@@ -162,3 +162,30 @@ def test_a_pit_with_exceptions_honours_no_ignore(repo, exceptions, content):
         assert f'does not count (`exceptions: {exceptions}`)' in result.out
     assert [row['honoured'] for row in named(repo.fdd('check', '--json'))] == [False]
     assert repo.fdd('stats', '--json').json()[0]['ignores'] == 0
+
+
+@pytest.mark.parametrize(('exceptions', 'way'), [('ack', 'fdd ack prints'), ('none', 'only a fix')])
+def test_no_ignore_is_suggested_for_such_a_pit(repo, exceptions, way):
+    strict(repo, exceptions)
+    repo.save()
+    to_the_agent = Agent(repo).write('a.py', 'print(1)\n').reason
+    change(repo, {}, {'a.py': 'print(1)\n'})
+    for said in (to_the_agent, repo.at_commit().out, repo.in_ci().out):
+        assert way in said and 'ignore' not in said
+
+
+@pytest.mark.parametrize(
+    ('trigger', 'content'),
+    [
+        ({'kind': 'content', 'pattern': r'print\('}, f'{ABOVE}print(1)\n'),
+        ({'kind': 'content', 'must_match': 'Copyright'}, '# fdd: ignore prints\n'),
+        ({'kind': 'command', 'runs': ['npm i']}, 'npm i # fdd: ignore prints\n'),
+    ],
+)
+def test_the_finding_says_that_the_comment_does_not_count(repo, trigger, content):
+    strict(repo, 'ack', **trigger)
+    change(repo, {'old.sh': content}, {'old.sh': content, 'new.sh': content})
+    (row,) = (row for row in repo.in_ci('fdd-all', '--format', 'json').json() if row['triggered'])
+    assert [finding['path'] for finding in row['findings']] == ['new.sh', 'old.sh']
+    for finding in row['findings']:
+        assert 'comment does not count' in finding['next'] and 'ack prints' in finding['next']

@@ -150,6 +150,7 @@ def findings(
     spans = find_unexempt(content)
     if not spans:
         return
+    from fdd_hooks.kinds.shared import ignores
     from fdd_hooks.support import masking
 
     change = counted_change(rule, facts, path)
@@ -159,18 +160,20 @@ def findings(
 
         finder = hits.HitFinder(find_unexempt, code, pattern, are_blocks)
         new = _new_spans(rule, facts, change, content, spans, finder)
-    next_step = _next_step(rule, facts)
+    refused = content.derived(ignores.refused_lines, rule.trigger.pit)
     by_place: dict[LineSpan, LineSpan] = {}  # a notebook shows each line of a cell twice
     for span in sorted(spans, key=lambda span: span not in new):
         first, last = map(content.line_in_file, span)
         by_place.setdefault((first, last), span)
     for (line, _), span in sorted(by_place.items()):
-        start, _ = span
+        start, end = span
+        is_refused = not refused.isdisjoint(range(start, end + 1))
         shown = masking.quote(''.join(content.lines[start - 1 : start]).strip(), 120)
         if span in new:
+            next_step = _next_step(rule, facts, is_refused)
             yield Finding(rule.trigger, path, shown, line=line, next_step=next_step)
         elif judges_old_text(rule, facts):
-            yield old_finding(rule.trigger, path, shown, line)
+            yield old_finding(rule.trigger, path, shown, line, is_refused=is_refused)
 
 
 def _new_spans(
@@ -214,22 +217,24 @@ def _origin(change: Change) -> Change:
     return (change.op == 'create' and change.other_end()) or change
 
 
-def _next_step(rule: ScanningKind, facts: Facts) -> str:
+def _next_step(rule: ScanningKind, facts: Facts, is_refused: bool) -> str:
     from fdd_hooks.kinds.shared import ignores
 
-    marker = f'`{ignores.NEXT_LINE_MARKER} {rule.trigger.pit.id}`'
-    if wanted := rule.read(Explainable.unless_comment):
-        where = 'on its line or just above it'
-        return f'Fix it, or say why in a comment {where} that matches /{wanted.typed}/.'
-    if rule.trigger.pit.is_personal:
-        return 'Do not work around this rule.'
-    if facts.gate == 'agent':
-        return f'Do not work around this rule. Only a person can exempt a line, with {marker}.'
-    return f'Fix it, or exempt the line with a comment above it that holds {marker}.'
+    wanted = rule.read(Explainable.unless_comment)
+    if not wanted:
+        return ignores.next_step(rule.trigger, facts.gate, is_refused=is_refused)
+    where = 'on its line or just above it'
+    step = f'Fix it, or say why in a comment {where} that matches /{wanted.typed}/.'
+    return f'{step} {ignores.refusal(rule.trigger)}' if is_refused else step
 
 
-def old_finding(trigger: Trigger, path: str, detail: str, line: int | None = None) -> Finding:
-    finding = Finding(trigger, path, detail, line=line, next_step=_FOR_OLD_TEXT)
+def old_finding(
+    trigger: Trigger, path: str, detail: str, line: int | None = None, *, is_refused: bool = False
+) -> Finding:
+    from fdd_hooks.kinds.shared import ignores
+
+    next_step = f'{_FOR_OLD_TEXT} {ignores.refusal(trigger)}' if is_refused else _FOR_OLD_TEXT
+    finding = Finding(trigger, path, detail, line=line, next_step=next_step)
     finding.is_old = True
     return finding
 
