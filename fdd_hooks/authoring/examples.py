@@ -67,7 +67,7 @@ def problems(book: Rulebook, pits: list[Pit]) -> list[Problem]:
     """A broken pit is left out: its examples would only repeat that a trigger is missing."""
     broken = {problem.path for problem in book.errors}
     sound = (pit for pit in pits if pit.path not in broken)
-    return problems_of(_softened(book, outcome) for pit in sound for outcome in outcomes(pit))
+    return problems_of(_softened(book, result) for pit in sound for result in outcomes(pit))
 
 
 def _softened(book: Rulebook, result: ExampleResult) -> ExampleResult:
@@ -91,17 +91,17 @@ def problems_of(results: Iterable[ExampleResult]) -> list[Problem]:
 
 def outcomes(pit: Pit) -> list[ExampleResult]:
     pit = pit.with_override(None)  # its author wrote the examples without the override
-    return [_outcome(pit, expected, example, line) for expected, example, line in pit.examples]
+    return [outcome(pit, expected, example, line) for expected, example, line in pit.examples]
 
 
-def _outcome(pit: Pit, expected: str, example: str, line: int) -> ExampleResult:
+def outcome(pit: Pit, expected: str, example: str, line: int) -> ExampleResult:
     trials = _trials(pit, example)
     fault = _fault(pit, expected, trials)
     if fault and expected == 'fires' and (doubt := _near_miss(pit, example, trials)):
         return ExampleResult(pit, expected, example, line, None, doubt)
     # Its `within` is ignored here, but the example may have been written where it holds.
     in_folder = pit.in_its_folder()
-    if fault and in_folder and not _outcome(in_folder, expected, example, line).fault:
+    if fault and in_folder and not outcome(in_folder, expected, example, line).fault:
         fault = None
     if fault and expected == 'fires':
         fault = _lacks_folder(pit, trials) or fault

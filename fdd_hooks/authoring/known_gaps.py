@@ -45,10 +45,10 @@ def warnings(gaps: Iterable[Gap]) -> list[Problem]:
 def _tried(pit: Pit, listed_in: str, example: str, line: int) -> Gap:
     as_written = pit.with_override(None)
     behaviour = 'passes'
-    if examples._outcome(as_written, 'passes', example, line).fault:
+    if examples.outcome(as_written, 'passes', example, line).fault:
         behaviour = 'fires'
         # One that neither passes nor fires was not judged at all.
-        if fault := examples._outcome(as_written, 'fires', example, line).fault:
+        if fault := examples.outcome(as_written, 'fires', example, line).fault:
             return Gap(pit, listed_in, example, line, 'unreadable', fault)
     _, wanted = _LISTS[listed_in]
     if behaviour == wanted:
