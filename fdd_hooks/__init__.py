@@ -1,3 +1,3 @@
 """fdd-hooks. Its modules are private: use the command line, the hook ids and the files."""
 
-__version__ = '0.2.0'
+__version__ = '0.3.0'
