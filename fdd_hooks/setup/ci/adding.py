@@ -36,8 +36,9 @@ def prepare(book: Rulebook, service: str) -> Addition:
             return Addition(left_to_do=[f'Repair the `fdd` job, or delete it. {faults}'])
         return Addition(notes=['There is an `fdd` job, so none was added.', *found.unsure])
     job = jobs.of(book)
-    doubts = [f'{sentence} If it does, you need no second job.' for sentence in found.unsure]
-    addition = Addition(notes=found.flawed + doubts)
+    addition = Addition(notes=found.reasons())
+    if found.unsure:
+        addition.notes.append('If such a job does run us, you need no second one.')
     addition.changes = SERVICES[service].changes(checkout, job, addition.notes)
     addition.notes += _notes(book, job)
     return addition

@@ -14,6 +14,7 @@ from fdd_hooks.support import yamldoc
 from fdd_hooks.support.yamldoc import BLANK, Node
 
 _FOLDERS = {'.github': 'github', '.gitea': 'gitea', '.forgejo': 'forgejo'}
+_HERE = ('./', '$/')
 _EVENTS = ('push', 'pull_request', 'pull_request_target', 'merge_group')
 _ACTIONS = {
     'pre-commit/action': 'pre-commit',
@@ -64,7 +65,7 @@ def _of_workflow(
         if not called:
             defaults = workflow.get('defaults', 'run').members | job.get('defaults', 'run').members
             yield from _of_steps(checkout, job.get('steps'), step, defaults, callers)
-        elif not called.startswith('./'):
+        elif not called.startswith(_HERE):
             yield replace(step, elsewhere=called)
         elif called not in callers:
             inner = _document(checkout, called)
@@ -87,7 +88,7 @@ def _of_steps(
             step = step.running(code, STRICT if 'shell' in settings else 'set -e')
             yield step.inside(_folder(settings.get('working-directory', BLANK)))
             outer = outer.setting(dict(_EXPORT.findall(code)))
-        elif not used.startswith('./'):
+        elif not used.startswith(_HERE):
             yield from _of_action(used, node.get('with'), step)
         elif used not in callers:
             for name in ('action.yml', 'action.yaml'):
@@ -110,7 +111,10 @@ def _under(node: Node, step: Step) -> Step:
     if _is(node.get('if'), 'false'):
         step = step.flawed('it has `if: false`')
     if _is(node.get('continue-on-error'), 'true'):
-        step = step.flawed('`continue-on-error` drops the failure')
+        if 'id' in node.members:
+            step = step.doubted('under `continue-on-error`, only a later step can fail the job')
+        else:
+            step = step.flawed('`continue-on-error` drops the failure')
     return step.setting({name: _filled(value) for name, value in node.get('env').members.items()})
 
 
@@ -128,5 +132,5 @@ def _folder(node: Node) -> str:
 
 
 def _document(checkout: Checkout, path: str) -> Node:
-    documents, _ = yamldoc.salvage(read(checkout, path))
+    documents, _ = yamldoc.salvage(read(checkout, path.removeprefix('$/')))
     return documents[0] if documents else BLANK

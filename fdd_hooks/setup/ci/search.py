@@ -52,6 +52,7 @@ _CARRIERS = ('docker', 'podman', 'docker-compose', 'nix-shell', 'devbox', 'devco
 _MENTION = re.compile(r"""\b(?:(?:pre[-_]commit|prek)["',\s]+run|fdd(?:-hooks)?["',\s]+check)\b""")
 _ERREXIT = re.compile(r' ([-+])(?:[a-z]*e|o errexit)')
 _DEEPEST = 8
+_MOST_SHOWN = 4
 _EVERYTHING = invocations.parts({hook_ids.ALL})
 
 
@@ -63,6 +64,9 @@ class Jobs:
     unsure: list[str]  # sentences on those that may
     flawed: list[str]  # and on those that look like a gate, and are none
     callers: set[str]  # the files of all that call a runner or us
+
+    def reasons(self) -> list[str]:
+        return (self.unsure + self.flawed)[:_MOST_SHOWN]
 
 
 def find(checkout: Checkout, service: str | None = None) -> Jobs:

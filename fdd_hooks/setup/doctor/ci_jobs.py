@@ -9,8 +9,6 @@ from fdd_hooks.setup import precommit_config
 from fdd_hooks.setup.ci import adding, search
 from fdd_hooks.setup.doctor.verdict import Diagnosis
 
-_MOST_SHOWN = 4
-
 
 def examine(book: Rulebook, runner: str, probed: Diagnosis) -> Iterator[Diagnosis]:
     """`probed` says that the command of such a job works in this clone."""
@@ -25,7 +23,7 @@ def examine(book: Rulebook, runner: str, probed: Diagnosis) -> Iterator[Diagnosi
     if found.unsure:
         finding = 'cannot tell whether a job runs us'
     advice = [
-        *(found.unsure + found.flawed)[:_MOST_SHOWN],
+        *found.reasons(),
         'To add a job, run `fdd init --ci github` or `fdd init --ci gitlab`.',
         f'On another service, have one run `{runner} run --all-files{flag}`.',
     ]

@@ -113,6 +113,8 @@ CALLED = {
         (workflow({'uses': 'j178/prek-action@v1'}, on=['pull_request']), 'yes'),
         (workflow({'uses': './.github/actions/lint'}), 'yes'),
         (workflow(uses='./.github/workflows/inner.yml'), 'yes'),
+        (workflow(uses='$/.github/workflows/inner.yml'), 'yes'),
+        (workflow(STEP | {'continue-on-error': True, 'id': 'hooks'}), 'unsure'),
         (workflow(STEP | {'env': {'SKIP': 'ruff'}}, env=SKIP), 'yes'),
         ('\ufeff' + workflow(STEP).replace('\n', '\r\n'), 'yes'),
         (workflow({'name': RUN, 'run': 'ls'}), 'no'),
