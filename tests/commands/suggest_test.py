@@ -75,6 +75,13 @@ def test_writes_only_when_asked_and_after_init(repo):
         (['Pipfile.lock', 'bun.lockb'], ['use-bun', 'use-pipenv']),
         (['yarn.lock', 'package-lock.json'], []),
         (['examples/app/yarn.lock'], []),
+        (['e2e-tests/app/yarn.lock', 'example-app/uv.lock', 'third_party/a/bun.lock'], []),
+        (['web/pnpm-lock.yaml', 'admin/yarn.lock'], ['use-yarn', 'use-pnpm']),
+        (['a b/uv.lock', 'a/b/uv.lock'], ['use-uv-in-a-b', 'use-uv-in-a-b-2']),
+        (['uv.lock', 'tools/cli/uv.lock'], ['use-uv']),
+        (['web/yarn.lock', 'web/package-lock.json', 'app/bun.lock'], ['use-bun']),
+        (['[x]/yarn.lock', 'é: #1/uv.lock'], ['use-yarn', 'use-uv']),
+        ([f'services/s{number}/uv.lock' for number in range(5)], ['use-uv']),
     ],
 )
 def test_package_manager(repo, locks, ids):
@@ -93,6 +100,62 @@ def test_the_rivals_are_stopped_and_no_more(repo):
     for line in ('npm i -g pnpm', 'npm info x', 'yarn --version', 'pnpm add x', 'uv pip install x'):
         assert repo.fdd('guard', line).said == '', line
     assert stops(repo, 'yarn.lock') and not stops(repo, 'pnpm-lock.yaml')
+
+
+def stopped(repo, line):
+    return bool(repo.fdd('guard', line).code)
+
+
+@pytest.mark.slow
+def test_a_nested_projects_pit_holds_only_there(repo):
+    track(repo, 'web/pnpm-lock.yaml', 'web-admin/yarn.lock', 'api/uv.lock')
+    adopt(repo)
+    assert 'within: web\n' in repo.read('.fdd/pits/use-pnpm.md')
+    for line in ('cd web && yarn add x', 'cd web-admin && pnpm i', 'cd api && poetry add x'):
+        assert stopped(repo, line), line
+    for line in ('cd web && pnpm i', 'cd web-admin && yarn', 'npm install', 'poetry add x'):
+        assert not stopped(repo, line), line
+    assert stops(repo, 'web/yarn.lock') and not stops(repo, 'yarn.lock')
+
+    track(repo, 'mobile/pnpm-lock.yaml')
+    assert proposed(repo) == ['use-pnpm-in-mobile']
+
+
+@pytest.mark.slow
+def test_a_project_with_another_manager_than_the_one_around_it(repo):
+    track(repo, 'pnpm-lock.yaml', 'legacy/package-lock.json')
+    repo.fdd('suggest', '--write', 'use-pnpm')
+    assert proposed(repo) == ['use-npm']
+    adopt(repo)
+    assert stopped(repo, 'cd legacy && pnpm i') and not stopped(repo, 'cd legacy && npm ci')
+    assert stops(repo, 'package-lock.json') and not stopped(repo, 'pnpm i')
+
+
+@pytest.mark.parametrize(
+    ('lock', 'path', 'members', 'stray', 'is_member'),
+    [
+        ('pnpm-lock.yaml', 'pnpm-workspace.yaml', 'packages: [apps/*]', 'apps/a/yarn.lock', True),
+        ('bun.lock', 'package.json', '{"workspaces": ["./apps/**"]}', 'apps/a/b/yarn.lock', True),
+        ('bun.lock', 'package.json', '{"workspaces": ["apps/*"]}', 'apps/a/b/yarn.lock', False),
+        ('bun.lock', 'package.json', '{"workspaces": ["*", "!a"]}', 'a/yarn.lock', False),
+        ('bun.lock', 'package.json', '{"workspaces": [', 'a/yarn.lock', False),
+        ('uv.lock', 'pyproject.toml', 'tool.uv.workspace.members = ["a"]', 'a/pdm.lock', True),
+    ],
+)
+def test_a_stray_lock_file_in_a_workspace_is_no_project(
+    repo, lock, path, members, stray, is_member
+):
+    repo.write(path, members)
+    track(repo, lock, stray)
+    assert len(proposed(repo)) == (1 if is_member else 2)
+
+
+def test_the_migrations_of_several_projects(repo):
+    frozen = ('api/alembic/versions/ae10_a.py', 'apps/web/prisma/migrations/01_a/migration.sql')
+    aside = 'dev/node-integration-tests/prisma/migrations/01_a/migration.sql'
+    track(repo, *frozen, aside)
+    adopt(repo)
+    assert all(stops(repo, path) for path in frozen) and not stops(repo, aside)
 
 
 @pytest.mark.parametrize(

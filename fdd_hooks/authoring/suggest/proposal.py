@@ -18,6 +18,7 @@ class Proposal:
     fires: list[str]
     passes: list[str]
     severity: str | None = None
+    within: str | None = None
 
     def render(self, *remarks: str) -> bytes:
         """The advice is each trigger's message, so that a finding does not recite the evidence."""
@@ -25,6 +26,7 @@ class Proposal:
             'id': self.id,
             'title': self.title,
             'severity': self.severity,
+            'within': self.within,
             'trigger': [{**t, 'message': t.get('message', self.advice)} for t in self.triggers],
             'examples': {'fires': self.fires, 'passes': self.passes},
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from fdd_hooks.model import Trigger
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.shell.reader import read_script
+from fdd_hooks.shell.reader import read_line
 
 _COMMITS_TO_LEARN_FROM = 2000
 _HEAD_BYTES = 4096
@@ -24,12 +25,17 @@ _FOREIGN = {
     *('vendor', 'vendored', '_vendor', 'third_party', 'third-party', 'thirdparty', 'node_modules'),
     *('fixture', 'fixtures', '__fixtures__', 'testdata', 'test-data', 'test_data', '.yarn'),
     *('snapshots', '__snapshots__', 'template', 'templates', '.fdd'),
+    *('site-packages', 'bower_components', '3rdparty', '__testfixtures__'),
     *(client.SKILLS.partition('/')[0] for client in clients.get_all()),
 }
 _ASIDE = {
     *('test', 'tests', '__tests__', 'spec', 'e2e', 'doc', 'docs', 'docs_src', 'playground'),
     *('example', 'examples', 'sample', 'samples', 'demo', 'demos', 'benchmark', 'benchmarks'),
 }
+# As in `node-integration-tests` and `example-app`. `lab_tests` may be a part of the product.
+_ASIDE_BY_A_WORD = re.compile(
+    r'(?:^|[/-])(?:tests?|e2e|examples?|fixtures?)[/-]|(?:integration|e2e|smoke)_tests?/'
+)
 
 
 class Survey:
@@ -74,8 +80,10 @@ class Survey:
         outright = (each for each in covering if not each.read(protect.Protect.unless_recoverable))
         return any(operation in protect.denied(trigger) for trigger in outright)
 
-    def covers_command(self, line: str) -> bool:
-        facts = made_up.of_case('agent', call=Call(line, read_script(line).command_texts))
+    def covers_command(self, line: str, folder: str) -> bool:
+        cwd = os.path.normpath(self.checkout.path(folder))
+        call = Call(line, read_line(line, cwd).command_texts, root=self.root, cwd=cwd)
+        facts = made_up.of_case('agent', call=call)
         return any(finding.command for finding in engine.judge(self.triggers(), facts))
 
 
@@ -87,7 +95,8 @@ def is_own(path: str) -> bool:
 
 def is_aside(path: str) -> bool:
     """In the tests, docs or examples, which often hold small projects of their own."""
-    return not _ASIDE.isdisjoint(path.lower().split('/')[:-1])
+    folder, _ = split(path.lower())
+    return not _ASIDE.isdisjoint(folder.split('/')) or bool(_ASIDE_BY_A_WORD.search(folder))
 
 
 def split(path: str) -> tuple[str, str]:
