@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fdd_hooks import kinds
 from fdd_hooks.facts import MissingFact
-from fdd_hooks.model import ACTIONS, SEVERITIES, Finding, Trigger
+from fdd_hooks.model import ACTIONS, EXCEPTIONS, SEVERITIES, Finding, Trigger
 from fdd_hooks.pits import layout
 from fdd_hooks.support import watchdog
 from fdd_hooks.support.errors import FddError, Unjudged
@@ -49,9 +49,11 @@ def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[A
             finding.action = 'warn'
     result = Verdict()
     for finding in sorted(_without_repeats(findings), key=_rank):
-        if ack := _excusing(finding, in_force):
+        ack = _covering(finding, in_force)
+        if ack and finding.pit.takes_acks():
             result.excused.setdefault(ack, []).append(finding)
         else:
+            finding.refused_ack = ack.path if ack else None
             result.findings.append(finding)
     return result
 
@@ -144,8 +146,8 @@ def _explained(trigger: Trigger, facts: Facts, error: Exception) -> tuple[str, s
     from fdd_hooks.repo import crash_log
 
     bug = crash_log.record(error)
-    way_through = f'Until it is fixed, a person can run: {shared.ack_command(trigger)}'
-    return f'it could not be judged: {bug.cause}', f'{bug.fix.removesuffix(".")}. {way_through}'
+    fix = shared.or_ack(bug.fix.removesuffix('.'), '. Until it is fixed, a person can run', trigger)
+    return f'it could not be judged: {bug.cause}', fix
 
 
 def _unexempt(findings: list[Finding], facts: Facts) -> list[Finding]:
@@ -241,7 +243,7 @@ def _adds_or_repairs_pit(change: Change, facts: Facts) -> bool:
     return (was_broken or is_new) and pit_file.is_sound(change.after.data or b'', path)
 
 
-def _excusing(finding: Finding, acks: list[Ack]) -> Ack | None:
+def _covering(finding: Finding, acks: list[Ack]) -> Ack | None:
     if finding.action == 'note' or finding.pit.is_personal:
         return None
     own = (ack for ack in acks if finding.pit.has_id(ack.pit_id))
@@ -255,8 +257,9 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
         place = (finding.path, finding.line, finding.subject)
         return finding.pit.id.casefold(), finding.trigger.kind, place, finding.run
 
-    def precedence(finding: Finding) -> tuple[int, bool]:
-        return ACTIONS.index(finding.action), finding.pit.is_removed
+    def precedence(finding: Finding) -> tuple[int, int, bool]:
+        pit = finding.pit
+        return ACTIONS.index(finding.action), EXCEPTIONS.index(pit.exceptions), pit.is_removed
 
     if not any(finding.pit.is_removed for finding in findings):
         return findings

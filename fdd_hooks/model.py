@@ -16,13 +16,15 @@ if TYPE_CHECKING:
     Record = dict[str, Any]
 
     class Override(TypedDict, total=False):
-        """Where the config differs from a pit. `line` and `reason` are always there."""
+        """Where the config differs from a pit. The first three are always there."""
 
+        id: str  # a pit's, or `PACK/*`, as written
         line: int
         reason: str
         action: str
         exclude: list[str]
         gates: list[str]
+        until: str  # its last day, in UTC, as 2030-12-31
 
     class Source(TypedDict):
         """The written words that a pit enforces."""
@@ -37,6 +39,7 @@ GATES = ('agent', 'commit', 'ci')
 OPERATIONS = ('create', 'update', 'delete')
 SEVERITIES = ('critical', 'high', 'medium', 'low')
 ACTIONS = ('block', 'ask', 'confirm', 'warn', 'note')  # the strictest first
+EXCEPTIONS = ('none', 'ack', None)  # likewise
 
 
 class Pit:
@@ -48,6 +51,8 @@ class Pit:
         self._record = record
         self.override = override  # from the config; the triggers have it applied
         self.is_off = override is not None and override.get('action') == 'off'
+        self.lapsed_override: Override | None = None  # one that softened it until its date
+        self.refused_override: Override | None = None  # one that its `exceptions` forbids
         self.id: str = record['id']
         self.title: str = record.get('title') or self.id
         self.path: str = record['path']
@@ -106,8 +111,18 @@ class Pit:
             return True
         return branch is not None and globs.match([self.branch], branch)
 
+    def takes_acks(self) -> bool:
+        return self.exceptions != 'none' and not self.is_personal
+
+    def allows_more_exceptions(self, other: Pit) -> bool:
+        return EXCEPTIONS.index(self.exceptions) > EXCEPTIONS.index(other.exceptions)
+
     def has_id(self, other: str) -> bool:
         return self.id.casefold() == other.casefold()
+
+
+def is_of_a_pack(override: Override) -> bool:
+    return override['id'].endswith('/*')
 
 
 def action_field(*, mildest_default: str = 'block', also: tuple[str, ...] = ()) -> fields.Choice:
@@ -241,6 +256,7 @@ class Finding:
         self.is_uncertain = False  # it stands only because the repository's state cannot be told
         self.captures: dict[str, str] = {}  # the value of each `<name>` in the message
         self.log_key = ''  # of a question, so that its outcome can be logged later
+        self.refused_ack: str | None = None  # the file of one that would cover it
         self.error = False  # the trigger could not be judged
 
     @property
@@ -278,6 +294,7 @@ class Weakening:
         self.pit = pit  # as it was; None where it is about no one pit
         self.reason = ''  # as the change gives it
         self.kinds = kinds  # of the triggers that it lost
+        self.override: Override | None = None  # the new or changed one that does it
 
 
 class Problem:

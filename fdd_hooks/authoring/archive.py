@@ -26,6 +26,12 @@ class Archived:
 def archive(checkout: Checkout, pit: Pit, reason: str) -> Archived:
     """All of it happens, or none."""
     if pack := layout.pack_of(pit.path):
+        if not pit.takes_acks():
+            raise FddError(
+                f'{pit.id} belongs to a pack, and allows no exception (`exceptions: none`). Ask '
+                f'{pit.owner or "whoever keeps the pack"} to change it, or run '
+                f'`fdd pack remove {pack}`.'
+            )
         override = yamldoc.dump_flow({pit.id: {'action': 'off', 'reason': reason}})[1:-1]
         raise FddError(
             f'{pit.id} belongs to a pack, whose files stay as they came. Run `fdd pack remove '
@@ -68,13 +74,18 @@ def _archived(data: bytes, path: str, reason: str) -> bytes:
 def _owed_acks(checkout: Checkout, pit: Pit) -> list[tuple[str, str]]:
     """A rule outlives its pit until the merge, and another pit may protect the file."""
     owed = []
-    if any(map(_judges_changes, pit.triggers)):
+    if pit.takes_acks() and any(map(_judges_changes, pit.triggers)):
         owed.append((pit.id, acks.EVERYTHING))
     book = rulebook.load(checkout)
     protectors = [t for t in book.triggers(checkout.branch()) if kinds.protects(t, pit.path)]
     for other in dict.fromkeys(trigger.pit.id for trigger in protectors):
         objections = exceptions.objections(book, other, None)
         if any(f.path == pit.path and kinds.of(f.trigger).protects_files for f in objections):
+            if not book.find(other).takes_acks():
+                raise FddError(
+                    f'{other} protects {pit.path}, and allows no exception (`exceptions: none`). '
+                    'Nothing was archived. That pit must change first, in a change of its own.'
+                )
             owed.append((other, acks.exact(pit.path)))
     return owed
 

@@ -42,10 +42,17 @@ def run(args: argparse.Namespace) -> int:
     book = rulebook.load(checkout)  # the change may have removed the last pit, and .fdd with it
     objections = exceptions.objections(book, args.id, args.base)
     if objections:
-        pit_id = objections[0].pit.id
+        first = objections[0].pit
+        objections = [finding for finding in objections if finding.pit.takes_acks()]
+        if not objections:
+            raise exceptions.refusal(first)
+        pit_id = first.id
         paths = [_covering(finding) for finding in objections]
     else:
-        pit_id = exceptions.known_id(book, args.id, args.base)
+        versions = exceptions.versions(book, args.id, args.base)
+        if strict := [pit for pit in versions if not pit.takes_acks()]:
+            raise exceptions.refusal(strict[-1])
+        pit_id = versions[0].id
         paths = [acks.EVERYTHING] if exceptions.is_out_of_sight(book, pit_id) else []
     if args.path:
         paths = [_from_root(checkout, path) for path in args.path]

@@ -39,6 +39,10 @@ def run(args: argparse.Namespace) -> int:
         lines.append(f'changed {pit.path}')
     for path, pit_id in done.acks:
         lines.append(f'wrote and staged {path}, so that {pit_id} lets this change through')
+    if done.is_staged and not pit.takes_acks():
+        lines.append(
+            f'It has `exceptions: none`, so it holds until the merge. {wording.RULES_FIRST}'
+        )
     for problem in rulebook.load(checkout).errors:
         if problem.path == pit.path:
             lines.append(f'warning: this still fails the hooks: {problem}')

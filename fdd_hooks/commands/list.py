@@ -9,7 +9,7 @@ from typing import Any
 
 from fdd_hooks import kinds
 from fdd_hooks.model import SEVERITIES, Pit, Trigger
-from fdd_hooks.pits import layout, personal
+from fdd_hooks.pits import layout, overriding, personal
 from fdd_hooks.reports import advice, enforcement, wording
 from fdd_hooks.reports import json as json_report
 from fdd_hooks.support import text
@@ -70,7 +70,11 @@ def _show(pit: Pit) -> None:
     if pit.owner:
         print(text.inert(f'  owner: {pit.owner}'))
     if pit.override:
-        print(text.inert(f'  overridden: {wording.override(pit)}'))
+        print(text.inert(f'  overridden: {wording.override(pit.override)}'))
+    if pit.lapsed_override:
+        print(text.inert(f'  {overriding.lapse(pit.lapsed_override)}.'))
+    if pit.refused_override:
+        print(text.inert(f'  {overriding.refusal(pit.refused_override, [pit])}'))
 
 
 def _is_wanted(pit: Pit, args: argparse.Namespace) -> bool:
@@ -101,6 +105,8 @@ def _described(pit: Pit) -> dict[str, Any]:
         'pack': layout.pack_of(pit.loaded_as),
         'personal': pit.is_personal,
         'override': pit.override,
+        'lapsed_override': pit.lapsed_override,
+        'refused_override': pit.refused_override,
         'source': json_report.sources(pit),
         'owner': pit.owner or None,
         'exceptions': pit.exceptions,
@@ -115,7 +121,7 @@ def _trigger_described(trigger: Trigger) -> dict[str, object]:
     return {
         'kind': trigger.kind,
         'description': kinds.describe(trigger),
-        'action': 'off' if trigger.pit.is_off else enforcement.action(trigger),
+        'action': 'off' if trigger.pit.is_off else kinds.of(trigger).effective_action(),
         'gates': list(actions),
         'actions': actions,
     }

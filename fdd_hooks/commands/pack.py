@@ -11,18 +11,21 @@ import sys
 from collections.abc import Iterable
 
 from fdd_hooks.authoring import packs
-from fdd_hooks.packs import builtin, changes, preview, standings
+from fdd_hooks.packs import builtin, changes, overrides, preview, standings, trials
 from fdd_hooks.packs import store as stores
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
-from fdd_hooks.pits import personal
+from fdd_hooks.pits import personal, rulebook
+from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import checkout as checkouts
+from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.reports import advice
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError, UsageError
 
 EXAMPLE = """\
 fdd pack add git-safety
+fdd pack add honest-tests --trial 14
 fdd pack add https://example.com/acme/rules.git --rev v1.2 --path python --name acme
 fdd pack update acme --rev v1.3
 fdd pack update --check"""
@@ -35,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument('source', metavar='URL', help=f'a git URL, or: {_builtin_names()}')
     add.add_argument('--path', metavar='DIR', help='the folder of pits in that repository')
     add.add_argument('--name', help="default: the repository's name")
+    add.add_argument('--trial', metavar='DAYS', type=_days, help='only warn for this many days')
     update = actions.add_parser('update', help='fetch again, and show what changed')
     update.add_argument('name', metavar='NAME', nargs='?', help='default: every pack')
     update.add_argument('--latest', action='store_true', help='move to the newest version tag')
@@ -58,6 +62,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         each.add_argument('--user', action='store_true', default=argparse.SUPPRESS, help=about)
 
 
+def _days(typed: str) -> int:
+    if not typed.isdecimal() or not 1 <= int(typed) <= trials.MOST_DAYS:
+        raise argparse.ArgumentTypeError(f'give a number of days from 1 to {trials.MOST_DAYS}')
+    return int(typed)
+
+
 def run(args: argparse.Namespace) -> int:
     try:
         return _run(args)
@@ -76,10 +86,10 @@ def _run(args: argparse.Namespace) -> int:
     if args.action == 'update':
         _check_update_flags(args)
         if args.check:
-            return _check(store, args)
+            return _check(store, rulebook.load(checkout), args)
     store.recover()
     if args.action == 'list':
-        _list(store, args.json)
+        _list(store, rulebook.load(checkout), args.json)
         return 0
     if args.action == 'resolve':
         _show(changes.resolve(store) or ['The lock has no conflict.'])
@@ -88,15 +98,23 @@ def _run(args: argparse.Namespace) -> int:
     lines = [line for change in planned for line in preview.rules(change)]
     if args.user:
         lines = list(map(personal.respell, lines))
-    due = [change for change in planned if not change.is_empty()]
-    if not due:
-        lines += changes.resolve(store)
-    elif args.user:
-        lines += packs.apply_personal(checkout, store, due)
+    if args.action == 'add' and args.trial:
+        with trials.starting(rulebook.load(checkout), planned[0].name, args.trial) as said:
+            lines += _apply(checkout, store, planned)
+        lines += map(personal.respell, said) if args.user else said
     else:
-        lines += packs.apply(checkout, store, due)
+        lines += _apply(checkout, store, planned)
     _show(lines or [_NO_PACKS])
     return 0
+
+
+def _apply(checkout: Checkout, store: Store, planned: list[PackChange]) -> list[str]:
+    due = [change for change in planned if not change.is_empty()]
+    if not due:
+        return changes.resolve(store)
+    if isinstance(checkout, personal.Folder):
+        return packs.apply_personal(checkout, store, due)
+    return packs.apply(checkout, store, due)
 
 
 def _check_update_flags(args: argparse.Namespace) -> None:
@@ -107,12 +125,12 @@ def _check_update_flags(args: argparse.Namespace) -> None:
         raise UsageError('`--json` goes with `--check`. Add that, or drop it.')
 
 
-def _check(store: Store, args: argparse.Namespace) -> int:
+def _check(store: Store, book: Rulebook, args: argparse.Namespace) -> int:
     pins = store.pins()
     names = list(pins) if args.name is None else [changes.known_name(store, args.name)]
     found = [standings.look_up(name, pins[name], store.root) for name in names]
     if args.json:
-        print(json.dumps([standing.as_json() for standing in found], indent=2))
+        _print_json(book, found)
     else:
         lines = [line for standing in found for line in standing.lines()]
         if args.user:
@@ -142,15 +160,20 @@ def _plan(store: Store, args: argparse.Namespace) -> list[PackChange]:
     return planned
 
 
-def _list(store: Store, as_json: bool) -> None:
+def _print_json(book: Rulebook, found: list[standings.Standing]) -> None:
+    rows = [standing.as_json() | overrides.as_json(book, standing.name) for standing in found]
+    print(json.dumps(rows, indent=2))
+
+
+def _list(store: Store, book: Rulebook, as_json: bool) -> None:
     pins = store.pins()
     if as_json:
-        rows = [standings.offline(name, pin).as_json() for name, pin in pins.items()]
-        print(json.dumps(rows, indent=2))
+        _print_json(book, [standings.offline(name, pin) for name, pin in pins.items()])
         return
     lines = []
     for name, pin in pins.items():
         lines.append(f'{name}  {text.counted(len(pin.pits), "pit")}, {preview.origin(pin)}')
+        lines += overrides.in_words(book, name)
     _show(lines or [f'No packs yet. `fdd pack add` takes a git URL, or: {_builtin_names()}.'])
 
 

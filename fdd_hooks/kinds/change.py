@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from fdd_hooks.kinds.kind import Prefilter
     from fdd_hooks.repo.change import Change as FileChange
 
+_OR_EXCEPTION = ', or record an exception'
+
 
 class Change(shared.Requirements, shared.Operations, refinements.LineKind):
     title = 'required changes and commands'
@@ -52,11 +54,17 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
         conditions += [f'`{command}` passes' for command in self.must_run]
         if conditions:
             return f'{shared.verb(self)} {change}, unless {" and ".join(conditions)}'
-        if _reminder_action(self) == 'warn':
+        if self.effective_action() == 'warn':
             return f'gives a reminder after {change}'
-        if _reminder_action(self) == 'confirm':
+        if self.effective_action() == 'confirm' or self.trigger.pit.exceptions == 'none':
             return f'{shared.verb(self)} {change}'
         return f'{shared.verb(self)} {change}, unless its reminder has an ack'
+
+    def effective_action(self) -> str:
+        is_reminder = not self.must_change and not self.must_run
+        if is_reminder and not self.trigger.has(Trigger.action):
+            return 'warn'
+        return self.trigger.action
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if facts.is_predicted:
@@ -80,9 +88,8 @@ class Change(shared.Requirements, shared.Operations, refinements.LineKind):
             unmet = _unmet(self, companions, change, bound)
             # Undoing a change requires nothing, as CI would find.
             if unmet and not facts.history.is_as_in_base(path):
-                ack = shared.ack_command(self.trigger)
                 for required_change in unmet:
-                    next_step = f'{required_change}, or record an exception: {ack}'
+                    next_step = shared.or_ack(required_change, _OR_EXCEPTION, self.trigger)
                     yield Finding(self.trigger, path, detail, line=line, next_step=next_step)
             for template in self.must_run:
                 yield _required_command(self, path, detail, template, bound)
@@ -155,15 +162,11 @@ def _unmet(
     return [] if is_met else [f'Change {files} too']
 
 
-def _reminder_action(rule: Change) -> str:
-    if rule.trigger.has(Trigger.action):
-        return rule.trigger.action
-    return 'warn'
-
-
 def _reminder(rule: Change, path: str, detail: str, line: int | None) -> Finding:
-    finding = Finding(rule.trigger, path, detail, line=line, action=_reminder_action(rule))
-    if finding.action == 'block':
+    finding = Finding(rule.trigger, path, detail, line=line, action=rule.effective_action())
+    if finding.action == 'block' and rule.trigger.pit.exceptions == 'none':
+        finding.next_step = f'Undo the change. {shared.NO_EXCEPTION}'
+    elif finding.action == 'block':
         finding.next_step = f'When that is done, say so: {shared.ack_command(rule.trigger)}'
     return finding
 

@@ -95,6 +95,14 @@ class Kind:
         """The rule in a few words."""
         raise NotImplementedError
 
+    def effective_action(self) -> str:
+        """What its findings do in an agent."""
+        return 'note' if self.is_note else self.trigger.action
+
+    def needs_an_agent(self) -> bool:
+        """Whether it objects only to what git does not record, such as a session's steps."""
+        return self.trigger.binds_agents_only()
+
     def judge(self, facts: Facts) -> Iterator[Finding]:
         raise NotImplementedError
 

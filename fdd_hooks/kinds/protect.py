@@ -69,6 +69,10 @@ class Protect(refinements.LineKind, order.Precondition):
             files += ' if that loses text which git does not have'
         return f'{shared.verb(self)} {what} {files}{order.describe(self)}'
 
+    def needs_an_agent(self) -> bool:
+        only_reading = denied(self.trigger) == ['read']
+        return only_reading or self.unless_recoverable or super().needs_an_agent()
+
     def judge(self, facts: Facts) -> Iterator[Finding]:
         if order.is_ordered(self.trigger) and facts.gate != 'agent':
             return
@@ -225,15 +229,14 @@ def _next_step(rule: Protect, facts: Facts, changes: list[Change]) -> str:
         return 'Add to it or move it aside, or leave this to a person.'
     if facts.is_predicted:
         part = 'that region' if rule.between else 'it'
-        remedy = f'Do not edit {part}.'  # the pit may name another way, such as a generator
+        remedy = f'Do not edit {part}'  # the pit may name another way, such as a generator
         if sources:
-            remedy = f'Change {sources} and regenerate it.'
+            remedy = f'Change {sources} and regenerate it'
         path = changes[0].path if len(changes) == 1 else rule.paths[0]
-        ack = shared.ack_command(rule.trigger, path)
-        return f'{remedy} If it must change, a person can run: {ack}'
+        return shared.or_ack(remedy, '. If it must change, a person can run', rule.trigger, path)
     remedy = f'Change {sources} too' if sources else 'Undo the change'
     who = 'ask a person to record' if facts.gate == 'agent' else 'record'
-    return f'{remedy}, or {who} an exception: {shared.ack_command(rule.trigger)}'
+    return shared.or_ack(remedy, f', or {who} an exception', rule.trigger)
 
 
 KIND = Protect

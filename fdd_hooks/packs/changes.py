@@ -10,7 +10,7 @@ from fdd_hooks.model import Pit, Problem
 from fdd_hooks.packs import builtin, contents, fetch, upstream, urls
 from fdd_hooks.packs.fetch import Fetched, Remote
 from fdd_hooks.packs.store import Files, Store
-from fdd_hooks.pits import compiler, layout, pack_lock
+from fdd_hooks.pits import compiler, layout, overriding, pack_lock
 from fdd_hooks.pits.pack_lock import Pin
 from fdd_hooks.pits.within import Tracks
 from fdd_hooks.support import text
@@ -72,6 +72,8 @@ class PackChange:
 
     def drops(self, pit_id: str) -> bool:
         """Whether this id, in lower case, is of the pack and names none of its new pits."""
+        if pit_id == overriding.whole_pack(self.name.casefold()):
+            return not self.new.pits
         is_kept = any(pit.has_id(pit_id) for pit in self.new.pits.values())
         return pit_id.startswith(f'{self.name.casefold()}/') and not is_kept
 

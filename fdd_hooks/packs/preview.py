@@ -49,6 +49,8 @@ def rules(change: PackChange) -> Iterator[str]:
             yield f'  new: {wording.name(pit)}'
     for pit in change.dropped_pits():
         yield f'  removed: {wording.name(pit)}'
+    if not all(pit.takes_acks() for pit in _weakened(change)):
+        yield f'  A pit with `exceptions: none` holds until the merge. {wording.RULES_FIRST}'
     if not change.is_empty() and old.rules == new.rules:
         yield '  no rule changed'
     for pit_id, command in change.new_commands():
@@ -80,6 +82,14 @@ def _ways_on(name: str, pin: Pin, newer: Newer) -> Iterator[str]:
     if newer.pre_release:
         rev = text.shell_word(newer.pre_release)
         yield f'  {newer.pre_release} is a pre-release: `{update} --rev {rev}`'
+
+
+def _weakened(change: PackChange) -> list[Pit]:
+    """As they were."""
+    old = change.old.pits
+    changed = [pit for pit in change.changed_pits() if pit.id in old]
+    loosened = [old[pit.id] for pit in changed if _how_changed(old[pit.id], pit) != 'changed']
+    return loosened + change.dropped_pits()
 
 
 def _how_changed(old: Pit, new: Pit) -> str:

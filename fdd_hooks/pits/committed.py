@@ -49,7 +49,7 @@ class CommittedRules:
     def config(self) -> Settings:
         return self._entry(layout.CONFIG).get('config', Settings())
 
-    def pits_affected_by(self, paths: Collection[str]) -> list[Pit]:
+    def pits_affected_by(self, paths: Collection[str], day: str) -> list[Pit]:
         """Those that a change to these rule files may alter. The config bears on every pit."""
         affected = self.files if layout.CONFIG in paths else paths
         entries = map(self._entry, sorted(affected))
@@ -58,7 +58,7 @@ class CommittedRules:
         packs = sorted({name.casefold() for name in map(layout.pack_of, self.files) if name})
         pits = []
         for record in records:
-            pit = Pit(record, compiler.override_of(record, config), is_removed=True)
+            pit = compiler.configured(record, config, day, is_removed=True)
             pit.wrappers = tuple(config.get('wrappers', ()))
             pit.packs = packs
             pits.append(pit)

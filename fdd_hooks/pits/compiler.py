@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fdd_hooks import kinds
 from fdd_hooks.model import Pit, Problem
-from fdd_hooks.pits import layout
+from fdd_hooks.pits import layout, overriding
 from fdd_hooks.pits.records import ParsedFile, ProblemRow, Settings, Summary
-
-if TYPE_CHECKING:
-    from fdd_hooks.model import Override
 
 _UNREADABLE = 'cannot read it. Check its permissions, or where it links to.'
 
@@ -46,17 +43,16 @@ def entry(path: str, data: bytes | None, tracks: Callable[[str], bool] | None = 
     return found
 
 
-def _pit_entry(record: dict[str, Any], override: Override | None = None) -> ParsedFile:
+def _pit_entry(record: dict[str, Any], config: Settings | None = None, day: str = '') -> ParsedFile:
     try:
-        return _indexed(record, override)
+        return _indexed(record, configured(record, config or Settings(), day))
     except Exception as error:  # a bug of ours breaks this pit, and no other
         from fdd_hooks.repo import crash_log
 
         return {'problems': [(record['path'], 1, str(crash_log.record(error)), 'error')]}
 
 
-def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
-    pit = Pit(record, override)
+def _indexed(record: dict[str, Any], pit: Pit) -> ParsedFile:
     live = [] if pit.archived else pit.triggers
     for_agents = [trigger for trigger in live if kinds.applies_at('agent', trigger)]
     return {
@@ -68,9 +64,10 @@ def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
     }
 
 
-def summary(entries: list[ParsedFile]) -> Summary:
+def summary(entries: list[ParsedFile], day: str = '') -> Summary:
+    """`day` says which overrides have lapsed; without it, none has."""
     config = next((e['config'] for e in entries if 'config' in e), Settings())
-    entries = [overridden(item, config) for item in entries]
+    entries = [overridden(item, config, day) for item in entries]
     by_kind: dict[str, list[int]] = {}
     for number, item in enumerate(entries):
         for kind in item.get('kinds', ()):
@@ -87,8 +84,7 @@ def summary(entries: list[ParsedFile]) -> Summary:
     if 'overrides' in config:
         from fdd_hooks.pits import overrides
 
-        ids = [pit['id'] for pit in pits]
-        across_files += overrides.problems(config, ids, has_packs=bool(packs))
+        across_files += overrides.problems(config, list(map(Pit, pits)), day)
     return {
         'config': config,
         'by_kind': by_kind,
@@ -97,6 +93,7 @@ def summary(entries: list[ParsedFile]) -> Summary:
         'packs': sorted(packs),
         'tracked': {path: has for e in entries for path, has in e.get('tracked', {}).items()},
         'has_folders': any('within' in pit for pit in pits),
+        'lapsed': overriding.lapsed_ids(config.get('overrides', {}), day),
         'derived': {},
     }
 
@@ -106,14 +103,17 @@ def _is_error(row: ProblemRow) -> bool:
     return level == 'error'
 
 
-def override_of(record: dict[str, Any], config: Settings) -> Override | None:
-    return config.get('overrides', {}).get(record['id'].casefold())
+def configured(
+    record: dict[str, Any], config: Settings, day: str, *, is_removed: bool = False
+) -> Pit:
+    written = Pit(record, is_removed=is_removed)
+    return overriding.applied(written, config.get('overrides', {}), day)
 
 
-def overridden(item: ParsedFile, config: Settings) -> ParsedFile:
+def overridden(item: ParsedFile, config: Settings, day: str) -> ParsedFile:
     """The cache keeps each file's entry as written, so that it outlasts a change of the config."""
-    if 'pit' in item and (override := override_of(item['pit'], config)):
-        return item | _pit_entry(item['pit'], override)
+    if 'pit' in item and config.get('overrides'):
+        return item | _pit_entry(item['pit'], config, day)
     return item
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+import datetime
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from fdd_hooks.model import GATES
-from fdd_hooks.pits import layout
+from fdd_hooks.model import GATES, Pit
+from fdd_hooks.pits import layout, overriding
 from fdd_hooks.pits.records import ProblemRow, Settings
 from fdd_hooks.pits.shapes import NodeReader
 from fdd_hooks.support.yamldoc import Node
@@ -14,14 +15,14 @@ from fdd_hooks.support.yamldoc import Node
 if TYPE_CHECKING:
     from fdd_hooks.model import Override
 
-KEYS = ('action', 'exclude', 'gates', 'reason')
+KEYS = ('action', 'exclude', 'gates', 'until', 'reason')
 ACTIONS = ('block', 'ask', 'confirm', 'warn', 'off')
 
 _EXAMPLE = '`{action: warn, reason: We rebase shared branches.}`'
 
 
 def read(config: NodeReader, node: Node) -> tuple[dict[str, Override], list[ProblemRow]]:
-    """By the pit's id in lower case. One with a fault is left out, so its pit holds in full."""
+    """By id, in lower case. One with a fault is left out, so its pit holds in full."""
     reader = NodeReader(config.path)
     reader.guessed_encoding = config.guessed_encoding
     given = reader.fields(node, '`overrides`, each starting with the id of a pit,')
@@ -34,27 +35,59 @@ def read(config: NodeReader, node: Node) -> tuple[dict[str, Override], list[Prob
     return found, [(p.path, p.line, p.message, p.level) for p in reader.problems]
 
 
-def problems(config: Settings, ids: Collection[str], *, has_packs: bool) -> list[ProblemRow]:
-    """Release 0.1 took any `overrides`, so only a team that has moved on to packs gets errors."""
-    rows = [*config['override_faults'], *_unmatched(config['overrides'], ids)]
-    if has_packs:
+def problems(config: Settings, pits: list[Pit], day: str) -> list[ProblemRow]:
+    """`pits` are as written.
+
+    Release 0.1 took any `overrides`, so only a team that has moved on to packs gets errors.
+    """
+    overrides = config['overrides']
+    named: dict[str, list[Pit]] = {key: [] for key in overrides}
+    for pit in pits:
+        for override in overriding.naming(pit, overrides):
+            named[override['id'].casefold()].append(pit)
+    rows = list(config['override_faults'])
+    for key, override in overrides.items():
+        found = _doubts(override, named[key], day) if named[key] else [_unmatched(key, pits)]
+        rows += [(layout.CONFIG, override['line'], message, level) for message, level in found]
+    if _packs(pits):
         return rows
     return [(path, line, message, 'warning') for path, line, message, _ in rows]
 
 
-def _unmatched(overrides: dict[str, Override], ids: Collection[str]) -> Iterator[ProblemRow]:
-    known = {pit_id.casefold() for pit_id in ids}
-    for pit_id, override in overrides.items():
-        if pit_id not in known:
-            fix = 'Remove it; `fdd list` shows the ids.'
-            if likely := layout.likely_id(pit_id, ids):
-                fix = f'Remove it, or did you mean `{likely}`?'
-            message = f'this override names `{pit_id}`, but no pit has that id. {fix}'
-            yield layout.CONFIG, override['line'], message, 'error'
+def _packs(pits: list[Pit]) -> set[str]:
+    return {name for pit in pits if (name := layout.pack_of(pit.path))}
+
+
+def _doubts(override: Override, pits: list[Pit], day: str) -> Iterator[tuple[str, str]]:
+    """Each message and its level, for an override that names these pits."""
+    if overriding.has_lapsed(override, day):
+        yield f'{overriding.lapse(override)}, so it can be removed.', 'warning'
+        return
+    softens_none = not any(overriding.softens(pit, override) for pit in pits)
+    if softens_none and any(overriding.is_misdated(pit, override) for pit in pits):
+        yield _misdated(override), 'error'
+    if refusing := [p for p in pits if not p.archived and overriding.is_refused(p, override)]:
+        fix = ' Remove it.' if len(refusing) == len(pits) else ''
+        yield overriding.refusal(override, refusing) + fix, 'warning'
+
+
+def _unmatched(named: str, pits: list[Pit]) -> tuple[str, str]:
+    if '*' in named:
+        cause = 'no pack has that name' if named.endswith('/*') else 'the only wildcard is `PACK/*`'
+        ids, verb = [overriding.whole_pack(name) for name in _packs(pits)], 'pack list'
+    else:
+        cause = 'no pit has that id'
+        ids, verb = [pit.id for pit in pits], 'list'
+    fix = f'Remove it; `fdd {verb}` shows the ids.'
+    if named in map(str.casefold, _packs(pits)):
+        fix = f'For the whole pack, write `{overriding.whole_pack(named)}`.'
+    elif likely := layout.likely_id(named, ids):
+        fix = f'Remove it, or did you mean `{likely}`?'
+    return f'this override names `{named}`, but {cause}. {fix}', 'error'
 
 
 def _override(reader: NodeReader, pit_id: str, node: Node, line: int) -> Override:
-    override: Override = {'line': line, 'reason': ''}
+    override: Override = {'id': pit_id, 'line': line, 'reason': ''}
     if node.kind != 'map':
         reader.fault(line, f'write the override of `{pit_id}` as in {_EXAMPLE}.')
         return override
@@ -68,14 +101,34 @@ def _override(reader: NodeReader, pit_id: str, node: Node, line: int) -> Overrid
         override['exclude'] = exclude
     if 'gates' in fields:
         override['gates'] = reader.choices(fields['gates'], 'gates', GATES)
+    if 'until' in fields:
+        override['until'] = _last_day(reader, fields['until'], fields.lines['until'])
     if reader.errors > errors:
         return override
     if not override['reason']:
         reader.fault(line, f'the override of `{pit_id}` has no `reason`. Say why you differ.')
-    if override.keys() == {'line', 'reason'}:
+    effects = override.keys() & {'action', 'exclude', 'gates'}
+    if 'until' in override and effects == {'action'} and override['action'] == 'block':
+        reader.fault(line, _misdated(override))
+    if not effects:
         fix = 'Give it `action`, `exclude` or `gates`'
         reader.fault(line, f'the override of `{pit_id}` changes nothing. {fix}.')
     return override
+
+
+def _last_day(reader: NodeReader, node: Node, line: int) -> str:
+    written = node.text.strip() if node.kind == 'text' else ''
+    try:
+        return datetime.datetime.strptime(written, '%Y-%m-%d').date().isoformat()
+    except ValueError:
+        cause = f'`until` cannot be `{written}`' if written else '`until` holds no date'
+        reader.fault(line, f'{cause}. Write the last day of the override as 2030-12-31.')
+        return ''
+
+
+def _misdated(override: Override) -> str:
+    cause = f'the override of `{override["id"]}` softens nothing'
+    return f'{cause}, and `until` is only for one that does. Remove `until`.'
 
 
 def _reject_unknown(reader: NodeReader, node: Node) -> None:

@@ -33,7 +33,7 @@ class Settings(TypedDict, total=False):
     max_pitfalls_in_context: int
     command_timeout: float
     wrappers: list[str]
-    overrides: dict[str, Override]  # by the pit's id in lower case
+    overrides: dict[str, Override]  # by the pit's id, or `PACK/*`, in lower case
     override_faults: list[ProblemRow]  # their level depends on the other files
     hooks: list[ScriptHook]  # in running order
 
@@ -61,6 +61,7 @@ class Summary(TypedDict, total=False):
     warnings: list[ProblemRow]  # only those that no one file shows
     packs: list[str]  # their names, in lower case
     tracked: dict[str, bool]  # of all entries
+    lapsed: list[str]  # the overrides that had lapsed when this was worked out
     has_folders: bool  # some pit has a `within`
     linked: dict[str, str]
     paths: str

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+import datetime
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import CommandFields
-from fdd_hooks.model import Pit, Trigger, Weakening
-from fdd_hooks.pits import layout, strictness
+from fdd_hooks.model import Pit, Trigger, Weakening, is_of_a_pack
+from fdd_hooks.pits import acks, layout, overriding, strictness
 from fdd_hooks.pits.committed import CommittedRules
 from fdd_hooks.pits.records import ScriptHook, Settings
 from fdd_hooks.pits.rulebook import Rulebook
@@ -18,6 +19,8 @@ from fdd_hooks.support import files
 
 if TYPE_CHECKING:
     from fdd_hooks.model import Override
+
+_WITHOUT_EFFECT = ('id', 'line', 'reason')
 
 
 class Removed:
@@ -38,6 +41,18 @@ class Removed:
         """The triggers that still have a say on this branch."""
         objecting = [trigger for trigger in self.triggers if not kinds.of(trigger).is_note]
         return [trigger for trigger in objecting if trigger.pit.holds_on(branch)]
+
+
+def gives_way(removed: Trigger, changed_paths: Iterable[str]) -> bool:
+    """No ack can lift a rule with `exceptions: none`, so it lets a change of the rules alone pass.
+
+    Otherwise one that objects to old lines, or to its own removal, could never be taken out.
+    """
+    return removed.pit.exceptions == 'none' and all(map(_is_about_rules, changed_paths))
+
+
+def _is_about_rules(path: str) -> bool:
+    return layout.is_rule_file(path) or layout.is_pack_file(path) or acks.is_ack(path)
 
 
 def of_span(book: Rulebook, span: Span) -> Removed:
@@ -82,10 +97,13 @@ def since(
             paths &= rules.differences(book)
             redirected &= _redirected_packs(book, rules)
     current = {pit.path: pit.triggers for pit in book.live_pits} if paths else {}
-    for pit in before.pits_affected_by(paths):
+    old_overrides = before.config().get('overrides', {}) if layout.CONFIG in paths else None
+    for pit in before.pits_affected_by(paths, book.today):
         if lost := _lost_triggers(current, pit):
             removed.triggers += lost
-            removed.weakenings.append(_of_pit(book, pit, lost))
+            removed.weakenings.append(_of_pit(book, pit, lost, old_overrides))
+        elif old_overrides and (later := _from_a_later_day(book, pit, old_overrides)):
+            removed.weakenings.append(later)
         kept = [trigger for trigger in _limits(pit) if trigger not in lost]
         removed.triggers += [old for old in kept if _needs_other_wrappers(old, book.wrappers)]
     for path in before.lost_submodules:
@@ -137,23 +155,63 @@ def _lost_triggers(current: dict[str, list[Trigger]], pit: Pit) -> list[Trigger]
     return lost
 
 
-def _of_pit(book: Rulebook, pit: Pit, lost: list[Trigger]) -> Weakening:
-    now = next((each for each in book.pits if each.has_id(pit.id)), None)
-    lost_kinds = {trigger.kind for trigger in lost}
-    if now and now.override and _effect(now.override) != _effect(pit.override):
-        weakening = Weakening(layout.CONFIG, 'overrides the pit', pit, lost_kinds)
-        weakening.reason = now.override['reason']
-        return weakening
+def _of_pit(
+    book: Rulebook, pit: Pit, lost: list[Trigger], old_overrides: dict[str, Override] | None
+) -> Weakening:
+    """`old_overrides` is None if the config has not changed."""
+    now = _namesake(book, pit)
+    if now and now.override and old_overrides is not None and _is_new(now.override, old_overrides):
+        return _by_override('overrides', pit, lost, now.override)
     how = 'changes a rule of'
     if now is None:
         how = 'removes'
     elif now.archived:
         how = 'archives'
-    return Weakening(pit.path, f'{how} the pit', pit, lost_kinds)
+    elif now.allows_more_exceptions(pit):
+        how = f'takes `exceptions: {pit.exceptions}` from'
+    return Weakening(pit.path, f'{how} the pit', pit, {trigger.kind for trigger in lost})
+
+
+def _from_a_later_day(
+    book: Rulebook, pit: Pit, old_overrides: dict[str, Override]
+) -> Weakening | None:
+    """As where `until` is put off: the pit is the same today, and milder once a date has passed."""
+    dated = overriding.naming(pit, old_overrides) + overriding.naming(pit, book.overrides)
+    last_days = {override.get('until', '') for override in dated}
+    coming = sorted(day for day in last_days if book.today <= day < str(datetime.date.max))
+    now = _namesake(book, pit) if coming else None
+    if now is None:
+        return None
+    for last_day in coming:
+        day = str(datetime.date.fromisoformat(last_day) + datetime.timedelta(days=1))
+        old = overriding.applied(pit.with_override(None), old_overrides, day)
+        new = overriding.applied(now.with_override(None), book.overrides, day)
+        lost = _lost_triggers({new.path: _limits(new)}, old)
+        if lost and new.override:
+            is_known = new.override['id'].casefold() in old_overrides
+            how = 'extends the override of' if is_known else 'overrides'
+            return _by_override(how, pit, lost, new.override)
+    return None
+
+
+def _namesake(book: Rulebook, pit: Pit) -> Pit | None:
+    return next((each for each in book.pits if each.has_id(pit.id)), None)
+
+
+def _is_new(override: Override, old_overrides: dict[str, Override]) -> bool:
+    return _effect(override) != _effect(old_overrides.get(override['id'].casefold()))
+
+
+def _by_override(how: str, pit: Pit, lost: list[Trigger], override: Override) -> Weakening:
+    what = f'{how} the pack' if is_of_a_pack(override) else f'{how} the pit'
+    weakening = Weakening(layout.CONFIG, what, pit, {trigger.kind for trigger in lost})
+    weakening.reason = override['reason']
+    weakening.override = override
+    return weakening
 
 
 def _effect(override: Override | None) -> dict[str, object]:
-    return {key: value for key, value in (override or {}).items() if key not in ('line', 'reason')}
+    return {key: value for key, value in (override or {}).items() if key not in _WITHOUT_EFFECT}
 
 
 def _of_config(book: Rulebook, before: Settings) -> Iterator[Weakening]:

@@ -47,6 +47,7 @@ class Rulebook:
         self._entries: dict[int, ParsedFile] = {}
         self._pits: dict[int, Pit] = {}
         self._derived: dict[str, Any] = {}  # what is known to be current
+        self._today = ''
         summary = self._cache.summary
         if not summary or not self._is_current(summary):
             summary = self._rebuild()
@@ -65,6 +66,15 @@ class Rulebook:
         self.tracked = summary['tracked']  # the paths that a `within` depends on
         self.paths = self._listing.paths
         self.linked = summary['linked']  # the paths in `.fdd` that links lead from, by their target
+
+    @property
+    def today(self) -> str:
+        """Read once, so that no override lapses in the middle of a run."""
+        if not self._today:
+            from fdd_hooks.pits import overriding
+
+            self._today = overriding.today()
+        return self._today
 
     def read(self, path: str) -> bytes | None:
         return self._listing.read(path)
@@ -111,9 +121,19 @@ class Rulebook:
         raise FddError(f'no pit has the id `{pit_id}`; {fix}')
 
     def overridden_pits(self) -> list[Pit]:
+        """Also those whose override has lapsed, or does not count."""
         if not self.overrides:
             return []
-        return [pit for pit in self.pits if pit.override and not pit.archived]
+        pits = [pit for pit in self.pits if not pit.archived]
+        return [pit for pit in pits if pit.override or pit.lapsed_override or pit.refused_override]
+
+    def configured(self, written: Pit) -> Pit:
+        """Under the override that holds for it today."""
+        if not self.overrides:
+            return written
+        from fdd_hooks.pits import overriding
+
+        return overriding.applied(written, self.overrides, self.today)
 
     def in_force(self, branch: str | None) -> list[Pit]:
         return [pit for pit in self.pits if pit.holds_on(branch)]
@@ -145,8 +165,9 @@ class Rulebook:
         """Each after its number, and with the config's overrides applied."""
         from fdd_hooks.pits import compiler
 
+        config = self._summary['config']
         for number in range(len(self.paths)):
-            yield number, compiler.overridden(self._entry(number), self._summary['config'])
+            yield number, compiler.overridden(self._entry(number), config, self.today)
 
     def derived(
         self, name: str, build: Callable[[], T], is_current: Callable[[T], bool] | None = None
@@ -188,10 +209,10 @@ class Rulebook:
             if number not in self._pits and 'pit' in self._entry(number):
                 from fdd_hooks.model import Pit
 
-                record = self._entry(number)['pit']
-                self._pits[number] = Pit(record, self.overrides.get(record['id'].casefold()))
-                self._pits[number].wrappers = self.wrappers
-                self._pits[number].packs = self._summary['packs']
+                pit = Pit(self._entry(number)['pit'])
+                pit.wrappers = self.wrappers
+                pit.packs = self._summary['packs']
+                self._pits[number] = self.configured(pit)
             if number in self._pits:
                 pits.append(self._pits[number])
         return sorted(pits, key=lambda pit: pit.path)
@@ -228,7 +249,17 @@ class Rulebook:
             and summary['paths'] == '\0'.join(self._listing.paths)
             and UNSURE not in self._listing.signatures
             and self._has_same_folders(summary)
+            and self._has_same_lapses(summary)
         )
+
+    def _has_same_lapses(self, summary: Summary) -> bool:
+        """An override lapses with no file changed."""
+        overrides = summary['config'].get('overrides', {})
+        if not any('until' in override for override in overrides.values()):
+            return True
+        from fdd_hooks.pits import overriding
+
+        return summary['lapsed'] == overriding.lapsed_ids(overrides, self.today)
 
     def _rebuild(self) -> Summary:
         """Parse the files that changed, and take the others over from the old cache."""
@@ -248,7 +279,7 @@ class Rulebook:
                 cached = None
             self._entries[number] = cached or self._parse(number)
         entries = list(self._entries.values())
-        summary = compiler.summary(entries)
+        summary = compiler.summary(entries, self.today)
         summary['linked'] = listing.linked()
         summary['paths'] = '\0'.join(listing.paths)
         summary['signatures'] = listing.signatures

@@ -12,6 +12,8 @@ def keeps(new: Trigger, old: Trigger) -> bool:
         return False
     if new.needs_session and not old.needs_session:  # it has left the commit and CI
         return False
+    if new.pit.allows_more_exceptions(old.pit):
+        return False
     kind = kinds.get(old.kind)
     for name, field in kind.all_fields().items():
         now, before = new.fields.get(name), old.fields.get(name)

@@ -6,7 +6,9 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from fdd_hooks.model import Finding, Pit, Problem, Trigger, Weakening
+    from collections.abc import Iterable
+
+    from fdd_hooks.model import Finding, Override, Pit, Problem, Trigger, Weakening
     from fdd_hooks.pits.acks import Ack
 
 FORMATS = ('text', 'json', 'github', 'sarif')
@@ -31,18 +33,30 @@ class Report:
         self.excused: dict[Ack, list[Finding]] = {}  # what each ack let through
         self.ignores: list[AddedIgnore] = []
         self.weakenings: list[Weakening] = []
-        self.overridden: list[Pit] = []
+        self.overridden: list[Pit] = []  # also those whose override has lapsed or does not count
+        self.refused_acks: dict[str, Pit] = {}  # by their files
         self.problems: list[Problem] = []
         self.faults: list[str] = []  # failures that belong to no pit and no line
         self.remarks: list[str] = []
         self.unseen = ''  # what of a push could not be judged; also among the remarks
         self.judged = ''  # the range, once it has failed in CI
 
-    def other_overridden(self) -> list[Pit]:
-        """Those whose override no finding and no weakening shows."""
-        shown = {finding.pit.id for finding in self.findings if not finding.pit.is_removed}
-        shown.update(each.pit.id for each in self.weakenings if each.pit and each.reason)
-        return [pit for pit in self.overridden if pit.id not in shown]
+    def add_weakenings(self, weakenings: Iterable[Weakening]) -> None:
+        """One stands for all that one `PACK/*` override does."""
+        causes = []
+        for weakening in weakenings:
+            if weakening.override is None or weakening.override not in causes:
+                self.weakenings.append(weakening)
+                causes.append(weakening.override)
+
+    def refused_overrides(self) -> list[tuple[Override, list[Pit]]]:
+        """Each with the pits for which it does not count."""
+        found: dict[str, tuple[Override, list[Pit]]] = {}
+        for pit in self.overridden:
+            if override := pit.refused_override:
+                _, pits = found.setdefault(override['id'], (override, []))
+                pits.append(pit)
+        return list(found.values())
 
     def fails(self) -> bool:
         return (

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from fdd_hooks import kinds
-from fdd_hooks.kinds import protect
-from fdd_hooks.kinds.shared import Requirements
 from fdd_hooks.model import GATES, Trigger
 
 _WORDS = {
@@ -17,22 +15,14 @@ _WORDS = {
 }
 
 
-def action(trigger: Trigger) -> str:
-    rule = kinds.of(trigger)
-    if rule.is_note:
-        return 'note'
-    checks = trigger.read(Requirements.must_change) or trigger.read(Requirements.must_run)
-    is_reminder = rule.has_requirements and not checks and not trigger.has(Trigger.action)
-    return 'warn' if is_reminder else trigger.action
-
-
 def by_gate(trigger: Trigger) -> dict[str, str]:
     """The action at each gate where it holds. Only in an agent is there anyone to ask."""
     if not trigger.pit.is_live():
         return {}
-    in_agent = action(trigger)
+    rule = kinds.of(trigger)
+    in_agent = rule.effective_action()
     elsewhere = 'warn' if in_agent in ('ask', 'confirm') else in_agent
-    gates = ('agent',) if _needs_an_agent(trigger) else GATES
+    gates = ('agent',) if rule.needs_an_agent() else GATES
     holding = (gate for gate in gates if kinds.applies_at(gate, trigger))
     return {gate: in_agent if gate == 'agent' else elsewhere for gate in holding}
 
@@ -44,10 +34,3 @@ def describe(trigger: Trigger) -> str:
         gates_of.setdefault(done, []).append(gate)
     parts = [f'{", ".join(gates)}: {_WORDS[done]}' for done, gates in gates_of.items()]
     return '; '.join(parts) or 'holds at no gate'
-
-
-def _needs_an_agent(trigger: Trigger) -> bool:
-    """Git records no session, no read and no lost text."""
-    if trigger.binds_agents_only() or trigger.read(protect.Protect.unless_recoverable):
-        return True
-    return kinds.of(trigger).protects_files and protect.denied(trigger) == ['read']

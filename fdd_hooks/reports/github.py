@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from fdd_hooks.pits import layout
-from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import Report, waivers, wording
 from fdd_hooks.reports import text as text_report
 from fdd_hooks.support import text
 
@@ -44,8 +43,8 @@ def _annotations(report: Report) -> list[str]:
         lines.append(_command('notice', ignore.path, ignore.line, 'fdd', [wording.ignored(ignore)]))
     for weakening in report.weakenings:
         lines.append(_command('notice', weakening.path, None, 'fdd', [wording.weakened(weakening)]))
-    for pit in report.other_overridden():
-        lines.append(_command('notice', layout.CONFIG, None, 'fdd', [wording.overridden(pit)]))
+    for note in waivers.notes(report):
+        lines.append(_command('notice', note.path, None, 'fdd', [note.message]))
     lines += [_command('error', None, None, 'fdd', [fault]) for fault in report.faults]
     return lines
 

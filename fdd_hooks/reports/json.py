@@ -8,7 +8,8 @@ import re
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from fdd_hooks.kinds.shared import ignores
-from fdd_hooks.model import Finding, Pit, Trigger, Weakening
+from fdd_hooks.model import Finding, Pit, Trigger, Weakening, is_of_a_pack
+from fdd_hooks.pits import overriding
 from fdd_hooks.pits.acks import Ack
 from fdd_hooks.reports import AddedIgnore, Report, wording
 from fdd_hooks.support import text
@@ -28,6 +29,8 @@ class TriggerResult(TypedDict, total=False):
     kind: str
     triggered: bool
     override: Override | None
+    lapsedOverride: Override
+    refusedOverride: Override
     matches: list[str]
     changedFiles: list[str]
     blocked: bool
@@ -51,7 +54,8 @@ def render(report: Report) -> str:
         if report.judged and result.get('blocked'):
             result['range'] = report.judged
     shown = {result['pitfallId'] for result in results if 'override' in result}
-    results += [_overridden(pit) for pit in report.overridden if pit.id not in shown]
+    results += _overrides(report, shown)
+    results += [_refused_ack(path, pit) for path, pit in report.refused_acks.items()]
     for problem in report.problems:
         if problem.level != 'warning':
             results.append(_error(str(problem), problem.path))
@@ -110,6 +114,10 @@ def _result(trigger: Trigger, findings: list[Finding]) -> TriggerResult:
     }
     if trigger.pit.override:
         result['override'] = trigger.pit.override
+    if trigger.pit.lapsed_override:
+        result['lapsedOverride'] = trigger.pit.lapsed_override
+    if trigger.pit.refused_override:
+        result['refusedOverride'] = trigger.pit.refused_override
     if not findings:
         return result
     paths = list(dict.fromkeys(finding.path for finding in findings if finding.path))
@@ -153,6 +161,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         'detail': finding.detail,
         'output': finding.output,
         'next': finding.next_step,
+        'refusedAck': finding.refused_ack,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -183,7 +192,9 @@ def _ignore(ignore: AddedIgnore) -> TriggerResult:
 
 
 def _weakening(weakening: Weakening) -> TriggerResult:
-    pit = weakening.pit
+    pit, cause = weakening.pit, weakening.override
+    if pit and cause:
+        return _of_override('weakened', cause, pit, wording.weakened(weakening))
     return {
         'pitfallId': pit.id if pit else weakening.path,
         'pitfallTitle': pit.title if pit else '',
@@ -194,15 +205,41 @@ def _weakening(weakening: Weakening) -> TriggerResult:
     }
 
 
-def _overridden(pit: Pit) -> TriggerResult:
+def _overrides(report: Report, shown: set[str]) -> list[TriggerResult]:
+    """One for each, except that of one pit if it is `shown` with the pit's triggers."""
+    results = []
+    for pit in report.overridden:
+        if pit.override and (is_of_a_pack(pit.override) or pit.id not in shown):
+            results.append(_of_override('overridden', pit.override, pit, wording.overridden(pit)))
+        if lapsed := pit.lapsed_override:
+            results.append(_of_override('lapsed', lapsed, pit, f'{overriding.lapse(lapsed)}.'))
+    for refused, pits in report.refused_overrides():
+        results.append(_of_override('refused', refused, pits[0], overriding.refusal(refused, pits)))
+    return list({(each['kind'], each['pitfallId']): each for each in results}.values())
+
+
+def _of_override(kind: str, override: Override, pit: Pit, message: str) -> TriggerResult:
+    is_of_the_pit = not is_of_a_pack(override)
+    return {
+        'pitfallId': pit.id if is_of_the_pit else override['id'],
+        'pitfallTitle': pit.title if is_of_the_pit else '',
+        'triggerIndex': -1,
+        'kind': kind,
+        'triggered': False,
+        'message': message,
+        'override': override,
+    }
+
+
+def _refused_ack(path: str, pit: Pit) -> TriggerResult:
     return {
         'pitfallId': pit.id,
         'pitfallTitle': pit.title,
         'triggerIndex': -1,
-        'kind': 'overridden',
+        'kind': 'refused',
         'triggered': False,
-        'message': wording.overridden(pit),
-        'override': pit.override,
+        'message': wording.refused_ack(path, pit),
+        'path': path,
     }
 
 

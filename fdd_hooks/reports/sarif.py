@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fdd_hooks import __version__
 from fdd_hooks.model import Finding, Pit
 from fdd_hooks.pits.acks import Ack
-from fdd_hooks.reports import AddedIgnore, Report, wording
+from fdd_hooks.reports import AddedIgnore, Report, waivers, wording
 from fdd_hooks.support import text
 
 _SCHEMA = 'https://json.schemastore.org/sarif-2.1.0.json'
@@ -35,7 +35,7 @@ def render(report: Report) -> str:
         )
     notifications = [_notification('error', fault) for fault in report.faults]
     notes = [*map(wording.weakened, report.weakenings), *report.remarks]
-    notes += map(wording.overridden, report.other_overridden())
+    notes += [note.message for note in waivers.notes(report)]
     notifications += [_notification('note', note) for note in notes]
     notifications += map(_of_ignore, report.ignores)
     driver = {'name': 'fdd-hooks', 'version': __version__, 'rules': list(rules.values())}

@@ -9,8 +9,7 @@ import re
 import sys
 from dataclasses import dataclass
 
-from fdd_hooks.pits import layout
-from fdd_hooks.reports import Report, wording
+from fdd_hooks.reports import Report, waivers, wording
 from fdd_hooks.support import files, text
 
 _MOST_BYTES = 1024 * 1024  # for one step; GitHub drops the whole of a larger summary
@@ -68,7 +67,7 @@ def _sections(report: Report) -> list[_Section]:
         acks.append(_entry(name, *wording.excused(ack, excused, folds=False)))
     ignores = [f'{each.path}:{each.line}: {wording.ignored(each)}' for each in report.ignores]
     loosened = [f'{each.path}: {wording.weakened(each)}' for each in report.weakenings]
-    overrides = [f'{layout.CONFIG}: {wording.overridden(pit)}' for pit in report.other_overridden()]
+    overrides = [f'{note.path}: {note.message}' for note in waivers.notes(report)]
     problems = [*report.faults, *filter(None, [report.unseen])]
     if findings or report.fails():  # a warning about a glob alone would be in every summary
         problems += map(str, report.problems)

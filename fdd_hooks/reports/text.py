@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from fdd_hooks.model import Pit, Problem, Weakening
-from fdd_hooks.pits import layout
-from fdd_hooks.reports import AddedIgnore, Report, wording
+from fdd_hooks.model import Problem, Weakening
+from fdd_hooks.reports import AddedIgnore, Report, waivers, wording
 from fdd_hooks.support import text
 
 _COLOURS = {'block': '1;31', 'ask': '1;33', 'confirm': '1;33', 'warn': '1;33', 'note': '1;36'}
@@ -23,7 +22,7 @@ def render(report: Report, *, folds: bool = True) -> str:
         sections.append('\n  '.join([heading, *wording.excused(ack, findings, folds=folds)]))
     sections.append('\n'.join(map(_ignore, report.ignores)))
     sections.append('\n'.join(map(_weakening, report.weakenings)))
-    sections.append('\n'.join(map(_overridden, report.other_overridden())))
+    sections.append('\n'.join(map(_waiver, waivers.notes(report))))
     faults = [f'{_coloured("error", "block")}: {text.inert(fault)}' for fault in report.faults]
     sections.append('\n'.join((*faults, *map(text.inert, report.remarks))))
     return '\n\n'.join(filter(None, sections))
@@ -48,8 +47,8 @@ def _weakening(weakening: Weakening) -> str:
     return f'{text.inert(weakening.path)}: {label}: {text.inert(wording.weakened(weakening))}'
 
 
-def _overridden(pit: Pit) -> str:
-    return f'{layout.CONFIG}: {_coloured("note", "note")}: {text.inert(wording.overridden(pit))}'
+def _waiver(note: waivers.Note) -> str:
+    return f'{text.inert(note.path)}: {_coloured("note", "note")}: {text.inert(note.message)}'
 
 
 def _coloured(words: str, action: str) -> str:

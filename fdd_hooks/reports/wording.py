@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from fdd_hooks import kinds
 from fdd_hooks.kinds import shared
+from fdd_hooks.model import is_of_a_pack
+from fdd_hooks.pits import overriding
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from fdd_hooks.model import Finding, Pit, Problem, Weakening
+    from fdd_hooks.model import Finding, Override, Pit, Problem, Weakening
     from fdd_hooks.pits.acks import Ack
     from fdd_hooks.reports import AddedIgnore
 
+RULES_FIRST = 'Merge the change to the rules by itself first, with no other file in it.'
 _MOST_PLACES = 8
 _MOST_STEPS = 6
 _MOST_MESSAGE_LINES = 12
@@ -71,15 +74,42 @@ def advice(group: list[Finding]) -> list[str]:
         lines.append(f'Cause: {" ".join(pit.root_cause.split())}')
     lines += [f'- {" ".join(step.split())}' for step in pit.steps[:_MOST_STEPS]]
     lines += citation(pit, lines)
-    if pit.override:
-        lines.append(f'Overridden: {override(pit)}')
-    if pit.is_removed:
+    lines += _overrides_of(first)
+    refused_acks = dict.fromkeys(finding.refused_ack for finding in group)
+    lines += [refused_ack(path, pit) for path in refused_acks if path]
+    if pit.is_removed and not pit.takes_acks():
+        lines.append(
+            'This change removes or loosens that rule, so it still applies to it, with no '
+            f'exception. {RULES_FIRST}'
+        )
+    elif pit.is_removed:
         lines.append(
             'This change removes or loosens that rule, so it still applies to it until a person '
             f'runs: {shared.ack_command(first.trigger)}'
         )
     next_steps = list(dict.fromkeys(finding.next_step for finding in group if finding.next_step))
     return lines + [f'Next: {next_step}' for next_step in next_steps[:_MOST_PLACES]]
+
+
+def _overrides_of(finding: Finding) -> list[str]:
+    pit = finding.pit
+    lines = []
+    if lapsed := pit.lapsed_override:
+        result = '' if pit.override else ', so this pit holds in full'
+        lines.append(f'{overriding.lapse(lapsed)}{result}.')
+    if pit.refused_override:
+        lines.append(overriding.refusal(pit.refused_override, [pit]))
+    if not pit.override:
+        return lines
+    if not is_of_a_pack(pit.override):
+        lines.append(f'Overridden: {override(pit.override)}')
+    elif finding.action != 'note':
+        lines.append(overridden(pit))
+    return lines
+
+
+def refused_ack(path: str, pit: Pit) -> str:
+    return f'The ack {path} does not count for {pit.id} (`exceptions: none`). Remove it.'
 
 
 def citation(pit: Pit, said: Sequence[str] = ()) -> list[str]:
@@ -136,27 +166,39 @@ def ignored(ignore: AddedIgnore) -> str:
 
 def weakened(weakening: Weakening) -> str:
     words = f'This change {weakening.what}'
+    cause = weakening.override
+    if cause and is_of_a_pack(cause):
+        return f'{words} `{cause["id"]}`: {override(cause)}'
     if weakening.pit:
         words += f' {name(weakening.pit)}'
+    if cause and 'until' in cause:
+        words += f' until {cause["until"]}'
     if weakening.reason:
         return f'{words}. Reason: {weakening.reason}'
     return f'{words}.'
 
 
-def override(pit: Pit) -> str:
-    assert pit.override
+def override(given: Override) -> str:
     parts = []
-    if 'action' in pit.override:
-        parts.append(f'action {pit.override["action"]}')
-    if 'exclude' in pit.override:
-        parts.append(f'exclude {", ".join(pit.override["exclude"])}')
-    if 'gates' in pit.override:
-        parts.append(f'gates {", ".join(pit.override["gates"])}')
-    return f'{"; ".join(parts)}. Reason: {pit.override["reason"]}'
+    if 'action' in given:
+        parts.append(f'action {given["action"]}')
+    if 'exclude' in given:
+        parts.append(f'exclude {", ".join(given["exclude"])}')
+    if 'gates' in given:
+        parts.append(f'gates {", ".join(given["gates"])}')
+    if 'until' in given:
+        parts.append(f'until {given["until"]}')
+    return f'{"; ".join(parts)}. Reason: {given["reason"]}'
 
 
 def overridden(pit: Pit) -> str:
-    return f'{name(pit)} is overridden: {override(pit)}'
+    """The same for all the pits under one `PACK/*`."""
+    given = pit.override
+    assert given
+    if not is_of_a_pack(given):
+        return f'{name(pit)} is overridden: {override(given)}'
+    state = 'on trial' if overriding.is_trial(given) else 'overridden'
+    return f'The pack `{given["id"]}` is {state}: {override(given)}'
 
 
 def body(group: list[Finding], *, folds: bool = True) -> list[str]:

@@ -134,7 +134,9 @@ class Stats:
     def _add_excuses(self) -> None:
         for ack in excuses.acks(self.book.checkout.root, self._head):
             if self._is_recent(ack.when):
-                self._tally(ack.pit_id).acks.append(ack)
+                tally = self._tally(ack.pit_id)
+                if tally.pit is None or tally.pit.takes_acks():
+                    tally.acks.append(ack)
         for ignore in excuses.inline_ignores(self.book, self._head):
             if self._is_recent(ignore.when):
                 self._tally(ignore.pit_id).ignores.append(ignore)

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from fdd_hooks.evidence.stats import NEVER_FIRED, Stats, Tally
 from fdd_hooks.evidence.stats.excuses import Excuse
+from fdd_hooks.reports import wording
 from fdd_hooks.support import table, text
 
 _COLUMNS = ('pit', 'agent', 'commit', 'ci', 'stopped', 'acks', 'ignores', 'last fired')
@@ -18,6 +19,7 @@ def as_json(tally: Tally) -> dict[str, object]:
     return {
         'id': tally.id,
         'in_force': tally.is_live,
+        'override': tally.pit.override if tally.pit else None,
         'fired': tally.fired,
         'stopped': tally.stopped,
         'confirm': {
@@ -46,7 +48,8 @@ def _excuse_as_json(excuse: Excuse) -> dict[str, object]:
 def render(stats: Stats) -> str:
     if not stats.tallies:
         return 'No pit is in force. Try `fdd suggest` or `fdd add`.'
-    sections = (_counts, _outcomes, _to_fix, _never_fired, _not_counted, _latest_excuses, _limits)
+    findings = (_counts, _trials, _outcomes, _to_fix, _never_fired, _not_counted)
+    sections = (*findings, _latest_excuses, _limits)
     return '\n\n'.join(filter(None, (section(stats) for section in sections)))
 
 
@@ -60,6 +63,13 @@ def _row(tally: Tally) -> list[str]:
     counts = [*tally.fired.values(), tally.stopped, len(tally.acks), len(tally.ignores)]
     last = _day(tally.findings[-1].when) if tally.findings else '-'
     return [name, *(str(count or '-') for count in counts), last]
+
+
+def _trials(stats: Stats) -> str:
+    """They explain why a pit has fired, and stopped nothing."""
+    pits = [tally.pit for tally in stats.tallies if tally.pit]
+    dated = [pit for pit in pits if pit.override and 'until' in pit.override]
+    return '\n'.join(dict.fromkeys(text.inert(wording.overridden(pit)) for pit in dated))
 
 
 def _outcomes(stats: Stats) -> str:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from fdd_hooks import kinds
 from fdd_hooks.gates.git import review
-from fdd_hooks.model import Finding
+from fdd_hooks.model import Finding, Pit
 from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff, git
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span, Uncommitted
-from fdd_hooks.support import files
+from fdd_hooks.reports import wording
+from fdd_hooks.support import files, text
 from fdd_hooks.support.errors import FddError
 
 
@@ -44,13 +45,20 @@ def is_out_of_sight(book: Rulebook, pit_id: str) -> bool:
     return bool(triggers) and all('commit' not in kinds.of(each).gates for each in triggers)
 
 
-def known_id(book: Rulebook, pit_id: str, base: str | None) -> str:
-    """A pit that the change removes can be acknowledged too."""
+def versions(book: Rulebook, pit_id: str, base: str | None) -> list[Pit]:
+    """As it was before the change, if that removes or loosens it, and as it is."""
     span = Uncommitted(book.checkout, diff.EVERYTHING, base)
-    for trigger in removed_rules.of_span(book, span).triggers:
-        if trigger.pit.has_id(pit_id):
-            return trigger.pit.id
-    return book.find(pit_id).id
+    earlier = [trigger.pit for trigger in removed_rules.of_span(book, span).triggers]
+    return [pit for pit in earlier + book.pits if pit.has_id(pit_id)] or [book.find(pit_id)]
+
+
+def refusal(pit: Pit) -> FddError:
+    """For a pit that takes no ack."""
+    cause = f'{pit.id} allows no exception (`exceptions: none`), so no ack was written.'
+    fix = f'Fix what it objects to, or ask {pit.owner or "whoever keeps the rule"} to change it.'
+    if pit.is_removed:
+        fix = f'{fix} {wording.RULES_FIRST}'
+    return FddError(text.printable(f'{cause} {fix}'))
 
 
 def record(checkout: Checkout, pit_id: str, paths: list[str], reason: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Collection, Iterable
 from dataclasses import KW_ONLY, dataclass
@@ -105,10 +106,11 @@ def all_files(checkout: Checkout) -> list[str]:
 
 def _judge(book: Rulebook, scope: ReviewScope, report: Report) -> None:
     removed = removed_by(book, scope.span)
-    report.weakenings = list(filter(scope.takes_weakening, removed.weakenings))
-    report.overridden = _overridden(book, scope)
+    report.add_weakenings(filter(scope.takes_weakening, removed.weakenings))
     triggers = triggers_in_force(book, scope, removed)
     _add_findings(report, book, triggers, scope)
+    report.overridden = _overridden(book, scope, report)
+    report.refused_acks = _refused_acks(scope.span, triggers)
     report.ignores = _added_ignores(book, scope, triggers, removed)
     if scope.gate == 'ci' and (judged := _at_the_gate(triggers, scope)):
         _say_what_was_judged(scope, report, judged)
@@ -139,17 +141,35 @@ def _at_the_gate(triggers: list[Trigger], scope: ReviewScope) -> list[Trigger]:
     return [trigger for trigger in triggers if kinds.applies_at(scope.gate, trigger)]
 
 
-def _overridden(book: Rulebook, scope: ReviewScope) -> list[Pit]:
+def _overridden(book: Rulebook, scope: ReviewScope, report: Report) -> list[Pit]:
     """At every commit they would be noise, so a commit names only those that made a difference."""
     pits = [pit for pit in book.overridden_pits() if any(map(scope.takes, pit.triggers))]
     if not scope.commits or not pits:
         return pits
     branch = scope.span.branch()
-    written = [pit.with_override(None) for pit in pits]
-    triggers = [t for pit in written if pit.holds_on(branch) for t in pit.triggers]
-    findings = engine.judge(triggers, _facts(scope, triggers))
-    objecting = {finding.pit.id for finding in findings if not finding.error}
+    written = [pit.with_override(None) for pit in pits if _may_hide_findings(pit)]
+    findings = list(itertools.chain(report.findings, *report.excused.values()))
+    if triggers := [t for pit in written if pit.holds_on(branch) for t in pit.triggers]:
+        findings += engine.judge(triggers, _facts(scope, triggers))
+    objections = (
+        finding for finding in findings if finding.action != 'note' or finding.pit in written
+    )
+    objecting = {finding.pit.id for finding in objections if not finding.error}
     return [pit for pit in pits if pit.id in objecting]
+
+
+def _may_hide_findings(pit: Pit) -> bool:
+    """A trial hides none, so its pack need not be judged twice."""
+    return pit.is_off or any(key in (pit.override or ()) for key in ('exclude', 'gates'))
+
+
+def _refused_acks(span: Span, triggers: list[Trigger]) -> dict[str, Pit]:
+    """By their files. They are named whether or not their pit objects to anything."""
+    pits = {t.pit.id.casefold(): t.pit for t in triggers if t.pit.exceptions == 'none'}
+    if not pits or not os.path.isdir(span.checkout.path(layout.ACKS)):
+        return {}
+    named = {ack.path: ack.pit_id.casefold() for ack in acks_in(span)}
+    return {path: pits[pit_id] for path, pit_id in named.items() if pit_id in pits}
 
 
 def _added_ignores(
@@ -161,7 +181,11 @@ def _added_ignores(
     branch = scope.span.branch()
     current = book.triggers(branch, kinds.needing('files'))
     ids = {trigger.pit.id for trigger in current}
-    gone = [old for old in removed.judges(branch) if old.pit.id not in ids]
+    earlier = [old for old in removed.judges(branch) if 'files' in kinds.of(old).needs]
+    # Where the change takes `exceptions` from a pit, its ignores do not count yet.
+    ids -= {old.pit.id for old in earlier if old.pit.exceptions}
+    current = [trigger for trigger in current if trigger.pit.id in ids]
+    gone = [old for old in earlier if old.pit.id not in ids]
     scanners = list(filter(added_ignores.reads_ignores, current + gone))
     found = added_ignores.find(book, scope.span, scanners, scope.names)
     return [ignore for ignore, of_kinds in found if scope.takes_ignore(ignore, of_kinds)]
@@ -195,6 +219,8 @@ def removed_by(book: Rulebook, span: Span) -> Removed:
 
 def _can_have_broken(span: Span, removed: Trigger) -> bool:
     """A change that only drops a rule about the set-up did not break that set-up."""
+    if removed_rules.gives_way(removed, (change.path for change in span.changes)):
+        return False
     if kinds.of(removed).needs != ('tree',):
         return True
     return any(not change.path.startswith('.fdd/') for change in span.changes)

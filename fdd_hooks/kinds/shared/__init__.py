@@ -16,6 +16,7 @@ OPERANDS = {
     'outside': 'the repository itself or a path outside it',
     'everything': "everything in the repository's root",
 }
+NO_EXCEPTION = 'The pit allows no exception (`exceptions: none`).'
 _VERBS = {
     'block': 'blocks',
     'ask': 'asks about',
@@ -128,9 +129,18 @@ def holds_for(rule: WhenChanged, changed_paths: Callable[[], Iterable[str] | Non
     return paths is None or any(map(rule.covers, paths))
 
 
+def or_ack(remedy: str, offer: str, trigger: Trigger, path: str | None = None) -> str:
+    """The remedy, and after `offer` the command for an ack, if one would count."""
+    if trigger.pit.exceptions == 'none':
+        return f'{remedy}. {NO_EXCEPTION}'
+    return f'{remedy}{offer}: {ack_command(trigger, path)}'
+
+
 def ack_command(trigger: Trigger, path: str | None = None) -> str:
     if trigger.pit.is_personal:  # it takes no ack
         return f'$EDITOR {trigger.pit.path}'
+    if trigger.pit.exceptions == 'none':
+        return 'not for this pit, which allows no exception (`exceptions: none`).'
     command = f'fdd ack {text.shell_word(trigger.pit.id)}'
     if path:
         command += f' --path {text.shell_word(path)}'

@@ -19,6 +19,7 @@ version: 1
 # Where this repository differs from a pack: `action` (off, warn, ask, block), `exclude` or `gates`.
 # overrides:
 #   git-safety/no-force-push: {action: warn, reason: We rebase shared branches.}
+#   honest-tests/*: {action: warn, until: 2030-12-31, reason: A trial of the whole pack.}
 
 # limits:
 #   max_pitfalls_in_context: 5   # notes in one reply to an agent; the rest come with the next

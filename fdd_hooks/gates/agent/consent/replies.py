@@ -12,7 +12,7 @@ _ALLOWED = 'fdd: allowed once, in this turn: {}'
 _REPEAT = 'fdd: repeat exactly the call that was stopped. Any other is judged as before.'
 _NOTHING_WAITS = (
     'fdd: no call is waiting for `fdd allow`, so nothing was allowed. '
-    'It lifts a call that needs approval, once; a blocked one needs an ack.'
+    'It lifts a call that needs approval, once; it does not lift a block.'
 )
 _NOT_THE_PERSON = (
     'fdd: that `fdd allow` seems to come from an agent, a hook or a schedule, so nothing was '

@@ -120,6 +120,8 @@ def _of_pack(words: list[str]) -> str | None:
     action = next((word for word in words if not word.startswith('-')), '')
     if action == 'add' and any(word.startswith('--a') for word in words):
         return "lets a pack's commands run"
+    if action == 'add' and any(word.startswith('--t') for word in words):
+        return 'has a pack only warn'  # it may be one that is there already
     return _PACK_ACTIONS.get(action)
 
 

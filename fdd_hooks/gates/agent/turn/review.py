@@ -205,7 +205,7 @@ def _removed_triggers(
     if start and base.fork and base.fork != start:
         committed = Differ(since.root, start, objects).since(base.fork)
         removed.add_earlier(removed_rules.since(book, objects, [base.fork, base.tip], committed))
-    return removed.judges(branch)
+    return [old for old in removed.judges(branch) if not removed_rules.gives_way(old, changed)]
 
 
 def _own_messages(since: Since, tip: str, commits: list[Commit]) -> list[tuple[str, str]]:
