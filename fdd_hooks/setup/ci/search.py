@@ -120,7 +120,10 @@ class _Tracer:
         for command in reading.commands:
             inner = _around(command, reading, step)
             if command.cwd is not None:
-                inner = replace(inner, folder=self.checkout.relative(command.cwd) or '')
+                inside = self.checkout.relative(command.cwd)
+                if inside is None:
+                    inner = inner.doubted('it works in a folder outside the checkout')
+                inner = replace(inner, folder=inside or '')
             yield from self._of_command(command, inner, depth)
 
     def _of_command(self, command: Command, step: Step, depth: int) -> Iterator[Sighting]:

@@ -192,3 +192,23 @@ def test_doctor_says_why_a_job_does_not_count(repo):
     assert 'warn  ci         cannot tell' in repo.fdd('doctor').out
     repo.write(WORKFLOW, workflow(STEP))
     assert f'ok    ci         {WORKFLOW} runs us' in repo.fdd('doctor').out
+
+
+@pytest.mark.parametrize(
+    'code',
+    [
+        *('npm --prefix "$A" run lint', 'make -C "$A" -f "$B"', 'sh "$A"', '"$A"/b', 'nox -f $A'),
+        *('cd "$A" && task', 'cd /; make lint', 'yarn', 'sh', 'fdd', "''", 'if (', 'a=b', 'tox -e'),
+        *(
+            'python "$A"',
+            'pnpm -C .. lint',
+            'sh .fdd/launch.sh',
+            'fdd hook',
+            'set',
+            './' + 'a' * 300,
+        ),
+    ],
+)
+def test_an_odd_command_is_no_gate(repo, code):
+    repo.write(WORKFLOW, workflow({'run': code}))
+    assert verdict(repo) != 'yes'
