@@ -108,7 +108,7 @@ def test_a_teammates_own_install_step_brings_our_hooks(project, tmp_path, config
     clone = project.clone(tmp_path / 'clone')
     assert 'pre-commit is missing' in clone.fdd('doctor').out
     run_step(clone, install)
-    clone.write('.ci/job', 'pre-commit run --all-files')
+    clone.write('.ci/job', 'fdd check --all')
     doctor = clone.fdd('doctor')
     assert doctor.code == 0, doctor.said
     for subject in ('commit', 'merge', 'message', 'ci'):
