@@ -85,6 +85,8 @@ def test_every_gate_gives_one_verdict(repo, rule, old, new, is_stopped):
         ('git mv src/big.py src/moved.py', False),
         ('mv src/big.py src/moved.py && echo more >> src/small.py', False),
         ('mv lib/big.py src/other.py', True),
+        ('cp lib/big.py src/small.py', True),
+        ('cp src/small.py src/big.py', False),
         ("sed -i 's/n = 1/m = 1/' src/big.py", False),
         ("sed -i '1d' src/big.py", False),
         ('ln -s big.py src/link.py', False),

@@ -84,6 +84,14 @@ def test_a_call_counts_only_from_its_end_and_only_in_its_session(repo):
     assert (push(agent), push(Agent(repo, session='other'))) == ('allow', 'deny')
 
 
+def test_a_call_is_heard_though_a_prompt_came_meanwhile(repo):
+    agent = start(repo, PUSH)
+    agent.call(TESTS)
+    agent.send('prompt')
+    agent.finish()
+    assert push(agent) == 'allow'
+
+
 def test_each_of_two_calls_at_once_is_heard(repo):
     agent = start(repo, PUSH)
     calls = []

@@ -11,6 +11,7 @@ from fdd_hooks.kinds.change import Change
 from fdd_hooks.kinds.command import Command
 from fdd_hooks.kinds.shared import refinements
 from fdd_hooks.kinds.shared.order import Precondition
+from fdd_hooks.kinds.size import Size
 from fdd_hooks.model import Pit, Trigger
 from fdd_hooks.repo.span import Span
 
@@ -53,6 +54,8 @@ def why_silent_on_path(trigger: Trigger, path: str, today: Span) -> str:
         return f'the branch is {today.branch() or "detached"}'
     if trigger.read(Change.when_message):
         return "it depends on the commit's message"
+    if isinstance(kind, Size):
+        return 'it depends on whether a change makes the file grow past the limit'
     if looks_at_lines:
         return 'it depends on the lines that a change adds or removes'
     if kind.protects_files and 'create' not in protect.denied(trigger):

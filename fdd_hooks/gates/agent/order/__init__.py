@@ -47,8 +47,8 @@ def watches(book: Rulebook) -> Iterator[Watch]:
         if tools := trigger.read(Precondition.unless_called):
             for conditions in tool_names.prefilters(tools):
                 yield Watch(BEFORE_TOOL, *conditions)
+                yield Watch(AFTER_TOOL, *conditions, pit=number)
             yield Watch(BEFORE_TOOL, ('tool', ('mcp:',)))  # another server's tool of that name
-            yield Watch(AFTER_TOOL, stored(state.CALLS_UNDER_WAY), pit=number)
         if history.guards_files(trigger):
             for conditions in kinds.of(trigger).prefilter():
                 yield Watch(BEFORE_TOOL, *conditions)

@@ -72,10 +72,7 @@ _READS = Values('reads', ReadRecord)  # of all the session's checkouts
 # By pit and path: the version that a protected file was given with the precondition met.
 _ALLOWED = Values('allowed-changes', str, for_one_turn=True)
 _VOIDABLE = Marks('voidable-runs')
-_CALLS_UNDER_WAY = Marks('awaited-calls', for_one_turn=True)
 _CHECKOUTS = Values('checkouts-with-calls', str)  # the roots where a tool call counts, or would
-
-CALLS_UNDER_WAY = _CALLS_UNDER_WAY.name
 
 # While either holds anything, an edit may void a run, or be one that was allowed before its call.
 TOPICS_THAT_MIND_EDITS = (_VOIDABLE.name, _ALLOWED.name)
@@ -134,14 +131,11 @@ class OrderState:
     def start_call(self, run: RunRecord) -> None:
         """Beside the latest run of its key, which it does not yet replace."""
         self.save_run(run.replace(key=_started_key(run)))
-        _CALLS_UNDER_WAY.mark(self._session, f'{run.root} {run.key} {run.time}')
 
     def take_started_call(self, run: RunRecord) -> RunRecord | None:
         started = self.run(run.root, _started_key(run))
         _runs_in(run.root).remove(self._session, _started_key(run))
         _VOIDABLE.remove(self._session, f'{run.root} {_started_key(run)}')
-        if started:
-            _CALLS_UNDER_WAY.remove(self._session, f'{run.root} {run.key} {started.time}')
         return started
 
     def note_checkout(self, root: str) -> None:

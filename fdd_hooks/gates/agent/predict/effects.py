@@ -109,6 +109,8 @@ class PredictedEffects:
             if before or after:
                 change = Change.between(path, before, after)
                 change.only_appends = path in self.appended
+                if after and path in self.whole_contents:
+                    change.whole = FileContent(self.whole_contents[path])
                 self._changes.append(change)
         link_renames(self._changes)
         self._link_moves(self._changes)

@@ -90,7 +90,7 @@ class ToolCall:
             self._add_edit(edit)
         for name in self.event.paths:
             self._add_path(name)
-        if self.event.name == BEFORE_TOOL:
+        if self.event.is_about_tool:
             self._add_tool()
 
     def _add_tool(self) -> None:
