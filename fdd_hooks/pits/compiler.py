@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fdd_hooks import kinds
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout, overriding
 from fdd_hooks.pits.records import ParsedFile, ProblemRow, Settings, Summary
+
+if TYPE_CHECKING:
+    from fdd_hooks.model import Override
 
 _UNREADABLE = 'cannot read it. Check its permissions, or where it links to.'
 
@@ -43,16 +46,17 @@ def entry(path: str, data: bytes | None, tracks: Callable[[str], bool] | None = 
     return found
 
 
-def _pit_entry(record: dict[str, Any], config: Settings | None = None, day: str = '') -> ParsedFile:
+def _pit_entry(record: dict[str, Any], override: Override | None = None) -> ParsedFile:
     try:
-        return _indexed(record, configured(record, config or Settings(), day))
+        return _indexed(record, override)
     except Exception as error:  # a bug of ours breaks this pit, and no other
         from fdd_hooks.repo import crash_log
 
         return {'problems': [(record['path'], 1, str(crash_log.record(error)), 'error')]}
 
 
-def _indexed(record: dict[str, Any], pit: Pit) -> ParsedFile:
+def _indexed(record: dict[str, Any], override: Override | None) -> ParsedFile:
+    pit = Pit(record, override)
     live = [] if pit.archived else pit.triggers
     for_agents = [trigger for trigger in live if kinds.applies_at('agent', trigger)]
     return {
@@ -112,9 +116,10 @@ def configured(
 
 def overridden(item: ParsedFile, config: Settings, day: str) -> ParsedFile:
     """The cache keeps each file's entry as written, so that it outlasts a change of the config."""
-    if 'pit' in item and config.get('overrides'):
-        return item | _pit_entry(item['pit'], config, day)
-    return item
+    if 'pit' not in item or not config.get('overrides'):
+        return item
+    override = configured(item['pit'], config, day).override
+    return item | _pit_entry(item['pit'], override) if override else item
 
 
 def _duplicate_ids(records: Iterable[dict[str, Any]]) -> list[ProblemRow]:
