@@ -29,7 +29,7 @@ def measure(bench: Bench, scale: int) -> None:
     }
     for number, (size, commits) in enumerate(histories.items()):
         folder = rules.new_repository(bench, f'packs-{number}')
-        bench.run(folder, 'git', 'fast-import', '--quiet', stdin=_stream(commits))
+        bench.run(folder, 'git', 'fast-import', '--quiet', stdin=rules.history(commits))
         bench.run(folder, 'git', 'reset', '--quiet', '--hard')
         for verb, job in (('add', _add), ('update', _update)):
             jobs = {name: job(bench, folder, name) for name in (WITH_BACKTEST, WITHOUT_BACKTEST)}
@@ -83,15 +83,3 @@ def _with_huge_commits(files: int) -> Iterator[Commit]:
 
 def _module(number: int, steps: int) -> str:
     return ''.join(f'def step_{n}(value):\n    return value + {number}\n\n' for n in range(steps))
-
-
-def _stream(commits: Iterator[Commit]) -> bytes:
-    """For `git fast-import`."""
-    parts = []
-    for number, commit in enumerate(commits):
-        parts.append('commit refs/heads/main\n')
-        parts.append(f'committer Bench <bench@example.com> {1_700_000_000 + number} +0000\n')
-        parts.append('data 5\nEdit\n')
-        for path, content in commit.items():
-            parts.append(f'M 100644 inline {path}\ndata {len(content)}\n{content}\n')
-    return ''.join(parts).encode()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from testing.benchmark.measuring import Bench, Job
@@ -37,6 +37,18 @@ def new_repository(bench: Bench, name: str) -> Path:
     bench.run(bench.scratch, 'git', 'init', '--initial-branch', 'main', name)
     bench.run(folder, 'git', 'config', 'gc.auto', '0')
     return folder
+
+
+def history(commits: Iterable[dict[str, str]]) -> bytes:
+    """For `git fast-import`, from the new text of each file in each commit."""
+    parts = []
+    for number, commit in enumerate(commits):
+        parts.append('commit refs/heads/main\n')
+        parts.append(f'committer Bench <bench@example.com> {1_700_000_000 + number} +0000\n')
+        parts.append('data 5\nEdit\n')
+        for path, content in commit.items():
+            parts.append(f'M 100644 inline {path}\ndata {len(content)}\n{content}\n')
+    return ''.join(parts).encode()
 
 
 def payload(folder: Path, event: str, **fields: object) -> bytes:
