@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -11,7 +12,7 @@ import sys
 from collections.abc import Sequence
 
 from fdd_hooks import __version__
-from fdd_hooks.reports import advice, crash
+from fdd_hooks.reports import advice
 from fdd_hooks.setup import pointer
 from fdd_hooks.support import masking, text
 from fdd_hooks.support.errors import FddError, UsageError, did_you_mean
@@ -54,6 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
         gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        atexit.register(gc.freeze)  # or Python walks every object again before it exits
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding='utf-8', errors='backslashreplace')
@@ -75,6 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         _print_error(f'{error.filename or "a system call failed"}: {error.strerror or error}')
         return 1
     except Exception as error:
+        from fdd_hooks.reports import crash
+
         _print_error(crash.report(error))
         return 1
     return code

@@ -35,8 +35,7 @@ def judge(
 def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[Ack]]) -> Verdict:
     """`acks` is called only if a trigger objects."""
     given = list(triggers)
-    at_this_gate = [trigger for trigger in given if kinds.applies_at(facts.gate, trigger)]
-    findings = _unexempt(raw_findings(at_this_gate, facts), facts)
+    findings = unmasked_findings(given, facts)
     _withhold_secrets(findings, given, facts)
     in_force = []
     if objecting := [finding for finding in findings if finding.action != 'note']:
@@ -56,6 +55,12 @@ def verdict(triggers: Iterable[Trigger], facts: Facts, acks: Callable[[], list[A
             finding.refused_ack = ack.path if ack else None
             result.findings.append(finding)
     return result
+
+
+def unmasked_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:
+    """Those that hold at this gate, before acks. They may quote a secret file."""
+    at_this_gate = [trigger for trigger in triggers if kinds.applies_at(facts.gate, trigger)]
+    return _unexempt(raw_findings(at_this_gate, facts), facts)
 
 
 def raw_findings(triggers: Iterable[Trigger], facts: Facts) -> list[Finding]:

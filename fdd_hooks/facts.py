@@ -195,12 +195,21 @@ class Facts(_ReadOnly):
     def batches(self, size: int) -> list[Facts]:
         """The same facts, each with a part of the files. With no files there is still one."""
         pairs = list(self.files.items())
-        batches = []
-        for start in range(0, max(len(pairs), 1), size):
-            batch = object.__new__(Facts)
-            vars(batch).update(vars(self), files=dict(pairs[start : start + size]))
-            batches.append(batch)
-        return batches
+        starts = range(0, max(len(pairs), 1), size)
+        return [self._with_files(dict(pairs[start : start + size])) for start in starts]
+
+    def only_files(self, is_wanted: Callable[[Facts, str], bool]) -> Facts:
+        """The same facts, with fewer files. They are picked once for all triggers."""
+        return self.derived(Facts._picked, self, is_wanted)
+
+    def _picked(self, batch: Facts, is_wanted: Callable[[Facts, str], bool]) -> Facts:
+        pairs = batch.files.items()
+        return self._with_files({path: text for path, text in pairs if is_wanted(batch, path)})
+
+    def _with_files(self, files: Mapping[str, FileContent]) -> Facts:
+        other = object.__new__(Facts)
+        vars(other).update(vars(self), files=files)
+        return other
 
     def derived(self, work_out: Callable[..., Value], *args: Hashable) -> Value:
         """`work_out(self, *args)`, which is kept for the next caller, in any batch."""

@@ -48,7 +48,7 @@ class Pit:
     def __init__(
         self, record: Record, override: Override | None = None, *, is_removed: bool = False
     ) -> None:
-        self._record = record
+        self.record = record
         self.override = override  # from the config; the triggers have it applied
         self.is_off = override is not None and override.get('action') == 'off'
         self.lapsed_override: Override | None = None  # one that softened it until its date
@@ -83,16 +83,16 @@ class Pit:
 
     def with_override(self, override: Override | None) -> Pit:
         """With None, the pit as its file has it."""
-        pit = Pit(self._record, override, is_removed=self.is_removed)
+        pit = Pit(self.record, override, is_removed=self.is_removed)
         pit.wrappers = self.wrappers
         pit.packs = self.packs
         return pit
 
     def in_its_folder(self) -> Pit | None:
         """As it would be if git tracked its `within`, where that is ignored."""
-        if 'if_tracked' not in self._record:
+        if 'if_tracked' not in self.record:
             return None
-        pit = Pit(self._record['if_tracked'])
+        pit = Pit(self.record['if_tracked'])
         pit.wrappers = self.wrappers
         pit.packs = self.packs
         return pit

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -39,6 +39,8 @@ _ONLY_AN_OLD_HIT = (
     'only edits a hit that was there before, which does not fire. Take out its `-` lines.'
 )
 
+_Judge = Callable[[list[Trigger], Facts], list[Finding]]
+
 
 class _Nowhere(Surroundings):
     def matters(self, folder: str) -> bool:
@@ -64,10 +66,7 @@ class ExampleResult:
 
 
 def problems(book: Rulebook, pits: list[Pit]) -> list[Problem]:
-    """A broken pit is left out: its examples would only repeat that a trigger is missing."""
-    broken = {problem.path for problem in book.errors}
-    sound = (pit for pit in pits if pit.path not in broken)
-    return problems_of(_softened(book, result) for pit in sound for result in outcomes(pit))
+    return problems_of(_softened(book, result) for pit in pits for result in outcomes(pit))
 
 
 def _softened(book: Rulebook, result: ExampleResult) -> ExampleResult:
@@ -161,9 +160,11 @@ def _fault(pit: Pit, expected: str, trials: list[tuple[Trigger, ExampleCase]]) -
         if forms := example_forms(pit):
             fix = f'Write {", or ".join(forms)}'
         return f'is nothing that a trigger of this pit can judge. {fix}.'
+    # Only the finding of an example that should pass is quoted, so no other needs masking.
+    judge = engine.judge if expected == 'passes' else engine.unmasked_findings
     try:
         # An example gives one result on every disk.
-        findings = folding.without(lambda: [each for trial in trials for each in _judge(*trial)])
+        findings = folding.without(lambda: list(_findings(trials, judge)))
     except FddError as error:
         return f'cannot be judged: {error}'
     if expected == 'passes' and findings:
@@ -216,14 +217,15 @@ def _trials_as_text(pit: Pit, example: str) -> list[tuple[Trigger, ExampleCase]]
     return trials
 
 
-def _judge(trigger: Trigger, case: ExampleCase) -> Iterator[Finding]:
+def _findings(trials: list[tuple[Trigger, ExampleCase]], judge: _Judge) -> Iterator[Finding]:
     """A `must_run` that is owed is a finding. Only a gate would go on to run it."""
-    for facts in _facts(trigger, case):
-        for finding in engine.judge([trigger], facts):
-            if finding.error:
-                raise FddError(f'{finding.detail}. {finding.next_step}')
-            if not finding.is_notice:
-                yield finding
+    for trigger, case in trials:
+        for facts in _facts(trigger, case):
+            for finding in judge([trigger], facts):
+                if finding.error:
+                    raise FddError(f'{finding.detail}. {finding.next_step}')
+                if not finding.is_notice:
+                    yield finding
 
 
 def _facts(trigger: Trigger, case: ExampleCase) -> Iterator[Facts]:

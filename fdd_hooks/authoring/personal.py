@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from fdd_hooks import kinds
-from fdd_hooks.authoring import add, validate
+from fdd_hooks.authoring import add, soundness
 from fdd_hooks.evidence import unmatched
 from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits import layout, personal, rulebook, writer
@@ -44,7 +44,7 @@ def reach() -> list[str]:
 
 def problems() -> list[Problem]:
     book = rulebook.load(personal.Folder())
-    found = validate.problems(book, is_thorough=False)
+    found = soundness.failures(book)
     found += [problem for problem in book.problems if problem.level == 'warning']
     found += _idle(unmatched.own_pits(book))
     if book.script_hooks:

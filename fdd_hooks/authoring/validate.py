@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from fdd_hooks import engine, kinds
-from fdd_hooks.authoring import coverage, examples, made_up, missing_programs, pending_bases
+from fdd_hooks.authoring import made_up, missing_programs, pending_bases, soundness
 from fdd_hooks.evidence import unmatched
 from fdd_hooks.evidence.unmatched import own_pits, triggers_of, warning_at
 from fdd_hooks.model import Pit, Problem
-from fdd_hooks.packs import integrity, store
-from fdd_hooks.pits import acks, layout, unloaded
+from fdd_hooks.pits import unloaded
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.repo.span import Span
 from fdd_hooks.setup import enforcing_agents, git_hooks, hook_ids, managers, precommit_config
 
 
-def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
-    """The warnings come only if thorough."""
-    _, ack_problems = acks.read(acks.on_disk(book.checkout.root))
-    found = book.problems + ack_problems + _of_packs(book)
+def problems(book: Rulebook) -> list[Problem]:
+    found = soundness.problems(book)
     live = book.live_pits
-    found += examples.problems(book, live)
-    if not is_thorough:
-        return [problem for problem in found if problem.level != 'warning']
     own = own_pits(book)
     found += unmatched.idle_globs(book.checkout.root, own)
     found += unmatched.leaving_folders(book.checkout.root, live)
@@ -33,42 +25,8 @@ def problems(book: Rulebook, *, is_thorough: bool = True) -> list[Problem]:
     found += unloaded.problems(book.checkout, book.paths)
     found += unenforced(book, live)
     found += pending_bases.problems(book)
-    found += lost_quotes(book)
+    found += soundness.lost_quotes(book)
     return sorted(found, key=lambda problem: (problem.path, problem.line))
-
-
-def lost_quotes(book: Rulebook, changed: Collection[str] | None = None) -> list[Problem]:
-    """With `changed`, only those that a change to these files may have lost."""
-    quoted = {source['file'] for pit in book.live_pits for source in pit.sources} - {''}
-    if not quoted and not os.path.lexists(book.checkout.path(coverage.MARKS)):
-        return []
-    if (
-        changed is not None
-        and quoted.isdisjoint(changed)
-        and not any(map(coverage.is_prose, changed))
-    ):
-        return []
-    from fdd_hooks.authoring.coverage import upkeep  # most commits do without the Markdown parser
-
-    return upkeep.problems(book, changed)
-
-
-def _of_packs(book: Rulebook) -> list[Problem]:
-    """A sparse checkout may have neither the packs nor the lock on disk."""
-    paths = map(book.checkout.path, (layout.PACKS, layout.PACKS_LOCK))
-    if not any(map(os.path.lexists, paths)):
-        return []
-    return integrity.problems(book, store.Store(book.checkout.path('.fdd'), '.fdd'))
-
-
-def is_due(span: Span) -> bool:
-    """Whether a change may have made a warning true: it drops files, or edits the rules."""
-    return any(
-        change.op == 'delete'
-        or '.fdd/' in change.path
-        or os.path.basename(change.path).startswith(('.pre-commit-config.', 'prek.toml'))
-        for change in span.changes
-    )
 
 
 def dead_references(root: str, pits: list[Pit]) -> Iterator[Problem]:

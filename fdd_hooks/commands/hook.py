@@ -6,14 +6,14 @@ import os
 from dataclasses import dataclass
 
 from fdd_hooks import kinds, reports
-from fdd_hooks.authoring import validate
+from fdd_hooks.authoring import soundness
 from fdd_hooks.gates import switches
 from fdd_hooks.gates.git import invocation, record, review
+from fdd_hooks.model import Problem
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.reports import Report
-from fdd_hooks.setup import enforcing_agents, hook_ids, pointer
-from fdd_hooks.setup.generated import gate_check
+from fdd_hooks.setup import hook_ids, pointer
 from fdd_hooks.support.errors import FddError, did_you_mean
 
 _IDS = (hook_ids.ALL, *hook_ids.SPLIT)
@@ -80,7 +80,7 @@ def main(argv: list[str]) -> int:
 
 def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) -> Report:
     checkout = book.checkout
-    names = [_from_root(checkout, name) for name in args.names]
+    names = _from_root(checkout, args.names)
     scope = invocation.scope(checkout, names, args.base)
     if not names and not os.environ.get('PRE_COMMIT'):
         scope.names = review.all_files(checkout) if scope.is_whole else None
@@ -94,24 +94,38 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         report.weakenings = []
         return report
     report = review.review(book, scope) if scope.kinds else Report()
+    # pre-commit starts us for each part of a long list, and only the first needs these.
+    from fdd_hooks.setup import enforcing_agents
+    from fdd_hooks.setup.generated import gate_check
+
     if hook_ids.VALIDATE in parts:
-        # Advice on globs at every commit would be noise, unless the commit could have caused it.
-        is_thorough = args.id != hook_ids.ALL or scope.gate == 'ci' or validate.is_due(scope.span)
-        report.problems = validate.problems(book, is_thorough=is_thorough)
-        if not is_thorough:
-            changed = {change.path for change in scope.span.changes}
-            report.problems += validate.lost_quotes(book, changed)
+        report.problems = _problems(book, args.id, scope)
     if hook_ids.GENERATE in parts:
         gate_check.refresh(report, checkout, is_commit=scope.gate == 'commit')
     report.findings += enforcing_agents.findings(checkout, report.triggers)
     return report
 
 
+def _problems(book: rulebook.Rulebook, hook_id: str, scope: review.ReviewScope) -> list[Problem]:
+    """Advice on globs at every commit would be noise, unless the commit could have caused it."""
+    if hook_id != hook_ids.ALL or scope.gate == 'ci' or soundness.is_due(scope.span):
+        from fdd_hooks.authoring import validate
+
+        return validate.problems(book)
+    changed = {change.path for change in scope.span.changes}
+    return soundness.failures(book) + soundness.lost_quotes(book, changed)
+
+
 def _kinds_of(parts: list[str]) -> list[str]:
     return [hook_ids.KINDS[part] for part in parts if part in hook_ids.KINDS]
 
 
-def _from_root(checkout: checkouts.Checkout, name: str) -> str:
-    if os.environ.get('PRE_COMMIT') and os.getcwd() == checkout.root and name[:1] not in './':
-        return name
-    return checkout.relative(os.path.abspath(name)) or name
+def _from_root(checkout: checkouts.Checkout, names: list[str]) -> list[str]:
+    are_from_git = os.environ.get('PRE_COMMIT') and os.getcwd() == checkout.root
+
+    def from_root(name: str) -> str:
+        if are_from_git and name[:1] not in './':
+            return name
+        return checkout.relative(os.path.abspath(name)) or name
+
+    return list(map(from_root, names))

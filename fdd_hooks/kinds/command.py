@@ -250,7 +250,10 @@ def _judge_scripts(rule: Command, allowances: list[Command], facts: Facts) -> It
 
     from fdd_hooks.shell.embedded import commands
 
-    for path, content in scanning.files_in_scope(rule, facts):
+    scripts = scanning.worth_scanning(rule, facts)
+    if not rule.scope:
+        scripts = scripts.only_files(_is_script)
+    for path, content in scanning.files_in_scope(rule, scripts):
         kind = commands.kind_of(path, content, facts.history.root)
         if kind is None or not _may_run_in_folder(rule, path, content):
             continue
@@ -259,8 +262,15 @@ def _judge_scripts(rule: Command, allowances: list[Command], facts: Facts) -> It
         find = partial(_offending_spans, rule, allowed_here, script)
         code = partial(_offending_commands, rule, allowed_here, script)
         yield from scanning.findings(rule, facts, path, content, find, code=code)
-        if limit := script.read(content).gave_up:
+        is_judged = scanning.judges_old_text(rule, facts) or facts.change_of(path)
+        if is_judged and (limit := script.read(content).gave_up):
             yield Finding(rule.trigger, path, f'was not read to its end: {limit}', action='warn')
+
+
+def _is_script(facts: Facts, path: str) -> bool:
+    from fdd_hooks.shell.embedded import commands
+
+    return commands.kind_of(path, facts.files[path], facts.history.root) is not None
 
 
 def _may_run_in_folder(rule: Command, path: str, content: FileContent) -> bool:

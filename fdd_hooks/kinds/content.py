@@ -51,7 +51,7 @@ class Content(shared.TextRules, shared.Operations, scanning.Explainable):
             assert forbidden
             return _spans(forbidden, content, self.multiline)
 
-        for path, content in scanning.files_in_scope(self, facts):
+        for path, content in scanning.files_in_scope(self, scanning.worth_scanning(self, facts)):
             if not scanning.is_text(path, content):
                 continue
             found: list[Finding] = []

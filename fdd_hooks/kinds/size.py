@@ -42,7 +42,7 @@ class Size(scanning.ScopedKind):
         return f'{shared.verb(self)} growth past {" or ".join(limits)} in {files}'
 
     def judge(self, facts: Facts) -> Iterator[Finding]:
-        for path in scanning.paths_in_scope(self, facts):
+        for path in scanning.paths_in_scope(self, scanning.changed_only(facts)):
             change = facts.change_of(path)
             if change is None:  # however large it is, it has not grown
                 continue

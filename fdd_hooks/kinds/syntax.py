@@ -127,11 +127,11 @@ class Syntax(scanning.Explainable):
                 searched.append((query, _sample_path(self) or '', FileContent.of(f'{example}\n')))
         _, first_path, _ = searched[0]
         try:
-            # Run even where no example has the rule's words, to hear what is wrong with it.
-            program.scan(query.grammar(first_path), [query], [''])
             search = Search(searched)
             if any(search.matches(query, content) for _, _, content in searched):
                 return None
+            # Run even where no example has the rule's words, to hear what is wrong with it.
+            program.scan(query.grammar(first_path), [query], [''])
         except program.BadRule as error:
             return str(error)
         except Unjudged:  # it may be this machine's fault, so not for the cache. The gates say it.
@@ -245,6 +245,8 @@ def _endings(rule: Syntax) -> tuple[str, ...]:
 
 
 def _paths(rule: Syntax, facts: Facts) -> Iterator[str]:
+    if not rule.missing_extra(sys.executable):  # or else any covered file must make that known
+        facts = scanning.worth_scanning(rule, facts)
     endings = _endings(rule)
     for path, content in scanning.files_in_scope(rule, facts):
         if _is_in_language(rule, endings, path, content) and scanning.is_text(path, content):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import fdd_hooks
 from fdd_hooks.pits import layout
+from fdd_hooks.support import files
 from fdd_hooks.support.errors import FddError
 
 FOLDER = Path(fdd_hooks.__file__).parent / 'builtin'
@@ -18,6 +19,13 @@ def names() -> list[str]:
 def require(name: str) -> None:
     if name not in names():
         raise FddError(f'this release has no built-in pack `{name}`. Upgrade fdd-hooks.')
+
+
+def ships(path: str, data: bytes | None) -> bool:
+    """Whether this release has exactly that pit, for a pack that keeps its own name."""
+    if data is None or not layout.is_pack_file(path):
+        return False
+    return files.read(str(FOLDER / path.removeprefix(f'{layout.PACKS}/'))) == data
 
 
 def read(name: str) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ import sys
 
 from fdd_hooks import __version__
 from fdd_hooks.support import files
+from fdd_hooks.support.shortcuts import judges_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,11 +20,6 @@ if TYPE_CHECKING:
 
 _KEPT_COPIES = 4  # one each for the copies of the product that take turns in a repository
 _LENGTH = 4  # the bytes at the start of the file, which give the summary's length
-
-
-def judges_all() -> bool:
-    """Whether every shortcut is off: the caches, and all that spares the agent gate some work."""
-    return os.environ.get('FDD_JUDGE_ALL') == '1'
 
 
 class Cache:

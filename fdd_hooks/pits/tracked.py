@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.pits import cache, listing
-from fdd_hooks.support import files
+from fdd_hooks.pits import listing
+from fdd_hooks.support import files, shortcuts
 from fdd_hooks.support.errors import FddError
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ class TrackedPaths:
         self._answers: dict[str, bool] = {}
         self._in_index: dict[str, bool] = {}  # the answers that only the index can change
         self._signature = listing.UNSURE
-        if checkout.has_git and not cache.judges_all():
+        if checkout.has_git and not shortcuts.judges_all():
             self._signature = _index_signature(checkout)
             signature, kept = files.unpack(files.read(self._state()) or b'') or (None, {})
             if signature == self._signature:

@@ -10,7 +10,6 @@ import os
 import sys
 
 from fdd_hooks.repo import checkout as checkouts
-from fdd_hooks.setup import precommit_config
 from fdd_hooks.support import files, installs
 from fdd_hooks.support.errors import FddError
 
@@ -42,9 +41,11 @@ def pinned_python(checkout: checkouts.Checkout) -> str | None:
     """The interpreter of the pinned copy, while that copy is there and the config pins one."""
     pointer = files.read(checkout.shared_state(PINNED)) or b''
     python, _, _ = os.fsdecode(pointer).partition('\n')
-    if python and installs.is_pinned(python) and precommit_config.pins_us(checkout):
-        return python
-    return None
+    if not python or not installs.is_pinned(python):
+        return None
+    from fdd_hooks.setup import precommit_config  # every verb comes here, and few get this far
+
+    return python if precommit_config.pins_us(checkout) else None
 
 
 def _write(checkout: checkouts.Checkout, name: str, data: bytes) -> None:

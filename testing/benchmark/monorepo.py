@@ -84,7 +84,8 @@ def _file(number: int, seed: int) -> dict[str, str]:
         return {f'{folder}/docs/page{index}.md': f'# Page {seed}\n\n' + 'Some prose.\n' * 60}
     if index % 4 == 3:
         tests = ''.join(_TEST.format(n=n, seed=number + seed) for n in range(20))
-        return {f'{folder}/test/orders{index}.test.ts': f'describe("orders", () => {{\n{tests}}});\n'}
+        suite = f'describe("orders", () => {{\n{tests}}});\n'
+        return {f'{folder}/test/orders{index}.test.ts': suite}
     code = ''.join(_FUNCTION.format(n=n, seed=number + seed) for n in range(15))
     return {f'{folder}/src/part{index % 7}/orders{index}.ts': code + _OLD_HITS * (index % 8 == 0)}
 

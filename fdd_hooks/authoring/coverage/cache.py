@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 from fdd_hooks.pits import cache as pit_cache
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.support import files, text
+from fdd_hooks.support import files, shortcuts, text
 
 T = TypeVar('T')
 
@@ -22,7 +22,7 @@ class Cache:
 
     def get(self, path: str, source: str, read: Callable[[], T]) -> T:
         """`read` gives plain data that follows from the file's path and source."""
-        if pit_cache.judges_all():
+        if shortcuts.judges_all():
             return read()
         key = hashlib.sha256(text.encode(f'{self._product}\0{path}\0{source}')).digest()
         place = self._checkout.state(f'coverage/{files.digest(path)}')

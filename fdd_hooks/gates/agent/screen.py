@@ -7,8 +7,8 @@ import sys
 
 from fdd_hooks import clients
 from fdd_hooks.clients import event as events
-from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.support import folding
+from fdd_hooks.support.shortcuts import judges_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from fdd_hooks import fields
 from fdd_hooks.kinds.kind import Kind
 from fdd_hooks.kinds.shared import Operations
 from fdd_hooks.model import Finding, Trigger
+from fdd_hooks.support import shortcuts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,9 +71,24 @@ def _holds_its_text(content: FileContent, path: str) -> bool:
 
 def paths_in_scope(rule: ScopedKind, facts: Facts) -> Iterator[str]:
     paths: Iterable[str] = facts.files
-    if scope := rule.scope:
-        paths = facts.files_near(scope)
+    if paths and rule.scope:
+        paths = facts.files_near(rule.scope)
     return (path for path in paths if is_scanned(path) and rule.covers(path))
+
+
+def worth_scanning(rule: ScanningKind, facts: Facts) -> Facts:
+    """A rule that spares old text finds nothing in a file that the change leaves alone."""
+    return facts if judges_old_text(rule, facts) else changed_only(facts)
+
+
+def changed_only(facts: Facts) -> Facts:
+    if not facts.is_whole or shortcuts.judges_all():
+        return facts
+    return facts.only_files(_is_changed)
+
+
+def _is_changed(facts: Facts, path: str) -> bool:
+    return facts.change_of(path) is not None
 
 
 def files_in_scope(rule: ScanningKind, facts: Facts) -> Iterator[tuple[str, FileContent]]:

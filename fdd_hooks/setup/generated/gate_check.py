@@ -13,7 +13,8 @@ from fdd_hooks.support.errors import FddError
 def refresh(report: Report, checkout: Checkout, *, is_commit: bool) -> None:
     """Only a commit rewrites the outdated ones, so that moving `rev` alone keeps CI green."""
     try:
-        if rewritten := generator.refresh(checkout, upgrades=is_commit):
+        is_stale = bool(generator.changes(checkout, generator.set_up_agents(checkout)))
+        if is_stale and (rewritten := generator.refresh(checkout, upgrades=is_commit)):
             paths = ', '.join(rewritten)
             report.faults.append(f'rewrote the stale {paths}. Stage that, and try again.')
             report.remarks += generator.trust_notes(rewritten)
@@ -28,7 +29,8 @@ def refresh(report: Report, checkout: Checkout, *, is_commit: bool) -> None:
             report.remarks.append(notice)
     except FddError as error:
         report.faults.append(str(error))
-    else:
+        return
+    if is_stale:
         add_to(report, checkout)
 
 

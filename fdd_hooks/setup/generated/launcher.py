@@ -71,7 +71,8 @@ def is_newer(checkout: Checkout) -> bool:
 
 def is_altered(checkout: Checkout) -> bool:
     """Whether it is missing, or does anything other than ours."""
-    return meaning.of_shell(_read(checkout)) != meaning.of_shell(_template())
+    found, ours = _read(checkout), _template()
+    return found != ours and meaning.of_shell(found) != meaning.of_shell(ours)
 
 
 def is_current(checkout: Checkout) -> bool:

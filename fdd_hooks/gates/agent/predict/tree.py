@@ -9,10 +9,10 @@ from __future__ import annotations
 import os
 import time
 
-from fdd_hooks.pits.cache import judges_all
 from fdd_hooks.pits.listing import UNSURE, signature
 from fdd_hooks.repo import git
 from fdd_hooks.support import files, folding
+from fdd_hooks.support.shortcuts import judges_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
