@@ -10,7 +10,7 @@ from fdd_hooks.model import Pit
 from fdd_hooks.packs import changes, edited, overrides
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
-from fdd_hooks.pits import layout, rulebook
+from fdd_hooks.pits import layout, overriding, rulebook
 from fdd_hooks.pits.personal import respell
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.pits.tracked import TrackedPaths
@@ -38,7 +38,7 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     book = rulebook.load(checkout)
     changed = [pit for change in due for pit in change.changed_pits()]
     placed = [pit for change in due for pit in _as_loaded_in(checkout, change)]
-    here = [pit.with_override(book.overrides.get(pit.id.casefold())) for pit in placed]
+    here = [_as_previewed(book, pit) for pit in placed]
     lines = list(pack_history.lines(checkout, [pit for pit in here if pit.is_live()]))
     lines += _write(book, store, due)
     lines += _connect(checkout, {pit.id for pit in changed})
@@ -57,6 +57,12 @@ def _as_loaded_in(checkout: Checkout, change: PackChange) -> list[Pit]:
     tracked = TrackedPaths(checkout)
     here, _ = changes.parse(change.name, change.new.files, lambda p: tracked.answers([p])[p])
     return [here.pits[pit.id] for pit in pits]
+
+
+def _as_previewed(book: Rulebook, written: Pit) -> Pit:
+    """Under a trial, what counts is what it will stop afterwards."""
+    pit = book.configured(written)
+    return written if pit.override and overriding.is_trial(pit.override) else pit
 
 
 def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> list[str]:
@@ -117,8 +123,11 @@ def _already_broken(book: Rulebook, pits: list[Pit]) -> list[str]:
     for pit in pits:
         blocking = (f for f in findings if f.pit is pit and f.is_old and f.action == 'block')
         if places := list(map(wording.where, blocking)):
+            way_out = f'override the pit in {layout.CONFIG}'
+            if not pit.takes_acks():
+                way_out = 'add the pack again with `--trial DAYS`'
             warnings.append(
                 f'the tree already breaks {pit.id} ({shared.listed(places)}), so CI will fail. '
-                f'Fix that, or override the pit in {layout.CONFIG}.'
+                f'Fix that, or {way_out}.'
             )
     return warnings

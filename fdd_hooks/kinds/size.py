@@ -180,9 +180,9 @@ def _bytes_in_words(count: int) -> str:
 
 
 def _next_step(rule: Size, facts: Facts, path: str) -> str:
-    remedy = 'Make it smaller, or move a part to another file.'
+    remedy = 'Make it smaller, or move a part to another file'
     who = 'a person can run' if facts.gate == 'agent' else 'record an exception'
-    return f'{remedy} If it must grow, {who}: {shared.ack_command(rule.trigger, path)}'
+    return shared.or_ack(remedy, f'. If it must grow, {who}', rule.trigger, path)
 
 
 KIND = Size

@@ -258,3 +258,10 @@ def test_a_personal_pack_can_be_on_trial(repo, set_day):
 
 def test_an_agent_asks_before_it_starts_a_trial(team):
     assert Agent(team).shell('fdd pack add git-safety --trial 14').verdict == 'ask'
+
+
+def test_doctor_names_a_trial_and_its_lapse(team, set_day):
+    merge(team, TRIAL)
+    assert 'only warns until 2030-06-10' in team.fdd('doctor').out
+    set_day('2030-06-11')
+    assert LAPSE in team.fdd('doctor').out

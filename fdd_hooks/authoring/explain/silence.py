@@ -45,7 +45,8 @@ def why_silent_on_path(trigger: Trigger, path: str, today: Span) -> str:
         return reason
     if trigger.excludes(path):
         return 'its `exclude` leaves this path out'
-    for ack in review.acks_in(today):
+    acks = review.acks_in(today) if trigger.pit.takes_acks() else []
+    for ack in acks:
         if trigger.pit.has_id(ack.pit_id) and ack.covers(path):
             return f'{ack.path} lets this path through until it is merged'
     kind = kinds.of(trigger)

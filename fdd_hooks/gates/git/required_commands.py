@@ -46,8 +46,8 @@ def run_owed(book: Rulebook, report: Report) -> None:
     for finding in owed:
         assert finding.run
         if finding.pit.is_removed and not _is_still_demanded(finding, report.triggers):
-            ack = shared.ack_command(finding.trigger)
-            finding.next_step = f'Run `{finding.run}` yourself, then record that: {ack}'
+            remedy = f'Run `{finding.run}` yourself'
+            finding.next_step = shared.or_ack(remedy, ', then record that', finding.trigger)
             continue
         if finding.run not in failures:
             failures[finding.run] = _masked_failure(book, finding.run)

@@ -139,8 +139,6 @@ def or_ack(remedy: str, offer: str, trigger: Trigger, path: str | None = None) -
 def ack_command(trigger: Trigger, path: str | None = None) -> str:
     if trigger.pit.is_personal:  # it takes no ack
         return f'$EDITOR {trigger.pit.path}'
-    if trigger.pit.exceptions == 'none':
-        return 'not for this pit, which allows no exception (`exceptions: none`).'
     command = f'fdd ack {text.shell_word(trigger.pit.id)}'
     if path:
         command += f' --path {text.shell_word(path)}'

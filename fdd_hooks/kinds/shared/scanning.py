@@ -249,7 +249,11 @@ def old_finding(
 ) -> Finding:
     from fdd_hooks.kinds.shared import ignores
 
-    next_step = f'{_FOR_OLD_TEXT} {ignores.refusal(trigger)}' if is_refused else _FOR_OLD_TEXT
+    next_step = _FOR_OLD_TEXT
+    if trigger.pit.exceptions == 'none':
+        next_step = 'This is older than the change. Fix it.'
+    if is_refused:
+        next_step += f' {ignores.refusal(trigger)}'
     finding = Finding(trigger, path, detail, line=line, next_step=next_step)
     finding.is_old = True
     return finding

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from fdd_hooks import kinds
-from fdd_hooks.pits import unloaded
+from fdd_hooks.pits import layout, overriding, unloaded
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.setup import enforcing_agents, hook_ids, pointer, precommit_config
@@ -27,6 +27,7 @@ def examine(checkout: Checkout, book: Rulebook) -> Iterator[Diagnosis]:
     elif book.pits:
         in_force = len(book.in_force(checkout.branch()))
         yield Diagnosis('ok', 'pits', f'{text.counted(in_force, "pit")} in force')
+        yield from _dated_overrides(book)
     else:
         yield Diagnosis('hint', 'pits', 'none yet', 'Record one with `fdd suggest` or `fdd add`.')
 
@@ -69,6 +70,17 @@ def examine_extras(book: Rulebook) -> Iterator[Diagnosis]:
         if error := kinds.get(name).missing_extra(python):
             yield Diagnosis(
                 'FAIL', 'extras', f'a `{name}` pit is in force, but {error.cause}', error.fix
+            )
+
+
+def _dated_overrides(book: Rulebook) -> Iterator[Diagnosis]:
+    for override in book.overrides.values():
+        if overriding.has_lapsed(override, book.today):
+            advice = f'Remove it from {layout.CONFIG}.'
+            yield Diagnosis('hint', 'pits', overriding.lapse(override), advice)
+        elif overriding.is_trial(override):
+            yield Diagnosis(
+                'ok', 'pits', f'`{override["id"]}` only warns until {override["until"]}'
             )
 
 
