@@ -9,6 +9,7 @@ from fdd_hooks import kinds, reports
 from fdd_hooks.authoring import soundness
 from fdd_hooks.gates import switches
 from fdd_hooks.gates.git import invocation, record, review
+from fdd_hooks.gates.git.parts import Part
 from fdd_hooks.model import Problem
 from fdd_hooks.pits import rulebook
 from fdd_hooks.repo import checkout as checkouts
@@ -86,15 +87,11 @@ def _review_change(book: rulebook.Rulebook, args: _Arguments, parts: list[str]) 
         scope.names = review.all_files(checkout) if scope.is_whole else None
     scope.kinds = _kinds_of(parts)
     scope.verifies = args.verifies
-    if invocation.is_later_part(checkout, args.id, names):
-        scope.kinds = kinds.needing('files', scope.kinds)
-        report = review.review(book, scope)
-        report.problems = []
-        report.overridden = []
-        report.weakenings = []
-        return report
-    report = review.review(book, scope) if scope.kinds else Report()
-    # pre-commit starts us for each part of a long list, and only the first needs these.
+    call = Part(checkout, args.id, names)
+    if call.is_later():
+        return call.review_later(book, scope)
+    report = call.review_first(book, scope)
+    # Only the first part of a list needs these.
     from fdd_hooks.setup import enforcing_agents
     from fdd_hooks.setup.generated import gate_check
 

@@ -133,14 +133,13 @@ class _Tree:
         return next((path for path in near if globs.match([glob], path)), None)
 
     def _is_untracked(self, glob: str) -> bool:
-        if _is_in(self._others, glob):
-            return True
-        if any(globs.captures_in([glob], path) is not None for path in self._submodules):
-            return True
         # What git ignores may be absent from a fresh clone, and still be worth a rule.
         sample = globs.expand_braces(globs.normalise(glob))[0].replace('**', 'x').replace('*', 'x')
-        exists = os.path.lexists(os.path.join(self.root, sample))
-        return exists or bool(git.ignored(self.root, [sample]))
+        if os.path.lexists(os.path.join(self.root, sample)) or git.ignored(self.root, [sample]):
+            return True
+        if _is_in(self._others, glob):
+            return True
+        return any(globs.captures_in([glob], path) is not None for path in self._submodules)
 
     def _list(self, *options: str) -> list[str]:
         return sorted(git.fields(git.run(self.root, 'ls-files', '-z', *options)))

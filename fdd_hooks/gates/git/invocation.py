@@ -9,10 +9,6 @@ from fdd_hooks.gates.git.review import ReviewScope
 from fdd_hooks.repo import diff
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Range, Span, Uncommitted
-from fdd_hooks.support import files
-
-# pre-commit splits a list of names only where a command line would pass 4 kB at the least.
-_SPLITS_ABOVE = 2048
 
 
 def gate() -> str:
@@ -46,20 +42,6 @@ def message_file(checkout: Checkout, names: list[str], is_for_messages: bool) ->
         if '--hook-type=commit-msg' in arguments:
             return os.path.realpath(arguments[-1])
     return None
-
-
-def is_later_part(checkout: Checkout, hook_id: str, names: list[str]) -> bool:
-    """Whether an earlier call got the first names of this list, and so judged the change."""
-    if not os.environ.get('PRE_COMMIT') or not names:
-        return False
-    marker = checkout.state(f'split-{hook_id}')
-    run, _, last = (files.read(marker) or b'').partition(b'\0')
-    is_later = bool(run) and last < os.fsencode(names[0]) and run == parent.identity()
-    if sum(len(os.fsencode(name)) + 1 for name in names) > _SPLITS_ABOVE:
-        files.write_state(marker, parent.identity() + b'\0' + os.fsencode(names[-1]))
-    elif run:
-        files.remove(marker)
-    return is_later
 
 
 def _parent_has_option(name: str) -> bool:

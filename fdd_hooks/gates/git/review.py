@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
 
 from fdd_hooks import engine, kinds
 from fdd_hooks.facts import Facts
@@ -18,6 +19,7 @@ from fdd_hooks.pits import acks, layout, removed_rules
 from fdd_hooks.pits.removed_rules import Removed
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import diff, git
+from fdd_hooks.repo.change import Change
 from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.repo.span import Span, Uncommitted
 from fdd_hooks.reports import AddedIgnore, Report
@@ -72,11 +74,33 @@ class _BeingCommitted(Uncommitted):
         return [('', written)]
 
 
+class _Unchanged(Span):
+    """Acks and authors still go by the real base."""
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return []
+
+
 def review(book: Rulebook, scope: ReviewScope) -> Report:
     report = Report()
     report.problems = book.errors
     try:
         _judge(book, scope, report)
+    except FddError as error:
+        report.faults.append(str(error))
+    return report
+
+
+def review_unchanged(book: Rulebook, scope: ReviewScope) -> Report:
+    """For a whole scan of files that are known to be as in the base. It needs no diff."""
+    report = Report()
+    span = _Unchanged(
+        book.checkout, diff.TRACKED, scope.span.named_base, may_fetch=scope.span.may_fetch
+    )
+    scope = replace(scope, span=span)
+    try:
+        _add_findings(report, book, triggers_in_force(book, scope, Removed()), scope)
     except FddError as error:
         report.faults.append(str(error))
     return report

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -10,9 +11,12 @@ from fdd_hooks.ast_grep import program
 from fdd_hooks.authoring import examples
 from fdd_hooks.packs import builtin
 from fdd_hooks.pits import cache
+from fdd_hooks.repo.diff import Differ
 from fdd_hooks.support import files
 from fdd_hooks.support.errors import Unjudged
+from testing.repo import Result
 
+LONG = 'long' * 30
 JUDGE_ALL = {'FDD_JUDGE_ALL': '1'}
 # Each trigger, a name that it looks at, and a line that breaks it.
 RULES = {
@@ -241,3 +245,74 @@ def test_a_team_s_wrappers_put_built_in_examples_to_the_test(repo, tested):
     tested.clear()
     assert repo.at_commit().code == 0
     assert len(tested) == len(builtin.read('file-safety'))
+
+
+def in_parts(repo):
+    """Calls the hook as pre-commit does for a long list: once for each folder of the tree."""
+
+    def run(*flags, env=None):
+        names = repo.git('ls-files').split('\n')
+        starts = [0, *(names.index(f'{folder}/{LONG}0') for folder in 'bc'), len(names)]
+        signs = {'PRE_COMMIT': '1', **(env or {})}
+        parts = (names[start:end] for start, end in pairwise(starts))
+        results = [repo.fdd('hook', 'fdd-all', *flags, *part, env=signs) for part in parts]
+        return Result([each.code for each in results], ''.join(each.said for each in results), '')
+
+    return run
+
+
+@pytest.fixture
+def long_tree(repo):
+    for folder in 'abc':
+        for number in range(20):
+            repo.write(f'{folder}/{LONG}{number}')
+    repo.rule('new', kind='content', pattern='fresh', only_new=True)
+    repo.rule('any', kind='content', pattern='stale')
+    repo.write('b/old', 'fresh, but older than the change\n')
+    repo.save()
+    return repo
+
+
+def test_a_part_of_a_list_with_no_changed_file_takes_no_diff(long_tree, monkeypatch):
+    diffs = []
+    real = Differ.changes
+    monkeypatch.setattr(Differ, 'changes', lambda *args: diffs.append(args) or real(*args))
+    long_tree.git('switch', '-qc', 'work')
+    long_tree.write(f'c/{LONG}1', 'edited\n')
+    assert in_parts(long_tree)().code == [0, 0, 0]
+    assert len(diffs) == 2
+    assert in_parts(long_tree)(env=JUDGE_ALL).code == [0, 0, 0]
+    assert len(diffs) == 5
+
+
+def test_each_part_of_a_list_finds_its_new_and_its_old_hits(long_tree):
+    long_tree.write('b/older', 'stale\n')
+    long_tree.save()
+    long_tree.git('switch', '-qc', 'work')
+    assert both_ways(in_parts(long_tree)).code == [0, 1, 0]
+    long_tree.write(f'c/{LONG}1', 'fresh\n')
+    result = both_ways(in_parts(long_tree))
+    assert result.code == [0, 1, 1]
+    assert result.out.count('This is older than the change') == 1
+
+
+def test_an_ack_holds_in_a_part_with_no_changed_file(long_tree):
+    long_tree.write('b/older', 'stale\n')
+    long_tree.save()
+    long_tree.git('switch', '-qc', 'work')
+    assert long_tree.fdd('ack', 'any', '--path', 'b/older', '--reason', 'It goes soon.').code == 0
+    long_tree.save()
+    assert both_ways(in_parts(long_tree)).code == [0, 0, 0]
+
+
+def test_a_part_goes_by_no_changes_but_those_of_its_own_base(long_tree):
+    long_tree.git('switch', '-qc', 'stacked')
+    long_tree.write('c/new', 'fresh\n')
+    long_tree.save()
+    long_tree.git('switch', '-qc', 'work')
+    long_tree.save()
+    names = long_tree.git('ls-files').split('\n')
+    last = names.index(f'c/{LONG}0')
+    hook, env = ('hook', 'fdd-all', '--base'), {'PRE_COMMIT': '1'}
+    assert long_tree.fdd(*hook, 'stacked', *names[:last], env=env).code == 0
+    assert 'c/new:1: fresh' in long_tree.fdd(*hook, 'main', *names[last:], env=env).out
