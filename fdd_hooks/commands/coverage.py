@@ -15,7 +15,7 @@ from fdd_hooks.authoring.coverage import marking, marks, report
 from fdd_hooks.authoring.coverage.account import Account
 from fdd_hooks.authoring.coverage.marks import MarkFile
 from fdd_hooks.model import Problem
-from fdd_hooks.pits import rulebook
+from fdd_hooks.pits import layout, rulebook
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo.checkout import Checkout
@@ -53,17 +53,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     choice.add_argument('--prune', action='store_true', help='drop the marks whose words are gone')
     parser.add_argument('--reason', metavar='TEXT', default='', help='why, for --mark')
+    parser.add_argument(
+        '--pit',
+        metavar='PACK/ID',
+        default='',
+        help="for --mark `enforced` or `partly`: the pack's pit that holds the rule",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.reason and not args.mark:
-        raise UsageError('--reason belongs to --mark STATUS QUOTE.')
+    if (args.reason or args.pit) and not args.mark:
+        raise UsageError('--reason or --pit belongs to --mark STATUS QUOTE.')
     if args.json and (args.mark or args.prune):
         raise UsageError('--json only reports. Run it apart from --mark and --prune.')
     checkout = checkouts.here()
-    paths = [_from_root(checkout, name) for name in args.files] or None
+    places = [name for name in args.files if args.mark and marking.is_place(name)]
+    paths = [_from_root(checkout, name) for name in args.files if name not in places] or None
     if args.mark or args.prune:
-        _edit(rulebook.load_existing(checkout), paths, args)
+        _edit(rulebook.load_existing(checkout), paths, places, args)
         return 0
     book = rulebook.load(checkout)
     account = Account(book, MarkFile(checkout).marks, paths)
@@ -94,7 +101,7 @@ def _print_text(account: Account, problems: list[Problem], *, is_check: bool) ->
         print(report.counts(account.rows))
     elif account.documents:
         print('The instruction files hold no statement.')
-    else:
+    elif not problems:
         print('Found no instruction file, such as AGENTS.md or CLAUDE.md.')
     listed = still_open if is_check else account.rows
     if listed:
@@ -115,7 +122,9 @@ def _rendered(problems: list[Problem]) -> str:
     return advice.runnable(text_report.render(shown))
 
 
-def _edit(book: Rulebook, paths: list[str] | None, args: argparse.Namespace) -> None:
+def _edit(
+    book: Rulebook, paths: list[str] | None, places: list[str], args: argparse.Namespace
+) -> None:
     import filelock  # it loads asyncio, which a report does without
 
     # An agent may run several of these at once.
@@ -126,7 +135,9 @@ def _edit(book: Rulebook, paths: list[str] | None, args: argparse.Namespace) -> 
             _prune(stored, account)
         else:
             status, quote = args.mark
-            _mark(book.checkout, stored, account, status.lower(), quote, args.reason)
+            decision = _decision(book, status.lower(), args.reason, args.pit)
+            edit = marking.plan(book.checkout, account, decision, [quote, *places])
+            _save(stored, edit, decision.status)
 
 
 def _prune(stored: MarkFile, account: Account) -> None:
@@ -141,14 +152,25 @@ def _prune(stored: MarkFile, account: Account) -> None:
     print(f'Dropped {text.counted(len(account.lost_marks), "mark")} from {marks.PATH}.')
 
 
-def _mark(
-    checkout: Checkout, stored: MarkFile, account: Account, status: str, quote: str, reason: str
-) -> None:
-    if status in ('enforced', 'partly'):
-        raise UsageError(f'only a pit makes a statement `{status}`. Quote it in its `source`.')
-    if status not in _MARKS:
+def _decision(book: Rulebook, status: str, reason: str, pit_id: str) -> marking.Decision:
+    if status in marks.WITH_A_PIT and not pit_id:
+        raise UsageError(
+            f'only a pit makes a statement `{status}`. Quote it in its `source`, '
+            "or name a pack's pit with --pit."
+        )
+    if status not in (*_MARKS, *marks.WITH_A_PIT):
         raise UsageError(f'a mark cannot be `{status}`; {did_you_mean(status, _MARKS)}')
-    edit = marking.plan(checkout, account, status, quote, ' '.join(reason.split()))
+    if pit_id and status not in marks.WITH_A_PIT:
+        raise UsageError('--pit goes with `--mark enforced` or `--mark partly`.')
+    if pit_id:
+        pit = book.find(pit_id)
+        if not layout.pack_of(pit.path):
+            raise FddError(f'{pit.path} is your own pit, so quote the statement in its `source`.')
+        pit_id = pit.id
+    return marking.Decision(status, ' '.join(reason.split()), pit_id)
+
+
+def _save(stored: MarkFile, edit: marking.Edit, status: str) -> None:
     stored.save(edit.removed, edit.added)
     for row in edit.rows:
         print(report.line(row))

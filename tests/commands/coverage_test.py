@@ -385,3 +385,86 @@ def test_other_verbs_count_the_open_statements(repo, verb):
     quote(repo)
     repo.commit()
     assert '3 of 4 statements in the instruction files are open' in repo.fdd(verb).out
+
+
+@pytest.mark.parametrize('quote', ['AGENTS.md:1', 'run the tests'])
+@pytest.mark.parametrize('file', ['AGENTS.md', 'web/AGENTS.md'])
+def test_the_mark_of_a_whole_statement_takes_over_none_that_says_more(repo, quote, file):
+    repo.write('AGENTS.md', 'Run the tests.')
+    mark(repo, 'prose', quote)
+    repo.write('AGENTS.md', '')
+    repo.write(file, 'Never run the tests against production.')
+    assert statuses(repo) == ['open']
+    assert 'is lost' in repo.fdd('coverage').out
+
+
+def test_a_few_marked_words_follow_no_rule_in_another_file(repo):
+    mark(repo, 'not-a-rule', 'shoes')
+    repo.write('AGENTS.md', '')
+    repo.write('web/AGENTS.md', 'Never delete shoes.')
+    assert statuses(repo) == ['open']
+
+
+def test_a_mark_that_followed_its_words_yields_to_the_statements_own(repo):
+    repo.write('web/AGENTS.md', 'Keep functions small.')
+    mark(repo, 'prose', 'web/AGENTS.md:1')
+    mark(repo, 'not-a-rule', 'AGENTS.md:11')
+    repo.write('AGENTS.md', '')
+    assert statuses(repo) == ['prose']
+
+
+@pytest.mark.parametrize('source', ['- \u2705 Tabs\n- \u274c Tabs', '- Use C++\n- Use C#'])
+def test_signs_that_change_the_sense_tell_statements_apart(repo, source):
+    repo.write('AGENTS.md', source)
+    mark(repo, 'prose', 'AGENTS.md:1')
+    assert statuses(repo) == ['prose', 'open']
+
+
+def test_places_in_several_files_are_marked_at_once(repo):
+    repo.write('web/AGENTS.md', 'Use tabs.')
+    mark(repo, 'prose', 'AGENTS.md:3', 'web/AGENTS.md:1')
+    assert statuses(repo) == ['prose', 'open', 'open', 'open', 'prose']
+
+
+def test_a_renamed_file_loses_no_quote_but_its_pits_are_told(repo):
+    quote(repo)
+    mark(repo, 'prose', 'shoes')
+    mark(repo, 'prose', 'AGENTS.md:1-99')
+    (repo.path / 'AGENTS.md').rename(repo.path / 'CLAUDE.md')
+    result = repo.fdd('coverage', '--check')
+    assert (result.code, 'this quote is now in CLAUDE.md' in result.out) == (0, True)
+
+
+def test_a_packs_pit_is_credited_by_a_mark_while_it_holds(repo):
+    repo.write('AGENTS.md', 'Never force-push.')
+    assert repo.fdd('pack', 'add', 'git-safety').code == 0
+    mark(repo, 'enforced', 'AGENTS.md:1', '--pit', 'git-safety/no-force-push')
+    assert [(row['status'], row['pits']) for row in rows(repo)] == [
+        ('enforced', ['git-safety/no-force-push'])
+    ]
+    assert repo.fdd('pack', 'add', 'git-safety', '--trial', '7').code == 0
+    assert statuses(repo) == ['partly']
+    assert repo.fdd('pack', 'remove', 'git-safety').code == 0
+    assert statuses(repo) == ['open']
+    assert 'no pit in force has the id' in repo.fdd('coverage').out
+
+
+def test_a_linter_rule_that_is_off_is_not_enforced(repo):
+    trigger = "{kind: external, tool: ruff, ref: 'ruff.toml#T201'}"
+    repo.pit('print', f'source: {{file: AGENTS.md, quote: use bun}}\ntrigger: [{trigger}]')
+    for selected, status in (('T201', 'enforced'), ('E', 'partly')):
+        repo.write('ruff.toml', f'lint.select = ["{selected}"]')
+        assert statuses(repo)[2] == status
+
+
+@pytest.mark.parametrize(
+    ('file', 'status'),
+    [('AGENTS.md', 'enforced'), ('web/AGENTS.md', 'enforced'), ('api/AGENTS.md', 'partly')],
+)
+def test_a_pit_within_another_folder_enforces_nothing_here(repo, file, status):
+    repo.write(file, 'Use bun.')
+    repo.write('web/a.ts')
+    repo.git('add', '-A')
+    source = f'source: {{file: {file}, quote: use bun}}'
+    repo.pit('bun', f'within: web\n{source}\ntrigger: [{{kind: command, runs: [npm]}}]')
+    assert statuses(repo, file) == [status]

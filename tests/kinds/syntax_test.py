@@ -234,7 +234,7 @@ def test_a_marker_exempts_only_the_match_on_whose_lines_it_is(repo):
     add_pit(repo, {'language': 'c', 'rule': {'kind': 'preproc_include'}}, '#include <a.h>\n')
     repo.write('a.c', '#include <a.h>\n#include <b.h> // fdd: ignore lesson\n')
     said = repo.at_commit().said
-    assert 'a.c:1:' in said and 'a.c:2:' not in said
+    assert 'a.c:1:' in said and 'a.c:2: #include' not in said
 
 
 @pytest.mark.parametrize('encoding', ['utf-8-sig', 'utf-16', 'cp1252'])

@@ -9,26 +9,13 @@ from dataclasses import dataclass, field
 from fdd_hooks.authoring.coverage import citations
 from fdd_hooks.authoring.coverage.citations import Citation
 from fdd_hooks.authoring.coverage.documents import Document, Documents, governed_folder
-from fdd_hooks.authoring.coverage.marks import Mark
+from fdd_hooks.authoring.coverage.enforcement import Enforcement, Enforcers
+from fdd_hooks.authoring.coverage.marks import PATH, Mark
 from fdd_hooks.authoring.coverage.statements import Statement
-from fdd_hooks.model import ACTIONS, GATES, Pit, Problem
+from fdd_hooks.model import Pit, Problem
 from fdd_hooks.pits.rulebook import Rulebook
-from fdd_hooks.reports.enforcement import by_gate
 
 STATUSES = ('enforced', 'partly', 'prose', 'not-a-rule', 'open')
-
-
-@dataclass(frozen=True)
-class Enforcement:
-    """What one pit does about a statement."""
-
-    pit: str
-    action: str  # the strictest at any gate
-    gates: tuple[str, ...]  # where it does that
-    partly: str  # what is left
-
-    def is_full(self) -> bool:
-        return self.action in ('block', 'ask') and not self.partly
 
 
 @dataclass
@@ -43,7 +30,9 @@ class Row:
             return 'enforced'
         if self.enforcements:
             return 'partly'
-        return self.marks[-1].status if self.marks else 'open'
+        if self.marks and not self.marks[-1].pit:
+            return self.marks[-1].status
+        return 'open'
 
     @property
     def reason(self) -> str:
@@ -68,7 +57,9 @@ class Account:
         self.lost: list[Problem] = []
         self.lost_marks: list[Mark] = []
         self._unclear: list[Problem] = []
-        self._apply_pits(book)
+        self._book = book
+        self._enforcers = Enforcers(book)
+        self._apply_pits()
         self._apply_marks(marks)
 
     @property
@@ -97,18 +88,13 @@ class Account:
                     self.rows.append(self._row_of[statement])
             earlier.append(document)
 
-    def _apply_pits(self, book: Rulebook) -> None:
-        branch = book.checkout.branch()
-        for pit in book.live_pits:
+    def _apply_pits(self) -> None:
+        for pit in self._book.live_pits:
             for source in pit.sources:
-                if not source['file']:
-                    continue
-                citation = citations.of_source(self._documents, pit, source)
-                self._note(citation)
-                if enforcement := _enforcement(pit, source['partly'], branch):
-                    for row in self._rows_of(citation):
-                        if enforcement not in row.enforcements:
-                            row.enforcements.append(enforcement)
+                if source['file']:
+                    citation = citations.of_source(self._documents, pit, source)
+                    self._note(citation)
+                    self._credit(pit, source['partly'], citation)
 
     def _apply_marks(self, marks: Iterable[Mark]) -> None:
         for mark in marks:
@@ -116,8 +102,28 @@ class Account:
             self._note(citation)
             if citation.is_lost and self._concerns(citation):
                 self.lost_marks.append(mark)
-            for row in self._rows_of(citation):
-                row.marks.append(mark)
+            rows = list(self._rows_of(citation))
+            for row in rows:
+                # The last one counts, and a statement's own mark outranks one that followed it.
+                row.marks.insert(0 if citation.has_moved else len(row.marks), mark)
+            if mark.pit and rows:
+                self._credit_marked_pit(mark, citation)
+
+    def _credit_marked_pit(self, mark: Mark, citation: Citation) -> None:
+        pit = next((pit for pit in self._book.live_pits if pit.has_id(mark.pit)), None)
+        if pit is None:
+            message = f'no pit in force has the id `{mark.pit}`. Mark the statement anew.'
+            self._unclear.append(Problem(PATH, mark.line, message, 'warning'))
+        elif mark.status == 'partly':
+            self._credit(pit, mark.reason or 'part of it', citation)
+        else:
+            self._credit(pit, '', citation)
+
+    def _credit(self, pit: Pit, partly: str, citation: Citation) -> None:
+        for row in self._rows_of(citation):
+            enforcement = self._enforcers.of(pit, partly, row.statement)
+            if enforcement and enforcement not in row.enforcements:
+                row.enforcements.append(enforcement)
 
     def _rows_of(self, citation: Citation) -> Iterator[Row]:
         for statement in citation.statements:
@@ -141,18 +147,3 @@ def _twin(statement: Statement, documents: Iterable[Document]) -> Statement | No
             under_same_heading = (each for each in same if each.heading == statement.heading)
             return next(under_same_heading, same[0])
     return None
-
-
-def _enforcement(pit: Pit, partly: str, branch: str | None) -> Enforcement | None:
-    gates_by_action: dict[str, set[str]] = defaultdict(set)
-    for trigger in pit.triggers:
-        if not trigger.is_allowance():
-            for gate, action in by_gate(trigger).items():
-                gates_by_action[action].add(gate)
-    if not gates_by_action:
-        return None
-    action = min(gates_by_action, key=ACTIONS.index)
-    if not pit.holds_on(branch):
-        partly = partly or f'it holds only on the branch {pit.branch}'
-    acting = tuple(gate for gate in GATES if gate in gates_by_action[action])
-    return Enforcement(pit.id, action, acting, partly)

@@ -31,6 +31,7 @@ class Citation:
     statements: tuple[Statement, ...] = ()
     problem: Problem | None = None
     is_lost: bool = False
+    has_moved: bool = False  # to another file
 
 
 def of_source(documents: Documents, pit: Pit, source: Source) -> Citation:
@@ -43,8 +44,15 @@ def of_source(documents: Documents, pit: Pit, source: Source) -> Citation:
     if fit:
         problem = Problem(pit.path, source['line'], _unclear(quote, fit), 'warning')
         return Citation(file, fit.statements if fit.is_whole else (), problem)
-    if moved := _find_anywhere(documents, quote):
-        fix = f'It stands at {moved.statements[0].place}: if that is this rule, change `file`'
+    moved = _find_anywhere(documents, quote)
+    if len(moved) == 1 and documents.get(file) is None and not moved[0].is_ambiguous:
+        renamed = moved[0].statements
+        message = f'{file} is gone, and this quote is now in {renamed[0].file}. Change `file`.'
+        return Citation(
+            renamed[0].file, renamed, Problem(pit.path, source['line'], message, 'warning')
+        )
+    if moved:
+        fix = f'It stands at {moved[0].statements[0].place}: if that is this rule, change `file`'
     elif reworded := _most_alike(documents.get(file), quote):
         fix = f'If it is now {reworded.place}, check that the pit still fits, and quote that'
     else:
@@ -54,19 +62,28 @@ def of_source(documents: Documents, pit: Pit, source: Source) -> Citation:
 
 
 def of_mark(documents: Documents, mark: Mark) -> Citation:
-    """A mark judges words alone, so it follows them to another file."""
-    fit = _find(documents.with_imports([mark.file]), mark.quote)
-    if fit is None:
-        moved = _find_anywhere(documents, mark.quote)
-        fit = moved if moved and (moved.is_whole or not moved.is_ambiguous) else None
-    if fit is None:
-        message = f'{_gone(documents, mark.file, mark.quote)}. `fdd coverage --prune` drops it.'
-        problem = Problem(marks.PATH, mark.line, message, 'warning')
-        return Citation(mark.file, (), problem, is_lost=True)
-    if fit.is_ambiguous and not fit.is_whole:
+    wanted = words.of(mark.quote)
+    own = documents.with_imports([mark.file])
+    fit = _find_whole(own, wanted) if mark.is_whole else _find(own, mark.quote)
+    if fit and fit.is_ambiguous and not fit.is_whole:
         problem = Problem(marks.PATH, mark.line, _unclear(mark.quote, fit), 'warning')
         return Citation(mark.file, (), problem)
-    return Citation(mark.file, fit.statements)
+    if fit:
+        return Citation(mark.file, fit.statements)
+    # A mark judges words alone, so it follows them. A few words may be part of any other rule.
+    if moved := _find_whole(documents.everything, wanted):
+        return Citation(mark.file, moved.statements, has_moved=True)
+    if not mark.is_whole and documents.get(mark.file) is None:
+        fits = _find_anywhere(documents, mark.quote)
+        if len(fits) == 1 and not fits[0].is_ambiguous:
+            return Citation(mark.file, fits[0].statements, has_moved=True)
+    gone = _gone(documents, mark.file, mark.quote)
+    if mark.is_whole and (longer := _find(own, mark.quote)) and longer.statements:
+        gone = (
+            f'the statement "{_short(mark.quote)}" is lost: {longer.statements[0].place} says more'
+        )
+    message = f'{gone}. `fdd coverage --prune` drops the mark.'
+    return Citation(mark.file, (), Problem(marks.PATH, mark.line, message, 'warning'), is_lost=True)
 
 
 def fits_several(quote: str, fit: Fit) -> str:
@@ -83,10 +100,16 @@ def _find(documents: Iterable[Document], quote: str) -> Fit | None:
     return next(filter(None, fits), None)
 
 
-def _find_anywhere(documents: Documents, quote: str) -> Fit | None:
+def _find_whole(documents: Iterable[Document], wanted: str) -> Fit | None:
+    fits = (document.index.find_whole(wanted) for document in documents)
+    return next(filter(None, fits), None)
+
+
+def _find_anywhere(documents: Documents, quote: str) -> list[Fit]:
+    """One for each file that has the words."""
     wanted = words.of(quote)
-    holders = [each for each in documents.everything if each.index.has(wanted)]
-    return _find(holders, quote)
+    holders = (each for each in documents.everything if each.index.has(wanted))
+    return list(filter(None, (each.index.find(quote) for each in holders)))
 
 
 def _gone(documents: Documents, file: str, quote: str) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from fdd_hooks.authoring.coverage import citations
+from fdd_hooks.authoring.coverage import citations, marks, words
 from fdd_hooks.authoring.coverage.account import Account, Row
 from fdd_hooks.authoring.coverage.documents import Document
 from fdd_hooks.authoring.coverage.marks import Mark
@@ -27,36 +28,61 @@ class Edit:
     added: list[Mark] = field(default_factory=list)
 
 
-def plan(checkout: Checkout, account: Account, status: str, quote: str, reason: str) -> Edit:
-    """The quote may be `FILE:LINES`, which stands for the words that are there now."""
-    places = _PLACES.fullmatch(quote)
-    path = checkout.typed_path(places['file']) if places else None
-    if places and (document := account.listed(path or '')):
-        rows = _at_lines(account, document, places['lines'], is_reopening=status == 'open')
-        quoted = [(row, _own_quote(account, row.statement)) for row in rows]
-    else:
-        quoted = [
-            (row, masking.mask(' '.join(quote.split()))) for row in _with_quote(account, quote)
-        ]
+@dataclass(frozen=True)
+class Decision:
+    status: str
+    reason: str
+    pit: str
+
+    def mark(self, statement: Statement, quote: str, *, is_whole: bool) -> Mark:
+        return Mark(statement.file, quote, self.status, self.reason, self.pit, is_whole)
+
+
+def is_place(argument: str) -> bool:
+    return _PLACES.fullmatch(argument) is not None
+
+
+def plan(checkout: Checkout, account: Account, decision: Decision, quotes: list[str]) -> Edit:
+    """A quote may be `FILE:LINES`, which stands for the statements that are there now."""
     edit = Edit()
-    for row, words in quoted:
-        _check(row, status)
-        edit.rows.append(row)
-        edit.removed.update(row.marks)
-        if status != 'open':
-            edit.added.append(Mark(row.statement.file, words, status, reason))
+    for quote in quotes:
+        for row, mark in _marks(checkout, account, decision, quote):
+            _check(row, decision.status)
+            edit.rows.append(row)
+            edit.removed.update(row.marks)
+            if decision.status != 'open':
+                edit.added.append(mark)
     edit.added += _for_the_others(account, edit)
     edit.added = list(dict.fromkeys(edit.added))
     return edit
 
 
+def _marks(
+    checkout: Checkout, account: Account, decision: Decision, quote: str
+) -> Iterator[tuple[Row, Mark]]:
+    places = _PLACES.fullmatch(quote)
+    path = checkout.typed_path(places['file']) if places else None
+    if places and (document := account.listed(path or '')):
+        is_reopening = decision.status == 'open'
+        for row in _at_lines(account, document, places['lines'], is_reopening=is_reopening):
+            yield row, _of_whole_statement(account, decision, row.statement)
+        return
+    typed = masking.mask(' '.join(quote.split()))
+    for row in _with_quote(account, quote):
+        is_whole = words.of(typed) == row.statement.words
+        yield row, decision.mark(row.statement, typed, is_whole=is_whole)
+
+
 def _check(row: Row, status: str) -> None:
     place = row.statement.place
+    marked = {mark.pit for mark in row.marks}
+    quoting = [each.pit for each in row.enforcements if each.pit not in marked]
     if status == 'open' and not row.marks:
         raise FddError(f'{place} has no mark to remove.')
-    if status != 'open' and row.enforcements:
-        pit = row.enforcements[0].pit
-        raise FddError(f'{place} needs no mark: the pit {pit} quotes it. Change its `source`.')
+    if status in marks.STATUSES and quoting:
+        raise FddError(
+            f'{place} needs no mark: the pit {quoting[0]} quotes it. Change its `source`.'
+        )
 
 
 def _for_the_others(account: Account, edit: Edit) -> list[Mark]:
@@ -66,8 +92,8 @@ def _for_the_others(account: Account, edit: Edit) -> list[Mark]:
     for row in account.rows:
         if row.statement not in chosen and row.marks and row.marks[-1] in edit.removed:
             old = row.marks[-1]
-            quote = _own_quote(account, row.statement)
-            kept.append(Mark(row.statement.file, quote, old.status, old.reason))
+            decision = Decision(old.status, old.reason, old.pit)
+            kept.append(_of_whole_statement(account, decision, row.statement))
     return kept
 
 
@@ -119,13 +145,13 @@ def _with_quote(account: Account, quote: str) -> list[Row]:
     return rows
 
 
-def _own_quote(account: Account, statement: Statement) -> str:
-    """Its first paragraph if that tells it from the others, since its code changes more often."""
+def _of_whole_statement(account: Account, decision: Decision, statement: Statement) -> Mark:
+    """With its heading, if the same words stand under another."""
     document = account.listed(statement.file)
     assert document
-    with_heading = f'{statement.heading}: {statement.text}'
-    for candidate in (statement.parts[0], statement.text, with_heading):
-        fit = document.index.find(candidate)
-        if fit and statement in fit.statements and not fit.is_ambiguous:
-            return ' '.join(candidate.split())
-    return ' '.join(statement.text.split())
+    quote = statement.text
+    if any(
+        each.heading != statement.heading for each in document.index.with_words(statement.words)
+    ):
+        quote = f'{statement.heading}: {quote}'
+    return decision.mark(statement, ' '.join(quote.split()), is_whole=True)

@@ -19,9 +19,10 @@ from fdd_hooks.support.errors import FddError, FileError
 PATH = coverage.MARKS
 FORMAT_VERSION = 1
 STATUSES = ('prose', 'not-a-rule')
+WITH_A_PIT = ('enforced', 'partly')  # a pack's pit has no `source` here, so a mark stands in
 
-_KEYS = ('file', 'quote', 'status', 'reason')
-_MOST_VALUES = 1_000_000  # a mark has up to nine
+_KEYS = ('file', 'statement', 'quote', 'status', 'pit', 'reason')
+_MOST_VALUES = 1_000_000  # a mark has up to eleven
 _EMPTY = f"""\
 # The statements of the instruction files that need no pit. `fdd coverage --mark` adds to it.
 version: {FORMAT_VERSION}
@@ -35,6 +36,8 @@ class Mark:
     quote: str
     status: str
     reason: str = ''
+    pit: str = ''
+    is_whole: bool = False  # the quote is all of a statement, and fits none that says more
     line: int = field(default=0, compare=False)
 
 
@@ -102,8 +105,18 @@ def _lines_of(node: yamldoc.Node, source: str) -> tuple[int, int]:
 
 
 def _rendered(marks: Sequence[Mark], indent: str) -> str:
-    rows = [{key: getattr(mark, key) for key in _KEYS if getattr(mark, key)} for mark in marks]
-    return textwrap.indent(yamldoc.dump(rows), indent) if rows else ''
+    return textwrap.indent(yamldoc.dump(list(map(_stored, marks))), indent) if marks else ''
+
+
+def _stored(mark: Mark) -> dict[str, str]:
+    fields = {
+        'file': mark.file,
+        'statement' if mark.is_whole else 'quote': mark.quote,
+        'status': mark.status,
+        'pit': mark.pit,
+        'reason': mark.reason,
+    }
+    return {key: value for key, value in fields.items() if value}
 
 
 def _parse(source: str) -> tuple[list[yamldoc.Node], list[Mark]]:
@@ -124,9 +137,18 @@ def _mark(reader: NodeReader, node: yamldoc.Node) -> Mark:
     fields = reader.fields(node, 'a mark')
     reader.reject_unknown(fields, _KEYS, 'a mark')
     file = reader.text(fields.get('file'), 'file') or ''
-    quote = reader.text(fields.get('quote'), 'quote') or ''
-    status = reader.choice(fields.get('status'), 'status', STATUSES) or ''
+    statement = reader.text(fields.get('statement'), 'statement')
+    quote = statement or reader.text(fields.get('quote'), 'quote') or ''
+    status = reader.choice(fields.get('status'), 'status', (*STATUSES, *WITH_A_PIT)) or ''
+    pit = reader.text(fields.get('pit'), 'pit') or ''
     reason = reader.text(fields.get('reason'), 'reason') or ''
     if not (file and quote and status):
-        reader.fault(node.line, 'a mark needs `file`, `quote` and `status`. Add what it lacks.')
-    return Mark(posixpath.normpath(globs.normalise(file)), quote, status, reason, node.line)
+        message = 'a mark needs `file`, `status`, and `statement` or `quote`. Add what it lacks.'
+        reader.fault(node.line, message)
+    elif (status in WITH_A_PIT) != bool(pit):
+        message = (
+            'a mark has a `pit` just when it says `enforced` or `partly`. Correct one of them.'
+        )
+        reader.fault(node.line, message)
+    path = posixpath.normpath(globs.normalise(file))
+    return Mark(path, quote, status, reason, pit, is_whole=bool(statement), line=node.line)

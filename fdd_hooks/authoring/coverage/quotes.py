@@ -41,17 +41,25 @@ class Index:
         """The statements are masked, so a quote may fit only once it is masked too."""
         return self._find(words.of(quote)) or self._find(words.of(masking.mask(quote)))
 
+    def find_whole(self, wanted: str) -> Fit | None:
+        """A heading in front tells equal statements apart."""
+        same = self.with_words(wanted) or self._by_headed_words.get(wanted)
+        if not same:
+            return None
+        headings = {statement.heading for statement in same}
+        return Fit(tuple(same), is_ambiguous=len(headings) > 1, is_whole=True)
+
     def _find(self, wanted: str) -> Fit | None:
         if not wanted:
             return None
-        if same := self.with_words(wanted):
-            return _of_whole_statements(same)
+        if self.with_words(wanted):
+            return self.find_whole(wanted)
         runs = self._runs(wanted)
         inside_one = [run for run in runs if len(run) == 1]
         if found := inside_one or runs:
             statements = dict.fromkeys(itertools.chain.from_iterable(found))
             return Fit(tuple(statements), is_ambiguous=len(found) > 1)
-        return self._find_with_heading(wanted)
+        return self.find_whole(wanted) or self._find_with_heading(wanted)
 
     def has(self, wanted: str) -> bool:
         return bool(wanted) and wanted in self._all_words
@@ -72,11 +80,10 @@ class Index:
         return list(dict.fromkeys(runs))
 
     def _find_with_heading(self, wanted: str) -> Fit | None:
-        """A heading in front tells equal statements apart, and may be the rule itself."""
-        if same := [each for each, headed in self._headed if headed == wanted]:
-            return _of_whole_statements(same)
-        if found := [each for each, headed in self._headed if wanted in headed]:
-            return Fit(tuple(found), is_ambiguous=len(found) > 1)
+        """The heading may be the rule itself."""
+        holding = (same for headed, same in self._by_headed_words.items() if wanted in headed)
+        if found := tuple(itertools.chain.from_iterable(holding)):
+            return Fit(found, is_ambiguous=len(found) > 1)
         if any(wanted in words.of(heading) for heading in self._headings):
             return Fit(())
         return None
@@ -98,11 +105,8 @@ class Index:
         return list(itertools.accumulate(lengths, initial=0))
 
     @cached_property
-    def _headed(self) -> list[tuple[Statement, str]]:
-        return [(each, words.of(each.heading)[:-1] + each.words) for each in self._statements]
-
-
-def _of_whole_statements(same: list[Statement]) -> Fit:
-    """No quote can tell apart the ones under one heading."""
-    headings = {statement.heading for statement in same}
-    return Fit(tuple(same), is_ambiguous=len(headings) > 1, is_whole=True)
+    def _by_headed_words(self) -> dict[str, list[Statement]]:
+        found = defaultdict(list)
+        for statement in self._statements:
+            found[words.of(statement.heading)[:-1] + statement.words].append(statement)
+        return found

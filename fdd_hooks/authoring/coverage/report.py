@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from fdd_hooks.authoring.coverage.account import STATUSES, Enforcement, Row
+from fdd_hooks.authoring.coverage.account import STATUSES, Row
+from fdd_hooks.authoring.coverage.enforcement import Enforcement
 from fdd_hooks.authoring.coverage.marks import Mark
 from fdd_hooks.support import masking, table, text
 

@@ -8,11 +8,16 @@ import unicodedata
 
 # Thai, Japanese and Chinese put no space between words, and may wrap anywhere.
 _UNSPACED = '\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff'
-_WORD = re.compile(rf'[^\W_{_UNSPACED}]+|[{_UNSPACED}]|!?=+|[<>]')
+_TICKS_AND_CROSSES = '\u2705\u2713\u2714\u2717\u2718\u274c'  # they stand for "do" and "do not"
+_WORD = re.compile(
+    rf'[^\W_{_UNSPACED}]+(?:\+\+|#(?!\w))?'  # as in C++ and C#
+    rf'|[{_UNSPACED}{_TICKS_AND_CROSSES}<>]|!?=+'
+)
 _INLINE_TAGS = 'a|b|i|u|s|em|strong|code|kbd|samp|span|mark|sub|sup|small|br|img|td|th'
 _MARKUP = re.compile(
     rf'</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?/?>'
     r'|\]\((?:[^()\s]|\([^()\s]*\))*(?:\s+"[^"]*")?\)'  # where a link leads
+    r'|\]\[[^\[\]]*\]'  # or its label
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from fdd_hooks import kinds
 from fdd_hooks.kinds.change import Change
 from fdd_hooks.kinds.shared import listed
 from fdd_hooks.pits.rulebook import Rulebook
@@ -45,7 +46,7 @@ def prepare(book: Rulebook, service: str) -> Addition:
 
 
 def missed_edits(book: Rulebook, gates: list[Step]) -> list[str]:
-    if 'pull-request' not in book.kinds or not all(step.misses_edits for step in gates):
+    if not kinds.needing('requests', book.kinds) or not all(step.misses_edits for step in gates):
         return []
     return [
         f'For your `pull-request` pits, have {gates[0].file} start on `pull_request` with '

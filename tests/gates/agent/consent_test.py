@@ -145,7 +145,7 @@ def test_a_stop_that_was_let_through_waits_no_more(asking):
 def test_it_never_lifts_a_block(asking, line):
     agent = start(asking)
     assert 'fdd allow' not in agent.shell(line).reason
-    assert 'needs an ack' in say(agent).message
+    assert 'does not lift a block' in say(agent).message
     assert agent.shell(line).verdict == 'deny'
 
 
