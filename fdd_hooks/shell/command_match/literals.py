@@ -53,18 +53,10 @@ def _verb_literals(table: Table, verb: str) -> tuple[str, ...]:
     for word in table.verbs([]):
         beginnings = [word[:length] for length in range(1, len(word) + 1)]
         tried = beginnings if 'abbreviates-verbs' in table.style else [word]
-        if _leads_to(table, word, verb):
-            spellings.add(next(each for each in tried if _leads_to(table, each, verb)))
+        if verb in table.verbs_reached_by(word):
+            spellings.add(next(each for each in tried if verb in table.verbs_reached_by(each)))
     # After a dash in `docker-compose`, and in `terraform apply -destroy`.
     return tuple(before + word for word in sorted(spellings) for before in ' -')
-
-
-def _leads_to(table: Table, word: str, verb: str) -> bool:
-    """`docker buildx` leads to `image` too, with a further word."""
-    path = table.after([], word) or []
-    further = [table.after(path, each) or [] for each in table.verbs(path)] if path else []
-    with_operands = table.row('with-operands', *path)
-    return any(each[:1] == [verb] for each in (path, *further, with_operands))
 
 
 def _longest_piece(program: str) -> str:

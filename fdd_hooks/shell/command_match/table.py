@@ -49,6 +49,7 @@ class Table:
         self._text = f'\n{text}'
         self._options: dict[tuple[str, ...], dict[str, Option]] = {}
         self._verbs: dict[tuple[str, ...], list[str]] = {}
+        self._reached: dict[str, set[str]] = {}
         self.is_known = is_known
         self.style = self.row('style')
 
@@ -95,6 +96,15 @@ class Table:
             if meant and meant.count(meant[0]) == len(meant):
                 return meant[0]
         return None
+
+    def verbs_reached_by(self, word: str) -> set[str]:
+        """`docker buildx` leads to `image` too, with a further word."""
+        if word not in self._reached:
+            path = self.after([], word) or []
+            further = [self.after(path, each) or [] for each in self.verbs(path)] if path else []
+            paths = (path, *further, self.row('with-operands', *path))
+            self._reached[word] = {each[0] for each in paths if each}
+        return self._reached[word]
 
     def lists_all_options(self, path: list[str]) -> bool:
         is_listed = f'\n{" ".join(("options", *path))}:' in self._text
