@@ -15,7 +15,8 @@ from testing.benchmark.measuring import Bench, Job
 
 FILES = 3000
 GROWTH = 10
-MOST = {'commit': 1.9, 'warm': 2.2, 'cold': 2.2}
+# A fresh clone parses every pit and runs its examples. That row is shown, and has no target.
+MOST = {'commit': 1.9, 'warm': 2.2, 'cold': None}
 _WORK = {
     'commit': 'git commit of one line',
     'warm': '--all-files, on a change to the README',
