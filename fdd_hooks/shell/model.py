@@ -54,6 +54,7 @@ class Command:
         self.body: str | None = None  # what its `--body-file` holds as it starts
         self.branch: str | None = None  # for a push: the one that is checked out by then
         self.start_point: str | None = None  # what the line made that branch from, if it did
+        self.touches: Callable[[str], bool] | None = None  # a commit or a push, of a folder
         self.deleted: list[str] | None = None  # what `find -delete` finds, in place of operands
         self.is_captured = False  # its output goes to `$(...)`, /dev/null or a PowerShell redirect
         self.fallback_for: list[Command | None] = []  # the last one before each `||` it follows
@@ -204,6 +205,10 @@ class Surroundings:
 
     is_zsh = False  # the user's shell is; an agent may run its lines in that or in another
     is_past = False  # the line ran earlier, so a file that it names may have gone since
+
+    def variables(self) -> dict[str, str]:
+        """Those that the shell starts with, as far as they are known."""
+        return {}
 
     def matters(self, folder: str) -> bool:
         """Whether anything at or below a folder is of interest. If not, it may be left out."""

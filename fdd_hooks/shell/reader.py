@@ -27,6 +27,8 @@ def read_line(
     scope = Scope(paths.slashed(cwd, None) or cwd)
     if home := paths.shell_home():
         scope.assign('HOME', [home])
+    for name, value in surroundings.variables().items():
+        scope.assign(name, [value])
     scope.options = frozenset({'zsh' if surroundings.is_zsh else 'any_shell'})
     budget = Budget(_LINE_SECONDS, len(line))
     reading = _read(line, scope, Walker(budget, surroundings), wrappers, is_powershell)

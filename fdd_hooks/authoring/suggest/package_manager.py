@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from posixpath import basename, commonpath
 from typing import NamedTuple
 
-from fdd_hooks.authoring.suggest import workspaces
 from fdd_hooks.authoring.suggest.proposal import Proposal
 from fdd_hooks.authoring.suggest.survey import Survey, is_aside, split
 from fdd_hooks.kinds import shared
 from fdd_hooks.pits import writer
+from fdd_hooks.repo.workspaces import Packages
 
 
 class PackageManager(NamedTuple):
@@ -97,7 +97,7 @@ def _projects(survey: Survey, locks: dict[str, PackageManager]) -> list[_Project
         around = [project for project in projects if folder.startswith(project.folder)]
         outer = around[-1].manager if around else None
         is_member = any(
-            workspaces.has_member(survey.checkout, each.manager.name, each.folder, folder)
+            Packages(survey.checkout.root, each.manager.name).has_member(each.folder, folder)
             for each in around
         )
         if not others and manager != outer and not is_member:

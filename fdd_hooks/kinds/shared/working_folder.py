@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from fdd_hooks.kinds.shared import outside_runs
+from fdd_hooks.kinds.shared import outside_runs, workspace_options
 from fdd_hooks.shell import script_folders
 from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.support import folding, paths
@@ -20,13 +20,13 @@ _RUN_BESIDE_THE_FILE = ('makefile', 'justfile', 'package_json')
 
 
 def runs_in(folder: str, command: Command, root: str | None) -> bool:
-    """A folder that cannot be told may be this one."""
+    """A folder that cannot be told may be this one. A commit or a push counts by its change too."""
     if root is None or command.cwd is None:
         return True
-    for target in outside_runs.folders_named(command) or ['.']:
+    for target in _targets(command, command.cwd, root) or ['.']:
         if UNKNOWN in target or _lies_in(folder, paths.real(target, command.cwd), root):
             return True
-    return False
+    return bool(command.touches and command.touches(folder))
 
 
 def checks(folder: str, command: Command, root: str | None) -> bool:
@@ -35,7 +35,7 @@ def checks(folder: str, command: Command, root: str | None) -> bool:
         return True
     if command.cwd is None:
         return False
-    targets = outside_runs.folders_named(command) or ['.', *command.words]
+    targets = _targets(command, command.cwd, root) or ['.', *command.words]
     known = [word for word in targets if UNKNOWN not in word and not word.startswith('-')]
     return any(_lies_in(folder, paths.real(word, command.cwd), root) for word in known)
 
@@ -69,11 +69,32 @@ def start_of_script(folder: str, path: str, kind: str) -> str:
 
 def runs_in_script(folder: str, command: Command, path: str) -> bool:
     """Where that cannot be told, it goes by where the script lies."""
+    if _names_its_package(folder, command):
+        return True
     for target in outside_runs.folders_named(command) or ['.']:
         is_there = script_folders.is_in(script_folders.after_change(command.cwd, target), folder)
         if is_there or (is_there is None and holds(folder, path)):
             return True
     return False
+
+
+def _targets(command: Command, cwd: str, root: str) -> list[str]:
+    """Where its options tell it to work."""
+    if selection := workspace_options.of_command(command):
+        from fdd_hooks.kinds.shared import workspace_folders
+
+        if packages := workspace_folders.selected(selection, cwd, root):
+            return packages
+    return outside_runs.folders_named(command)
+
+
+def _names_its_package(folder: str, command: Command) -> bool:
+    """A script is read with no disk, so a package is taken to be named after its folder."""
+    selection = workspace_options.of_command(command)
+    if selection is None:
+        return False
+    names = {each.strip('.^').rpartition('/')[2] for each in selection.wanted if './' not in each}
+    return folder.rpartition('/')[2] in names
 
 
 def _lies_in(folder: str, real: str, root: str) -> bool:

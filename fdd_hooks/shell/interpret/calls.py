@@ -158,7 +158,8 @@ class ProgramCall:
         """What a shell that this command starts inherits."""
         scope = Scope(self.cwd)
         scope.variables = {name: ([value],) for name, value in self.env.items()}
-        scope.variables.setdefault('HOME', self.scope.variables.get('HOME', ()))
+        for name in ('HOME', *self.walker.surroundings.variables()):
+            scope.variables.setdefault(name, self.scope.variables.get(name, ()))
         scope.exported, scope.requires = frozenset(self.env), self.scope.requires
         return scope
 

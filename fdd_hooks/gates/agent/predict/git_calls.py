@@ -18,6 +18,10 @@ _HOOKED = {
     'rebase': 'no-verify verify x|exec= onto= s|strategy= X|strategy-option=',
     'am': 'n|no-verify verify',
 }
+PUSH_OPTIONS = (
+    'n|dry-run h|help d|delete all|branches mirror tags repo= o|push-option= receive-pack|exec= '
+    'recurse-submodules='
+)
 _HOOKS_PATH = 'core.hookspath'
 
 

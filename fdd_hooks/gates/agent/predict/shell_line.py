@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.model import Command, Reading
 
 _SWITCHING_VERBS = {'switch', 'checkout', 'branch', 'rebase'}
+_PROJECT_VARIABLES = (
+    *('CLAUDE_PROJECT_DIR', 'COPILOT_PROJECT_DIR'),
+    *('CURSOR_PROJECT_DIR', 'GEMINI_PROJECT_DIR'),
+)
 _MAX_SCRIPT = 20_000  # bytes; a longer one may use up the time that a line has
 
 
@@ -96,6 +100,13 @@ class _Predictor(Surroundings):
         self._folders = self._folders or LineFolders(self.prediction, self.line)
         return self._folders
 
+    def variables(self) -> dict[str, str]:
+        """The project's folder, as the client names it to its hooks."""
+        if self.is_past:
+            return {}
+        named = [name for name in _PROJECT_VARIABLES if name in self.line and os.environ.get(name)]
+        return {name: paths.with_slashes(os.environ[name]) for name in named}
+
     def matters(self, folder: str) -> bool:
         return self.folders().matters(folder)
 
@@ -153,9 +164,17 @@ class _Predictor(Surroundings):
                 effects.commits |= git_call.commits()
         if nearest and command.cwd and 'push' in command.words:
             self._place_push(command, nearest)
+        if is_in_checkout and not self.is_past and not {'commit', 'push'}.isdisjoint(command.words):
+            command.touches = lambda name: self._touches(checkout, command, name)
         if is_in_checkout and command.cwd and not _SWITCHING_VERBS.isdisjoint(command.words):
             self.prediction.branches[checkout.root] = self._follow(checkout, command, self._heads)
         return effects
+
+    def _touches(self, checkout: Checkout, command: Command, folder: str) -> bool:
+        from fdd_hooks.gates.agent.predict import git_changes
+
+        assert self.prediction.reading
+        return git_changes.touches(checkout, self.prediction.reading, command, folder)
 
     def _place_push(self, command: Command, checkout: Checkout) -> None:
         if _lies_in(self.new_worktrees, command.cwd or ''):

@@ -38,7 +38,7 @@ def check(hook: HookContext, book: Rulebook, command: Command) -> None:
     if command.cwd and hook.resolver.nearest(command.cwd) is not book.checkout:
         return  # the push of a repository that has no pits
     try:
-        found = _findings(hook, book, command, Options(call.args, sources.PUSH_OPTIONS))
+        found = _findings(hook, book, command, Options(call.args, git_calls.PUSH_OPTIONS))
     except plan.CannotTell as cause:
         hook.decision.object('deny', text.inert(_SPLIT.format(cause)))
         return

@@ -18,10 +18,6 @@ from fdd_hooks.repo.outgoing import Source
 from fdd_hooks.shell.model import UNKNOWN, Command, Reading
 from fdd_hooks.shell.options import Options
 
-PUSH_OPTIONS = (
-    'n|dry-run h|help d|delete all|branches mirror tags repo= o|push-option= receive-pack|exec= '
-    'recurse-submodules='
-)
 # The verbs that can put a ref on another branch's commits, with their options.
 _STARTS = {
     'branch': 'd|delete D l|list move|m M c|copy C u|set-upstream-to=',
