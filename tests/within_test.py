@@ -560,3 +560,61 @@ def test_add_refuses_a_folder_that_would_be_ignored(mono, flags):
     mono.write('.fdd/config.yaml', '')
     assert mono.fdd('add', 'Use pnpm', '--runs', 'npm install', *flags).code != 0
     assert not list(mono.path.glob('.fdd/pits/*pnpm*'))
+
+
+@pytest.mark.parametrize(
+    ('within', 'cause'),
+    [('site', 'git tracks no folder `site`'), (['web', 'api'], 'it does not name one folder')],
+)
+def test_each_finding_says_that_it_is_ignored(mono, within, cause):
+    pit(mono, NO_DEBUGGER, within=within)
+    start_work(mono)
+    reason = Agent(mono).write('api/b.ts', 'debugger').reason
+    mono.write('api/b.ts', 'debugger\n')
+    for said in (reason, mono.at_commit().said):
+        assert f'its `within` is ignored, since {cause}' in said
+        assert 'name the right folder in .fdd/pits/rule.md' in said
+    pit(mono, NO_DEBUGGER)
+    assert 'is ignored' not in Agent(mono).write('web/b.ts', 'debugger').reason
+
+
+@pytest.mark.parametrize(('command', 'is_told'), [('sh t.sh -o web/out', True), ('false', False)])
+def test_a_must_run_that_failed_at_the_root_says_so(mono, command, is_told):
+    pit(mono, {'kind': 'change', 'when_changed': 'src/**', 'must_run': command})
+    start_work(mono)
+    mono.write('web/src/b.ts')
+    result = mono.at_commit()
+    assert result.code == 1
+    assert ("It ran at the repository's root, not in web/" in result.said) == is_told
+
+
+@pytest.mark.parametrize(
+    ('glob', 'advice'),
+    [('../pnpm-lock.yaml', 'as `pnpm-lock.yaml`'), ('../../a', 'outside the repository')],
+)
+def test_a_glob_that_leaves_the_folder(mono, glob, advice):
+    pit(mono, {'kind': 'change', 'when_changed': 'package.json', 'must_change': glob})
+    assert advice in mono.fdd('validate').said
+
+
+@pytest.mark.parametrize('within', [['web', 'api'], 'web, api'])
+def test_several_folders_need_a_pit_each(mono, within):
+    pit(mono, NO_DEBUGGER, within=within)
+    assert 'one pit for each' in mono.fdd('validate').out
+
+
+@pytest.mark.parametrize(
+    ('glob', 'warns'),
+    [
+        ('gen/**', True),
+        ('*.ts', True),
+        ('web/gen/**', False),
+        ('**/gen/**', False),
+        ('*/gen', False),
+    ],
+)
+def test_the_exclude_of_an_override_that_misses_the_folder(mono, glob, warns):
+    pit(mono, NO_DEBUGGER)
+    mono.write('.fdd/config.yaml', f"overrides:\n  rule: {{exclude: '{glob}', reason: old}}\n")
+    result = mono.fdd('validate')
+    assert result.code == 0 and (f'Write `web/{glob}`' in result.out) == warns

@@ -9,7 +9,7 @@ import posixpath
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
+from fdd_hooks.pits.shapes import FLAGS, KeyedNodes, NodeReader
 from fdd_hooks.support import globs
 from fdd_hooks.support.yamldoc import Node
 
@@ -26,6 +26,8 @@ T = TypeVar('T')
 
 
 def read(reader: NodeReader, top: KeyedNodes) -> dict[str, Any]:
+    if folder := top.get('within'):  # for the advice on a trigger's globs, which are read next
+        reader.folder = folder.text.strip().replace('\\', '/').strip('/').removeprefix('./')
     entries = reader.items(top.get('source'))
     sources = [leniently(reader, entry, _source) for entry in entries]
     return {
@@ -63,6 +65,8 @@ def _source(reader: NodeReader, node: Node) -> Source:
     file = reader.text(fields.get('file'), 'file') or ''
     quote = reader.text(fields.get('quote'), 'quote') or ''
     partly = reader.text(fields.get('partly'), 'partly') or ''
+    if partly.lower() in FLAGS:
+        partly = 'part of it' if FLAGS[partly.lower()] else ''
     if not file or not quote:
         reader.fault(node.line, f'a `source` needs `file` and `quote`, as in {_SOURCE_EXAMPLE}.')
     return {

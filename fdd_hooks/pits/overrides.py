@@ -6,10 +6,12 @@ import datetime
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from fdd_hooks import kinds
 from fdd_hooks.model import GATES, Pit
 from fdd_hooks.pits import layout, overriding
 from fdd_hooks.pits.records import ProblemRow, Settings
 from fdd_hooks.pits.shapes import NodeReader
+from fdd_hooks.support import globs
 from fdd_hooks.support.yamldoc import Node
 
 if TYPE_CHECKING:
@@ -69,6 +71,29 @@ def _doubts(override: Override, pits: list[Pit], day: str) -> Iterator[tuple[str
     if refusing := [p for p in pits if not p.archived and overriding.is_refused(p, override)]:
         fix = ' Remove it.' if len(refusing) == len(pits) else ''
         yield overriding.refusal(override, refusing) + fix, 'warning'
+    for glob in override.get('exclude', ()):
+        if not any(_may_exclude(glob, pit) for pit in pits):
+            folder = pits[0].within
+            cause = f"an override's `exclude` starts at the root, so `{glob}` leaves out nothing"
+            yield f'{cause} in {folder}/. Write `{globs.in_folder(folder, glob)}`.', 'warning'
+
+
+def _may_exclude(glob: str, pit: Pit) -> bool:
+    """A trigger that is written from the root may look outside the pit's folder."""
+    own = [each for trigger in pit.triggers for each in kinds.of(trigger).path_globs()]
+    if not pit.within or any(not each.startswith(pit.within) for each in globs.prefixes(own)):
+        return True
+    spellings = globs.expand_braces(globs.normalise(glob))
+    return any(_may_lead_into(pit.within, spelling) for spelling in spellings)
+
+
+def _may_lead_into(folder: str, glob: str) -> bool:
+    for name, part in zip(folder.split('/'), glob.split('/'), strict=False):
+        if '**' in part:
+            return True
+        if not globs.match([part], name):
+            return False
+    return True
 
 
 def _unmatched(named: str, pits: list[Pit]) -> tuple[str, str]:

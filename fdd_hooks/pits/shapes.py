@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import posixpath
 import re
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -15,7 +16,7 @@ from fdd_hooks.support import amounts, globs, js_regex, text
 from fdd_hooks.support.errors import did_you_mean
 from fdd_hooks.support.yamldoc import Node
 
-_FLAGS = {'true': True, 'yes': True, 'on': True, 'false': False, 'no': False, 'off': False}
+FLAGS = {'true': True, 'yes': True, 'on': True, 'false': False, 'no': False, 'off': False}
 _CURLY_QUOTES = '\u2018\u2019\u201c\u201d'
 # A path such as /usr/bin/ has slashes too, so a literal must show its flags or some regex syntax.
 _JS_LITERALS = (
@@ -42,6 +43,7 @@ class NodeReader:
         self.problems: list[Problem] = []
         self.errors = 0
         self.guessed_encoding = False
+        self.folder = ''  # where the file's globs start, if not at the root
 
     def fault(self, line: int, message: str, level: str = 'error') -> None:
         self.problems.append(Problem(self.path, line, message, level))
@@ -131,9 +133,9 @@ class NodeReader:
 
     def flag(self, node: Node | None, name: str) -> bool | None:
         word = self.text(node, name)
-        if node and word and word.lower() not in _FLAGS:
+        if node and word and word.lower() not in FLAGS:
             self.fault(node.line, f'`{name}` cannot be `{word}`; write true or false.')
-        return _FLAGS.get(word.lower()) if word else None
+        return FLAGS.get(word.lower()) if word else None
 
     def number(self, node: Node | None, name: str, low: float, high: float) -> float | None:
         word = self.text(node, name)
@@ -187,7 +189,15 @@ class NodeReader:
     def _glob_fault(self, glob: str) -> str | None:
         if glob.startswith('!'):
             return 'starts with `!`, which negates nothing here. List it under `exclude`'
-        if '..' in globs.normalise(glob).split('/') or re.match(r'~/|[A-Za-z]:[\\/]', glob):
+        climbs = '..' in globs.normalise(glob).split('/')
+        from_root = posixpath.normpath(posixpath.join(self.folder, globs.normalise(glob)))
+        if climbs and self.folder and not from_root.startswith('..'):
+            return (
+                f'has `..`, which no glob may. Write it from the root, as `{from_root}`, and the '
+                "trigger's other globs too. They are read so once its `paths`, `scope`, "
+                f'`when_changed` or `when_touching` has one that starts with `{self.folder}/`'
+            )
+        if climbs or re.match(r'~/|[A-Za-z]:[\\/]', glob):
             return "points outside the repository. Write it from the repository's root"
         if re.search(r'[@!+?*]\([^)]*\|[^)]*\)', glob):
             return 'uses `(a|b)`, which globs do not know. Write `{a,b}`'

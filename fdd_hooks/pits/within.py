@@ -23,6 +23,7 @@ from fdd_hooks.support.yamldoc import Node
 
 KEY = 'within'
 FORM = '`within` takes one folder, written from the root, as in `web`.'
+_ONE_EACH = 'For several folders, write one pit for each.'
 
 Tracks = Callable[[str], bool]  # whether git tracks a path; a folder has a final slash
 
@@ -53,13 +54,17 @@ def applied(
 
 
 def _untracked(folder: str) -> str:
+    fix = _ONE_EACH if ',' in folder else 'Name a folder from the root, or `git add` it.'
     return (
         f'`within` names `{text.printable(folder)}`, but git tracks no such folder. It is ignored, '
-        'so the pit holds in the whole repository. Name a folder from the root, or `git add` it.'
+        f'so the pit holds in the whole repository. {fix}'
     )
 
 
 def _folder(reader: NodeReader, node: Node) -> str:
+    if node.kind != 'text':
+        reader.fault(node.line, f'{FORM} {_ONE_EACH}')
+        return ''
     written = (reader.text(node, KEY) or '').replace('\\', '/')
     if _OUTSIDE.match(written) or any(char < ' ' for char in written):
         reader.fault(node.line, FORM)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fdd_hooks import kinds
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import is_of_a_pack
-from fdd_hooks.pits import overriding
+from fdd_hooks.pits import layout, overriding
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -74,6 +74,7 @@ def advice(group: list[Finding]) -> list[str]:
         lines.append(f'Cause: {" ".join(pit.root_cause.split())}')
     lines += [f'- {" ".join(step.split())}' for step in pit.steps[:_MOST_STEPS]]
     lines += citation(pit, lines)
+    lines += _ignored_folder(pit)
     lines += _overrides_of(first)
     refused_acks = dict.fromkeys(finding.refused_ack for finding in group)
     lines += [refused_ack(path, pit) for path in refused_acks if path]
@@ -89,6 +90,22 @@ def advice(group: list[Finding]) -> list[str]:
         )
     next_steps = list(dict.fromkeys(finding.next_step for finding in group if finding.next_step))
     return lines + [f'Next: {next_step}' for next_step in next_steps[:_MOST_PLACES]]
+
+
+def _ignored_folder(pit: Pit) -> list[str]:
+    """Why a pit with a `within` holds outside that folder."""
+    if placed := pit.in_its_folder():
+        cause = f'git tracks no folder `{text.printable(placed.within)}`'
+    elif 'within_fault' in pit.record:
+        cause = 'it does not name one folder'
+    else:
+        return []
+    words = f'This pit holds in the whole repository: its `within` is ignored, since {cause}.'
+    if pit.is_removed:
+        return [words]
+    if layout.pack_of(pit.path):
+        return [f'{words} A person can turn it off under `overrides` in {layout.CONFIG}.']
+    return [f'{words} A person can name the right folder in {pit.path}.']
 
 
 def _overrides_of(finding: Finding) -> list[str]:

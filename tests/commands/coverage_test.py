@@ -86,6 +86,8 @@ def test_the_report_leads_with_counts_and_names_the_action_and_gates(repo):
         ('NEVER EDIT a _merged_ migration', '', '', 'enforced'),
         ('merged migration', ', action: ask', '', 'enforced'),
         ('merged migration, partly: renames', '', '', 'partly'),
+        ('merged migration, partly: false', '', '', 'enforced'),
+        ('merged migration, partly: No', '', '', 'enforced'),
         ('merged migration', ', action: warn', '', 'partly'),
         ('merged migration', ', action: confirm', '', 'partly'),
         ('merged migration', '', 'scope: {branch: release}', 'partly'),
@@ -97,6 +99,12 @@ def test_the_report_leads_with_counts_and_names_the_action_and_gates(repo):
 def test_a_pits_status(repo, words, fields, extra, status):
     quote(repo, words, fields, extra)
     assert statuses(repo)[1] == status
+
+
+@pytest.mark.parametrize('word', ['true', 'Yes'])
+def test_partly_as_a_flag(repo, word):
+    quote(repo, f'merged migration, partly: {word}')
+    assert 'Left: part of it' in repo.fdd('coverage', 'AGENTS.md').out
 
 
 @pytest.mark.parametrize(('action', 'status'), [('warn', 'partly'), ('off', 'open')])

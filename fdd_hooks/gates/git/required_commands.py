@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import shlex
 import sys
 
 from fdd_hooks import kinds
@@ -52,10 +53,19 @@ def run_owed(book: Rulebook, report: Report) -> None:
         if finding.run not in failures:
             failures[finding.run] = _masked_failure(book, finding.run)
         if failure := failures[finding.run]:
-            finding.next_step, finding.output = failure
+            next_step, finding.output = failure
+            finding.next_step = next_step + _where_it_ran(finding.run, finding.pit.within)
         else:
             met.add(finding)
     report.findings = [finding for finding in report.findings if finding not in met]
+
+
+def _where_it_ran(command: str, folder: str) -> str:
+    """Under `within`, one that names a path in the folder is not moved there."""
+    if not folder or command.startswith('cd '):
+        return ''
+    fix = f'To run it there, start it with `cd {shlex.quote(folder)} &&` in the pit'
+    return f" It ran at the repository's root, not in {folder}/. {fix}."
 
 
 def _is_still_demanded(finding: Finding, current: list[Trigger]) -> bool:
