@@ -13,6 +13,7 @@ from fdd_hooks.authoring import example_losses, made_up
 from fdd_hooks.authoring.example_order import Steps
 from fdd_hooks.facts import Call, Facts, ToolUse
 from fdd_hooks.kinds.command import Command
+from fdd_hooks.kinds.content import Content
 from fdd_hooks.kinds.shared import CommandFields, Forbidding, example_case, samples
 from fdd_hooks.kinds.shared.example_case import Edit, ExampleCase
 from fdd_hooks.model import Finding, Pit, Problem, Trigger
@@ -37,6 +38,11 @@ _READ_AS_A_STEP = (
 )
 _ONLY_AN_OLD_HIT = (
     'only edits a hit that was there before, which does not fire. Take out its `-` lines.'
+)
+_LACKING_TEXT = (
+    '`must_match` fires on a file in scope that is new and lacks the text, or that loses it. '
+    'Write `create PATH` with other text below it after a `+`, or `update PATH` with the '
+    'required line below it after a `-`.'
 )
 
 _Judge = Callable[[list[Trigger], Facts], list[Finding]]
@@ -174,8 +180,15 @@ def _fault(pit: Pit, expected: str, trials: list[tuple[Trigger, ExampleCase]]) -
     if expected == 'fires' and not findings:
         rules = ' or '.join(f'"{kinds.describe(trigger)}"' for trigger, _ in trials)
         fix = 'Widen the trigger, or fix the example.'
+        if any(_requires_text(trigger) for trigger, _ in trials):
+            fix = _LACKING_TEXT
         return f'should fire, but nothing in it breaks the rule {rules}. {fix}'
     return None
+
+
+def _requires_text(trigger: Trigger) -> bool:
+    rule = kinds.of(trigger)
+    return isinstance(rule, Content) and rule.must_match is not None
 
 
 def _objection(finding: Finding) -> str:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from testing.agent import Agent
@@ -116,3 +118,15 @@ def test_the_generated_skill_and_plugin_are_not_scanned(repo):
     (result,) = repo.fdd('check', '--json').json()
     ours = {'web/plugins/fdd-hooks.js', '.claude/skills/ours/SKILL.md'}
     assert {path for path in result['changedFiles'] if not path.endswith('.json')} == ours
+
+
+@pytest.mark.parametrize(
+    ('example', 'code'),
+    [('update a.py\n+other', 1), ('create a.py\n+other', 0), ('update a.py\n-# Licence', 0)],
+)
+def test_an_example_of_required_text_is_told_its_form(repo, example, code):
+    trigger = {'kind': 'content', 'must_match': 'Licence', 'scope': '*.py'}
+    repo.pit('rule', json.dumps({'trigger': [trigger], 'examples': {'fires': [example]}}))
+    result = repo.fdd('test')
+    assert result.code == code and 'Widen' not in result.said
+    assert ('Write `create PATH` with other text' in result.said) == bool(code)
