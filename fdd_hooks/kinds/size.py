@@ -8,6 +8,7 @@ from fdd_hooks.kinds.shared import scanning
 from fdd_hooks.model import Finding
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
+from fdd_hooks.repo.history import GitHistory
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
     from fdd_hooks.facts import Facts
     from fdd_hooks.kinds.shared.example_case import ExampleCase
+    from fdd_hooks.model import Trigger
     from fdd_hooks.repo.change import Change
 
     Measure = Callable[[FileContent, str], int]  # of a version, and its path
@@ -107,20 +109,82 @@ def _fault(
     if size <= limit.most:
         return None
     # Where a turn kept no copy of the old file, the new one stands in for it.
-    earlier = [old for old in scanning.earlier_versions(rule, change) if old is not change.after]
+    earlier = [old for old in _inherited(rule, facts, change) if old is not change.after]
     if facts.is_predicted:  # a predicted edit is in UTF-8, whatever the file is in
         earlier += [FileContent.of(old.text) for old in earlier if _is_text(old, path)]
     if size <= limit.largest(earlier, path):
         return None
-    in_base = 0
-    if since_base := facts.derived(_changes_since_base).get(path):
-        in_base = limit.largest(scanning.earlier_versions(rule, since_base), path)
+    in_base = limit.largest(_in_base(rule, facts, path), path)
     if size <= in_base:
         return None
     words = f'{limit.in_words(size)}, over the limit of {limit.in_words(limit.most)}'
     if in_base > limit.most:
         words += f' and the {limit.in_words(in_base)} that it has in the base'
     return words
+
+
+def _inherited(rule: Size, facts: Facts, change: Change) -> list[FileContent]:
+    if change.op != 'create':
+        return list(change.before)
+    if not change.other_end():
+        return []
+    return _versions_of(rule, facts.derived(_sources, rule.trigger).get(change.path))
+
+
+def _in_base(rule: Size, facts: Facts, path: str) -> list[FileContent]:
+    change = facts.derived(_changes_since_base).get(path)
+    if change and change.op != 'create':
+        return list(change.before)
+    return _versions_of(rule, facts.derived(_sources_in_base, rule.trigger).get(path))
+
+
+def _versions_of(rule: Size, source: Change | None) -> list[FileContent]:
+    """A file that comes from where the trigger does not look has none."""
+    if source is None or rule.trigger.excludes(source.path):
+        return []
+    judged = [old for old in source.before if rule.is_about(source.path, old)]
+    return [old for old in judged if not scanning.is_spared(rule, old)]
+
+
+def _sources(facts: Facts, trigger: Trigger) -> dict[str, Change]:
+    """Where a file was copied too, only the base can tell which one is the heir."""
+    from fdd_hooks.kinds.shared import heirs
+
+    creates = _oversized(Size(trigger), facts.changes)
+    found = heirs.sources(creates, facts.changes)
+    copied = {change.other_end() for change in creates if change.path not in found}
+    return {path: source for path, source in found.items() if source not in copied}
+
+
+def _sources_in_base(facts: Facts, trigger: Trigger) -> dict[str, Change]:
+    """A file that an earlier step moved keeps the allowance, so a later copy has none."""
+    changes = facts.derived(_changes_since_base).values()
+    if not any(change.op == 'delete' for change in changes):
+        return {}
+    from fdd_hooks.kinds.shared import heirs
+
+    creates = _oversized(Size(trigger), changes)
+    new = {change.path for change in facts.changes if change.op == 'create'}
+    creates.sort(key=lambda change: change.path in new)
+    old_names = {}
+    if isinstance(facts.history, GitHistory):
+        claimants = {change.path for change in creates}
+        renamed = facts.history.old_names()
+        old_names = {path: renamed[path] for path in renamed if path in claimants}
+    return heirs.sources(creates, changes, old_names)
+
+
+def _oversized(rule: Size, changes: Iterable[Change]) -> list[Change]:
+    """The new files that need an allowance."""
+    found = []
+    for change in changes:
+        path, content = change.path, change.whole_after()
+        if change.op != 'create' or not content or rule.trigger.excludes(path):
+            continue
+        is_over = (limit.measure(content, path) > limit.most for limit in _limits(rule))
+        if rule.is_about(path, content) and any(is_over):
+            found.append(change)
+    return found
 
 
 def _changes_since_base(facts: Facts) -> dict[str, Change]:

@@ -199,6 +199,22 @@ class GitHistory(History):
 
         return Authors(self.root, ('--max-count=1', commit, '--')).of_commit(commit)
 
+    def old_names(self) -> dict[str, str]:
+        """What each file that was renamed since the base was called there, commit by commit."""
+        names: dict[str, str] = {}
+        for old, new in self._renames('HEAD'):
+            names[new] = names.pop(old, old)
+        return names
+
+    def _renames(self, end: str) -> list[tuple[str, str]]:
+        if not self.base.fork:
+            return []
+        options = ('-z', '-M', '--diff-filter=R', '--name-status', '--no-commit-id', '-r')
+        span = f'{self.base.fork}..{end}'
+        commits = git.run(self.root, 'rev-list', '--reverse', '--topo-order', span, '--')
+        rows = git.fields(git.run(self.root, 'diff-tree', '--stdin', *options, stdin=commits))
+        return list(zip(rows[1::3], rows[2::3], strict=True))
+
     def is_in(self, commit: str | None, path: str) -> bool:
         if commit is None:
             return False
@@ -252,6 +268,18 @@ class DiffHistory(GitHistory):
 
     def changes_since_base(self) -> list[Change]:
         return self._differ.changes(self.base.fork)
+
+    def _renames(self, end: str) -> list[tuple[str, str]]:
+        """Up to the diff's own end, which may lie past the last commit."""
+        from fdd_hooks.repo import diff
+
+        if self._differ.end not in (diff.INDEX, diff.TRACKED, diff.EVERYTHING):
+            return super()._renames(self._differ.end)
+        found = super()._renames(end)
+        for change in self._differ.changes(git.commit_id(self.root, end)):
+            if change.op == 'delete' and (moved := change.other_end()):
+                found.append((change.path, moved.path))
+        return found
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
         return self._find_authors(path, commit)

@@ -85,6 +85,8 @@ def test_every_gate_gives_one_verdict(repo, rule, old, new, is_stopped):
         ('git mv src/big.py src/moved.py', False),
         ('mv src/big.py src/moved.py && echo more >> src/small.py', False),
         ('mv lib/big.py src/other.py', True),
+        ('cd src; mv big.py b.py; cp b.py c.py; cp b.py d.py', True),
+        ('cp src/big.py a.py; mv src/big.py src/b.py', False),
         ('cp lib/big.py src/small.py', True),
         ('cp src/small.py src/big.py', False),
         ("sed -i 's/n = 1/m = 1/' src/big.py", False),
@@ -152,6 +154,40 @@ def test_a_file_may_be_cut_down_in_steps_but_ci_judges_the_sum(repo):
     repo.write('src/a.py', lines(8))
     assert repo.at_commit().code == 0
     assert repo.in_ci().code == 1
+
+
+def test_a_copy_of_a_file_that_was_renamed_earlier_is_new(repo):
+    start(repo, LINES, {'src/big.py': lines(8)})
+    repo.git('mv', 'src/big.py', 'src/moved.py')
+    repo.save()
+    assert Agent(repo).shell('cp src/moved.py src/a.py').verdict == 'deny'
+    repo.write('src/a.py', lines(8))
+    assert repo.at_commit().code == 1
+    repo.save()
+    said = repo.in_ci().said
+    assert 'src/a.py: 8 lines' in said and 'src/moved.py' not in said
+
+
+def test_files_with_one_text_may_all_move(judged):
+    old = {'src/a.py': lines(8), 'src/b.py': lines(8)}
+    change = dict.fromkeys(old) | {'src/c.py': lines(8), 'src/d.py': lines(8)}
+    assert judged(LINES, old, change).code == 0
+
+
+@pytest.mark.parametrize(('old', 'code'), [('src/big.py', 0), ('lib/big.py', 1)])
+def test_renames_are_followed_commit_by_commit(repo, old, code):
+    start(repo, LINES, {old: lines(30), 'src/small.py': lines(1)})
+    repo.git('mv', old, 'src/moved.py')
+    repo.save()
+    repo.write('src/moved.py', lines(8))
+    repo.save()
+    repo.git('mv', 'src/moved.py', 'src/again.py')
+    assert repo.fdd('check', '--all').code == code
+    repo.save()
+    assert repo.in_ci().code == code
+    assert (Agent(repo).write('src/again.py', lines(9)).verdict == 'deny') == bool(code)
+    repo.write('src/again.py', lines(31))
+    assert repo.at_commit().code == 1
 
 
 def test_a_file_that_nobody_touched_passes(repo):
