@@ -445,14 +445,14 @@ def test_adding_or_narrowing_it_loosens_a_pit(mono, trigger, before, after, is_l
     pit(mono, trigger, within=before)
     start_work(mono)
     pit(mono, trigger, within=after)
-    assert ('changes a rule of the pit' in mono.at_commit().said) == is_looser
+    assert ('may loosen the pit' in mono.at_commit().said) == is_looser
 
 
 def test_moving_the_folder_from_the_globs_to_within_loosens_nothing(mono):
     mono.rule(kind='protect', paths='web/gen/**')
     start_work(mono)
     pit(mono, GENERATED)
-    assert 'changes a rule' not in mono.at_commit().said
+    assert 'may loosen' not in mono.at_commit().said
 
 
 def test_a_personal_pit_goes_by_each_repository(mono, tmp_path, monkeypatch):

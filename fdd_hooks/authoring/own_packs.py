@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 
 from fdd_hooks.authoring import examples, known_gaps
 from fdd_hooks.model import Pit, Problem
-from fdd_hooks.packs import changes, contents
+from fdd_hooks.packs import changes, contents, extras
 from fdd_hooks.packs.working_tree import WorkingTree
-from fdd_hooks.pits import layout, pack_lock, personal, rulebook
+from fdd_hooks.pits import layout, pack_lock, personal, rulebook, unread
 from fdd_hooks.pits.rulebook import Rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.repo import git
@@ -41,12 +41,21 @@ class OwnPack:
     def live_pits(self) -> list[Pit]:
         return [pit for pit in self.pits if pit.is_live()]
 
+    @property
+    def unread(self) -> list[Problem]:
+        """Its users are only warned of these, and cannot fix them. So they fail `fdd validate`."""
+        return [problem for pit in self.pits for problem in unread.problems(pit, 'incomplete')]
+
     def remarks(self, problems: list[Problem]) -> list[str]:
         """`problems` are all that the run found, in its examples too."""
         place = f'{self.folder}/' if self.folder else 'the root'
-        own = {pit.path for pit in self.pits}
-        if self.errors or any(p.level != 'warning' and p.path in own for p in problems):
+        tried = {pit.path for pit in self.pits if not extras.lack(pit)}
+        lost = set(map(str, self.unread))
+        faults = [p for p in problems if p.level != 'warning' and p.path in tried]
+        if self.errors or any(str(fault) not in lost for fault in faults):
             return [f'`fdd pack add` would refuse the pack in {place}.']
+        if faults:
+            return [f'`fdd pack add` would take the pack in {place} without the ignored settings.']
         remark = f'The pits in {place} were read as a pack, as `fdd pack add` would read them.'
         if self.commands:
             return [remark, f'Its users need `--allow-run`, for: {", ".join(self.commands)}']
@@ -95,7 +104,9 @@ def outcomes(pit: Pit) -> list[examples.ExampleResult]:
 def problems(pack: OwnPack) -> list[Problem]:
     broken = {problem.path for problem in pack.errors}
     sound = [pit for pit in pack.live_pits if pit.path not in broken]
-    found = pack.problems + examples.problems_of(each for pit in sound for each in outcomes(pit))
+    lost = set(map(str, pack.unread))
+    found = [problem for problem in pack.problems if str(problem) not in lost] + pack.unread
+    found += examples.problems_of(each for pit in sound for each in outcomes(pit))
     found += known_gaps.warnings(known_gaps.of(sound))
     return sorted(found, key=lambda problem: (problem.path, problem.line))
 

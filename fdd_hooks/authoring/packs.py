@@ -7,7 +7,7 @@ from fdd_hooks.evidence import pack_history
 from fdd_hooks.gates.git import review
 from fdd_hooks.kinds import shared
 from fdd_hooks.model import Pit
-from fdd_hooks.packs import changes, edited, overrides
+from fdd_hooks.packs import changes, edited, extras, overrides
 from fdd_hooks.packs.changes import PackChange
 from fdd_hooks.packs.store import Store
 from fdd_hooks.pits import layout, overriding, rulebook
@@ -28,7 +28,8 @@ def check_examples(planned: list[PackChange]) -> None:
         if change.new is change.old or (pin and pin.commit is None):
             continue
         live = [pit for pit in change.new.pits.values() if pit.is_live()]
-        results = [result for pit in live for result in examples.outcomes(pit)]
+        runnable = [pit for pit in live if not extras.lack(pit)]
+        results = [result for pit in runnable for result in examples.outcomes(pit)]
         if problems := [result.problem() for result in results if result.fault]:
             raise changes.refusal(change.name, problems)
 
@@ -38,8 +39,9 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     book = rulebook.load(checkout)
     changed = [pit for change in due for pit in change.changed_pits()]
     placed = [pit for change in due for pit in _as_loaded_in(checkout, change)]
-    here = [_as_previewed(book, pit) for pit in placed]
+    here = [_as_previewed(book, pit) for pit in placed if not extras.lack(pit)]
     lines = list(pack_history.lines(checkout, [pit for pit in here if pit.is_live()]))
+    lines += extras.warnings(_new_pits(due), has_preview=True)
     lines += _write(book, store, due)
     lines += _connect(checkout, {pit.id for pit in changed})
     paths = [f'{layout.PACKS}/{each.name}/{path}' for each in due for path in each.new.files]
@@ -47,6 +49,10 @@ def apply(checkout: Checkout, store: Store, due: list[PackChange]) -> list[str]:
         fix = 'Add `!.fdd/packs.lock` and `!.fdd/packs/**` to .gitignore'
         lines.append(f'warning: git ignores {min(ignored)}, so teammates would lack it. {fix}.')
     return [*lines, 'Review the change in .fdd/, and commit it.']
+
+
+def _new_pits(due: list[PackChange]) -> list[Pit]:
+    return [pit for change in due for pit in change.new.pits.values()]
 
 
 def _as_loaded_in(checkout: Checkout, change: PackChange) -> list[Pit]:
@@ -67,7 +73,8 @@ def _as_previewed(book: Rulebook, written: Pit) -> Pit:
 
 def apply_personal(folder: Checkout, store: Store, due: list[PackChange]) -> list[str]:
     """Personal packs have no history to replay, and no git hooks."""
-    lines = _write(rulebook.load(folder), store, due)
+    lines = list(extras.warnings(_new_pits(due), has_preview=False))
+    lines += _write(rulebook.load(folder), store, due)
     if any(change.new.pits for change in due):
         lines += [f'warning: {warning}' for warning in personal.reach()]
     return lines
@@ -110,7 +117,7 @@ def _already_broken(book: Rulebook, pits: list[Pit]) -> list[str]:
     checkout = book.checkout
     dead = validate.dead_references(checkout.root, pits)
     warnings = [f'{problem.path}: {problem.message}' for problem in dead]
-    holding = [pit for pit in pits if pit.holds_on(checkout.branch())]
+    holding = [pit for pit in pits if pit.holds_on(checkout.branch()) and not extras.lack(pit)]
     triggers = [t for pit in holding for t in pit.triggers if add.judges_old_lines(t)]
     if not triggers:
         return warnings

@@ -101,6 +101,7 @@ def _run(args: argparse.Namespace) -> int:
     if args.action == 'add' and args.trial:
         with trials.starting(rulebook.load(checkout), planned[0].name, args.trial) as said:
             lines += _apply(checkout, store, planned)
+        said += trials.left_out(rulebook.load(checkout), planned[0].name)
         lines += map(personal.respell, said) if args.user else said
     else:
         lines += _apply(checkout, store, planned)

@@ -1,6 +1,6 @@
 """Check every pit, its examples and the config. Exits 1 when one fails.
 
-In a pack's own repository, it says what `fdd pack add` would refuse.
+In a pack's own repository, it says what `fdd pack add` would refuse or ignore.
 """
 
 from __future__ import annotations

@@ -47,6 +47,7 @@ class PackChange:
     new: Version
     newer: upstream.Newer = field(default_factory=upstream.Newer)  # than the new version
     lacks_latest: bool = False  # it was to move to the newest version tag, and none would do
+    left: upstream.Branch | None = None  # what it followed, until it moved to that tag
 
     def is_empty(self) -> bool:
         """What a formatter did to the copy is no change."""
@@ -97,7 +98,11 @@ def add(
         fix = f'Give `--name` {pack_lock.NAME_RULE}'
         raise FddError(f'`{urls.public(name)}` cannot be the name of a pack. {fix}.')
     pins = store.pins()
-    if name in pins and pins[name].source == urls.public(url) and rev is None and path is None:
+    folder = None if path is None else contents.folder_of(path)
+    if name in pins and _is_from(pins[name], url, folder):
+        if rev not in (None, pins[name].rev):
+            fix = f'To move it, run `fdd pack update {name} --rev {text.shell_word(rev or "")}`'
+            raise FddError(f'{store.shown}/packs/{name} is there already, at another rev. {fix}.')
         present = installed(store, name)
         return PackChange(name, present, present)
     # A folder of this very name may be the pack, left without its pin by a merge.
@@ -108,11 +113,14 @@ def add(
             if taken in pins:
                 fix = f'Run `fdd pack update {taken}`, or choose another `--name`'
             raise FddError(f'{store.shown}/packs/{taken} is there already. {fix}.')
-    folder = None if path is None else contents.folder_of(path)
     if is_builtin:
         return PackChange(name, Version(), _built_in(name, url, rev, folder))
     with fetch.connect(url, store.root) as remote:
         return PackChange(name, Version(), _download(remote, name, url, rev, folder))
+
+
+def _is_from(pin: Pin, url: str, folder: str | None) -> bool:
+    return pin.source == urls.public(url) and folder in (None, pin.path or '')
 
 
 def update(
@@ -131,7 +139,8 @@ def update(
         new = _download(remote, name, pin.source, rev or pin.rev, folder)
         assert new.pin
         newer = upstream.of_remote(remote, new.pin)
-    return PackChange(name, old, new, newer, lacks_latest=to_latest and rev is None)
+        left = upstream.branch_of(remote, pin) if to_latest and rev else None
+    return PackChange(name, old, new, newer, lacks_latest=to_latest and rev is None, left=left)
 
 
 def remove(store: Store, name: str) -> PackChange:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from fdd_hooks.model import Pit
 from fdd_hooks.packs.changes import PackChange
-from fdd_hooks.packs.upstream import Newer
-from fdd_hooks.pits import strictness
+from fdd_hooks.packs.upstream import Branch, Newer
+from fdd_hooks.pits import overriding, strictness, unread
 from fdd_hooks.pits.pack_lock import Pin
 from fdd_hooks.reports import wording
 from fdd_hooks.support import text, yamldoc
@@ -41,6 +41,8 @@ def rules(change: PackChange) -> Iterator[str]:
         yield from _ways_on(change.name, new.pin, change.newer)
     if change.lacks_latest:
         yield '  it has no version tag at or after its commit, so `--latest` chose none'
+    if change.left and new.pin:
+        yield _left(change.name, new.pin, change.left)
     for pit in change.changed_pits():
         if pit.id in old.pits:
             yield f'  {_how_changed(old.pits[pit.id], pit)}: {wording.name(pit)}'
@@ -55,6 +57,16 @@ def rules(change: PackChange) -> Iterator[str]:
         yield '  no rule changed'
     for pit_id, command in change.new_commands():
         yield f'  {pit_id} runs: {command}'
+    for pit in new.pits.values():
+        yield from (f'warning: {problem} Tell its author.' for problem in unread.problems(pit))
+
+
+def _left(name: str, pin: Pin, branch: Branch) -> str:
+    words = f'  it is now on {pin.rev}, and no longer follows {branch.name or "the default branch"}'
+    if branch.commit != pin.commit:
+        words += f', which is at {branch.commit[:10]}'
+    rev = text.shell_word(branch.name or 'HEAD')
+    return f'{words}. To follow that again: `fdd pack update {name} --rev {rev}`'
 
 
 def standing(name: str, pin: Pin, newer: Newer) -> Iterator[str]:
@@ -98,7 +110,15 @@ def _how_changed(old: Pit, new: Pit) -> str:
     limits = [trigger for trigger in old.triggers if not trigger.is_allowance()]
     if all(any(strictness.keeps(now, was) for now in new.triggers) for was in limits):
         return 'changed'
-    return 'loosened'
+    return 'loosened' if _is_surely_looser(old, new) else 'may be looser'
+
+
+def _is_surely_looser(old: Pit, new: Pit) -> bool:
+    """Of two patterns, nobody can tell which stops more."""
+    if new.allows_more_exceptions(old):
+        return True
+    pairs = zip(new.triggers, old.triggers, strict=False)
+    return any(now.kind == was.kind and overriding.acts_more_mildly(now, was) for now, was in pairs)
 
 
 def _diff(old: object, new: object) -> list[str]:

@@ -42,6 +42,12 @@ def starting(book: Rulebook, name: str, days: int) -> Iterator[list[str]]:
         raise
 
 
+def left_out(book: Rulebook, name: str) -> list[str]:
+    """A warning for each pit of the pack that its trial does not reach."""
+    pits = [pit for pit in book.live_pits if layout.pack_of(pit.loaded_as) == name]
+    return [f'warning: {cause}' for cause in map(overriding.outranking, pits) if cause]
+
+
 def _with_override(book: Rulebook, pack: str, fields: dict[str, object]) -> plan.Plan:
     config = ConfigEditor(book.checkout, layout.CONFIG)
     section = _as_spelt(config.value, 'overrides')

@@ -30,6 +30,14 @@ class Newer:
         return bool(self.tag or self.commit or self.release)
 
 
+@dataclass
+class Branch:
+    """Or a tag that moves as one does, such as `stable`."""
+
+    name: str | None  # None for the default branch
+    commit: str  # where it is now
+
+
 def check(pin: Pin, root: str | None) -> Newer:
     """Raises FddError where it cannot be told. `root` lends its git config."""
     if pin.commit is None:
@@ -76,9 +84,20 @@ def latest(remote: Remote, pin: Pin) -> str | None:
         return newer
     if followed:
         return followed.name
+    branch = branch_of(remote, pin)
+    if branch and branch.commit != pin.commit:  # a tag of the pinned commit would hide that work
+        return None
     if tags and _commit_of(remote, tags[-1]) == pin.commit:
         return tags[-1].name
     return None
+
+
+def branch_of(remote: Remote, pin: Pin) -> Branch | None:
+    """None for a pack that is on a version tag or a commit."""
+    ref = remote.ref_of(pin.rev)
+    if ref is None or _followed(remote, pin):
+        return None
+    return Branch(pin.rev, remote.commit_at(ref))
 
 
 def _followed(remote: Remote, pin: Pin) -> Tag | None:

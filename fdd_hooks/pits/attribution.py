@@ -26,14 +26,12 @@ T = TypeVar('T')
 
 
 def read(reader: NodeReader, top: KeyedNodes) -> dict[str, Any]:
-    if folder := top.get('within'):  # for the advice on a trigger's globs, which are read next
-        reader.folder = folder.text.strip().replace('\\', '/').strip('/').removeprefix('./')
     entries = reader.items(top.get('source'))
     sources = [leniently(reader, entry, _source) for entry in entries]
     return {
         'sources': [source for source in sources if source],
         'owner': leniently(reader, top.get('owner'), _owner) or '',
-        'exceptions': leniently(reader, top.get('exceptions'), _exceptions),
+        'exceptions': _exceptions(reader, top),
     }
 
 
@@ -49,7 +47,8 @@ def leniently(
     if not trial.problems:
         return value
     fault = trial.problems[0]
-    reader.fault(fault.line, f'{fault.message.removesuffix(".")}. It is ignored.', 'warning')
+    sentence = fault.message if fault.message.endswith(('.', '?')) else f'{fault.message}.'
+    reader.leave_out(fault.line, f'{sentence} It is ignored.')
     return None
 
 
@@ -81,7 +80,18 @@ def _owner(reader: NodeReader, node: Node) -> str:
     return _one_line(', '.join(reader.texts(node, 'owner')))
 
 
-def _exceptions(reader: NodeReader, node: Node) -> str | None:
+def _exceptions(reader: NodeReader, top: KeyedNodes) -> str | None:
+    node = top.get('exceptions')
+    if node and (node.is_blank or (node.kind == 'text' and not node.text.strip())):
+        message = '`exceptions` has no value. Write `ack` or `none`. It is ignored.'
+        reader.leave_out(top.lines['exceptions'], message)
+    return leniently(reader, node, _ack_or_none)
+
+
+def _ack_or_none(reader: NodeReader, node: Node) -> str | None:
+    if node.kind != 'text':
+        reader.fault(node.line, '`exceptions` takes one word. Write `ack` or `none`.')
+        return None
     return reader.choice(node, 'exceptions', EXCEPTIONS)
 
 

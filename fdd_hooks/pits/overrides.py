@@ -51,9 +51,22 @@ def problems(config: Settings, pits: list[Pit], day: str) -> list[ProblemRow]:
     for key, override in overrides.items():
         found = _doubts(override, named[key], day) if named[key] else [_unmatched(key, pits)]
         rows += [(layout.CONFIG, override['line'], message, level) for message, level in found]
+    rows += _left_out_of_pack(overrides, pits, day)
     if _packs(pits):
         return rows
     return [(path, line, message, 'warning') for path, line, message, _ in rows]
+
+
+def _left_out_of_pack(
+    overrides: dict[str, Override], pits: list[Pit], day: str
+) -> Iterator[ProblemRow]:
+    """An override that names an action of its own is taken to mean it."""
+    for written in pits:
+        own = overrides.get(written.id.casefold())
+        if own is None or 'action' in own or written.archived:
+            continue
+        if message := overriding.outranking(overriding.applied(written, overrides, day)):
+            yield layout.CONFIG, own['line'], message, 'warning'
 
 
 def _packs(pits: list[Pit]) -> set[str]:

@@ -60,10 +60,41 @@ def applied(written: Pit, overrides: Mapping[str, Override], day: str) -> Pit:
                 lapsed = lapsed or override
         elif not is_misdated(written, override):
             pit = written.with_override(override)
+            if milder := outranked(pit, overrides, day):
+                pit.record = pit.record | {'outranked': milder}
             break
     pit.lapsed_override = lapsed
     pit.refused_override = refused
     return pit
+
+
+def outranked(pit: Pit, overrides: Mapping[str, Override], day: str) -> Override | None:
+    """The override of its whole pack, if the pit's own keeps it from that one's milder action."""
+    named = naming(pit, overrides)
+    if pit.is_off or pit.override not in named[:-1]:
+        return None
+    of_pack = named[-1]
+    if has_lapsed(of_pack, day) or is_refused(pit.with_override(None), of_pack):
+        return None
+    under_it = pit.with_override(of_pack)
+    pairs = zip(under_it.triggers, pit.triggers, strict=True)
+    is_milder = 'action' in of_pack and any(acts_more_mildly(*pair) for pair in pairs)
+    return of_pack if under_it.is_off or is_milder else None
+
+
+def outranking(pit: Pit) -> str | None:
+    """Why a pit, as `applied` gave it, is stricter than the rest of its pack."""
+    of_pack = pit.record.get('outranked')
+    if not of_pack or not pit.override:
+        return None
+    what = 'trial' if is_trial(of_pack) else 'override'
+    cause = f'{pit.id} is outside the {what} of `{of_pack["id"]}`, since its own override wins.'
+    if not pit.takes_acks():
+        return f'{cause} To bring it in, a person can remove that one from {layout.CONFIG}.'
+    fix = f'a person can give that one `action: {of_pack["action"]}` in {layout.CONFIG}'
+    if 'until' in of_pack:
+        fix += f', and take that out after {of_pack["until"]}'
+    return f'{cause} To match, {fix}.'
 
 
 def is_refused(written: Pit, override: Override) -> bool:
@@ -102,7 +133,6 @@ def _before_and_after(written: Pit, override: Override) -> Iterator[tuple[Trigge
 def _is_milder(one: Trigger, other: Trigger) -> bool:
     """In any way."""
     from fdd_hooks import kinds
-    from fdd_hooks.model import ACTIONS
 
     if one.is_allowance():
         return False
@@ -110,5 +140,14 @@ def _is_milder(one: Trigger, other: Trigger) -> bool:
     lost_gates = set(other.gates).intersection(rule.gates).difference(one.gates)
     if lost_gates or not set(other.exclude).issuperset(one.exclude):
         return True
-    others_action = kinds.of(other).effective_action()
-    return ACTIONS.index(rule.effective_action()) > ACTIONS.index(others_action)
+    return acts_more_mildly(one, other)
+
+
+def acts_more_mildly(one: Trigger, other: Trigger) -> bool:
+    from fdd_hooks import kinds
+    from fdd_hooks.model import ACTIONS
+
+    if one.is_allowance() or other.is_allowance():
+        return False
+    action, others_action = kinds.of(one).effective_action(), kinds.of(other).effective_action()
+    return ACTIONS.index(action) > ACTIONS.index(others_action)

@@ -11,7 +11,7 @@ from typing import Any
 from fdd_hooks import kinds
 from fdd_hooks.kinds.shared import old_spellings
 from fdd_hooks.model import SEVERITIES, Pit, Problem
-from fdd_hooks.pits import attribution, full_record, layout, triggers, within
+from fdd_hooks.pits import attribution, full_record, layout, triggers, unread, within
 from fdd_hooks.pits.shapes import KeyedNodes, NodeReader
 from fdd_hooks.repo import crash_log
 from fdd_hooks.support import yamldoc
@@ -33,7 +33,7 @@ _KEYS = (
     *attribution.KEYS,
     within.KEY,
 )
-_ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity', within.KEY)
+_ENFORCING_KEYS = ('trigger', 'examples', 'scope', 'archived', 'severity')
 
 
 def parse(
@@ -100,13 +100,21 @@ def _read(
         **_scope(reader, top),
         **full_record.read(reader, top),
     }
+    if folder := top.get(within.KEY):  # for the advice on a trigger's globs
+        reader.folder = folder.text.strip().replace('\\', '/').strip('/').removeprefix('./')
     record['triggers'] = _triggers(reader, top, root.line, Pit(record))
     if not record['triggers']:
         return record
     for key in top:
         if fix := _likely_meaning(key, record['triggers']):
             reader.fault(top.lines[key], f'`{key}` has no effect here. {fix}.', 'warning')
-    return within.applied(reader, top, record, tracks)
+        elif key not in _KEYS and (meant := unread.meant_key(key, top[key])):
+            fix = f'Put what it holds under `{meant}`'
+            reader.leave_out(top.lines[key], f'`{key}` has no effect here. {fix}.')
+    record = within.applied(reader, top, record, tracks)
+    if reader.unread:
+        record['unread'] = reader.unread
+    return record
 
 
 def _likely_meaning(key: str, triggers: list[dict[str, Any]]) -> str | None:

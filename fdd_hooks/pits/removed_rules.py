@@ -162,7 +162,7 @@ def _of_pit(
     now = _namesake(book, pit)
     if now and now.override and old_overrides is not None and _is_new(now.override, old_overrides):
         return _by_override('overrides', pit, lost, now.override)
-    how = 'changes a rule of'
+    how = 'may loosen'
     if now is None:
         how = 'removes'
     elif now.archived:

@@ -42,12 +42,18 @@ class NodeReader:
         self.path = path
         self.problems: list[Problem] = []
         self.errors = 0
+        self.unread: list[tuple[int, str]] = []  # the warnings of `leave_out`
         self.guessed_encoding = False
         self.folder = ''  # where the file's globs start, if not at the root
 
     def fault(self, line: int, message: str, level: str = 'error') -> None:
         self.problems.append(Problem(self.path, line, message, level))
         self.errors += level == 'error'
+
+    def leave_out(self, line: int, message: str) -> None:
+        """Warn of a setting that is lost to a mistake, where a stored pit may gain no error."""
+        self.fault(line, message, 'warning')
+        self.unread.append((line, message))
 
     def decode(self, data: bytes) -> str:
         if line := text.undecodable_line(data):

@@ -80,12 +80,12 @@ def advice(group: list[Finding]) -> list[str]:
     lines += [refused_ack(path, pit) for path in refused_acks if path]
     if pit.is_removed and not pit.takes_acks():
         lines.append(
-            'This change removes or loosens that rule, so it still applies to it, with no '
+            'This change removes or may loosen that rule, so it still applies to it, with no '
             f'exception. {RULES_FIRST}'
         )
     elif pit.is_removed:
         lines.append(
-            'This change removes or loosens that rule, so it still applies to it until a person '
+            'This change removes or may loosen that rule, so it still applies to it until a person '
             f'runs: {shared.ack_command(first.trigger)}'
         )
     next_steps = list(dict.fromkeys(finding.next_step for finding in group if finding.next_step))
@@ -120,6 +120,8 @@ def _overrides_of(finding: Finding) -> list[str]:
         return lines
     if not is_of_a_pack(pit.override):
         lines.append(f'Overridden: {override(pit.override)}')
+        if finding.action not in ('warn', 'note') or 'action' not in pit.override:
+            lines += filter(None, [overriding.outranking(pit)])
     elif finding.action != 'note':
         lines.append(overridden(pit))
     return lines

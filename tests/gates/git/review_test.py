@@ -265,7 +265,7 @@ def test_a_change_cannot_switch_off_its_own_rule(team, how, in_own_commit):
     if in_own_commit:
         assert verdicts(team) == (0, 0)
     team.write('migrations/1.sql', 'edited\n')
-    assert 'removes or loosens' in team.at_commit().out
+    assert 'removes or may loosen' in team.at_commit().out
     assert verdicts(team) == (1, 1)
     assert in_range(team, 'HEAD^').code == 1
     assert team.fdd('ack', 'frozen', '--reason', 'agreed').code == 0
