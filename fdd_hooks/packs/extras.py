@@ -18,13 +18,13 @@ def lack(pit: Pit) -> Unjudged | None:
 
 
 def warnings(pits: list[Pit], *, has_preview: bool) -> Iterator[str]:
-    untried = [pit for pit in pits if pit.is_live() and lack(pit)]
-    for pit in untried:
+    untried = {pit: error for pit in pits if pit.is_live() and (error := lack(pit))}
+    for pit, error in untried.items():
         words = f'{text.counted(len(pit.examples), "example")} of {pit.id} could not be run here'
         if has_preview:
             words += ', and the preview leaves that pit out'
-        yield f'warning: {words}: {lack(pit)}.'
+        yield f'warning: {words}: {error.cause}.'
     if untried:
         packages = kinds.packages({trigger.kind for pit in untried for trigger in pit.triggers})
         install = f'{text.shell_word(sys.executable)} -m pip install {" ".join(packages)}'
-        yield f'Where pre-commit does not install fdd-hooks, run `{install}`.'
+        yield f'The gates need that too. Unless pre-commit installs fdd-hooks, run `{install}`.'

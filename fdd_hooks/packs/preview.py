@@ -118,7 +118,11 @@ def _is_surely_looser(old: Pit, new: Pit) -> bool:
     if new.allows_more_exceptions(old):
         return True
     pairs = zip(new.triggers, old.triggers, strict=False)
-    return any(now.kind == was.kind and overriding.acts_more_mildly(now, was) for now, was in pairs)
+    return any(
+        overriding.acts_more_mildly(now, was) or set(now.exclude) > set(was.exclude)
+        for now, was in pairs
+        if now.kind == was.kind
+    )
 
 
 def _diff(old: object, new: object) -> list[str]:

@@ -78,6 +78,7 @@ def test_a_first_syntax_pit_is_taken_without_ast_grep(repo, source, monkeypatch)
     assert result.code == 0, result.said
     assert '2 examples of acme/no-eval could not be run here, and the preview' in result.out
     assert 'would have stopped' not in result.out and 'already breaks' not in result.out
+    assert result.out.count('pip install') == 1
     assert program.PACKAGE in repo.read(pinned.CONFIG)
     assert 'could not be run' in repo.fdd('pack', 'add', '--user', source.path.as_uri()).out
 
