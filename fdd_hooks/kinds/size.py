@@ -8,7 +8,6 @@ from fdd_hooks.kinds.shared import scanning
 from fdd_hooks.model import Finding
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import FileContent
-from fdd_hooks.repo.history import GitHistory
 from fdd_hooks.support import text
 
 TYPE_CHECKING = False
@@ -166,11 +165,8 @@ def _sources_in_base(facts: Facts, trigger: Trigger) -> dict[str, Change]:
     creates = _oversized(Size(trigger), changes)
     new = {change.path for change in facts.changes if change.op == 'create'}
     creates.sort(key=lambda change: change.path in new)
-    old_names = {}
-    if isinstance(facts.history, GitHistory):
-        claimants = {change.path for change in creates}
-        renamed = facts.history.old_names()
-        old_names = {path: renamed[path] for path in renamed if path in claimants}
+    claimants = {change.path for change in creates}
+    old_names = {path: old for path, old in facts.history.old_names().items() if path in claimants}
     return heirs.sources(creates, changes, old_names)
 
 

@@ -46,6 +46,10 @@ class History(ABC):
         """All that differs from the merge base."""
 
     @abstractmethod
+    def old_names(self) -> dict[str, str]:
+        """What each file that was renamed since the base was called there, step by step."""
+
+    @abstractmethod
     def paths_in(self, commit: str) -> list[str]:
         """What one commit changed. For a merge, what differs from every parent."""
 
@@ -93,6 +97,9 @@ class WithoutGit(History):
 
     def changes_since_base(self) -> list[Change]:
         return []
+
+    def old_names(self) -> dict[str, str]:
+        return {}
 
     def paths_in(self, commit: str) -> list[str]:
         raise LookupError(f'there is no git to ask about {commit}')
@@ -200,20 +207,10 @@ class GitHistory(History):
         return Authors(self.root, ('--max-count=1', commit, '--')).of_commit(commit)
 
     def old_names(self) -> dict[str, str]:
-        """What each file that was renamed since the base was called there, commit by commit."""
-        names: dict[str, str] = {}
-        for old, new in self._renames('HEAD'):
-            names[new] = names.pop(old, old)
-        return names
+        return first_names(self._renames('HEAD'))
 
     def _renames(self, end: str) -> list[tuple[str, str]]:
-        if not self.base.fork:
-            return []
-        options = ('-z', '-M', '--diff-filter=R', '--name-status', '--no-commit-id', '-r')
-        span = f'{self.base.fork}..{end}'
-        commits = git.run(self.root, 'rev-list', '--reverse', '--topo-order', span, '--')
-        rows = git.fields(git.run(self.root, 'diff-tree', '--stdin', *options, stdin=commits))
-        return list(zip(rows[1::3], rows[2::3], strict=True))
+        return renames_between(self.root, self.base.fork, end)
 
     def is_in(self, commit: str | None, path: str) -> bool:
         if commit is None:
@@ -283,3 +280,21 @@ class DiffHistory(GitHistory):
 
     def authors(self, path: str | None, commit: str | None) -> list[Author]:
         return self._find_authors(path, commit)
+
+
+def renames_between(root: str, start: str | None, end: str) -> list[tuple[str, str]]:
+    """Each old and new name, commit by commit."""
+    if not start:
+        return []
+    options = ('-z', '-M', '--diff-filter=R', '--name-status', '--no-commit-id', '-r')
+    commits = git.run(root, 'rev-list', '--reverse', '--topo-order', f'{start}..{end}', '--')
+    rows = git.fields(git.run(root, 'diff-tree', '--stdin', *options, stdin=commits))
+    return list(zip(rows[1::3], rows[2::3], strict=True))
+
+
+def first_names(renames: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """By the name that each file has after these renames, the one that it had before them."""
+    names: dict[str, str] = {}
+    for old, new in renames:
+        names[new] = names.pop(old, old)
+    return names

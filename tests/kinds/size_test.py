@@ -190,6 +190,19 @@ def test_renames_are_followed_commit_by_commit(repo, old, code):
     assert repo.at_commit().code == 1
 
 
+@pytest.mark.parametrize(('count', 'is_stopped'), [(9, False), (31, True)])
+def test_backtest_follows_renames_commit_by_commit(repo, count, is_stopped):
+    start(repo, LINES, {'src/big.py': lines(30)})
+    repo.git('mv', 'src/big.py', 'src/moved.py')
+    repo.save()
+    repo.write('src/moved.py', lines(6))
+    repo.save()
+    repo.write('src/moved.py', lines(count))
+    repo.save('regrow')
+    assert repo.in_ci().code == is_stopped
+    assert ('regrow' in repo.fdd('backtest').out) == is_stopped
+
+
 def test_a_file_that_nobody_touched_passes(repo):
     start(repo, LINES, {'src/big.py': lines(8)})
     repo.write('src/a.py')

@@ -11,7 +11,7 @@ from fdd_hooks.pits import acks
 from fdd_hooks.repo import git, messages
 from fdd_hooks.repo.change import Change, FileContent
 from fdd_hooks.repo.diff import ABSENT, DiffEntry, Differ
-from fdd_hooks.repo.history import History
+from fdd_hooks.repo.history import History, first_names, renames_between
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.repo.span import Work
 
@@ -82,6 +82,12 @@ class CommitHistory(History):
 
     def changes_since_base(self) -> list[Change]:
         return self._differ.changes_of({path: [entry] for path, entry in self._work.items()})
+
+    def old_names(self) -> dict[str, str]:
+        if self.branch is None:
+            return first_names(renames_between(self.root, self.tip, self.commit.id))
+        end = self.branch.end if self.as_in_ci else self.commit.id
+        return first_names(renames_between(self.root, self._fork(self.branch, end), end))
 
     def paths_in(self, commit: str) -> list[str]:
         return list(self.commit.files)

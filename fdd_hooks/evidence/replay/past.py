@@ -16,7 +16,7 @@ from fdd_hooks.repo import base as bases
 from fdd_hooks.repo import git
 from fdd_hooks.repo.change import Change, FileContent, link_renames
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.repo.history import GitHistory
+from fdd_hooks.repo.history import GitHistory, first_names
 from fdd_hooks.repo.objects import Objects
 from fdd_hooks.support import files, text
 
@@ -83,9 +83,11 @@ class SessionHistory(GitHistory):
         self.timeline = timeline
         self._done: dict[str, str] = {}  # what the session has done to each file, as an operation
         self._texts: dict[str, _Texts] = {}  # of the files that it has changed last
+        self._moves: list[tuple[str, str]] = []  # each old and new name
 
     def remember(self, effects: PredictedEffects) -> None:
         """Of a call that succeeded."""
+        self._moves = (self._moves + _moves_of(effects))[-_MOST_FILES:]
         for change in effects.changes():
             was_created = self._done.pop(change.path, None) == 'create' and change.after
             self._done[change.path] = 'create' if was_created else change.op
@@ -207,6 +209,10 @@ class SessionHistory(GitHistory):
                 changes.append(Change.between(path, before, after))
         return link_renames(changes)
 
+    def old_names(self) -> dict[str, str]:
+        """The session's own moves. Those of today's branch may have come later."""
+        return first_names(self._moves + _moves_of(self.effects))
+
     def _at_fork(self, path: str) -> list[FileContent]:
         """Where the branch began is not recorded. The lines count that the base had at the time."""
         if path in self._texts:
@@ -230,3 +236,8 @@ def _content(data: bytes | None) -> FileContent:
 def _shared_lines(data: bytes, other: bytes | None) -> bytes:
     known = set(map(bytes.strip, (other or b'').splitlines()))
     return b''.join(line for line in data.splitlines(keepends=True) if line.strip() in known)
+
+
+def _moves_of(effects: PredictedEffects) -> list[tuple[str, str]]:
+    deleted = (change for change in effects.changes() if change.op == 'delete')
+    return [(change.path, moved.path) for change in deleted if (moved := change.other_end())]
