@@ -129,6 +129,40 @@ def test_command(repo, line, when_run, in_a_script):
     assert repo.exists('migrations/1.sql')
 
 
+@pytest.mark.parametrize('earlier', ['', 'git add -A', 'git commit -qam edit'])
+@pytest.mark.parametrize(
+    'line',
+    [
+        'git reset --hard',
+        'git restore migrations',
+        'git restore -SW migrations',
+        'git restore --source=HEAD migrations',
+        'git restore --source=work migrations',
+        'git checkout -- migrations/1.sql',
+        'git checkout HEAD migrations',
+        'git checkout -f',
+        'git add -A && git restore .',
+        'git reset --hard && echo again >> migrations/1.sql',
+    ],
+)
+def test_a_restore_is_judged_by_what_it_leaves(repo, earlier, line):
+    repo.run('sh', '-c', f'echo one >> migrations/1.sql; {earlier}')
+    repo.run('sh', '-c', 'echo two >> migrations/1.sql')
+    _, *foretold = verdicts(repo, '--command', line)['run it'].split()
+
+    assert repo.run('sh', '-c', line).code == 0
+    codes = [gate('fdd-protect').code for gate in (repo.at_commit, repo.in_ci)]
+
+    assert foretold == ['block' if code else 'allow' for code in codes]
+
+
+def test_bringing_back_a_deleted_file_creates_nothing(repo):
+    repo.rule(kind='protect', paths=['src'], permissions={'create': 'deny'})
+    (repo.path / 'src/app.py').unlink()
+
+    assert verdicts(repo, '--command', 'git restore src')['run it'].endswith(' allow allow')
+
+
 def test_folder_lists_its_pits(repo):
     assert 'frozen' in repo.fdd('explain', 'migrations/').out
     assert 'frozen' in repo.fdd('explain', '.').out

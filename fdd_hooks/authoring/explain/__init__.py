@@ -7,11 +7,10 @@ import os
 from fdd_hooks import engine, kinds
 from fdd_hooks.authoring import made_up
 from fdd_hooks.authoring.explain import agent_gate, git_gates, silence
-from fdd_hooks.authoring.explain.git_gates import GitGates, PredictedSpan
+from fdd_hooks.authoring.explain.git_gates import GitGates, HistoryAfterCall, PredictedSpan
 from fdd_hooks.authoring.explain.outcome import Explanation, Verdict
 from fdd_hooks.facts import Call, ToolUse
 from fdd_hooks.gates.agent.predict.effects import PredictedEffects
-from fdd_hooks.gates.agent.predict.history import PredictedHistory
 from fdd_hooks.gates.agent.predict.tool_call import ToolCall
 from fdd_hooks.gates.git import review
 from fdd_hooks.model import Trigger
@@ -95,7 +94,7 @@ def _ask_later_gates(
     """The end of the turn, the commit and CI. They give no verdict on what they never see."""
     today = gates.today
     for effects in _own_effects(call, gates.book):
-        history = PredictedHistory(effects)
+        history = HistoryAfterCall(effects)
         changed = {change.path for change in effects.changes()}
         if not effects.commits and changed <= git_gates.unversioned(history, list(changed)):
             continue
