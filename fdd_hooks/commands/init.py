@@ -46,6 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     checkout = checkouts.here()
+    earlier_agents = generator.set_up_agents(checkout)
+    earlier_notes = start_folder.notes(checkout, earlier_agents)
     report = init.set_up(
         checkout,
         split=args.split,
@@ -65,11 +67,12 @@ def run(args: argparse.Namespace) -> int:
             '--protect "migrations/**" --deny update delete'
         )
     unchanged = 'Nothing changed.' if report.left_to_do else 'Already set up; nothing changed.'
+    folder_notes = start_folder.notes(checkout, generator.set_up_agents(checkout))
     sections = (
         report.choices,
         done or [unchanged],
         report.notes,
-        start_folder.notes(checkout, generator.set_up_agents(checkout)),
+        [note for note in folder_notes if note not in earlier_notes],
         [f'Still to do: {each}' for each in report.left_to_do],
     )
     for lines in filter(None, sections):
@@ -78,7 +81,8 @@ def run(args: argparse.Namespace) -> int:
         again = f'fdd init --ci {args.ci}' if args.ci else 'fdd init'
         advice.show(f'The set-up is not complete. Do that, then run `{again}` again.')
         return 1
-    if (report.written or not report.has_pits) and (offered := offers.lines(checkout)):
+    has_no_other_news = not (report.has_pits or report.written or args.ci)
+    if (not earlier_agents or has_no_other_news) and (offered := offers.lines(checkout)):
         print('\n'.join(offered), end='\n\n')
     if report.written:
         step = f'commit these files, and {step}'

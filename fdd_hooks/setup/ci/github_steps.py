@@ -8,14 +8,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup.ci.step import STRICT, Step, read
+from fdd_hooks.setup.ci.step import STRICT, TOO_LATE, Step, read
 from fdd_hooks.shell.embedded.snippet import UNKNOWN_WORD
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.yamldoc import BLANK, Node
 
 _FOLDERS = {'.github': 'github', '.gitea': 'gitea', '.forgejo': 'forgejo'}
 _HERE = ('./', '$/')
-_EVENTS = ('push', 'pull_request', 'pull_request_target', 'merge_group')
+_ANY_BRANCH = {'*', '**', '**/*'}
+_AFTER_MERGE = re.compile(
+    r"github\.event_name *== *'(?:schedule|workflow_dispatch|release)'"
+    r"|github\.ref *== *'refs/heads/[^']+'|github\.ref_type *== *'tag'"
+    r"|startsWith\(github\.ref, *'refs/tags[^']*'\)"
+)
 _ACTIONS = {
     'pre-commit/action': 'pre-commit',
     'tox-dev/action-pre-commit-uv': 'pre-commit',
@@ -45,15 +50,50 @@ def _events(workflow: Node) -> dict[str, Node]:
 
 
 def _started(workflow: Node, step: Step) -> Step:
-    events = {name: filters for name, filters in _events(workflow).items() if name in _EVENTS}
-    if set(events.get('push', BLANK).members) == {'tags'}:
-        del events['push']
+    listed = _events(workflow)
+    events = {name: filters for name, filters in listed.items() if _precedes_merge(name, filters)}
     if not events:
-        return step.flawed('no push or pull request starts it')
+        starts = ' or '.join(_in_words(name, filters) for name, filters in listed.items() if name)
+        cause = f'only {starts} starts it' if starts else 'nothing starts it'
+        fix = 'Add `pull_request` to its `on`'
+        if 'pull_request' in listed:
+            fix = 'Add `opened` and `synchronize` to those `types`'
+        return step.flawed(f'{cause}, so {TOO_LATE}. {fix}')
+    branches = _names(events.get('push', BLANK).get('branches'))
+    if list(events) == ['push'] and _ANY_BRANCH.intersection(branches) == {'*'}:
+        step = step.doubted('its `*` fits no branch with a `/` in its name, as `**` would')
     if all('paths' in filters.members for filters in events.values()):
         step = step.doubted('only a change to certain `paths` starts it')
     types = events.get('pull_request', BLANK).get('types')
     return replace(step, misses_edits='edited' not in types.data)
+
+
+def _precedes_merge(event: str, filters: Node) -> bool:
+    """Whether it starts a run for the latest commit of a pull request from any branch."""
+    if event in ('pull_request', 'pull_request_target'):
+        types = _names(filters.get('types'))
+        return not types or 'synchronize' in types
+    if event != 'push':
+        return event == 'merge_group'
+    if 'branches' in filters.members:
+        return not _ANY_BRANCH.isdisjoint(_names(filters.get('branches')))
+    if 'branches-ignore' in filters.members:
+        return '**' not in _names(filters.get('branches-ignore'))
+    return {'tags', 'tags-ignore'}.isdisjoint(filters.members)
+
+
+def _in_words(event: str, filters: Node) -> str:
+    """Of an event that does not precede a merge."""
+    if event == 'push':
+        branches = _names(filters.get('branches'))
+        return f'a push to {", ".join(branches)}' if branches else 'a tag'
+    if types := _names(filters.get('types')):
+        return f'`{event}` with `types: [{", ".join(types)}]`'
+    return f'`{event}`'
+
+
+def _names(node: Node) -> list[str]:
+    return [each.text for each in node.items or [node] if each.text]
 
 
 def _of_workflow(
@@ -110,6 +150,9 @@ def _under(node: Node, step: Step) -> Step:
     """Apply what a workflow, a job and a step can each say."""
     if _is(node.get('if'), 'false'):
         step = step.flawed('it has `if: false`')
+    condition = node.get('if').text.strip('${} \n')
+    if _AFTER_MERGE.fullmatch(condition):
+        step = step.flawed(f'it has `if: {condition}`, so {TOO_LATE}. Remove that condition')
     if _is(node.get('continue-on-error'), 'true'):
         if 'id' in node.members:
             step = step.doubted('under `continue-on-error`, only a later step can fail the job')

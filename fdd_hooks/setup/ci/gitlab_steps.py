@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from fdd_hooks.repo.checkout import Checkout
-from fdd_hooks.setup.ci.step import Step, read
+from fdd_hooks.setup.ci.step import TOO_LATE, Step, read
 from fdd_hooks.shell.embedded import gitlab_includes
 from fdd_hooks.support import yamldoc
 from fdd_hooks.support.yamldoc import BLANK, Node
@@ -18,6 +19,11 @@ Settings = dict[str, Node]
 _KEYWORDS = (
     *('default', 'include', 'stages', 'variables', 'workflow', 'spec'),
     *('image', 'services', 'cache', 'before_script', 'after_script'),
+)
+_BEFORE_MERGE = ('branches', 'pushes', 'merge_requests', 'external_pull_requests')
+_AFTER_MERGE = re.compile(
+    r'\$CI_COMMIT_TAG|\$CI_PIPELINE_SOURCE *== *"(?:schedule|web)"'
+    r'|\$CI_COMMIT_(?:BRANCH|REF_NAME) *== *(?:\$CI_DEFAULT_BRANCH|"[^"]+")'
 )
 _DEEPEST = 11  # GitLab's own limit on `extends`
 
@@ -129,9 +135,17 @@ def _flaw_under(settings: Settings) -> str:
         return f'it has `when: {when}`'
     if settings.get('allow_failure', BLANK).text.lower() == 'true':
         return '`allow_failure` drops the failure'
-    only = {each.text for each in settings.get('only', BLANK).items}
+    only = settings.get('only', BLANK)
+    refs = [each.text for each in only.items or only.get('refs').items]
+    if refs and not any(ref in _BEFORE_MERGE or ref.startswith('/') for ref in map(_ref, refs)):
+        return f'it has `only: [{", ".join(refs)}]`, so {TOO_LATE}. Add `branches` to that'
     condition = settings.get('if', BLANK).text.replace("'", '"').strip()
-    is_rare = condition in ('$CI_COMMIT_TAG', '$CI_PIPELINE_SOURCE == "schedule"')
-    if is_rare or (only and only <= {'tags', 'schedules', 'web'}):
-        return 'no push or merge request starts it'
+    if _AFTER_MERGE.fullmatch(condition):
+        fix = 'Add the rule `if: $CI_COMMIT_BRANCH`'
+        return f'it has `if: {condition}`, so {TOO_LATE}. {fix}'
     return ''
+
+
+def _ref(entry: str) -> str:
+    """Without the project that `branches@group/project` names."""
+    return entry.partition('@')[0]

@@ -11,6 +11,7 @@ from fdd_hooks.shell.model import UNKNOWN
 from fdd_hooks.support import files, text
 
 STRICT = 'set -eo pipefail'
+TOO_LATE = 'no change is checked before it merges'
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ def examine(book: Rulebook, runner: str, probed: Diagnosis) -> Iterator[Diagnosi
     finding = f'found no workflow that runs {runner}{flag} with our ids, so CI checks no pit'
     if found.unsure:
         finding = 'cannot tell whether a job runs us'
+    elif found.flawed:
+        finding = f'found no workflow that runs {runner}{flag} as a gate, so CI holds back no merge'
     advice = [
         *found.reasons(),
         'To add a job, run `fdd init --ci github` or `fdd init --ci gitlab`.',

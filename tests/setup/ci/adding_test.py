@@ -131,6 +131,28 @@ def test_a_job_of_the_teams_is_named(repo):
     assert 'wrote .gitlab-ci.yml' in add(repo, 'gitlab')
 
 
+@pytest.mark.parametrize(
+    ('on', 'cause'),
+    [
+        ('{push: {branches: [main]}}', 'a push to main'),
+        ('{push: {tags: [v1]}}', 'a tag'),
+        ('[schedule, workflow_dispatch]', '`schedule` or `workflow_dispatch`'),
+    ],
+)
+def test_a_job_that_checks_no_pull_request_is_no_gate(repo, on, cause):
+    repo.write('.github/workflows/lint.yml', f'on: {on}\njobs: {{a: {{steps: [run: {RUN}]}}}}\n')
+    said = add(repo, 'github')
+    assert f'only {cause} starts it' in said and 'Add `pull_request` to its `on`.' in said
+    assert repo.exists(FILES['github'])
+
+
+def test_a_repository_that_is_set_up_is_told_only_what_is_new(repo):
+    first = add(repo, 'gitlab')
+    later = add(repo, 'github') + add(repo, 'github')
+    for words in ('Built-in packs', 'subfolder'):
+        assert words in first and words not in later
+
+
 def test_a_workflow_with_our_name_stays(repo):
     theirs = 'on: schedule\njobs: {a: {steps: [run: fdd pack update --check]}}\n'
     repo.write(FILES['github'], theirs)
