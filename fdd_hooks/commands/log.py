@@ -9,6 +9,7 @@ import sys
 from datetime import datetime
 
 from fdd_hooks.evidence import log as reader
+from fdd_hooks.evidence import log_origin
 from fdd_hooks.pits import personal, rulebook
 from fdd_hooks.repo import checkout as checkouts
 from fdd_hooks.support import table, text
@@ -45,7 +46,11 @@ def run(args: argparse.Namespace) -> int:
             book.find(args.pit)  # a misspelt id must not read as a pit that never fired
     if args.json:
         shown = entries[: args.max_count]
-        print(json.dumps(list(map(dataclasses.asdict, shown)), indent=2))
+        origin = log_origin.of_clone(book.checkout)
+        if args.pit is not None:  # it must not pass for all that this person met
+            origin = dataclasses.replace(origin, author=None)
+        common = {'origin': dataclasses.asdict(origin)}
+        print(json.dumps([dataclasses.asdict(entry) | common for entry in shown], indent=2))
     else:
         _show(entries, args.max_count or _USUAL_COUNT)
     for gap in log.gaps:

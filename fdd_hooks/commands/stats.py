@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(list(map(report.as_json, stats.tallies)), indent=2))
     else:
         print(advice.runnable(report.render(stats)))
-    for gap in stats.gaps:
+    for gap in stats.gaps + stats.shared.doubts:
         print(text.inert(f'fdd: {gap}'), file=sys.stderr)
     for problem in book.errors:
         print(wording.unenforced(problem), file=sys.stderr)

@@ -7,11 +7,14 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from fdd_hooks.evidence import log
+from fdd_hooks.evidence import log, log_origin
 from fdd_hooks.evidence.log import LoggedFinding
+from fdd_hooks.evidence.log_origin import LogOrigin
+from fdd_hooks.repo.checkout import Checkout
 from fdd_hooks.reports.log import writer
 from fdd_hooks.support import text
 from fdd_hooks.support.errors import FddError
@@ -19,19 +22,53 @@ from fdd_hooks.support.errors import FddError
 _FIX = 'Make it again with `fdd log --json > FILE`'
 
 
+@dataclass(frozen=True)
+class SharedLog:
+    origin: LogOrigin
+    entries: list[LoggedFinding]
+
+
 class SharedLogs:
-    def __init__(self, names: list[str], is_known: Callable[[str], bool]) -> None:
+    def __init__(
+        self, checkout: Checkout, names: list[str], is_known: Callable[[str], bool]
+    ) -> None:
         """`is_known` tells the id of a pit that this repository has, or once had."""
+        self._checkout = checkout
+        self._is_known = is_known
         self.paths: list[str] = []  # of the files that were read
-        self.logs: list[list[LoggedFinding]] = []
+        self.logs: list[SharedLog] = []
         self.gaps: list[str] = []  # which files were skipped and why, in sentences
+        self.doubts: list[str] = []  # on files that count, and may be another repository's
         for path in dict.fromkeys(path for name in names for path in _expanded(name)):
             try:
-                self.logs += _read(path, is_known)
+                logs = _read(path)
+                self._check_repository(path, logs)
             except FddError as error:
                 self.gaps.append(str(error))
             else:
+                self.logs += logs
                 self.paths.append(path)
+
+    @cached_property
+    def _roots(self) -> set[str]:
+        return set(log_origin.roots(self._checkout))
+
+    def _check_repository(self, path: str, logs: list[SharedLog]) -> None:
+        """Pits alone cannot tell, since two repositories may have one pack."""
+        fix = 'Count it in the repository that it is from'
+        told = [each for each in logs if each.origin.roots and self._roots]
+        if any(self._roots.isdisjoint(each.origin.roots) for each in told):
+            raise FddError(f'{path}: skipped: its repository shares no commit with this. {fix}.')
+        pits = {entry.pit for each in logs for entry in each.entries} - {writer.SELF_GUARD}
+        unknown = sorted(pit for pit in pits if not self._is_known(pit))
+        if pits and len(unknown) == len(pits):
+            cause = 'this repository has never had any of its pits'
+            raise FddError(f'{path}: skipped: {cause}. {fix}.')
+        if unknown and len(told) < len(logs):
+            self.doubts.append(
+                f'{path}: counted, but this repository has never had its pit `{unknown[0]}`. '
+                "Leave it out if it is another repository's."
+            )
 
 
 def merged(logs: Iterable[list[LoggedFinding]]) -> list[LoggedFinding]:
@@ -71,22 +108,17 @@ def _expanded(name: str) -> list[str]:
     return sorted(glob.glob(name)) or [name]
 
 
-def _read(path: str, is_known: Callable[[str], bool]) -> list[list[LoggedFinding]]:
+def _read(path: str) -> list[SharedLog]:
     try:
         source = text.decode(Path(path).read_bytes())
     except OSError as error:
         raise FddError(f'{path}: skipped: it cannot be read ({error.strerror}).') from None
     try:
-        logs = list(map(_entries, _values(source)))
+        return [each for value in _values(source) for each in _logs(value)]
     except json.JSONDecodeError as error:
         raise FddError(f'{path}:{error.lineno}: skipped: it is not valid JSON. {_FIX}.') from None
     except (ValueError, RecursionError):
         raise FddError(f'{path}: skipped: it is no log of ours, or is damaged. {_FIX}.') from None
-    pits = {entry.pit for entries in logs for entry in entries} - {writer.SELF_GUARD}
-    if pits and not any(map(is_known, pits)):
-        cause = 'this repository has never had any of its pits'
-        raise FddError(f'{path}: skipped: {cause}. Count it in the repository that it is from.')
-    return logs
 
 
 def _values(source: str) -> list[object]:
@@ -105,7 +137,11 @@ def _values(source: str) -> list[object]:
     return values
 
 
-def _entries(value: object) -> list[LoggedFinding]:
+def _logs(value: object) -> list[SharedLog]:
+    """Several, where a tool such as `jq` has joined their lists."""
     if not isinstance(value, list):
         raise ValueError('not a list')
-    return list(map(log.printed_entry, value))
+    by_origin: dict[LogOrigin, list[LoggedFinding]] = {}
+    for record in value:
+        by_origin.setdefault(log_origin.of_printed(record), []).append(log.printed_entry(record))
+    return [SharedLog(origin, entries) for origin, entries in by_origin.items()]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from testing.agent import Agent
-from testing.repo import NO_NPM
+from testing.repo import NO_NPM, Repo
 
 LONG_AGO = {'GIT_AUTHOR_DATE': '2020-01-01T00:00:00Z'}
 # As release 0.2 prints it: with no `entry_id` and no `outcome`.
@@ -105,6 +105,7 @@ def test_as_powershell_saves_it(project, encoding):
         [{'pitfallId': 'todo', 'triggered': True}],
         [ENTRY, ENTRY | {'time': 'May'}],
         [ENTRY | {'count': '3'}],
+        [ENTRY | {'origin': {'roots': 1}}],
         [ENTRY | {'pit': 'of-another-repository'}],
     ],
 )
@@ -135,3 +136,60 @@ def test_a_pit_is_idle_only_where_a_log_could_have_shown_it(project):
     assert idle(stats(project, [ENTRY | {'gate': 'agent'}])) == ['bun']
     assert idle(stats(project, [])) == []
     assert idle(stats(project, [ENTRY], flags=('--json', '--since', '2025-01-01'))) == []
+
+
+def bobs_log(project, *flags, author='Bob', is_stale=False):
+    """He has one finding, and then somebody adds five ignores."""
+    bob = project.clone(project.path.parent / 'bob')
+    bob.write('a.py', 'TODO\n')
+    assert bob.at_commit().code == 1
+    as_bob = {'GIT_AUTHOR_NAME': 'Bob'}
+    stale = bob.fdd('log', '--json', env=as_bob).out
+    bob.write('a.py', 'TODO  # fdd: ignore todo\n' * 5)
+    bob.save(env={'GIT_AUTHOR_NAME': author, 'GIT_AUTHOR_DATE': '2098-01-01T00:00:00Z'})
+    project.git('pull', '-q', '--ff-only', str(bob.path))
+    return stale if is_stale else bob.fdd('log', '--json', *flags, env=as_bob).out
+
+
+@pytest.mark.parametrize('has_own_finding', [False, True])
+def test_a_teammates_exceptions_are_weighed_against_their_log(project, has_own_finding):
+    log = bobs_log(project)
+    if has_own_finding:
+        Agent(project).write('b.py', 'TODO\n')
+    [advice] = rows(project, log)['todo']['advice']
+    assert f'than obeyed: 5 by Bob, against {1 + has_own_finding} fired in these logs' in advice
+
+
+@pytest.mark.parametrize(
+    ('flags', 'how'), [((), {'author': 'Cy'}), ((), {'is_stale': True}), (('todo',), {})]
+)
+def test_exceptions_that_no_log_could_have_seen_lead_to_no_advice(project, flags, how):
+    row = rows(project, bobs_log(project, *flags, **how))['todo']
+    assert (row['fired']['commit'], row['ignores'], row['advice']) == (1, 5, [])
+
+
+def test_another_repository_with_the_same_pit_is_named_and_skipped(project, tmp_path):
+    other = Repo.create(tmp_path / 'other')
+    other.rule('todo', kind='content', pattern='TODO')
+    other.save()
+    Agent(other).write('a.py', 'TODO\n')
+    result = stats(project, other.fdd('log', '--json').out)
+    assert 'log0.json: skipped: its repository shares no commit' in result.err
+    assert not any(row['fired']['agent'] for row in result.json())
+
+
+def test_a_shallow_clone_is_not_taken_for_another_repository(project, tmp_path):
+    project.write('later.txt')
+    project.save()
+    project.git('clone', '-q', '--depth=1', project.path.as_uri(), str(tmp_path / 'shallow'))
+    shallow = Repo(tmp_path / 'shallow')
+    for clone in (project, shallow):
+        Agent(clone).shell('npm install')
+    for reader, writer in ((project, shallow), (shallow, project)):
+        assert rows(reader, writer.fdd('log', '--json').out)['bun']['fired']['agent'] == 2
+
+
+def test_an_earlier_log_with_a_strange_pit_is_named_and_counted(project):
+    result = stats(project, [ENTRY, ENTRY | {'pit': 'strange'}])
+    assert 'log0.json: counted, but' in result.err
+    assert sum(row['fired']['ci'] for row in result.json()) == 2

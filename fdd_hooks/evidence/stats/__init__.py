@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cached_property
 
 from fdd_hooks import kinds
-from fdd_hooks.evidence import shared_logs, unmatched
+from fdd_hooks.evidence import log_origin, shared_logs, unmatched
 from fdd_hooks.evidence.log import Log, LoggedFinding
 from fdd_hooks.evidence.stats import arrivals, excuses
 from fdd_hooks.evidence.stats.excuses import Excuse
@@ -90,8 +90,9 @@ class Stats:
         self.since = since
         self.log = Log(book)
         self._by_id = {pit.id.casefold(): Tally(pit.id, pit) for pit in book.pits}
-        self.shared = shared_logs.SharedLogs(log_files, self._is_known)
-        self.entries = shared_logs.merged([self.log.entries, *self.shared.logs])
+        self.shared = shared_logs.SharedLogs(book.checkout, log_files, self._is_known)
+        others = [each.entries for each in self.shared.logs]
+        self.entries = shared_logs.merged([self.log.entries, *others])
         self.gaps = self.log.gaps + self.shared.gaps
         self._add_findings()
         self._add_excuses()
@@ -167,25 +168,20 @@ class Stats:
     def _advice_from_counts(self, tally: Tally) -> list[tuple[str, str]]:
         if not tally.is_active and self._is_logged_elsewhere(tally):
             return [(NEVER_FIRED, 'as far as these logs show')]
-        if not self._is_logged_here(tally):
-            return []
-        if not tally.is_active:
+        if not tally.is_active and _shows_gates(self.log.entries, tally):
             return [(NEVER_FIRED, "as far as this clone's log shows")]
         fired = sum(tally.fired.values())
-        excused = len(list(filter(self._is_seen_by_log, tally.excuses)))
-        if not fired or excused <= fired:
+        excused = self._excuses_seen_by_logs(tally)
+        if not fired or len(excused) <= fired:
             return []
-        grounds = f'{excused} by you, against {fired} fired {self.where}'
+        names = {'you' if each.author in (None, self._user) else each.author for each in excused}
+        authors = ', '.join(sorted(map(str, names)))
+        grounds = f'{len(excused)} by {authors}, against {fired} fired {self.where}'
         return [(EXCUSED, f'{grounds}. Narrow it, make it a warning, or archive it.')]
 
     @property
     def where(self) -> str:
         return 'in these logs' if self.shared.paths else 'here'
-
-    def _is_logged_here(self, tally: Tally) -> bool:
-        """Whether this clone's log shows one of its gates at work. A CI service keeps its own."""
-        gates = tally.gates
-        return gates != {'ci'} and any(entry.gate in gates for entry in self.log.entries)
 
     def _is_logged_elsewhere(self, tally: Tally) -> bool:
         """Whether another log shows one of its gates at work since the pit came."""
@@ -198,19 +194,38 @@ class Stats:
     @cached_property
     def _last_shared(self) -> dict[str, datetime]:
         """The time of the latest entry in the other logs, by gate."""
-        entries = sorted((e for log in self.shared.logs for e in log), key=lambda e: e.time)
+        entries = sorted((e for log in self.shared.logs for e in log.entries), key=lambda e: e.time)
         return {entry.gate: entry.when for entry in entries}
 
-    def _is_seen_by_log(self, excuse: Excuse) -> bool:
-        """The findings behind a teammate's exception, or an older one, are in no log here."""
-        if excuse.when is None:
-            return True
-        return excuse.when >= self.log.entries[0].when and excuse.author == self._user
+    def _excuses_seen_by_logs(self, tally: Tally) -> list[Excuse]:
+        """The findings behind an exception are only in its author's log of that time."""
+        periods: list[tuple[str | None, datetime, datetime | None]] = []
+        has_own_log = _shows_gates(self.log.entries, tally)
+        if has_own_log:
+            periods.append((self._user, self.log.entries[0].when, None))
+        for log in self.shared.logs:
+            if log.origin.author and _shows_gates(log.entries, tally):
+                times = [entry.when for entry in log.entries]
+                latest_commit = excuses.date(str(max(log.origin.latest_commit, 0)))
+                periods.append((log.origin.author, min(times), max(*times, latest_commit)))
+
+        def is_seen(excuse: Excuse) -> bool:
+            when = excuse.when
+            if when is None:  # uncommitted, so made here
+                return has_own_log
+            return any(
+                author == excuse.author and start <= when <= (end or when)
+                for author, start, end in periods
+            )
+
+        return list(filter(is_seen, tally.excuses))
 
     @cached_property
     def _user(self) -> str | None:
-        try:
-            identity = git.line(self.book.checkout.root, 'var', 'GIT_AUTHOR_IDENT')
-        except git.GitError:  # nobody is set up to commit here
-            return None
-        return identity and identity.partition(' <')[0]
+        return log_origin.author(self.book.checkout)
+
+
+def _shows_gates(entries: list[LoggedFinding], tally: Tally) -> bool:
+    """Whether a clone's log shows one of the pit's gates at work. A CI service keeps its own."""
+    gates = tally.gates
+    return gates != {'ci'} and any(entry.gate in gates for entry in entries)

@@ -152,6 +152,9 @@ def _limits(stats: Stats) -> str:
     if stats.shared.gaps:
         skipped = text.counted(len(stats.shared.gaps), 'log file')
         lines.append(f'With {skipped} skipped, no pit is called idle or noisy.')
+    nameless = [log for log in stats.shared.logs if not log.origin.author]
+    if any(entry.gate != 'ci' for log in nameless for entry in log.entries):
+        lines.append("A log names no author, so that person's exceptions lead to no advice.")
     if stats.since:
         lines.append(f'Only those since {_day(stats.since)} are counted.')
     if stats.book.checkout.shallow_commits():
