@@ -63,7 +63,8 @@ def test_the_commented_settings_are_real_ones(repo):
     keys = ['version', 'guard_self', 'required', 'log', 'bases', 'wrappers', 'overrides']
     keys += ['limits', 'hooks']
     assert list(yaml.safe_load(switched_on)) == keys
-    assert repo.fdd('pack', 'add', 'git-safety').code == 0
+    for pack in ('git-safety', 'honest-tests'):
+        assert repo.fdd('pack', 'add', pack).code == 0
     packs = repo.read('.fdd/config.yaml').partition('\npacks:')
     repo.write('.fdd/config.yaml', switched_on + ''.join(packs[1:]))
     repo.write('scripts/check-sync', '#!/bin/sh\n', executable=True)
