@@ -75,7 +75,7 @@ def _sections(report: Report) -> list[_Section]:
         _Section('Findings', findings),
         _Section('Acknowledged', acks),
         _Section('Ignores that this change adds', list(map(_entry, ignores))),
-        _Section('Loosened by this change', list(map(_entry, loosened))),
+        _Section('May be loosened by this change', list(map(_entry, loosened))),
         _Section('Overrides', list(map(_entry, overrides))),
         _Section('Problems', list(map(_entry, problems))),
     ]
