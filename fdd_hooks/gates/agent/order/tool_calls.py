@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from fdd_hooks.model import Trigger
     from fdd_hooks.pits.rulebook import Rulebook
 
-# By tool. Cursor names its server in one event before the call, and in none after it.
+# By tool. A client may name the server in one event before the call, and in none after it.
 _FULL_NAMES = Values('mcp-names', str, for_one_turn=True)
 
 
