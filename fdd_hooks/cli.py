@@ -44,7 +44,7 @@ VERBS = (
 # Started by pre-commit and by the launcher. Each reads its own arguments with `main(argv)`.
 ENTRIES = ('hook', 'intercept')
 # A verb keeps most of what it builds, so Python's 700 would walk the same objects again and again.
-_ALLOCATIONS_PER_COLLECTION = 100_000
+_ALLOCATIONS_PER_COLLECTION = 10_000
 _VERSION = f'fdd-hooks {__version__}'
 
 
