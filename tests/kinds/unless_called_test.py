@@ -262,6 +262,7 @@ def test_a_tool_rule_is_warned_of_a_tool_in_unless_ran(repo):
 def test_a_call_lifts_the_rule_of_a_folder(repo):
     agent = start(repo, PUSH)
     repo.pit('rule', json.dumps({'within': 'src', 'trigger': PUSH}))
+    repo.git('update-ref', 'refs/remotes/origin/main', 'HEAD')  # so no push sends a change there
     assert (push(agent), push(agent, 'cd src && git push')) == ('allow', 'deny')
     call(agent)
     assert push(agent, 'cd src && git push') == 'allow'
