@@ -89,6 +89,11 @@ _USER_FILES = {
 WITHOUT_GIT_HOOKS = ('gemini',)  # it switches them off for its commands
 WITH_GIT_BASH = ('claude',)  # on Windows, where the others run commands in PowerShell
 NEED_START_FOLDER = ('claude',)  # its hook command starts git there, and fails once it is gone
+# Each names the project's folder, and agents type them in their commands.
+PROJECT_VARIABLES = (
+    *('CLAUDE_PROJECT_DIR', 'COPILOT_PROJECT_DIR'),
+    *('CURSOR_PROJECT_DIR', 'GEMINI_PROJECT_DIR'),
+)
 # The names, of a program or of its package, that start a client.
 PROGRAMS = {
     'claude': 'claude',

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from fdd_hooks.clients import PROJECT_VARIABLES
 from fdd_hooks.shell.model import Surroundings
 from fdd_hooks.shell.reader import read_line
 from fdd_hooks.support import paths
@@ -19,10 +20,6 @@ if TYPE_CHECKING:
     from fdd_hooks.shell.model import Command, Reading
 
 _SWITCHING_VERBS = {'switch', 'checkout', 'branch', 'rebase'}
-_PROJECT_VARIABLES = (
-    *('CLAUDE_PROJECT_DIR', 'COPILOT_PROJECT_DIR'),
-    *('CURSOR_PROJECT_DIR', 'GEMINI_PROJECT_DIR'),
-)
 _MAX_SCRIPT = 20_000  # bytes; a longer one may use up the time that a line has
 
 
@@ -104,7 +101,7 @@ class _Predictor(Surroundings):
         """The project's folder, as the client names it to its hooks."""
         if self.is_past:
             return {}
-        named = [name for name in _PROJECT_VARIABLES if name in self.line and os.environ.get(name)]
+        named = [name for name in PROJECT_VARIABLES if name in self.line and os.environ.get(name)]
         return {name: paths.with_slashes(os.environ[name]) for name in named}
 
     def matters(self, folder: str) -> bool:
